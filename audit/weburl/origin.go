@@ -1,0 +1,56 @@
+package weburl
+
+import (
+	"net"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+// An Origin is a scheme, host and port, such as "https://example.com".
+type Origin string
+
+// Root returns the origin's home page.
+func (o Origin) Root() URL { return URL{string(o) + "/"} }
+
+// RobotsTxt returns the address of the file that governs the origin.
+func (o Origin) RobotsTxt() URL { return o.At("/robots.txt") }
+
+// At returns the URL of a path that needs no escaping.
+func (o Origin) At(path string) URL { return URL{string(o) + path} }
+
+// Scheme returns "http" or "https".
+func (o Origin) Scheme() string {
+	scheme, _, _ := strings.Cut(string(o), "://")
+	return scheme
+}
+
+// Host returns the host, with the port if that is not the default.
+func (o Origin) Host() string {
+	_, host, _ := strings.Cut(string(o), "://")
+	return host
+}
+
+// Hostname returns the host without port or IPv6 brackets.
+func (o Origin) Hostname() string {
+	if name, _, err := net.SplitHostPort(o.Host()); err == nil {
+		return name
+	}
+	return strings.Trim(o.Host(), "[]")
+}
+
+// Site returns what the http, https, www and bare forms of an origin share.
+func (o Origin) Site() string { return strings.TrimPrefix(o.Host(), "www.") }
+
+// Related reports whether two origins have one owner, going by their
+// registered domain: shop.example.com and example.com do.
+func (o Origin) Related(other Origin) bool { return o.domain() == other.domain() }
+
+func (o Origin) domain() string {
+	name := o.Hostname()
+	domain, err := publicsuffix.EffectiveTLDPlusOne(name)
+	if err != nil || net.ParseIP(name) != nil { // an IP address or a name like "localhost"
+		return name
+	}
+	return domain
+}

@@ -1,0 +1,84 @@
+package weburl
+
+import (
+	"strings"
+
+	"robotaudit/matcher"
+)
+
+// resolvePlain resolves the links that need no more than joining, which is
+// nearly all of them, some fifty times faster than the full parser. It reports
+// false for any other. A fuzz test holds the two to the same results.
+func (u URL) resolvePlain(link string) (URL, bool) {
+	link, _, _ = strings.Cut(link, "#")
+	if link == "" {
+		return u, !u.IsZero()
+	}
+	if origin := u.plainOrigin(link); origin != "" {
+		return join("", link, len(origin))
+	}
+	if u.IsZero() || strings.HasPrefix(link, "//") {
+		return URL{}, false
+	}
+	switch link[0] {
+	case '/':
+		return join(string(u.Origin()), link, 0)
+	case '?':
+		return join(u.text[:u.pathStart()+len(u.Path())], link, 0)
+	}
+	if colon := strings.IndexByte(link, ':'); colon >= 0 && !strings.Contains(link[:colon], "/") {
+		return URL{}, false // it may have a scheme
+	}
+	root := u.pathStart() + 1
+	folder := u.text[:root+strings.LastIndexByte(u.Path(), '/')]
+	for link = strings.TrimPrefix(link, "./"); strings.HasPrefix(link, "../"); link = link[len("../"):] {
+		if len(folder) > root {
+			folder = folder[:strings.LastIndexByte(folder[:len(folder)-1], '/')+1]
+		}
+	}
+	return join(folder, link, 0)
+}
+
+// plainOrigin returns the origin that an absolute link starts with, if that is
+// u's own or a simple lower-case domain name, and otherwise "".
+func (u URL) plainOrigin(link string) string {
+	own := string(u.Origin())
+	if own != "" && strings.HasPrefix(link, own) && strings.HasPrefix(link[len(own):], "/") {
+		return own
+	}
+	rest, ok := strings.CutPrefix(link, "https://")
+	if !ok {
+		if rest, ok = strings.CutPrefix(link, "http://"); !ok {
+			return ""
+		}
+	}
+	host, _, ok := strings.Cut(rest, "/")
+	lastLabel := host[strings.LastIndexByte(host, '.')+1:]
+	if !ok || lastLabel == "" || lastLabel[0] < 'a' || strings.Contains(host, "--") ||
+		strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
+		return ""
+	}
+	return link[:len(link)-len(rest)+len(host)]
+}
+
+// join returns prefix+link if link[from:] holds nothing that the full parser
+// would change, other than by escaping.
+func join(prefix, link string, from int) (URL, bool) {
+	tail, needsEscape := link[from:], false
+	for i := range len(tail) {
+		switch c := tail[i]; {
+		case c == '%' || c >= 0x80:
+			needsEscape = true
+		case c <= ' ' || c == 0x7F || c == '"' || c == '\'' || c == '<' || c == '>' ||
+			c == '\\' || c == '^' || c == '`' || c == '{' || c == '|' || c == '}':
+			return URL{}, false
+		case c == '.' && (i == 0 || tail[i-1] == '/'): // perhaps a "." or ".." segment
+			return URL{}, false
+		}
+	}
+	if !needsEscape {
+		return URL{prefix + link}, true
+	}
+	link = matcher.Escape(strings.ToValidUTF8(link, "\uFFFD"))
+	return URL{prefix + link}, !strings.Contains(link, "%2E") && !strings.Contains(link, "%EF%BF%BD")
+}

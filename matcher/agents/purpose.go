@@ -1,0 +1,42 @@
+package agents
+
+// A Purpose is what an operator does with the pages that an agent reads.
+type Purpose string
+
+// The purposes in the catalogue.
+const (
+	Search     Purpose = "search"
+	AITraining Purpose = "ai-training"
+	AISearch   Purpose = "ai-search"
+	AIUser     Purpose = "ai-user"
+	Ads        Purpose = "ads"
+	SEOTool    Purpose = "seo-tool"
+	Social     Purpose = "social"
+	Archive    Purpose = "archive"
+)
+
+// IsAI reports whether the purpose is one of the three AI uses.
+func (p Purpose) IsAI() bool { return p == AITraining || p == AISearch || p == AIUser }
+
+// Label returns the purpose in words, for a heading or a table cell.
+func (p Purpose) Label() string {
+	switch p {
+	case Search:
+		return "Search"
+	case AITraining:
+		return "AI training"
+	case AISearch:
+		return "AI search"
+	case AIUser:
+		return "AI on request"
+	case Ads:
+		return "Ads"
+	case SEOTool:
+		return "SEO tool"
+	case Social:
+		return "Link previews"
+	case Archive:
+		return "Archive"
+	}
+	return "Other"
+}

@@ -1,0 +1,47 @@
+package matcher
+
+import "strings"
+
+// A Pattern is a rule's path, split at its stars.
+type Pattern struct {
+	Prefix   string   // the text before the first star
+	Pieces   []string // the text after each star
+	Anchored bool     // it ended in "$", which is special nowhere else
+}
+
+// ParsePattern splits a pattern that is already in the form of [Escape].
+func ParsePattern(text string) Pattern {
+	text, anchored := strings.CutSuffix(text, "$")
+	parts := strings.Split(text, "*")
+	return Pattern{Prefix: parts[0], Pieces: parts[1:], Anchored: anchored}
+}
+
+// Matches reports whether the pattern matches a URL's path and query.
+//
+// Taking the leftmost place for each piece is always safe, so there is no
+// backtracking: a stranger supplies both the pattern and the path.
+func (p *Pattern) Matches(target string) bool {
+	rest, ok := strings.CutPrefix(target, p.Prefix)
+	if !ok {
+		return false
+	}
+	pieces := p.Pieces
+	if p.Anchored {
+		if len(pieces) == 0 {
+			return rest == ""
+		}
+		last := len(pieces) - 1
+		if rest, ok = strings.CutSuffix(rest, pieces[last]); !ok {
+			return false
+		}
+		pieces = pieces[:last]
+	}
+	for _, piece := range pieces {
+		at := strings.Index(rest, piece)
+		if at < 0 {
+			return false
+		}
+		rest = rest[at+len(piece):]
+	}
+	return true
+}

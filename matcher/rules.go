@@ -1,0 +1,127 @@
+package matcher
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Verdict is the answer for one crawler and one URL.
+type Verdict struct {
+	// Rule decided, and leads to its line and group. It is nil when no rule
+	// matched, which allows the URL.
+	Rule *Rule
+}
+
+// Allowed reports whether the crawler may fetch the URL.
+func (v Verdict) Allowed() bool { return v.Rule == nil || !v.Rule.Blocks() }
+
+// Line returns the number of the deciding line, or 0 when no rule matched.
+func (v Verdict) Line() int {
+	if v.Rule == nil {
+		return 0
+	}
+	return v.Rule.Line
+}
+
+// A Candidate is one pattern of a rule, competing to decide a URL.
+type Candidate struct {
+	Pattern
+	Length int // of the pattern, "*" and "$" included: the longest wins
+	Rule   *Rule
+}
+
+// A rank is an index into Rules.ranked; the lowest that matches decides.
+type rank = int32
+
+// Rules are the compiled rules of one [Selection].
+type Rules struct {
+	ranked   []Candidate
+	prefixes prefixTree
+	grams    *gramIndex // nil when the wildcard rules are too few to need it
+}
+
+// Compile indexes the selected groups' rules for matching.
+func (s Selection) Compile() *Rules {
+	rules := &Rules{ranked: s.Candidates()}
+	var indexed []bool
+	rules.grams, indexed = newGramIndex(rules.ranked)
+	for i, candidate := range rules.ranked {
+		if !indexed[i] {
+			rules.prefixes.add(candidate.Prefix, rank(i))
+		}
+	}
+	return rules
+}
+
+// Candidates returns the selected rules' patterns, strongest first: the
+// longest, then Allow before Disallow, then the earliest line.
+func (s Selection) Candidates() []Candidate {
+	var candidates []Candidate
+	for _, group := range s.Groups {
+		for _, rule := range group.Rules {
+			for _, text := range rule.Patterns() {
+				candidates = append(candidates, Candidate{Pattern: ParsePattern(text), Length: len(text), Rule: rule})
+			}
+		}
+	}
+	strength := func(c Candidate) int {
+		if c.Rule.Allow {
+			return 2*c.Length + 1
+		}
+		return 2 * c.Length
+	}
+	slices.SortFunc(candidates, func(a, b Candidate) int {
+		return cmp.Or(strength(b)-strength(a), a.Rule.Line-b.Rule.Line)
+	})
+	return candidates
+}
+
+// Decide judges a URL's path and query, which must be in the form of [Escape].
+// It does not allocate.
+func (r *Rules) Decide(target string) Verdict {
+	if target == "/robots.txt" { // always open: RFC 9309, section 2.2.2
+		return Verdict{}
+	}
+	return r.match(target)
+}
+
+// match is exactly Google's matcher, which has no exception for /robots.txt.
+func (r *Rules) match(target string) Verdict {
+	none := rank(len(r.ranked))
+	best := r.prefixes.best(r.ranked, target, none)
+	if r.grams != nil {
+		best = r.grams.best(r.ranked, target, best)
+	}
+	if best == none {
+		return Verdict{}
+	}
+	return Verdict{Rule: r.ranked[best].Rule}
+}
+
+// Matching returns every rule that matches target: first the one that decides,
+// then those that lost to it, strongest first.
+func (r *Rules) Matching(target string) []Candidate {
+	var matching []Candidate
+	seen := map[*Rule]bool{}
+	for _, candidate := range r.ranked {
+		if !seen[candidate.Rule] && candidate.Matches(target) {
+			seen[candidate.Rule] = true
+			matching = append(matching, candidate)
+		}
+	}
+	return matching
+}
+
+// firstMatch returns the first of the ascending ranks that matches target and
+// beats best, or else best.
+func firstMatch(ranked []Candidate, ranks []rank, target string, best rank) rank {
+	for _, r := range ranks {
+		if r >= best {
+			break
+		}
+		if ranked[r].Matches(target) {
+			return r
+		}
+	}
+	return best
+}

@@ -1,0 +1,95 @@
+package sitemap
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// headBytes is how far into a file the sitemap itself must have begun.
+const headBytes = 64 << 10
+
+var (
+	errBytes  = fmt.Errorf("%w: it holds more than %d MB", ErrTooLarge, MaxBytes>>20)
+	errToken  = fmt.Errorf("%w: one tag or line runs past %d MB", ErrTooLarge, MaxTokenBytes>>20)
+	errLayers = fmt.Errorf("%w: it is compressed more than %d times over", ErrTooLarge, MaxLayers)
+
+	declaredCharset = regexp.MustCompile(`<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
+)
+
+// A source is a file's content, unpacked and in UTF-8.
+type source struct {
+	text     io.Reader
+	isMarkup bool
+	charset  string // what it was converted from, if anything
+	unpacked *meter
+}
+
+func open(r io.Reader) (source, error) {
+	for range MaxLayers + 1 {
+		// Every layer is metered: an outer one can be huge and still yield nothing.
+		unpacked := &meter{r: r}
+		layer, head := peek(unpacked)
+		if !bytes.HasPrefix(head, []byte("\x1F\x8B")) {
+			decoder, name := decoderFor(head)
+			text, head := peek(transform.NewReader(layer, decoder))
+			return source{text: text, isMarkup: isMarkup(head), charset: name, unpacked: unpacked}, nil
+		}
+		var err error
+		if r, err = gzip.NewReader(layer); err != nil {
+			return source{}, err
+		}
+	}
+	return source{}, errLayers
+}
+
+// peek returns the start of a stream without consuming it. The streams here
+// repeat their error, so one that shortens the head is met again by the reader.
+func peek(r io.Reader) (io.Reader, []byte) {
+	buffered := bufio.NewReaderSize(r, headBytes)
+	head, _ := buffered.Peek(headBytes)
+	return buffered, head
+}
+
+// decoderFor goes by the byte order mark, and then by the XML declaration.
+func decoderFor(head []byte) (transform.Transformer, string) {
+	if _, name, marked := charset.DetermineEncoding(head[:min(len(head), 3)], ""); marked {
+		return unicode.BOMOverride(transform.Nop), strings.TrimPrefix(name, "utf-8")
+	}
+	if match := declaredCharset.FindSubmatch(head[:min(len(head), 1024)]); match != nil {
+		// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+		if encoding, name := charset.Lookup(string(match[1])); encoding != nil && !strings.HasPrefix(name, "utf-") {
+			return encoding.NewDecoder(), string(match[1])
+		}
+	}
+	return transform.Nop, ""
+}
+
+func isMarkup(head []byte) bool {
+	return !bytes.HasPrefix(bytes.TrimSpace(head), []byte("http")) && bytes.Contains(head, []byte("<"))
+}
+
+// A meter counts the bytes of a stream and ends it at [MaxBytes].
+type meter struct {
+	r     io.Reader
+	count int
+	err   error
+}
+
+func (m *meter) Read(p []byte) (n int, err error) {
+	if m.err == nil {
+		n, m.err = m.r.Read(p)
+		if m.count += n; m.count > MaxBytes {
+			m.err = errBytes
+		}
+	}
+	return n, m.err
+}

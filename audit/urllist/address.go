@@ -1,0 +1,95 @@
+package urllist
+
+import (
+	"errors"
+	"net"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"robotaudit/audit/weburl"
+)
+
+// Why a row is skipped, in words that follow a number of rows.
+var (
+	errNoURL    = errors.New("with no web address")
+	errTooLong  = errors.New("with an address that is too long")
+	errSeveral  = errors.New("with more than one address or line in the cell")
+	errNotUTF8  = errors.New("with letters that are unreadable until the file is saved as CSV UTF-8")
+	errUnusable = errors.New("with an address that is not valid")
+)
+
+// parseAddress reads a cell: a full URL, one typed with no scheme, or a path.
+func parseAddress(cell string, base weburl.URL) (weburl.URL, error) {
+	text := unwrap(cell)
+	host := leadingHost(text)
+	var u weburl.URL
+	var err error
+	switch {
+	case strings.Contains(text, "\uFFFD"):
+		return u, errNotUTF8
+	case strings.Contains(text, " http") && strings.Count(text, "://") > 1 || strings.ContainsAny(text, "\n\t"):
+		return u, errSeveral
+	case weburl.HasScheme(text):
+		u, err = weburl.Parse(text)
+	case host != "" && strings.EqualFold(host, base.Origin().Host()):
+		u, err = base.Resolve("//" + strings.TrimPrefix(text, "//"))
+	case isPublicHost(host):
+		u, err = weburl.ParseTyped(text)
+	case !strings.HasPrefix(text, "/"):
+		return u, errNoURL
+	case base.IsZero():
+		return u, ErrNeedsBase
+	default: // not resolved, since to Analytics "//shop" is a path
+		u, err = weburl.Parse(string(base.Origin()) + text)
+	}
+	switch {
+	case errors.Is(err, weburl.ErrTooLong):
+		return u, errTooLong
+	case errors.Is(err, weburl.ErrNotWeb):
+		return u, errNoURL
+	case err != nil:
+		return u, errUnusable
+	}
+	return u, nil
+}
+
+func isAddress(cell string, base weburl.URL) bool {
+	_, err := parseAddress(cell, base)
+	return err == nil || errors.Is(err, ErrNeedsBase) || errors.Is(err, errNotUTF8) && strings.Contains(cell, "/")
+}
+
+// unwrap takes off what people type around an address: a bullet, quotation
+// marks or angle brackets, and a comment.
+func unwrap(cell string) string {
+	cell, _, _ = strings.Cut(cell, " #")
+	if bullet, rest, found := strings.Cut(cell, " "); found && strings.Trim(bullet, "-*•") == "" {
+		cell = rest
+	}
+	if inner := strings.TrimLeft(cell, `<"'“‘„`); inner != cell {
+		cell = strings.TrimRight(inner, `>"'”’“`)
+	}
+	return strings.TrimSpace(cell)
+}
+
+// leadingHost returns the text that would be the host if a scheme were added.
+func leadingHost(text string) string {
+	text = strings.TrimPrefix(text, "//")
+	if end := strings.IndexAny(text, "/?#"); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+// isPublicHost tells "example.com" from "index.html", "7.4" and other text.
+func isPublicHost(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	dot := strings.LastIndexByte(host, '.')
+	if dot < 1 || strings.ContainsAny(host, " @,;:") {
+		return false
+	}
+	_, listed := publicsuffix.PublicSuffix(strings.ToLower(host[dot+1:]))
+	return listed
+}

@@ -1,0 +1,163 @@
+// Package urllist reads a list of URLs exactly as it was typed or exported:
+// plain text, CSV, TSV, xlsx, a Search Console zip or a sitemap. Clicks or views
+// are kept as weights. Its size limits are those of packages table and sitemap.
+package urllist
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"robotaudit/audit/sitemap"
+	"robotaudit/audit/table"
+	"robotaudit/audit/weburl"
+)
+
+// NoWeights is the [Options.WeightColumn] that reads the URLs alone.
+const NoWeights = "none"
+
+// Errors that a caller can follow with a hint about its own flags.
+var (
+	ErrNeedsBase = errors.New("a path with no site")
+	ErrNoURLs    = errors.New("no URLs found")
+	ErrColumn    = errors.New("no such column")
+	ErrWeight    = errors.New("not a clear whole number")
+	ErrIndex     = errors.New("a sitemap index lists other sitemaps, not pages")
+)
+
+// Options say how to read a list. A column is given by its heading or by its
+// number from 1; left empty, it is found by its content.
+type Options struct {
+	Base         weburl.URL // the site that bare paths are on
+	URLColumn    string
+	WeightColumn string
+}
+
+// A List holds each URL once, in the order first met.
+type List struct {
+	Entries  []Entry
+	Weighted bool
+	Account  Account
+}
+
+// An Entry is a URL and the sum of its rows' weights: 0 in a list with none.
+type Entry struct {
+	URL    weburl.URL
+	Weight int64
+}
+
+// Read reads a list. It fails unless it finds a URL.
+func Read(data []byte, options Options) (List, error) {
+	if isXMLSitemap(data) {
+		return readSitemap(data, options.Base)
+	}
+	sheets, err := table.Read(data)
+	if err != nil {
+		return List{}, err
+	}
+	layout, err := findLayout(sheets, options)
+	if err != nil {
+		return List{}, err
+	}
+	return layout.read(options.Base)
+}
+
+// isXMLSitemap leaves out text sitemaps, which are plain lists like any other.
+func isXMLSitemap(data []byte) bool {
+	format := sitemap.Read(bytes.NewReader(data[:min(len(data), 16<<10)]), weburl.URL{}).Format
+	return format != "" && format != sitemap.Text
+}
+
+func readSitemap(data []byte, base weburl.URL) (List, error) {
+	file := sitemap.Read(bytes.NewReader(data), base)
+	switch {
+	case file.Err != nil:
+		return List{}, fmt.Errorf("the sitemap is %w", file.Err)
+	case len(file.Sitemaps) > 0:
+		return List{}, fmt.Errorf("%w: give one of the files that it lists, such as %s", ErrIndex, file.Sitemaps[0])
+	}
+	b := newBuilder(Account{Sitemap: true, Rows: len(file.Pages), Notes: file.Warnings})
+	for _, u := range file.Pages {
+		b.add(u, 0)
+	}
+	return b.finish()
+}
+
+func (l layout) read(base weburl.URL) (List, error) {
+	r := rowReader{layout: l, builder: newBuilder(l.account()), base: base}
+	for row, err := range l.sheet.Rows() {
+		if err != nil {
+			return List{}, err
+		}
+		if err := r.readRow(row); err != nil {
+			return List{}, fmt.Errorf("row %d: %w", row.Number, err)
+		}
+	}
+	return r.finish()
+}
+
+type rowReader struct {
+	layout
+	*builder
+	base    weburl.URL
+	weights weightReader
+}
+
+func (r *rowReader) readRow(row table.Row) error {
+	cell, account := row.Cell(r.url), &r.list.Account
+	u, err := parseAddress(cell, r.base)
+	if errors.Is(err, ErrNeedsBase) {
+		return fmt.Errorf("%.100q is %w", cell, err)
+	}
+	if isComment := err != nil && strings.HasPrefix(row.Cells[0], "#"); isComment || r.isHeading(row) {
+		return nil
+	}
+	if account.Rows++; err != nil {
+		account.skip(err, row.Number, cell)
+		return nil
+	}
+	if r.overflows(row) {
+		return fmt.Errorf("it has more cells than there are headings: put quotation marks round any address or number that holds a %q",
+			string(r.sheet.Separator))
+	}
+	weight, given, err := r.weights.read(row.Cell(r.weight))
+	if err != nil {
+		return fmt.Errorf("in %s, %w", account.WeightColumn, err)
+	}
+	if !given && r.weight != noColumn {
+		account.Weightless++
+	}
+	if strings.Contains(unwrap(cell), " ") {
+		account.Spaced++
+	}
+	r.add(u, weight)
+	return nil
+}
+
+// A builder gathers entries, merging the rows of one URL.
+type builder struct {
+	list    List
+	indexOf map[weburl.URL]int
+}
+
+func newBuilder(account Account) *builder {
+	return &builder{list: List{Weighted: account.WeightColumn != "", Account: account}, indexOf: map[weburl.URL]int{}}
+}
+
+func (b *builder) add(u weburl.URL, weight int64) {
+	if i, met := b.indexOf[u]; met {
+		b.list.Entries[i].Weight += weight
+		b.list.Account.Merged++
+		return
+	}
+	b.indexOf[u] = len(b.list.Entries)
+	b.list.Entries = append(b.list.Entries, Entry{URL: u, Weight: weight})
+}
+
+func (b *builder) finish() (List, error) {
+	if len(b.list.Entries) == 0 {
+		return List{}, fmt.Errorf("%w. %s", ErrNoURLs, b.list.Summary())
+	}
+	return b.list, nil
+}

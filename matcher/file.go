@@ -20,6 +20,8 @@ type File struct {
 	Lines    []Line // Lines[i].Number is i+1
 	Groups   []*Group
 	Overflow string // the text past MaxBytes, which crawlers never read
+
+	agentLines map[string][]int // line numbers by [nameKey]: files name thousands of agents
 }
 
 // A Group is a run of User-agent lines and the rules below them.
@@ -32,7 +34,7 @@ type Group struct {
 // use, and each [Line] records what became of it.
 func Parse(data []byte) *File {
 	read := min(len(data), MaxBytes)
-	file := &File{Overflow: string(data[read:])}
+	file := &File{Overflow: string(data[read:]), agentLines: map[string][]int{}}
 	var group *Group
 	for text := range splitLines(trimByteOrderMark(string(data[:read]))) {
 		line := parseLine(len(file.Lines)+1, text)
@@ -46,6 +48,7 @@ func Parse(data []byte) *File {
 		switch {
 		case line.Field == UserAgent:
 			group.Agents = append(group.Agents, line)
+			file.indexAgent(line)
 		case line.IsRule() && group != nil:
 			group.Rules = append(group.Rules, newRule(line))
 		}

@@ -68,7 +68,7 @@ func (g *gramIndex) add(bucket int, r rank) {
 }
 
 // best returns the lowest rank in the index that matches target and beats best.
-func (g *gramIndex) best(ranked []Candidate, target string, best rank) rank {
+func (g *gramIndex) best(rules *Rules, target string, best rank) rank {
 	// Without this, a URL that repeats three bytes would try their rules each time.
 	var tried [gramBuckets / 64]uint64
 	var window uint32
@@ -77,7 +77,7 @@ func (g *gramIndex) best(ranked []Candidate, target string, best rank) rank {
 		bucket := bucketOf(window)
 		if list := g.listOf[bucket]; list != 0 && tried[bucket/64]&(1<<(bucket%64)) == 0 {
 			tried[bucket/64] |= 1 << (bucket % 64)
-			best = firstMatch(ranked, g.lists[list], target, best)
+			best = rules.firstMatch(g.lists[list], target, best)
 		}
 	}
 	return best

@@ -32,9 +32,9 @@ func (t *prefixTree) add(prefix string, r rank) {
 }
 
 // best returns the lowest rank in the tree that matches target and beats best.
-func (t *prefixTree) best(ranked []Candidate, target string, best rank) rank {
+func (t *prefixTree) best(rules *Rules, target string, best rank) rank {
 	for rest := target; ; rest = rest[len(t.edge):] {
-		best = firstMatch(ranked, t.ranks, target, best)
+		best = rules.firstMatch(t.ranks, target, best)
 		if rest == "" {
 			return best
 		}

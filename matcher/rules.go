@@ -37,7 +37,8 @@ type rank = int32
 type Rules struct {
 	ranked   []Candidate
 	prefixes prefixTree
-	grams    *gramIndex // nil when the wildcard rules are too few to need it
+	grams    *gramIndex       // nil when the wildcard rules are too few to need it
+	absent   func(*Rule) bool // nil but for [Rules.Without]
 }
 
 // Compile indexes the selected groups' rules for matching.
@@ -49,6 +50,23 @@ func (s Selection) Compile() *Rules {
 		if !indexed[i] {
 			rules.prefixes.add(candidate.Prefix, rank(i))
 		}
+	}
+	return rules
+}
+
+// Without returns the compiled rules as if those that absent picks had never
+// been written. It shares r's index, so it costs next to nothing.
+func (r *Rules) Without(absent func(*Rule) bool) *Rules {
+	fewer := *r
+	fewer.absent = absent
+	return &fewer
+}
+
+// Rules returns the selected groups' rules in the file's order.
+func (s Selection) Rules() []*Rule {
+	var rules []*Rule
+	for _, group := range s.Groups {
+		rules = append(rules, group.Rules...)
 	}
 	return rules
 }
@@ -88,9 +106,9 @@ func (r *Rules) Decide(target string) Verdict {
 // match is exactly Google's matcher, which has no exception for /robots.txt.
 func (r *Rules) match(target string) Verdict {
 	none := rank(len(r.ranked))
-	best := r.prefixes.best(r.ranked, target, none)
+	best := r.prefixes.best(r, target, none)
 	if r.grams != nil {
-		best = r.grams.best(r.ranked, target, best)
+		best = r.grams.best(r, target, best)
 	}
 	if best == none {
 		return Verdict{}
@@ -104,7 +122,7 @@ func (r *Rules) Matching(target string) []Candidate {
 	var matching []Candidate
 	seen := map[*Rule]bool{}
 	for _, candidate := range r.ranked {
-		if !seen[candidate.Rule] && candidate.Matches(target) {
+		if !seen[candidate.Rule] && candidate.Matches(target) && r.has(candidate.Rule) {
 			seen[candidate.Rule] = true
 			matching = append(matching, candidate)
 		}
@@ -114,14 +132,16 @@ func (r *Rules) Matching(target string) []Candidate {
 
 // firstMatch returns the first of the ascending ranks that matches target and
 // beats best, or else best.
-func firstMatch(ranked []Candidate, ranks []rank, target string, best rank) rank {
-	for _, r := range ranks {
-		if r >= best {
+func (r *Rules) firstMatch(ranks []rank, target string, best rank) rank {
+	for _, i := range ranks {
+		if i >= best {
 			break
 		}
-		if ranked[r].Matches(target) {
-			return r
+		if r.ranked[i].Matches(target) && r.has(r.ranked[i].Rule) {
+			return i
 		}
 	}
 	return best
 }
+
+func (r *Rules) has(rule *Rule) bool { return r.absent == nil || !r.absent(rule) }

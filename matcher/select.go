@@ -37,17 +37,35 @@ func (f *File) Select(crawler Crawler) Selection {
 	}
 	for _, token := range tokens {
 		var groups []*Group
-		for _, group := range f.Groups {
-			if group.Names(token) {
-				groups = append(groups, group)
+		for _, number := range f.agentLines[nameKey(token)] {
+			if line := &f.Lines[number-1]; Names(line.Value, token) {
+				groups = append(groups, line.Group)
 			}
 		}
 		if groups != nil {
-			return Selection{Token: token, Groups: groups}
+			return Selection{Token: token, Groups: slices.Compact(groups)}
 		}
 	}
 	return Selection{}
 }
+
+// indexAgent files a User-agent line under every key by which it may name a token.
+func (f *File) indexAgent(line Line) {
+	for _, key := range slices.Compact([]string{nameKey(Token(line.Value)), nameKey(line.Value)}) {
+		f.agentLines[key] = append(f.agentLines[key], line.Number)
+	}
+}
+
+// nameKey returns a name's first word in lower case.
+func nameKey(name string) string {
+	if end := strings.IndexAny(name, afterName); end >= 0 {
+		name = name[:end]
+	}
+	return strings.ToLower(name)
+}
+
+// afterName holds the bytes that may start a version or a remark after a name.
+const afterName = "/*" + asciiSpace
 
 // Names reports whether one of the group's User-agent lines names token.
 func (g *Group) Names(token string) bool {
@@ -62,7 +80,7 @@ func Names(value, token string) bool {
 	// Google's cut would turn "MJ12bot" into "MJ", so such a token is compared
 	// whole, with at most a version or a remark after it.
 	return hasPrefixFold(value, token) &&
-		(len(value) == len(token) || strings.IndexByte("/*"+asciiSpace, value[len(token)]) >= 0)
+		(len(value) == len(token) || strings.IndexByte(afterName, value[len(token)]) >= 0)
 }
 
 // Token returns what Google reads from the value of a User-agent line: [Star],

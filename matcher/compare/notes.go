@@ -1,0 +1,155 @@
+package compare
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+)
+
+// The fields of a [Note], beside [agents.UsageToken].
+const (
+	Sitemap       = "Sitemap"
+	License       = "License"
+	CrawlDelay    = "Crawl-delay"
+	ContentSignal = "Content-Signal"
+	ContentUsage  = "Content-Usage"
+)
+
+// A Note is a change that bears on no verdict.
+type Note struct {
+	Field    string
+	Agents   []string // empty for a line that is for everyone
+	Old, New string   // "" where the file does not say
+}
+
+func notes(before, after *matcher.File, crawlers []matcher.Crawler) []Note {
+	all := slices.Concat(
+		listNotes(Sitemap, before.Sitemaps(), after.Sitemaps()),
+		listNotes(License, Licences(before), Licences(after)),
+	)
+	for _, field := range []string{CrawlDelay, ContentSignal, ContentUsage} {
+		if hasField(before, field) || hasField(after, field) {
+			all = append(all, settingNotes(field, before, after, crawlers)...)
+		}
+	}
+	return append(all, usageNotes(before, after)...)
+}
+
+func hasField(file *matcher.File, field string) bool {
+	return slices.ContainsFunc(file.Lines, func(line matcher.Line) bool { return strings.EqualFold(line.Key, field) })
+}
+
+// Licences returns the values of a file's License lines.
+func Licences(file *matcher.File) []string {
+	var addresses []string
+	for _, line := range file.Lines {
+		if strings.EqualFold(line.Key, License) && line.Value != "" {
+			addresses = append(addresses, line.Value)
+		}
+	}
+	return addresses
+}
+
+func listNotes(field string, before, after []string) []Note {
+	var all []Note
+	for _, value := range onlyIn(before, after) {
+		all = append(all, Note{Field: field, Old: value})
+	}
+	for _, value := range onlyIn(after, before) {
+		all = append(all, Note{Field: field, New: value})
+	}
+	return all
+}
+
+func onlyIn(values, others []string) []string {
+	seen := map[string]bool{}
+	for _, value := range others {
+		seen[value] = true
+	}
+	var only []string
+	for _, value := range values {
+		if !seen[value] {
+			seen[value] = true
+			only = append(only, value)
+		}
+	}
+	return only
+}
+
+func settingNotes(field string, before, after *matcher.File, crawlers []matcher.Crawler) []Note {
+	var all []Note
+	index := map[[2]string]int{}
+	for _, crawler := range crawlers {
+		values := [2]string{Setting(before, crawler, field), Setting(after, crawler, field)}
+		if values[0] == values[1] || cameWithBlock(before.Select(crawler), after.Select(crawler)) {
+			continue
+		}
+		if _, ok := index[values]; !ok {
+			index[values] = len(all)
+			all = append(all, Note{Field: field, Old: values[0], New: values[1]})
+		}
+		all[index[values]].Agents = append(all[index[values]].Agents, crawler.Token)
+	}
+	return all
+}
+
+// cameWithBlock reports whether a crawler was shut out by a new group, or let
+// back in. That it also lost or regained the general settings is no news.
+func cameWithBlock(before, after matcher.Selection) bool {
+	return regrouped(before, after) && (Closed(before) || Closed(after))
+}
+
+// Setting returns what a file says to one crawler in [CrawlDelay] (seconds),
+// [ContentSignal] or [ContentUsage] lines, in a spelling that is the same
+// whatever their spacing and order. It returns "" if the file says nothing.
+func Setting(file *matcher.File, crawler matcher.Crawler, field string) string {
+	if field == CrawlDelay {
+		if delay := file.CrawlDelay(crawler); delay > 0 {
+			return strconv.FormatFloat(delay.Seconds(), 'f', -1, 64)
+		}
+		return ""
+	}
+	var statements []string
+	for _, line := range file.Extensions(file.Select(crawler), field) {
+		statements = append(statements, tidySignal(field, line.Value))
+	}
+	slices.Sort(statements)
+	return strings.Join(slices.Compact(statements), "; ")
+}
+
+func tidySignal(field, value string) string {
+	path := ""
+	if end := strings.IndexAny(value, " \t"); end > 0 && value[0] == '/' {
+		path, value = value[:end]+" ", value[end:]
+	}
+	if field == ContentSignal { // Content-Usage is case-sensitive
+		value = strings.ToLower(value)
+	}
+	wishes := strings.Split(strings.Join(strings.Fields(value), ""), ",")
+	key := func(wish string) string { name, _, _ := strings.Cut(wish, "="); return name }
+	slices.SortStableFunc(wishes, func(a, b string) int { return strings.Compare(key(a), key(b)) })
+	return path + strings.Join(wishes, ", ")
+}
+
+func usageNotes(before, after *matcher.File) []Note {
+	usage, _ := agents.Lookup(agents.UsageToken)
+	older, newer := before.Select(usage.Crawler), after.Select(usage.Crawler)
+	if _, outcome := Beyond(older, newer, Expected{}); outcome == Equivalent && older.Token == newer.Token {
+		return nil
+	}
+	return []Note{{Field: agents.UsageToken, Old: describeRules(older), New: describeRules(newer)}}
+}
+
+func describeRules(selection matcher.Selection) string {
+	var texts []string
+	for _, rule := range selection.Rules() {
+		texts = append(texts, rule.String())
+	}
+	if texts == nil && selection.Token != "" {
+		return "no rules"
+	}
+	return strings.Join(texts, "; ")
+}

@@ -1,0 +1,101 @@
+package compare
+
+import (
+	"errors"
+	"iter"
+	"math"
+
+	"robotaudit/matcher"
+)
+
+// ErrUndecided means that a question was given up at the work limit.
+var ErrUndecided = errors.New("the wildcard rules are too intricate to check for every URL")
+
+// A Witness is a URL that shows a verdict.
+type Witness struct {
+	Example string // a path and query
+	Verdict matcher.Verdict
+}
+
+// Closed reports whether the rules block every URL but /robots.txt.
+func Closed(selection matcher.Selection) bool {
+	for range Openings(selection) {
+		return false
+	}
+	return true
+}
+
+// Openings yields what the rules leave open: first a URL that no rule closes,
+// if there is one, then a URL for each Allow rule that decides any.
+func Openings(selection matcher.Selection) iter.Seq[Witness] {
+	return witnesses(selection, true)
+}
+
+// Bans yields a URL for each Disallow rule that decides any.
+func Bans(selection matcher.Selection) iter.Seq[Witness] {
+	return witnesses(selection, false)
+}
+
+func witnesses(selection matcher.Selection, allowed bool) iter.Seq[Witness] {
+	return func(yield func(Witness) bool) {
+		s := &search{left: math.MaxInt} // no pairs are tried, so the work is small
+		d := s.compile(selection)
+		show := func(url string) bool { return yield(Witness{s.readable(url, nil, d), d.rules.Decide(url)}) }
+		if allowed && weakestLength(d.rules.Decide("/*")) == 0 && !show("/*") {
+			return
+		}
+		shown := map[*matcher.Rule]bool{}
+		for _, candidate := range d.giving(allowed) {
+			for url := range s.urlsOf(candidate.Pattern) {
+				if rule := candidate.Rule; !shown[rule] && d.rules.Decide(url).Rule == rule {
+					shown[rule] = true
+					if !show(url) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// A Query asks for a URL that matches Within and none of Except, and that is
+// allowed or not.
+type Query struct {
+	Within  matcher.Pattern
+	Except  []matcher.Pattern
+	Allowed bool
+}
+
+// Find returns a URL that answers the query, and whether there is one.
+// Its only error is [ErrUndecided].
+func Find(selection matcher.Selection, q Query) (Witness, bool, error) {
+	s := newSearch()
+	d := s.compile(selection)
+	for url := range s.worthTrying(q.Within, d.giving(q.Allowed)) {
+		s.spend(len(q.Except))
+		verdict := s.decide(d, url)
+		if verdict.Allowed() == q.Allowed && url != "/robots.txt" && !matchesAny(q.Except, url) {
+			return Witness{s.readable(url, q.Except, d), verdict}, true, nil
+		}
+	}
+	if s.exhausted() {
+		return Witness{}, false, ErrUndecided
+	}
+	return Witness{}, false, nil
+}
+
+// worthTrying yields a pattern's general URLs, and those that it shares with each rival.
+func (s *search) worthTrying(p matcher.Pattern, rivals []matcher.Candidate) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for general := range s.urlsOf(p) {
+			if !yield(general) {
+				return
+			}
+			for url := range s.contested(general, rivals, 0, math.MaxInt) {
+				if !yield(url) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package compare
+
+import (
+	"iter"
+	"slices"
+
+	"robotaudit/matcher"
+)
+
+// Two patterns with many stars can share astronomically many general URLs, so
+// work is counted, in units of a few nanoseconds, and stops at a limit that no
+// real file comes near.
+const (
+	workLimit   = 400_000_000
+	stepCost    = 4
+	pairCost    = 60
+	decideCost  = 40
+	compileCost = 200 // for each rule
+)
+
+// A search is one question's account of work.
+type search struct{ left int }
+
+func newSearch() *search { return &search{left: workLimit} }
+
+// spend reports whether the work is within the limit.
+func (s *search) spend(work int) bool {
+	s.left -= work
+	return !s.exhausted()
+}
+
+func (s *search) exhausted() bool { return s.left < 0 }
+
+func (s *search) outcome(differs bool) Outcome {
+	switch {
+	case differs:
+		return Different
+	case s.exhausted():
+		return Undecided
+	}
+	return Equivalent
+}
+
+// A side is one crawler's rules, ready to be searched.
+type side struct {
+	rules         *matcher.Rules
+	bans, permits []matcher.Candidate // strongest first
+	wildcards     int                 // what a verdict may cost depends on these
+}
+
+// compile prepares a selection. Once the work limit is reached it gives an empty side.
+func (s *search) compile(selection matcher.Selection) *side {
+	if s.exhausted() {
+		selection = matcher.Selection{}
+	}
+	compiled := &side{rules: selection.Compile()}
+	for _, candidate := range selection.Candidates() {
+		s.spend(compileCost)
+		compiled.wildcards += len(candidate.Pieces)
+		switch {
+		case candidate.Length == 0: // an empty rule decides as no rule would
+		case candidate.Rule.Allow:
+			compiled.permits = append(compiled.permits, candidate)
+		default:
+			compiled.bans = append(compiled.bans, candidate)
+		}
+	}
+	return compiled
+}
+
+func (d *side) without(absent func(*matcher.Rule) bool) *side {
+	fewer := *d
+	fewer.rules = d.rules.Without(absent)
+	return &fewer
+}
+
+// giving returns the candidates that give a verdict.
+func (d *side) giving(allowed bool) []matcher.Candidate {
+	if allowed {
+		return d.permits
+	}
+	return d.bans
+}
+
+func (d *side) candidates() []matcher.Candidate { return slices.Concat(d.bans, d.permits) }
+
+type ruleKey struct {
+	allow   bool
+	pattern string
+}
+
+func keyOf(rule *matcher.Rule) ruleKey { return ruleKey{rule.Allow, rule.Pattern} }
+
+// missingFrom returns the candidates of the rules that other lacks.
+func (d *side) missingFrom(other *side) []matcher.Candidate {
+	has := map[ruleKey]bool{}
+	for _, candidate := range other.candidates() {
+		has[keyOf(candidate.Rule)] = true
+	}
+	return slices.DeleteFunc(d.candidates(), func(c matcher.Candidate) bool { return has[keyOf(c.Rule)] })
+}
+
+func (s *search) decide(d *side, url string) matcher.Verdict {
+	s.spend(decideCost + len(url) + d.wildcards*(1+len(url)/64)/2)
+	return d.rules.Decide(url)
+}
+
+// effects yields URLs that c's rule decides on one side, and that get the
+// opposite verdict on the other. If a weaker rule, or no rule, gives any URL
+// of c that opposite verdict, it yields at least one.
+func (s *search) effects(c matcher.Candidate, with, without *side) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for general := range s.urlsOf(c.Pattern) {
+			if s.exhausted() || s.decide(with, general).Rule != c.Rule {
+				continue // what wins the general URL wins all of its instances
+			}
+			verdict := s.decide(without, general)
+			if verdict.Allowed() != c.Rule.Allow && !yield(general) {
+				return
+			}
+			for url := range s.contested(general, without.giving(!c.Rule.Allow), weakestLength(verdict), c.Length) {
+				if s.decide(with, url).Rule == c.Rule && s.decide(without, url).Allowed() != c.Rule.Allow && !yield(url) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// weakestLength returns how long a rival must be to have a chance against the deciding rule.
+func weakestLength(v matcher.Verdict) int {
+	if v.Rule == nil {
+		return 0
+	}
+	patterns := v.Rule.Patterns()
+	return len(patterns[len(patterns)-1])
+}
+
+// contested yields the most general instances of a general URL that match one
+// of the rivals, taking only rivals with lengths from shortest to longest.
+func (s *search) contested(general string, rivals []matcher.Candidate, shortest, longest int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		own := matcher.ParsePattern(general + "$")
+		for i := range rivals {
+			rival := &rivals[i]
+			if !s.spend(1) || rival.Length < shortest {
+				return
+			}
+			if rival.Length > longest || !MayOverlap(&own, &rival.Pattern) {
+				continue
+			}
+			for g := range s.shared(own, rival.Pattern) {
+				for url := range s.realURLs(g) {
+					if !yield(url) {
+						return
+					}
+				}
+			}
+		}
+	}
+}

@@ -54,3 +54,12 @@ func (o Origin) domain() string {
 	}
 	return domain
 }
+
+// A Scope is the origins that make up one site: the one that an audit starts
+// at and the one that this leads to, each in its http, https, www and bare forms.
+type Scope struct{ Start, Home Origin }
+
+// Contains reports whether origin is part of the site.
+func (s Scope) Contains(origin Origin) bool {
+	return origin == s.Home || origin.Site() == s.Home.Site() || origin.Site() == s.Start.Site()
+}

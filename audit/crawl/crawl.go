@@ -1,0 +1,167 @@
+// Package crawl collects a site into the store: its robots.txt files, its
+// sitemaps, and the pages that links lead to.
+//
+// Requests run in parallel, but one goroutine owns all state and takes their
+// results in the order that they were asked for. So a site always gives the
+// same crawl, and a stopped one goes on by replaying what was stored.
+package crawl
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// Limits that make every crawl end. docs/limits.md explains them.
+const (
+	MaxURLs          = 10_000_000
+	MaxUnlistedPages = 100_000 // unless Options.MaxPages is set
+	MaxOrigins       = 1_000
+	MaxSitemaps      = 20_000
+	MaxSitemapDepth  = 5
+	MaxRedirects     = 10
+	MaxCrawlDelay    = time.Minute
+
+	DefaultPatternLimit = 500
+)
+
+// Options say what to collect.
+type Options struct {
+	Start    weburl.URL
+	Settings store.Settings
+	Robots   []byte // stands in for the site's own file when Settings.RobotsSHA256 is set
+	List     []urllist.Entry
+
+	MaxPages     int // to fetch; 0 for no limit but MaxUnlistedPages
+	PatternLimit int // pages to fetch from one suspected trap
+
+	// AlsoRobots are origins whose robots.txt is wanted though no URL is on them.
+	AlsoRobots func(home weburl.Origin) []weburl.Origin
+
+	Say      func(message string) // something that the user should know at once
+	Progress func(Progress)
+}
+
+// Progress is how far a crawl has come.
+type Progress struct{ Found, Fetched, Queued int }
+
+// A Crawler collects one run.
+type Crawler struct {
+	Options
+	client   *fetch.Client
+	fetchers sync.Pool
+	scope    weburl.Scope
+	filter   filter
+	landed   map[weburl.URL]*visit // fetched while finding the site's home
+
+	frontier *frontier
+	origins  *origins
+	files    map[weburl.URL]bool // sitemaps, which are not pages even where linked
+	limits   tally
+
+	sitemapCount int
+
+	writer   *store.Writer
+	batch    store.Batch
+	storedAt time.Time
+	fetched  int
+}
+
+// Home returns the origin that the start URL leads to.
+func (c *Crawler) Home() weburl.Origin { return c.scope.Home }
+
+// Run collects the site into a run, going on from whatever the run holds.
+// When ctx ends it stores what it has and returns nil.
+func (c *Crawler) Run(ctx context.Context, db *store.Store, run *store.Run) error {
+	c.scope.Home = weburl.Origin(run.Home)
+	c.writer = db.Writer(run.ID)
+	stored, err := c.replay(context.WithoutCancel(ctx), db, run.ID)
+	if err != nil {
+		return err
+	}
+	if !stored.seeded {
+		c.seed()
+	}
+	c.settleLanding()
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if err = c.readSitemaps(ctx, stored.sitemaps); err == nil {
+		c.announceDelay()
+		err = c.dispatch(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	c.batch.Limits = c.limitsReached(ctx.Err() != nil)
+	return errors.Join(c.store(), c.writer.Wait())
+}
+
+// seed records the URLs that the user named.
+func (c *Crawler) seed() {
+	var seeds []store.Seed
+	if !c.Settings.NoCrawl {
+		seeds = append(seeds, store.Seed{URL: c.identify(c.Start), Source: store.FromStart})
+	}
+	for _, entry := range c.List {
+		seeds = append(seeds, store.Seed{URL: c.identifyPage(entry.URL), Source: store.FromList, Weight: entry.Weight})
+	}
+	for _, seed := range seeds {
+		if seed.URL != 0 {
+			c.batch.Seeds = append(c.batch.Seeds, seed)
+			c.frontier.takeSeed(seed)
+		}
+	}
+	c.List = nil
+}
+
+// identify returns a URL's id, recording the URL if it is new. It returns 0
+// for what is no row of the audit.
+func (c *Crawler) identify(address weburl.URL) store.URLID {
+	address = c.client.Live(address)
+	if id, known := c.frontier.ids[address]; known {
+		return id
+	}
+	if address.Target() == "/robots.txt" || c.files[address] {
+		return 0
+	}
+	if len(c.frontier.ids) == MaxURLs {
+		c.limits.count(store.LimitURLs, "", address)
+		return 0
+	}
+	id := c.frontier.add(address)
+	c.batch.URLs = append(c.batch.URLs, store.URL{ID: id, Address: address.String()})
+	c.origins.meet(address.Origin())
+	return id
+}
+
+// identifyPage is identify for a page, which the user's filter may leave out.
+func (c *Crawler) identifyPage(address weburl.URL) store.URLID {
+	if !c.filter.admitsPage(address) {
+		return 0
+	}
+	return c.identify(address)
+}
+
+// storeIfDue hands the batch to the writer when it is large or old. It is
+// called only between results, so that each batch is whole in itself.
+func (c *Crawler) storeIfDue() error {
+	const rows, age = 2000, 500 * time.Millisecond
+	if len(c.batch.URLs)+len(c.batch.Responses) < rows && time.Since(c.storedAt) < age {
+		return nil
+	}
+	return c.store()
+}
+
+func (c *Crawler) store() error {
+	c.Progress(Progress{Found: len(c.frontier.ids), Fetched: c.fetched, Queued: c.frontier.waiting()})
+	batch := c.batch
+	c.batch, c.storedAt = store.Batch{}, time.Now()
+	return c.writer.Write(batch)
+}

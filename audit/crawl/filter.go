@@ -1,0 +1,53 @@
+package crawl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
+)
+
+// A filter is the user's --include and --exclude patterns, written as in robots.txt.
+type filter struct{ include, exclude []matcher.Pattern }
+
+// CheckPatterns reports the first --include or --exclude pattern that cannot be used.
+func CheckPatterns(patterns ...string) error {
+	_, err := parsePatterns(patterns)
+	return err
+}
+
+func newFilter(include, exclude []string) (f filter, err error) {
+	if f.include, err = parsePatterns(include); err != nil {
+		return f, err
+	}
+	f.exclude, err = parsePatterns(exclude)
+	return f, err
+}
+
+func parsePatterns(texts []string) ([]matcher.Pattern, error) {
+	var patterns []matcher.Pattern
+	for _, text := range texts {
+		if address, err := weburl.Parse(text); err == nil {
+			text = address.Target()
+		}
+		looksLikeRegexp := strings.Contains(text, `\`) || strings.Contains(text, "/.*")
+		if looksLikeRegexp || !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "*") {
+			return nil, fmt.Errorf("the pattern %q would match nothing: write it as in robots.txt, such as /blog/ or /*?sort=", text)
+		}
+		patterns = append(patterns, matcher.ParsePattern(matcher.Escape(strings.ReplaceAll(text, " ", "%20"))))
+	}
+	return patterns, nil
+}
+
+func (f filter) admitsPage(address weburl.URL) bool {
+	return f.admitsAsset(address) && (f.include == nil || anyMatches(f.include, address))
+}
+
+// admitsAsset ignores --include, since an included page needs its assets wherever they are.
+func (f filter) admitsAsset(address weburl.URL) bool { return !anyMatches(f.exclude, address) }
+
+func anyMatches(patterns []matcher.Pattern, address weburl.URL) bool {
+	return slices.ContainsFunc(patterns, func(p matcher.Pattern) bool { return p.Matches(address.Target()) })
+}

@@ -1,0 +1,150 @@
+package crawl
+
+import (
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// A state is how far a URL has come towards being fetched.
+type state uint8
+
+const (
+	recorded state = iota // judged only: an asset, or a URL on another site
+	held                  // linked, but kept back by a limit
+	listed                // in a sitemap or a list, and waiting for the linked pages to finish
+	queued
+	done
+)
+
+type entry struct {
+	url    weburl.URL
+	heldBy *budget
+	state  state
+	trail  trail
+}
+
+// A lane is one host's queue. The site's own origins share one.
+type lane struct {
+	queue  []store.URLID
+	listed []store.URLID // follow the queue, so that a page's depth is its true distance in clicks
+
+	asked    []*request // in order, until each is taken in
+	inFlight int
+	unread   int   // references in the results that wait in asked
+	stopped  error // why the host is no longer asked
+}
+
+// The frontier knows every URL and decides which to fetch. It is driven only
+// by stored facts, so replaying them rebuilds it exactly.
+type frontier struct {
+	ids     map[weburl.URL]store.URLID
+	entries []entry // by id
+	lanes   []*lane // the site's own first
+	laneOf  map[string]*lane
+	isOwn   func(weburl.URL) bool
+	traps   *traps
+}
+
+func newFrontier(isOwn func(weburl.URL) bool, traps *traps) *frontier {
+	return &frontier{
+		ids: map[weburl.URL]store.URLID{}, entries: make([]entry, 1),
+		lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn, traps: traps,
+	}
+}
+
+func (f *frontier) add(address weburl.URL) store.URLID {
+	id := store.URLID(len(f.entries))
+	f.ids[address] = id
+	f.entries = append(f.entries, entry{url: address})
+	return id
+}
+
+func (f *frontier) lane(address weburl.URL) *lane {
+	if f.isOwn(address) {
+		return f.lanes[0]
+	}
+	host := address.Origin().Host()
+	if f.laneOf[host] == nil {
+		f.laneOf[host] = &lane{}
+		f.lanes = append(f.lanes, f.laneOf[host])
+	}
+	return f.laneOf[host]
+}
+
+func (f *frontier) enqueue(id store.URLID) {
+	entry := &f.entries[id]
+	entry.state = queued
+	lane := f.lane(entry.url)
+	lane.queue = append(lane.queue, id)
+}
+
+func (f *frontier) takeSeed(seed store.Seed) {
+	if seed.Source == store.FromStart {
+		f.enqueue(seed.URL)
+	} else {
+		f.takeListed(seed.URL)
+	}
+}
+
+// takeListed queues pages that a sitemap or the user named. No trap holds them.
+func (f *frontier) takeListed(ids ...store.URLID) {
+	for _, id := range ids {
+		if entry := &f.entries[id]; entry.state < listed {
+			entry.state = listed
+			lane := f.lane(entry.url)
+			lane.listed = append(lane.listed, id)
+		}
+	}
+}
+
+// release queues the listed pages that no link led to.
+func (f *frontier) release(lane *lane) {
+	for _, id := range lane.listed {
+		if f.entries[id].state == listed {
+			f.enqueue(id)
+		}
+	}
+	lane.listed = nil
+}
+
+// takeResponse marks a page as fetched and queues what it leads to.
+func (f *frontier) takeResponse(response *store.Response) {
+	from := &f.entries[response.URL]
+	if from.state == listed { // only in a replay, which has reached the listed pages
+		f.release(f.lane(from.url))
+	}
+	from.state = done
+
+	var found []store.URLID
+	for _, ids := range []store.IDs{{response.Redirect, response.Canonical}, response.Links, response.NofollowLinks, response.Alternates} {
+		for _, id := range ids {
+			if id != 0 && f.entries[id].state < queued && f.isOwn(f.entries[id].url) {
+				found = append(found, id)
+			}
+		}
+	}
+	step := f.stepFrom(from, found)
+	for _, id := range found {
+		to := &f.entries[id]
+		if to.state >= queued { // named twice by this page
+			continue
+		}
+		to.trail = step.trailTo(to.url, id == response.Redirect)
+		if to.state == listed {
+			f.enqueue(id)
+		} else if to.heldBy = f.traps.hold(from.url, to.url, to.trail); to.heldBy != nil {
+			to.state = held
+		} else {
+			f.enqueue(id)
+		}
+	}
+}
+
+// waiting returns roughly how many pages are still to be fetched.
+func (f *frontier) waiting() int {
+	count := 0
+	for _, lane := range f.lanes {
+		count += max(len(lane.queue), len(lane.listed)) + len(lane.asked)
+	}
+	return count
+}

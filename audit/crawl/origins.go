@@ -1,0 +1,110 @@
+package crawl
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
+	"robotaudit/store"
+)
+
+// An origin is what its robots.txt means for our own crawler.
+type origin struct {
+	robots   store.Robots
+	rules    *matcher.Rules
+	delay    time.Duration
+	sitemaps []string
+	stored   bool
+}
+
+// origins are those that the crawl has met.
+type origins struct {
+	known   map[weburl.Origin]*origin // nil while the robots.txt is on its way
+	unasked []weburl.Origin
+	asked   int
+}
+
+func newOrigins() *origins { return &origins{known: map[weburl.Origin]*origin{}} }
+
+func (o *origins) get(name weburl.Origin) *origin { return o.known[name] }
+
+func (o *origins) meet(name weburl.Origin) {
+	if _, met := o.known[name]; !met {
+		o.known[name] = nil
+		o.unasked = append(o.unasked, name)
+	}
+}
+
+// next returns an origin whose robots.txt is yet to be asked for.
+func (o *origins) next() (weburl.Origin, bool) {
+	for len(o.unasked) > 0 {
+		name := o.unasked[0]
+		o.unasked = o.unasked[1:]
+		if o.known[name] == nil {
+			o.asked++
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// learn takes in an origin's robots.txt.
+func (c *Crawler) learn(robots store.Robots) *origin {
+	name, self := weburl.Origin(robots.Origin), matcher.Crawler{Token: fetch.Token}
+	file := matcher.Parse(robots.Body)
+	learnt := &origin{robots: robots, rules: file.Select(self).Compile(), sitemaps: file.Sitemaps()}
+	if c.client.ObeysCrawlDelay() {
+		learnt.delay = file.CrawlDelay(self)
+	}
+	if learnt.delay > 0 && learnt.delay <= MaxCrawlDelay {
+		if earlier := c.origins.get(name); earlier == nil && c.scope.Contains(name) && !c.Settings.NoCrawl {
+			c.Say(fmt.Sprintf("%s asks for %s between requests (Crawl-delay), so 1,000 pages take %s; --rate overrides it",
+				name.RobotsTxt(), learnt.delay, roughly(1000*learnt.delay)))
+		}
+		c.client.SetCrawlDelay(name, learnt.delay)
+	}
+	c.origins.known[name] = learnt
+	return learnt
+}
+
+func (c *Crawler) storeRobots(o *origin) {
+	c.batch.Robots = append(c.batch.Robots, o.robots)
+	o.stored, o.robots.Body = true, nil
+}
+
+// announceDelay says what a Crawl-delay means now that the sitemaps show the site's size.
+func (c *Crawler) announceDelay() {
+	home, pages := c.origins.get(c.scope.Home), c.frontier.waiting()
+	if home != nil && home.delay > 0 && home.delay <= MaxCrawlDelay && pages > 1 && !c.Settings.NoCrawl {
+		c.Say(fmt.Sprintf("at that pace, the %s pages known so far take %s", humanize.Comma(int64(pages)), roughly(time.Duration(pages)*home.delay)))
+	}
+}
+
+func roughly(duration time.Duration) string {
+	switch {
+	case duration < 2*time.Minute:
+		return fmt.Sprintf("about %.0f seconds", duration.Seconds())
+	case duration < 2*time.Hour:
+		return fmt.Sprintf("about %.0f minutes", duration.Minutes())
+	}
+	return fmt.Sprintf("about %.0f hours", duration.Hours())
+}
+
+// permitted reports whether robots.txt, or the user, lets us fetch a URL.
+// While a file is unreachable it permits nothing (RFC 9309, section 2.3.1.4).
+func (c *Crawler) permitted(address weburl.URL) bool {
+	o := c.origins.get(address.Origin())
+	if o == nil || o.robots.Outcome == store.RobotsNotContacted && o.robots.Redirects == 0 {
+		return false
+	}
+	return c.Settings.FetchBlocked || o.robots.Outcome.Known() && o.rules.Decide(address.Target()).Allowed()
+}
+
+// mayFetch is permitted, on a host whose Crawl-delay lets a crawl end.
+func (c *Crawler) mayFetch(address weburl.URL) bool {
+	return c.permitted(address) && c.origins.get(address.Origin()).delay <= MaxCrawlDelay
+}

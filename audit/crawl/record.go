@@ -1,0 +1,89 @@
+package crawl
+
+import (
+	"slices"
+
+	"robotaudit/audit/page"
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// record gives a visit's URLs their ids, and adds it to the batch and the frontier.
+func (c *Crawler) record(id store.URLID, v *visit) {
+	response := v.response
+	response.URL, response.Title = id, v.Title
+	response.MetaRobots, response.Signals = v.MetaRobots, v.Signals
+	response.HasScript, response.HasPassword = v.HasScript, v.HasPassword
+
+	from := c.frontier.entries[id].url
+	own := c.isOwn(from)
+	for _, reference := range v.References {
+		// A listed page on another site is asked how it answers, and no more.
+		if own || reference.Relation == page.Redirect {
+			c.refer(&response, c.client.Live(reference.URL), reference.Relation)
+		}
+	}
+	for _, ids := range []*store.IDs{&response.Links, &response.NofollowLinks, &response.Alternates, &response.Resources, &response.Media} {
+		slices.Sort(*ids)
+		*ids = slices.Compact(*ids)
+	}
+	if response.Redirect == id && response.Status/100 == 2 {
+		response.Redirect = 0 // a page that refreshes itself
+	}
+
+	c.fetched++
+	c.batch.Responses = append(c.batch.Responses, response)
+	c.frontier.takeResponse(&response)
+	for range v.TooLong {
+		c.limits.count(store.LimitURLLength, "", from)
+	}
+}
+
+func (c *Crawler) refer(response *store.Response, target weburl.URL, relation page.Relation) {
+	switch relation {
+	case page.Link:
+		response.Links = appendID(response.Links, c.identifyLink(target))
+	case page.NofollowLink:
+		response.NofollowLinks = appendID(response.NofollowLinks, c.identifyLink(target))
+	case page.Alternate:
+		response.Alternates = appendID(response.Alternates, c.identifyPage(target))
+	case page.Resource:
+		response.Resources = appendID(response.Resources, c.identifyAsset(target))
+	case page.Media:
+		response.Media = appendID(response.Media, c.identifyAsset(target))
+	case page.LinkedMedia:
+		if c.isOwn(target) {
+			response.Media = appendID(response.Media, c.identifyAsset(target))
+		}
+	case page.Canonical:
+		if response.Canonical == 0 {
+			response.Canonical = c.identifyPage(target)
+		}
+	case page.Redirect:
+		if response.Redirect == 0 && (c.filter.admitsPage(target) || c.landed[target] != nil) {
+			response.Redirect = c.identify(target)
+		}
+	}
+}
+
+// identifyLink leaves out links to other sites.
+func (c *Crawler) identifyLink(target weburl.URL) store.URLID {
+	if !c.isOwn(target) {
+		return 0
+	}
+	return c.identifyPage(target)
+}
+
+func (c *Crawler) identifyAsset(target weburl.URL) store.URLID {
+	if !c.filter.admitsAsset(target) {
+		return 0
+	}
+	return c.identify(target)
+}
+
+func appendID(ids store.IDs, id store.URLID) store.IDs {
+	if id == 0 {
+		return ids
+	}
+	return append(ids, id)
+}

@@ -1,0 +1,185 @@
+// Package fetch is the one HTTP stack. Each concern is an [http.RoundTripper]
+// in a file of its own, and [New] stacks them.
+package fetch
+
+import (
+	"context"
+	"crypto/x509"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"robotaudit/audit/weburl"
+)
+
+// Token is the name under which robotaudit reads robots.txt.
+const Token = "robotaudit"
+
+// Defaults for [Options].
+const (
+	DefaultConcurrency = 5
+	DefaultTimeout     = 20 * time.Second
+)
+
+// Options configure a [Client]. Only Site is required.
+type Options struct {
+	// Site is the audited origin. Credentials go to it alone, and whether it is
+	// public decides whether private addresses may be reached.
+	Site weburl.Origin
+
+	// StandsFor is the address that Site or Folder will have once it is live.
+	// Requests for that address are answered by them instead.
+	StandsFor weburl.URL
+	Folder    *os.Root
+
+	SameOrigin  bool // contact no origin but Site
+	Concurrency int  // requests in flight to one host
+	Timeout     time.Duration
+
+	// Rate is the most requests a second to one host, 0 for no limit.
+	// When it is nil, the site's Crawl-delay sets the pace.
+	Rate *float64
+
+	Header  http.Header // credentials and other headers for Site
+	RootCAs *x509.CertPool
+	Resolve map[string]netip.Addr // by host name, or by host:port
+
+	network network // replaced in tests
+}
+
+// A Client fetches politely: it paces each host, retries passing failures and
+// bounds every response. It is safe for concurrent use.
+type Client struct {
+	options   Options
+	transport http.RoundTripper
+	pacer     *pacer
+}
+
+// New builds a client.
+func New(ctx context.Context, options Options) *Client {
+	if options.Concurrency == 0 {
+		options.Concurrency = DefaultConcurrency
+	}
+	if options.Timeout == 0 {
+		options.Timeout = DefaultTimeout
+	}
+	client := &Client{options: options}
+	if options.Folder != nil {
+		client.transport = limiter{next: folder{root: options.Folder, base: options.StandsFor}, timeout: options.Timeout}
+		return client
+	}
+
+	var stack http.RoundTripper = newTransport(ctx, options)
+	stack = identity{next: stack, site: options.Site, header: options.Header}
+	stack = limiter{next: stack, timeout: options.Timeout}
+	client.pacer = newPacer(stack, options)
+	client.transport = retrier{next: client.pacer}
+	return client
+}
+
+// Concurrency returns how many requests the client lets one host have at once.
+func (c *Client) Concurrency() int { return c.options.Concurrency }
+
+// A Response is what a server answered to one request.
+type Response struct {
+	URL    weburl.URL
+	Status int
+	Header http.Header
+	Body   []byte
+	Cut    error // why Body is not whole: [ErrTooLarge], a timeout or a lost connection
+
+	// Challenge names the bot protection that answered in the site's place.
+	Challenge string
+}
+
+// OK reports whether the status is 2xx.
+func (r *Response) OK() bool { return r.Status/100 == 2 }
+
+// Failed reports whether the server said that it could not answer just now.
+func (r *Response) Failed() bool { return r.Status == http.StatusTooManyRequests || r.Status >= 500 }
+
+// Location returns where a redirect leads. It is zero for any other response,
+// and for a redirect to something that is no web address.
+func (r *Response) Location() weburl.URL {
+	location := r.Header.Get("Location")
+	if r.Status/100 != 3 || location == "" {
+		return weburl.URL{}
+	}
+	target, _ := r.URL.Resolve(location) // zero on failure, as documented
+	return target
+}
+
+// Get requests one URL and follows no redirect.
+func (c *Client) Get(ctx context.Context, address weburl.URL, kind Kind) (*Response, error) {
+	served, err := c.servedAt(address)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.transport.RoundTrip(newRequest(withKind(ctx, kind), served)) //nolint:bodyclose // in memory
+	if err != nil {
+		return nil, err
+	}
+	body := bodyOf(response)
+	return &Response{
+		URL: address, Status: response.StatusCode, Header: response.Header,
+		Body: body.data, Cut: body.cut, Challenge: challenger(response),
+	}, nil
+}
+
+// Follow requests a URL and follows up to limit redirects, which it counts.
+// Past the limit, it returns the redirect that it did not follow.
+func (c *Client) Follow(ctx context.Context, address weburl.URL, kind Kind, limit int) (*Response, int, error) {
+	for hops := 0; ; hops++ {
+		response, err := c.Get(ctx, address, kind)
+		if err != nil {
+			return nil, hops, err
+		}
+		if address = response.Location(); address.IsZero() || hops == limit {
+			return response, hops, nil
+		}
+	}
+}
+
+// Live returns the address that a URL on the staging host will have once it is
+// live. Any other URL is returned as it is.
+func (c *Client) Live(address weburl.URL) weburl.URL {
+	if live := c.options.StandsFor; !live.IsZero() && address.Origin() == c.options.Site {
+		return address.On(live.Origin())
+	}
+	return address
+}
+
+// servedAt returns where a request for address really goes.
+func (c *Client) servedAt(address weburl.URL) (weburl.URL, error) {
+	options := &c.options
+	// Every form of the live name counts, so that nothing meant for staging
+	// reaches production through a link to its http or www form.
+	if !options.StandsFor.IsZero() && address.Origin().Site() == options.StandsFor.Origin().Site() {
+		return address.On(options.Site), nil
+	}
+	if (options.SameOrigin || options.Folder != nil) && address.Origin() != options.Site {
+		return weburl.URL{}, ErrOtherOrigin
+	}
+	return address, nil
+}
+
+// newRequest asks for exactly the URL that was judged. Left to itself,
+// net/url would escape some paths again and refuse others.
+func newRequest(ctx context.Context, address weburl.URL) *http.Request {
+	origin, path := address.Origin(), address.Path()
+	target := &url.URL{
+		Scheme: origin.Scheme(), Host: origin.Host(), Opaque: path,
+		RawQuery: address.Query(), ForceQuery: len(address.Target()) > len(path),
+	}
+	if strings.HasPrefix(path, "//") { // would be taken for a host
+		target.Opaque = "//" + target.Host + path
+	}
+	return (&http.Request{Method: http.MethodGet, URL: target, Header: http.Header{}}).WithContext(ctx)
+}
+
+func originOf(request *http.Request) weburl.Origin {
+	return weburl.Origin(request.URL.Scheme + "://" + request.URL.Host)
+}

@@ -1,0 +1,33 @@
+package fetch
+
+import (
+	"maps"
+	"net/http"
+
+	"robotaudit/audit/weburl"
+)
+
+const userAgent = "Mozilla/5.0 (compatible; " + Token + "/1.0; robots.txt audit)"
+
+// identity says who is asking, and adds the user's headers for the audited
+// origin alone. Each redirect hop is a new request, so they cannot follow one.
+type identity struct {
+	next   http.RoundTripper
+	site   weburl.Origin
+	header http.Header
+}
+
+func (i identity) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Accept", "text/html,application/xml;q=0.9,*/*;q=0.8")
+	if request.Header.Get("User-Agent") == "" {
+		request.Header.Set("User-Agent", userAgent)
+	}
+	if originOf(request) == i.site {
+		maps.Copy(request.Header, i.header)
+		request.Host = i.header.Get("Host")
+		// Headers copied from a browser ask for encodings that would reach us packed.
+		request.Header.Del("Accept-Encoding")
+	}
+	return i.next.RoundTrip(request)
+}

@@ -1,0 +1,95 @@
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// A Kind says how much of a response is worth having.
+type Kind struct {
+	MaxBytes int64 // after decompression
+	patience time.Duration
+	htmlOnly bool
+}
+
+// Page reads HTML and leaves any other body on the server.
+func Page() Kind { return Kind{MaxBytes: 16 << 20, patience: 1, htmlOnly: true} }
+
+// Text reads robots.txt and other small files, far enough past the 500 KiB
+// that crawlers read to say what they miss.
+func Text() Kind { return Kind{MaxBytes: 2 << 20, patience: 1} }
+
+// Sitemap reads a large file that a server may be slow to build.
+func Sitemap() Kind { return Kind{MaxBytes: 100 << 20, patience: 3} }
+
+type kindKey struct{}
+
+func withKind(ctx context.Context, kind Kind) context.Context {
+	return context.WithValue(ctx, kindKey{}, kind)
+}
+
+// limiter reads each body into memory within a size and a time. So the layers
+// above can retry one that was cut short, and no response holds a connection.
+type limiter struct {
+	next    http.RoundTripper
+	timeout time.Duration
+}
+
+func (l limiter) RoundTrip(request *http.Request) (*http.Response, error) {
+	kind := request.Context().Value(kindKey{}).(Kind)
+	ctx, cancel := context.WithTimeout(request.Context(), l.timeout*kind.patience)
+	defer cancel()
+	response, err := l.next.RoundTrip(request.WithContext(ctx))
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+
+	// A little is read even of an unwanted body: that keeps the connection
+	// open when it is short, and shows a challenge page for what it is.
+	const glance = 64 << 10
+	wanted := response.StatusCode/100 == 2 && (!kind.htmlOnly || MayBeHTML(response.Header))
+	limit := kind.MaxBytes
+	if !wanted {
+		limit = glance
+	}
+	body := readBody(response, limit)
+	if !wanted {
+		body.cut = nil
+	}
+	if err := request.Context().Err(); err != nil {
+		return nil, err
+	}
+	response.Body = body
+	return response, nil
+}
+
+// MayBeHTML reports whether a response says that it is HTML, or says nothing.
+func MayBeHTML(header http.Header) bool {
+	mediaType, _, _ := strings.Cut(strings.ToLower(header.Get("Content-Type")), ";")
+	return mediaType == "" || strings.Contains(mediaType, "html")
+}
+
+// A body is a response's content in memory.
+type body struct {
+	io.ReadCloser
+	data []byte
+	cut  error
+}
+
+func bodyOf(response *http.Response) *body { return response.Body.(*body) }
+
+func readBody(response *http.Response, limit int64) *body {
+	var buffer bytes.Buffer
+	buffer.Grow(int(min(max(response.ContentLength, 0), limit)) + bytes.MinRead)
+	read, err := buffer.ReadFrom(io.LimitReader(response.Body, limit+1))
+	if read > limit {
+		buffer.Truncate(int(limit))
+		err = ErrTooLarge
+	}
+	return &body{ReadCloser: io.NopCloser(&buffer), data: buffer.Bytes(), cut: err}
+}

@@ -1,0 +1,123 @@
+// Package page reads from a response what an audit needs: where it leads, what
+// it depends on, and what it asks of crawlers.
+package page
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"path"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
+)
+
+// MaxReferences is how many different URLs are taken from one page.
+const MaxReferences = 25_000
+
+// A Relation says how a page refers to a URL.
+type Relation uint8
+
+// The relations.
+const (
+	Link Relation = iota
+	NofollowLink
+	Alternate // hreflang
+	Canonical
+	Redirect
+	Resource    // CSS or JavaScript
+	Media       // an image, audio or video
+	LinkedMedia // the same, behind a link instead of on the page
+)
+
+// A Reference is a URL that a page names.
+type Reference struct {
+	URL      weburl.URL
+	Relation Relation
+}
+
+// A Page is what a response says.
+type Page struct {
+	Title       string
+	References  []Reference // in document order
+	MetaRobots  []string    // in the form of X-Robots-Tag: see [Directives]
+	Signals     []string    // wishes about AI use, as "name: value"
+	HasScript   bool
+	HasPassword bool
+
+	TooManyLinks bool
+	TooLong      int // references dropped for their length
+}
+
+// Read reads a response's headers and its HTML, of which there may be none.
+func Read(at weburl.URL, header http.Header, body []byte) (Page, error) {
+	pageEncoding, name, _ := charset.DetermineEncoding(body, header.Get("Content-Type"))
+	if name != "utf-8" {
+		var err error
+		if body, err = pageEncoding.NewDecoder().Bytes(body); err != nil {
+			return Page{}, err
+		}
+	}
+	scanned := scan(bytes.NewReader(body))
+	page := scanned.Page
+	page.readHeader(at, header)
+
+	base, err := at.Resolve(scanned.base)
+	if err != nil {
+		base = at // as a browser does
+	}
+	for _, link := range scanned.links {
+		// UTF-8 and UTF-16 pages both send their queries as UTF-8.
+		if !strings.HasPrefix(name, "utf-") {
+			link.href = encodeQuery(link.href, pageEncoding)
+		}
+		page.add(base, link.href, link.relation)
+	}
+	return page, nil
+}
+
+func (p *Page) add(base weburl.URL, href string, relation Relation) {
+	target, err := base.Resolve(href)
+	if errors.Is(err, weburl.ErrTooLong) {
+		p.TooLong++
+	}
+	if err != nil { // mailto: and the like, or nothing that a crawler could request
+		return
+	}
+	if relation <= NofollowLink && isMediaFile(target.Path()) {
+		relation = LinkedMedia
+	}
+	p.References = append(p.References, Reference{URL: target, Relation: relation})
+}
+
+// encodeQuery escapes a link's query in the page's own encoding, as browsers
+// do; the path is always UTF-8.
+func encodeQuery(href string, pageEncoding encoding.Encoding) string {
+	before, query, hasQuery := strings.Cut(href, "?")
+	if !hasQuery {
+		return href
+	}
+	encoded, err := pageEncoding.NewEncoder().String(query)
+	if err != nil {
+		return href
+	}
+	// The encoder writes a character that it lacks as "&#8364;", which must stay one value.
+	if !strings.Contains(query, "&#") {
+		encoded = strings.ReplaceAll(encoded, "&#", "%26%23")
+	}
+	return before + "?" + matcher.Escape(encoded)
+}
+
+// isMediaFile spots a link straight to a picture or a recording. A colon marks
+// a wiki's page about one, such as "File:Oak.jpg".
+func isMediaFile(urlPath string) bool {
+	switch strings.ToLower(path.Ext(urlPath)) {
+	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg", ".ico", ".mp3", ".mp4", ".webm":
+		return !strings.Contains(path.Base(urlPath), ":")
+	}
+	return false
+}

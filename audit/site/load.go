@@ -1,0 +1,176 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/store"
+)
+
+// Options say how to judge a run.
+type Options struct {
+	Agents []agents.Agent
+	Also   []agents.Agent // judged for a check's sake, and not reported
+	Robots []byte         // if not nil, stands in for the site's own files
+}
+
+// A loader holds what is needed only while a run is read.
+type loader struct {
+	*Site
+	db       *store.Store
+	options  Options
+	byName   map[weburl.Origin]*Origin
+	traits   map[traitsKey]*Traits
+	deadEnds map[Reference]bool
+	redo     bool // a depth changed after the page's own links were counted
+}
+
+// Load reads a run and judges its URLs.
+func Load(ctx context.Context, db *store.Store, run store.Run, options Options) (*Site, error) {
+	l := &loader{
+		Site: &Site{Run: run, Scope: weburl.Scope{Start: weburl.Restore(run.StartURL).Origin(), Home: weburl.Origin(run.Home)}},
+		db:   db, options: options,
+		byName: map[weburl.Origin]*Origin{}, traits: map[traitsKey]*Traits{}, deadEnds: map[Reference]bool{},
+	}
+	l.seatAgents()
+	for _, read := range []func(context.Context) error{l.readOrigins, l.readURLs, l.readSeeds, l.readSitemaps, l.readResponses, l.readRest} {
+		if err := read(ctx); err != nil {
+			return nil, fmt.Errorf("reading run %d: %w", run.ID, err)
+		}
+	}
+	l.classify()
+	return l.Site, nil
+}
+
+func (l *loader) seatAgents() {
+	seat := func(list ...agents.Agent) (seated []Agent) {
+		for _, agent := range list {
+			l.judged = append(l.judged, Agent{agent, len(l.judged)})
+			seated = append(seated, l.judged[len(l.judged)-1])
+		}
+		return seated
+	}
+	anyone, _ := agents.Lookup(matcher.Star)
+	l.Agents, l.Engines, l.Anyone = seat(l.options.Agents...), seat(agents.SearchEngines()...), seat(anyone)[0]
+	seat(l.options.Also...)
+}
+
+func (l *loader) readOrigins(ctx context.Context) error {
+	files, err := l.db.Robots(ctx, l.Run.ID)
+	if err != nil {
+		return err
+	}
+	for _, robots := range files {
+		l.addOrigin(robots)
+	}
+	l.Home = l.origin(l.Scope.Home)
+	return nil
+}
+
+func (l *loader) addOrigin(robots store.Robots) *Origin {
+	name := weburl.Origin(robots.Origin)
+	own := l.Scope.Contains(name)
+	if own && l.options.Robots != nil {
+		robots = robotsfile.Supplied(name, l.options.Robots)
+	}
+	origin := newOrigin(robots, own, Crawlers(l.judged))
+	l.byName[name] = origin
+	l.Origins = append(l.Origins, origin)
+	return origin
+}
+
+func (l *loader) origin(name weburl.Origin) *Origin {
+	if origin := l.byName[name]; origin != nil {
+		return origin
+	}
+	return l.addOrigin(store.Robots{Origin: string(name), Outcome: store.RobotsNotContacted, Detail: "the audit stopped first"})
+}
+
+func (l *loader) readURLs(ctx context.Context) error {
+	count, err := l.db.CountURLs(ctx, l.Run.ID)
+	if err != nil {
+		return err
+	}
+	l.urls = make([]URL, count+1)
+	for stored, err := range l.db.URLs(ctx, l.Run.ID) {
+		if err != nil {
+			return err
+		}
+		address := weburl.Restore(stored.Address)
+		l.urls[stored.ID] = URL{Address: address, Depth: Unreached, Ruling: l.origin(address.Origin()).Judge(address.Target())}
+	}
+	return nil
+}
+
+func (l *loader) readSeeds(ctx context.Context) error {
+	for seed, err := range l.db.Seeds(ctx, l.Run.ID) {
+		if err != nil {
+			return err
+		}
+		if u := &l.urls[seed.URL]; seed.Source == store.FromStart {
+			l.Start, u.Depth = u, 0
+			u.FoundIn |= AsStart
+		} else {
+			u.FoundIn |= InList
+			u.Weight += seed.Weight
+			l.Weighted = l.Weighted || seed.Weight > 0
+		}
+	}
+	return nil
+}
+
+func (l *loader) readSitemaps(ctx context.Context) error {
+	for sitemap, err := range l.db.Sitemaps(ctx, l.Run.ID) {
+		if err != nil {
+			return err
+		}
+		for as, ids := range map[Sources]store.IDs{InSitemap: sitemap.Pages, AsAlternate: sitemap.Alternates, AsMedia: sitemap.Media} {
+			for _, id := range ids {
+				l.urls[id].FoundIn |= as
+			}
+		}
+		l.Sitemaps = append(l.Sitemaps, Sitemap{sitemap.WithoutURLs(), len(sitemap.Pages)})
+	}
+	return nil
+}
+
+func (l *loader) readRest(ctx context.Context) (err error) {
+	if l.Limits, err = l.db.Limits(ctx, l.Run.ID); err != nil {
+		return err
+	}
+	l.Files, err = l.db.Files(ctx, l.Run.ID)
+	return err
+}
+
+// classify types each URL, now that every way of finding it is known.
+func (l *loader) classify() {
+	for i := 1; i < len(l.urls); i++ {
+		switch u := &l.urls[i]; {
+		case u.FoundIn.Has(AsStart | AsLink | InSitemap | InList | AsRedirect),
+			u.FoundIn.Has(AsCanonical|AsAlternate) && l.Owns(u):
+			u.Type = Page
+			u.Ruling.Pages++
+		case u.FoundIn.Has(AsResource | AsMedia):
+			u.Type = Asset
+			u.Ruling.Assets++
+		}
+	}
+	// Other origins' files arrive in any order, and reports must not vary with that.
+	slices.SortFunc(l.Origins, func(a, b *Origin) int { return strings.Compare(l.rank(a), l.rank(b)) })
+}
+
+func (l *loader) rank(origin *Origin) string {
+	switch {
+	case origin == l.Home:
+		return "0"
+	case origin.Own:
+		return "1" + string(origin.Name)
+	}
+	return "2" + string(origin.Name)
+}

@@ -1,0 +1,144 @@
+package site
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/page"
+	"robotaudit/store"
+)
+
+// readResponses folds the link graph into the URLs as it streams by, since it
+// is many times their size.
+func (l *loader) readResponses(ctx context.Context) error {
+	if err := l.eachResponse(ctx, l.takeResponse); err != nil {
+		return err
+	}
+	// Responses come nearest first, so one pass gives every depth, unless a page
+	// was fetched late: after a resume, or once a limit let it go.
+	for l.redo {
+		l.redo = false
+		err := l.eachResponse(ctx, func(response *store.Response) {
+			for reference := range l.references(response) {
+				l.shorten(reference)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) eachResponse(ctx context.Context, take func(*store.Response)) error {
+	for response, err := range l.db.Responses(ctx, l.Run.ID) {
+		if err != nil {
+			return err
+		}
+		take(response)
+	}
+	return nil
+}
+
+func (l *loader) takeResponse(response *store.Response) {
+	from := l.url(response.URL)
+	from.Answer = &Answer{
+		Title: response.Title, Redirect: l.url(response.Redirect), Canonical: l.url(response.Canonical),
+		Traits: l.traitsOf(response),
+	}
+	for reference := range l.references(response) {
+		to := reference.To
+		to.FoundIn |= reference.As
+		if reference.As.Has(AsLink | AsResource | AsMedia) {
+			to.Inlinks++
+		}
+		if to.FoundOn == nil && to != l.Start {
+			to.FoundOn = from
+		}
+		l.shorten(reference)
+		if reference.As != AsLink && to.Ruling != from.Ruling {
+			l.noteDeadEnd(reference)
+		}
+	}
+}
+
+func (l *loader) url(id store.URLID) *URL {
+	if id == 0 {
+		return nil
+	}
+	return &l.urls[id]
+}
+
+// references yields what a page refers to, other than itself.
+func (l *loader) references(response *store.Response) iter.Seq[Reference] {
+	return func(yield func(Reference) bool) {
+		from := l.url(response.URL)
+		for _, list := range [...]struct {
+			as  Sources
+			ids store.IDs
+		}{
+			{AsRedirect, store.IDs{response.Redirect}}, {AsLink, response.Links}, {AsLink, response.NofollowLinks},
+			{AsCanonical, store.IDs{response.Canonical}}, {AsAlternate, response.Alternates},
+			{AsResource, response.Resources}, {AsMedia, response.Media},
+		} {
+			for _, id := range list.ids {
+				if id != 0 && id != response.URL && !yield(Reference{from, &l.urls[id], list.as}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// shorten lowers a URL's depth if this reference is a shorter way to it.
+func (l *loader) shorten(reference Reference) {
+	from, to := reference.From, reference.To
+	depth := from.Depth + 1
+	if reference.As == AsRedirect && from.Depth == 0 {
+		depth = 0 // wherever the start URL leads is the start page
+	}
+	if from.Depth != Unreached && (to.Depth == Unreached || depth < to.Depth) {
+		to.Depth, to.FoundOn = depth, from
+		l.redo = l.redo || to.Answer != nil
+	}
+}
+
+func (l *loader) noteDeadEnd(reference Reference) {
+	for _, engine := range l.Engines {
+		if reference.To.Ruling.Verdict(engine) != Blocked || reference.From.Ruling.Verdict(engine) != Allowed {
+			continue
+		}
+		if key := (Reference{To: reference.To, As: reference.As}); !l.deadEnds[key] {
+			l.deadEnds[key] = true
+			l.DeadEnds = append(l.DeadEnds, reference)
+		}
+	}
+}
+
+type traitsKey struct {
+	status                           int
+	problem                          store.Problem
+	detail, directives, signals      string
+	hasLinks, hasScript, hasPassword bool
+}
+
+func (l *loader) traitsOf(r *store.Response) *Traits {
+	leadsAway := func(id store.URLID) bool { return id != r.URL }
+	directives := slices.Concat(r.XRobotsTag, r.MetaRobots)
+	key := traitsKey{
+		status: r.Status, problem: r.Problem, detail: r.Detail,
+		directives: strings.Join(directives, "\n"), signals: strings.Join(r.Signals, "\n"),
+		hasLinks:  slices.ContainsFunc(r.Links, leadsAway) || slices.ContainsFunc(r.NofollowLinks, leadsAway),
+		hasScript: r.HasScript, hasPassword: r.HasPassword,
+	}
+	if l.traits[key] == nil {
+		l.traits[key] = &Traits{
+			Status: r.Status, Problem: r.Problem, Detail: r.Detail,
+			Directives: page.ParseDirectives(directives), Signals: r.Signals,
+			HasLinks: key.hasLinks, HasScript: r.HasScript, HasPassword: r.HasPassword,
+		}
+	}
+	return l.traits[key]
+}

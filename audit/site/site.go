@@ -1,0 +1,110 @@
+// Package site is a stored run in memory, with every URL judged. It is what
+// checks and reports read; [Load] builds it in one pass over the facts.
+package site
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/store"
+)
+
+// A Site is one run, judged.
+type Site struct {
+	Run   store.Run
+	Scope weburl.Scope
+
+	Agents  []Agent // those that the user chose
+	Engines []Agent // Googlebot and bingbot, whatever the user chose
+	Anyone  Agent   // a crawler that no file names
+	judged  []Agent
+
+	Home     *Origin
+	Origins  []*Origin // Home first
+	Sitemaps []Sitemap
+	Limits   []store.Limit
+	Files    []store.File
+
+	Start    *URL // nil when pages were not crawled
+	Weighted bool // a list gave clicks
+
+	// DeadEnds are the places where an open page refers to a URL that is closed
+	// to the same search engine: the first for each URL and kind of reference.
+	DeadEnds []Reference
+
+	urls []URL // by id
+}
+
+// An Agent is a crawler that the site was judged for.
+type Agent struct {
+	agents.Agent
+	index int
+}
+
+// Agent returns a crawler that was given to [Load].
+func (s *Site) Agent(token string) Agent {
+	return s.judged[slices.IndexFunc(s.judged, func(a Agent) bool { return strings.EqualFold(a.Token, token) })]
+}
+
+// Crawlers returns agents in the form that the matcher takes.
+func Crawlers(list []Agent) []matcher.Crawler {
+	crawlers := make([]matcher.Crawler, len(list))
+	for i, agent := range list {
+		crawlers[i] = agent.Crawler
+	}
+	return crawlers
+}
+
+// A Sitemap is a sitemap file, without its URLs.
+type Sitemap struct {
+	store.Sitemap
+	Listed int // how many pages it lists
+}
+
+// A Reference is one URL naming another.
+type Reference struct {
+	From, To *URL
+	As       Sources
+}
+
+// URLs yields the site's pages and assets, in the order found.
+func (s *Site) URLs() iter.Seq[*URL] {
+	return s.filtered(func(u *URL) bool { return u.Type != Outside })
+}
+
+// Pages yields the site's pages, in the order found.
+func (s *Site) Pages() iter.Seq[*URL] {
+	return s.filtered(func(u *URL) bool { return u.Type == Page })
+}
+
+func (s *Site) filtered(keep func(*URL) bool) iter.Seq[*URL] {
+	return func(yield func(*URL) bool) {
+		for i := 1; i < len(s.urls); i++ {
+			if u := &s.urls[i]; keep(u) && !yield(u) {
+				return
+			}
+		}
+	}
+}
+
+// Landing returns the page that the start URL leads to, or nil when pages were not crawled.
+func (s *Site) Landing() *URL {
+	if s.Start == nil {
+		return nil
+	}
+	chain := s.Start.Chain()
+	return chain[len(chain)-1]
+}
+
+// Owns reports whether a URL is on one of the site's own origins.
+func (s *Site) Owns(u *URL) bool { return u.Ruling.Origin.Own }
+
+// Noindex reports whether a page asks one of the given crawlers not to index it.
+func (u *URL) Noindex(crawlers []Agent) bool {
+	return u.Answer != nil && len(u.Answer.Directives) > 0 &&
+		slices.ContainsFunc(crawlers, func(a Agent) bool { return u.Answer.Directives.Has(a.Token, "noindex") })
+}

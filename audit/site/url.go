@@ -1,0 +1,118 @@
+package site
+
+import (
+	"slices"
+	"strings"
+
+	"robotaudit/audit/page"
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// A URL is an address, how it was found, how it answered and how it is judged.
+type URL struct {
+	Address weburl.URL
+	Ruling  *Ruling
+	Answer  *Answer // nil when it was not fetched
+	FoundOn *URL    // the page nearest the start that refers to it
+	Weight  int64   // clicks or views from the user's list
+	Inlinks int32   // other pages that link to it or load it
+	Depth   int32   // steps from the start page, or Unreached
+	FoundIn Sources
+	Type    Type
+}
+
+// Unreached is the depth of a URL that nothing leads to from the start page.
+const Unreached = -1
+
+// A Type says what a URL is to the site.
+type Type uint8
+
+// The types.
+const (
+	// Outside is another site's page, named only as a canonical or a
+	// translation. It is judged, and is no row of the audit.
+	Outside Type = iota
+	Page
+	Asset
+)
+
+func (t Type) String() string { return [...]string{"outside", "page", "asset"}[t] }
+
+// Sources is a set of the ways in which a URL was found.
+type Sources uint16
+
+// The ways to find a URL.
+const (
+	AsStart Sources = 1 << iota
+	AsLink
+	InSitemap
+	InList
+	AsRedirect
+	AsCanonical
+	AsAlternate
+	AsResource // CSS or JavaScript
+	AsMedia
+)
+
+// Has reports whether the set holds any of the given ways.
+func (s Sources) Has(ways Sources) bool { return s&ways != 0 }
+
+// String lists the ways, with spaces between.
+func (s Sources) String() string {
+	var names []string
+	for bit, name := range [...]string{"start", "link", "sitemap", "list", "redirect", "canonical", "hreflang", "resource", "media"} {
+		if s.Has(1 << bit) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+// An Answer is what fetching a URL gave.
+type Answer struct {
+	Title               string
+	Redirect, Canonical *URL
+	*Traits
+}
+
+// Traits are the parts of an answer that many pages have in common.
+type Traits struct {
+	Status      int // 0 when there was no answer
+	Problem     store.Problem
+	Detail      string
+	Directives  page.Directives
+	Signals     []string
+	HasLinks    bool // to other pages of the site
+	HasScript   bool
+	HasPassword bool
+}
+
+// OK reports whether the URL was fetched and is a page in its own right.
+func (u *URL) OK() bool {
+	return u.Answer != nil && u.Answer.Status/100 == 2 && u.Answer.Redirect == nil && u.Answer.Problem != store.Challenged
+}
+
+// Chain returns u and each URL that its redirects lead through. A loop ends
+// with the first URL that is met twice.
+func (u *URL) Chain() []*URL {
+	const longest = 32
+	chain := []*URL{u}
+	for u.Answer != nil && u.Answer.Redirect != nil && len(chain) < longest {
+		u = u.Answer.Redirect
+		looped := slices.Contains(chain, u)
+		if chain = append(chain, u); looped {
+			break
+		}
+	}
+	return chain
+}
+
+// Loops reports whether the URL's redirects never arrive anywhere.
+func (u *URL) Loops() bool {
+	if u.Answer == nil || u.Answer.Redirect == nil {
+		return false
+	}
+	chain := u.Chain()
+	return slices.Index(chain, chain[len(chain)-1]) < len(chain)-1
+}

@@ -1,0 +1,122 @@
+-- +goose Up
+
+-- The database holds what was seen, never a verdict. docs/database.md explains each column.
+
+CREATE TABLE runs (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    start_url   TEXT NOT NULL,
+    home        TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    settings    TEXT NOT NULL,
+    agents      TEXT NOT NULL,
+    started_at  TEXT NOT NULL,
+    ended_at    TEXT NOT NULL DEFAULT '',
+    ending      TEXT NOT NULL DEFAULT '',
+    summary     TEXT NOT NULL DEFAULT ''
+) STRICT;
+
+-- Ids count from 1 in each run. There is no index on url: one would make a
+-- crawl write fifteen times more slowly, and the crawler keeps them unique.
+CREATE TABLE urls (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    id     INTEGER NOT NULL,
+    url    TEXT NOT NULL,
+    PRIMARY KEY (run_id, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE seeds (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    url_id INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    weight INTEGER NOT NULL
+) STRICT;
+CREATE INDEX seeds_by_run ON seeds (run_id);
+
+CREATE TABLE robots (
+    run_id       INTEGER NOT NULL REFERENCES runs,
+    origin       TEXT NOT NULL,
+    outcome      TEXT NOT NULL,
+    status       INTEGER NOT NULL,
+    detail       TEXT NOT NULL,
+    final_url    TEXT NOT NULL,
+    redirects    INTEGER NOT NULL,
+    content_type TEXT NOT NULL,
+    body         BLOB,
+    UNIQUE (run_id, origin)
+) STRICT;
+
+CREATE TABLE sitemaps (
+    run_id     INTEGER NOT NULL REFERENCES runs,
+    url        TEXT NOT NULL,
+    named_by   TEXT NOT NULL,
+    final_url  TEXT NOT NULL,
+    status     INTEGER NOT NULL,
+    format     TEXT NOT NULL,
+    problem    TEXT NOT NULL,
+    detail     TEXT NOT NULL,
+    warnings   TEXT NOT NULL,
+    children   TEXT NOT NULL,
+    pages      TEXT NOT NULL,
+    alternates TEXT NOT NULL,
+    media      TEXT NOT NULL
+) STRICT;
+CREATE INDEX sitemaps_by_run ON sitemaps (run_id);
+
+-- Rows are in crawl order. A page's references are JSON arrays of URL ids:
+-- a row for each would treble the file. The links view unpacks them.
+CREATE TABLE responses (
+    run_id         INTEGER NOT NULL REFERENCES runs,
+    url_id         INTEGER NOT NULL,
+    status         INTEGER NOT NULL,
+    problem        TEXT NOT NULL,
+    detail         TEXT NOT NULL,
+    content_type   TEXT NOT NULL,
+    title          TEXT NOT NULL,
+    x_robots_tag   TEXT NOT NULL,
+    meta_robots    TEXT NOT NULL,
+    signals        TEXT NOT NULL,
+    has_script     INTEGER NOT NULL,
+    has_password   INTEGER NOT NULL,
+    redirect_id    INTEGER NOT NULL,
+    canonical_id   INTEGER NOT NULL,
+    links          TEXT NOT NULL,
+    nofollow_links TEXT NOT NULL,
+    alternates     TEXT NOT NULL,
+    resources      TEXT NOT NULL,
+    media          TEXT NOT NULL
+) STRICT;
+CREATE INDEX responses_by_run ON responses (run_id);
+
+CREATE TABLE files (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    url    TEXT NOT NULL,
+    agent  TEXT NOT NULL,
+    status INTEGER NOT NULL,
+    detail TEXT NOT NULL,
+    body   BLOB
+) STRICT;
+
+CREATE TABLE limits (
+    run_id  INTEGER NOT NULL REFERENCES runs,
+    kind    TEXT NOT NULL,
+    pattern TEXT NOT NULL,
+    count   INTEGER NOT NULL,
+    example TEXT NOT NULL
+) STRICT;
+
+CREATE VIEW pages AS
+SELECT r.run_id, r.url_id AS id, u.url, r.status, r.title, r.content_type, r.x_robots_tag, r.meta_robots,
+       (SELECT url FROM urls WHERE run_id = r.run_id AND id = r.redirect_id) AS redirects_to,
+       (SELECT url FROM urls WHERE run_id = r.run_id AND id = r.canonical_id) AS canonical
+FROM responses r JOIN urls u ON u.run_id = r.run_id AND u.id = r.url_id;
+
+CREATE VIEW links AS
+SELECT r.run_id, r.url_id AS from_id, j.value AS to_id, 'link' AS kind FROM responses r, json_each(r.links) j
+UNION ALL SELECT r.run_id, r.url_id, j.value, 'nofollow' FROM responses r, json_each(r.nofollow_links) j
+UNION ALL SELECT r.run_id, r.url_id, j.value, 'hreflang' FROM responses r, json_each(r.alternates) j
+UNION ALL SELECT r.run_id, r.url_id, j.value, 'resource' FROM responses r, json_each(r.resources) j
+UNION ALL SELECT r.run_id, r.url_id, j.value, 'media' FROM responses r, json_each(r.media) j;
+
+CREATE VIEW sitemap_urls AS
+SELECT s.run_id, s.url AS sitemap, u.id, u.url
+FROM sitemaps s, json_each(s.pages) j JOIN urls u ON u.run_id = s.run_id AND u.id = j.value;

@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+	"iter"
+)
+
+// A Problem says why a page or a sitemap was not read in full.
+type Problem string
+
+// The problems that a request can end in.
+const (
+	NoAnswer     Problem = "no-answer"    // the connection failed or timed out
+	ServerError  Problem = "server-error" // 5xx, after retries
+	RateLimited  Problem = "rate-limited" // 429, after retries
+	Challenged   Problem = "challenged"   // bot protection answered instead
+	CutShort     Problem = "cut-short"    // the body stopped early, or never ended
+	TooLarge     Problem = "too-large"
+	TooManyLinks Problem = "too-many-links"
+	NotContacted Problem = "not-contacted" // another origin, or a private address
+	Unusable     Problem = "unusable"      // a sitemap that is missing, or is none
+)
+
+// mayPass selects the rows that are worth asking for again.
+const mayPass = `problem IN ('no-answer', 'server-error', 'rate-limited', 'challenged', 'cut-short')`
+
+// A Response is how one URL answered, and what its page refers to.
+type Response struct {
+	URL         URLID
+	Status      int // 0 when there was no answer
+	Problem     Problem
+	Detail      string // the problem in words
+	ContentType string
+	Title       string
+
+	XRobotsTag Lines // the headers, as sent
+	MetaRobots Lines // in the same form: "noindex", or "googlebot: noindex"
+	Signals    Lines // stated wishes about AI use, as "name: value"
+
+	HasScript   bool
+	HasPassword bool // it has a password field, as a login page does
+
+	Redirect      URLID // by status or by meta refresh
+	Canonical     URLID
+	Links         IDs
+	NofollowLinks IDs
+	Alternates    IDs // hreflang
+	Resources     IDs // CSS and JavaScript
+	Media         IDs // images, audio and video
+}
+
+func responsesTable() table[Response] {
+	return table[Response]{
+		"responses",
+		`url_id, status, problem, detail, content_type, title, x_robots_tag, meta_robots, signals, has_script,
+		has_password, redirect_id, canonical_id, links, nofollow_links, alternates, resources, media`,
+		"rowid",
+		func(r *Response) []any {
+			return []any{
+				&r.URL, &r.Status, &r.Problem, &r.Detail, &r.ContentType, &r.Title, &r.XRobotsTag, &r.MetaRobots,
+				&r.Signals, &r.HasScript, &r.HasPassword, &r.Redirect, &r.Canonical, &r.Links, &r.NofollowLinks,
+				&r.Alternates, &r.Resources, &r.Media,
+			}
+		},
+	}
+}
+
+// Responses streams a run's responses in crawl order, reusing one value.
+func (s *Store) Responses(ctx context.Context, run RunID) iter.Seq2[*Response, error] {
+	return responsesTable().each(ctx, s.db, run)
+}

@@ -1,0 +1,45 @@
+package store
+
+import "context"
+
+// An Outcome says what came of asking an origin for its robots.txt.
+type Outcome string
+
+// The outcomes. The first three give verdicts; the rest leave them unknown.
+const (
+	RobotsFound        Outcome = "found"
+	RobotsSupplied     Outcome = "supplied" // the user's file stands in
+	RobotsMissing      Outcome = "missing"  // 4xx or endless redirects: everything is allowed
+	RobotsUnreachable  Outcome = "unreachable"
+	RobotsChallenged   Outcome = "challenged"
+	RobotsNotContacted Outcome = "not-contacted"
+)
+
+// Known reports whether the outcome says what crawlers may fetch.
+func (o Outcome) Known() bool { return o == RobotsFound || o == RobotsSupplied || o == RobotsMissing }
+
+// Robots is an origin's robots.txt, byte for byte, and how it was served.
+type Robots struct {
+	Origin      string
+	Outcome     Outcome
+	Status      int
+	Detail      string // why there is no file, in words
+	FinalURL    string
+	Redirects   int
+	ContentType string
+	Body        []byte
+}
+
+func robotsTable() table[Robots] {
+	return table[Robots]{
+		"robots", "origin, outcome, status, detail, final_url, redirects, content_type, body", "rowid",
+		func(r *Robots) []any {
+			return []any{&r.Origin, &r.Outcome, &r.Status, &r.Detail, &r.FinalURL, &r.Redirects, &r.ContentType, &r.Body}
+		},
+	}
+}
+
+// Robots returns a run's robots.txt files.
+func (s *Store) Robots(ctx context.Context, run RunID) ([]Robots, error) {
+	return collect(robotsTable().each(ctx, s.db, run))
+}

@@ -1,0 +1,120 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"time"
+)
+
+// A RunID numbers a site's runs from 1.
+type RunID int64
+
+// An Ending says how a run's crawl stopped.
+type Ending string
+
+// The ways to stop.
+const (
+	Unfinished  Ending = "" // still running, or killed
+	Finished    Ending = "finished"
+	Interrupted Ending = "interrupted"
+	OutOfTime   Ending = "max-time"
+)
+
+// A Run is one audit of a site.
+type Run struct {
+	ID       RunID
+	StartURL string
+	Home     string // the origin that the start URL led to
+	Source   string // the staging origin or the folder that stood in for the site
+	Settings Settings
+	Agents   string // the list that was asked for, as typed
+	Started  Time
+	Ended    Time
+	Ending   Ending
+
+	// Summary is the summary.json that the user was given, kept so that a later
+	// report can say what changed. It is empty until the reports are written.
+	Summary string
+}
+
+// Settings are the choices that decide which URLs a run collects.
+// They hold no credentials.
+type Settings struct {
+	NoCrawl      bool     `json:"no_crawl,omitempty"`
+	FetchBlocked bool     `json:"fetch_blocked,omitempty"`
+	SameOrigin   bool     `json:"same_origin,omitempty"`
+	Sitemaps     []string `json:"sitemaps,omitempty"`
+	Include      []string `json:"include,omitempty"`
+	Exclude      []string `json:"exclude,omitempty"`
+	RobotsSHA256 string   `json:"robots_sha256,omitempty"` // of a file that stands in for the site's
+}
+
+// Value implements [driver.Valuer].
+func (s Settings) Value() (driver.Value, error) {
+	text, err := json.Marshal(s)
+	return string(text), err
+}
+
+// Scan implements [sql.Scanner].
+func (s *Settings) Scan(column any) error {
+	text, _ := column.(string)
+	*s = Settings{}
+	return json.Unmarshal([]byte(text), s)
+}
+
+// Runs returns every run, oldest first.
+func (s *Store) Runs(ctx context.Context) ([]Run, error) {
+	fields := func(r *Run) []any {
+		return []any{&r.ID, &r.StartURL, &r.Home, &r.Source, &r.Settings, &r.Agents, &r.Started, &r.Ended, &r.Ending, &r.Summary}
+	}
+	return collect(scan(ctx, s.db, fields, `
+		SELECT id, start_url, home, source, settings, agents, started_at, ended_at, ending, summary
+		FROM runs ORDER BY id`))
+}
+
+// StartRun adds a run and sets its ID.
+func (s *Store) StartRun(ctx context.Context, run *Run) error {
+	return s.db.QueryRowContext(ctx, `
+		INSERT INTO runs (start_url, home, source, settings, agents, started_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
+		run.StartURL, run.Home, run.Source, run.Settings, run.Agents, run.Started).Scan(&run.ID)
+}
+
+// ReopenRun readies a run to go on. It forgets the failures that may have
+// passed, so that those requests are made again.
+func (s *Store) ReopenRun(ctx context.Context, run *Run) error {
+	run.Ended, run.Ending, run.Summary = Time{}, Unfinished, ""
+	return s.execute(ctx, run.ID,
+		`UPDATE runs SET ended_at = '', ending = '', summary = '' WHERE id = ?`,
+		`DELETE FROM responses WHERE run_id = ? AND `+mayPass,
+		`DELETE FROM sitemaps WHERE run_id = ? AND `+mayPass,
+		`DELETE FROM robots WHERE run_id = ? AND outcome IN ('unreachable', 'challenged')`,
+		`DELETE FROM files WHERE run_id = ?`,
+		`DELETE FROM limits WHERE run_id = ?`)
+}
+
+// EndRun records how and when a run's crawl stopped.
+func (s *Store) EndRun(ctx context.Context, run *Run, ending Ending, at time.Time) error {
+	run.Ended, run.Ending = Time{at}, ending
+	_, err := s.db.ExecContext(ctx, `UPDATE runs SET ended_at = ?, ending = ? WHERE id = ?`, run.Ended, ending, run.ID)
+	return err
+}
+
+// SetSummary records that a run's reports were written, and what they said.
+func (s *Store) SetSummary(ctx context.Context, run RunID, summary []byte) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE runs SET summary = ? WHERE id = ?`, string(summary), run)
+	return err
+}
+
+// execute runs statements about one run in one transaction.
+func (s *Store) execute(ctx context.Context, run RunID, statements ...string) error {
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		for _, statement := range statements {
+			if _, err := tx.ExecContext(ctx, statement, run); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

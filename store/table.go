@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"iter"
+	"strings"
+)
+
+// A table maps one kind of fact to its columns, once, for reading and writing.
+type table[T any] struct {
+	name    string
+	columns string
+	order   string
+	fields  func(*T) []any // pointers, in the order of columns
+}
+
+func (t table[T]) insert(ctx context.Context, tx *sql.Tx, run RunID, facts []T) error {
+	if len(facts) == 0 {
+		return nil
+	}
+	slots := strings.Repeat(", ?", strings.Count(t.columns, ",")+1)
+	statement, err := tx.PrepareContext(ctx, "INSERT INTO "+t.name+" (run_id, "+t.columns+") VALUES (?"+slots+")")
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	for i := range facts {
+		if _, err := statement.ExecContext(ctx, append([]any{run}, t.fields(&facts[i])...)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// each streams a run's facts in the order that they were stored. The value is
+// reused, lists included, so a caller copies what it keeps.
+func (t table[T]) each(ctx context.Context, db *sql.DB, run RunID) iter.Seq2[*T, error] {
+	return scan(ctx, db, t.fields, "SELECT "+t.columns+" FROM "+t.name+" WHERE run_id = ? ORDER BY "+t.order, run)
+}
+
+func scan[T any](ctx context.Context, db *sql.DB, fields func(*T) []any, query string, arguments ...any) iter.Seq2[*T, error] {
+	return func(yield func(*T, error) bool) {
+		rows, err := db.QueryContext(ctx, query, arguments...)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer rows.Close()
+		var fact T
+		destinations := fields(&fact)
+		for rows.Next() {
+			if err := rows.Scan(destinations...); err != nil {
+				yield(nil, err)
+				return
+			}
+			if !yield(&fact, nil) {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// collect gathers facts that hold no reused list.
+func collect[T any](facts iter.Seq2[*T, error]) ([]T, error) {
+	var all []T
+	for fact, err := range facts {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, *fact)
+	}
+	return all, nil
+}

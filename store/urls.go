@@ -1,0 +1,57 @@
+package store
+
+import (
+	"context"
+	"iter"
+)
+
+// A URLID numbers a URL within its run, from 1 in the order found. 0 is none.
+type URLID int32
+
+// A URL is an address that a run came across.
+type URL struct {
+	ID      URLID
+	Address string
+}
+
+func urlsTable() table[URL] {
+	return table[URL]{"urls", "id, url", "id", func(u *URL) []any { return []any{&u.ID, &u.Address} }}
+}
+
+// URLs streams a run's URLs in order of id.
+func (s *Store) URLs(ctx context.Context, run RunID) iter.Seq2[*URL, error] {
+	return urlsTable().each(ctx, s.db, run)
+}
+
+// CountURLs returns how many URLs a run has.
+func (s *Store) CountURLs(ctx context.Context, run RunID) (count int, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT coalesce(max(id), 0) FROM urls WHERE run_id = ?`, run).Scan(&count)
+	return count, err
+}
+
+// A Seed is a URL that the user named.
+type Seed struct {
+	URL    URLID
+	Source SeedSource
+	Weight int64 // clicks or views, where the list had them
+}
+
+// A SeedSource says how the user named a URL.
+type SeedSource string
+
+// The ways to name a URL.
+const (
+	FromStart SeedSource = "start"
+	FromList  SeedSource = "list"
+)
+
+func seedsTable() table[Seed] {
+	return table[Seed]{"seeds", "url_id, source, weight", "rowid", func(s *Seed) []any {
+		return []any{&s.URL, &s.Source, &s.Weight}
+	}}
+}
+
+// Seeds streams the URLs that the user named.
+func (s *Store) Seeds(ctx context.Context, run RunID) iter.Seq2[*Seed, error] {
+	return seedsTable().each(ctx, s.db, run)
+}

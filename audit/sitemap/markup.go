@@ -12,8 +12,6 @@ import (
 	"robotaudit/audit/weburl"
 )
 
-const namespace = "http://www.sitemaps.org/schemas/sitemap/0.9"
-
 // A markupReader reads the XML formats with an HTML tokenizer, since
 // encoding/xml stops at the first stray byte even when it is not strict.
 // It keeps no stack of elements, so nesting costs nothing.
@@ -96,53 +94,6 @@ func (m *markupReader) token(kind html.TokenType, raw []byte) error {
 		m.text([]byte(unescape(string(raw))))
 	}
 	return nil
-}
-
-// seekRoot passes over whatever a careless server prints before the sitemap.
-func (m *markupReader) seekRoot(kind html.TokenType, raw []byte) error {
-	if kind == html.StartTagToken || kind == html.SelfClosingTagToken {
-		prefix, name := splitName(raw)
-		if m.file.Format = formatOf(name); m.file.Format != "" {
-			m.openRoot(prefix, name, string(raw))
-			return nil
-		}
-		if name == "html" || name == "head" || name == "body" {
-			return errWebPage
-		}
-	}
-	if kind == html.DoctypeToken && bytes.Contains(bytes.ToLower(raw), []byte(" html")) {
-		return errWebPage
-	}
-	isProlog := kind == html.CommentToken || kind == html.DoctypeToken || len(bytes.TrimSpace(raw)) == 0
-	isLateDeclaration := m.skipped > 0 && bytes.HasPrefix(raw, []byte("<?xml "))
-	if !isProlog || isLateDeclaration {
-		m.faults[textBefore].count = 1
-	}
-	if m.skipped += len(raw); m.skipped > headBytes {
-		return errOtherKind
-	}
-	return nil
-}
-
-func formatOf(root string) Format {
-	switch root {
-	case "urlset":
-		return URLSet
-	case "sitemapindex":
-		return Index
-	case "rss", "rdf":
-		return RSS
-	case "feed":
-		return Atom
-	}
-	return ""
-}
-
-func (m *markupReader) openRoot(prefix, name, tag string) {
-	m.root = name
-	if declared := attribute(tag, strings.TrimSuffix("xmlns:"+prefix, ":")); !m.isFeed() && declared != namespace {
-		m.faults.note(wrongNamespace, declared)
-	}
 }
 
 func (m *markupReader) isFeed() bool { return m.file.Format == RSS || m.file.Format == Atom }

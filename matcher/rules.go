@@ -62,6 +62,9 @@ func (r *Rules) Without(absent func(*Rule) bool) *Rules {
 	return &fewer
 }
 
+// Ranked returns what [Selection.Candidates] would, without the work. The caller must not change it.
+func (r *Rules) Ranked() []Candidate { return r.ranked }
+
 // Rules returns the selected groups' rules in the file's order.
 func (s Selection) Rules() []*Rule {
 	var rules []*Rule

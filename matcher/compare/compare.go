@@ -100,7 +100,7 @@ func Beyond(before, after matcher.Selection, expected Expected) ([]Difference, O
 // verdict. No other rule need be tried: of two opposite deciding rules, the
 // stronger would decide in both files if both had it.
 func (s *search) differences(before, after matcher.Selection, expected Expected) []Difference {
-	if sameRules(before, after) {
+	if s.exhausted() || sameRules(before, after) {
 		return nil
 	}
 	older, newer := s.compile(before), s.compile(after)

@@ -129,18 +129,25 @@ type Readers struct {
 	Crawlers []matcher.Crawler
 }
 
-// ReadersOf sorts the [Crawlers] of a file by the groups that they read.
-func ReadersOf(file *matcher.File) []Readers {
+// ReadersOf sorts the [Crawlers] of a file by the groups that they read. Where
+// so many share long groups in different ways that judging each would take
+// minutes, it returns the first of them and [ErrUndecided].
+func ReadersOf(file *matcher.File) ([]Readers, error) {
+	const mostRules = 500_000
 	var all []Readers
+	rules := 0
 	index := map[string]int{}
 	for _, crawler := range Crawlers(file) {
 		selection := file.Select(crawler)
 		key := GroupsKey(selection)
 		if _, ok := index[key]; !ok {
+			if rules += len(selection.Rules()); rules > mostRules {
+				return all, ErrUndecided
+			}
 			index[key] = len(all)
 			all = append(all, Readers{Selection: selection})
 		}
 		all[index[key]].Crawlers = append(all[index[key]].Crawlers, crawler)
 	}
-	return all
+	return all, nil
 }

@@ -16,10 +16,12 @@ func (s *search) readable(url string, avoid []matcher.Pattern, sides ...*side) s
 		differs := func(d *side) bool { return s.decide(d, other) != s.decide(d, url) }
 		return other != "/robots.txt" && matcher.IsTarget(other) && !matchesAny(avoid, other) && !slices.ContainsFunc(sides, differs)
 	}
-	for i := 0; i < len(url) && !s.exhausted(); i++ {
+	const mostStars = 20 // an example with more is past reading anyway
+	for i, stars := 0, 0; i < len(url) && stars < mostStars && !s.exhausted(); i++ {
 		if url[i] != '*' {
 			continue
 		}
+		stars++
 		for _, filling := range fillings(url[:i], url[i+1:]) {
 			if filled := url[:i] + filling + url[i+1:]; serves(filled) {
 				url = filled

@@ -37,9 +37,13 @@ func globsOf(p matcher.Pattern) []glob {
 // itself or, as "{" and "/../" survive only in a query, itself with a "?" put in.
 func (s *search) realURLs(g glob) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		s.spend(2 * len(g))
 		if matcher.IsTarget(g) {
 			yield(g)
 			return
+		}
+		if !matcher.IsTarget("/?" + strings.ReplaceAll(g, "'", "_")) {
+			return // something in it fits neither path nor query
 		}
 		for i := range len(g) {
 			if g[i] != '*' || !s.spend(4*len(g)) {

@@ -77,6 +77,9 @@ func (s *search) matters(rule *matcher.Rule, sides []*side, removed map[*matcher
 		return false
 	}
 	for _, all := range sides {
+		if s.exhausted() {
+			break
+		}
 		with := all.without(func(r *matcher.Rule) bool { return removed[r] })
 		without := all.without(func(r *matcher.Rule) bool { return removed[r] || r == rule })
 		for _, text := range rule.Patterns() {

@@ -9,7 +9,7 @@ import (
 )
 
 // ErrUndecided means that a question was given up at the work limit.
-var ErrUndecided = errors.New("the wildcard rules are too intricate to check for every URL")
+var ErrUndecided = errors.New("the file is too intricate to check for every URL and crawler")
 
 // A Witness is a URL that shows a verdict.
 type Witness struct {

@@ -54,7 +54,7 @@ func (s *search) compile(selection matcher.Selection) *side {
 		selection = matcher.Selection{}
 	}
 	compiled := &side{rules: selection.Compile()}
-	for _, candidate := range selection.Candidates() {
+	for _, candidate := range compiled.rules.Ranked() {
 		s.spend(compileCost)
 		compiled.wildcards += len(candidate.Pieces)
 		switch {

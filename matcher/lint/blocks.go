@@ -1,0 +1,125 @@
+package lint
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+)
+
+var (
+	assetFile = regexp.MustCompile(`(?i)\.(css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|eot)\b`)
+	// Files and folders that hold no page that anyone searches for.
+	notPages = regexp.MustCompile(`(?i)robots\.txt|ads\.txt|llms\.txt|security\.txt|sitemap|favicon|admin-ajax|apple-app-site|` +
+		`^/(\.well-known|wp-content|wp-includes|_next|assets|static|css|js|scripts|styles|fonts|images|img)(/|$)`)
+)
+
+// shutOutBy returns the rule that leaves a crawler no page to crawl, or nil.
+func shutOutBy(selection matcher.Selection) *matcher.Rule {
+	for opening := range compare.Openings(selection) {
+		rule := opening.Verdict.Rule
+		if rule == nil || !assetFile.MatchString(rule.Pattern) && !notPages.MatchString(rule.Pattern) {
+			return nil
+		}
+	}
+	return selection.Compile().Decide("/*").Rule
+}
+
+// A lockout is the crawlers that are shut out, and the rules that do it.
+type lockout struct {
+	agents []agents.Agent
+	rules  []*matcher.Rule
+}
+
+func (s *subject) lockout(among []agents.Agent) lockout {
+	var found lockout
+	for _, agent := range among {
+		selection := s.Select(agent.Crawler)
+		if _, known := s.shutOut[selection.Token]; !known {
+			s.shutOut[selection.Token] = shutOutBy(selection)
+		}
+		if rule := s.shutOut[selection.Token]; rule != nil {
+			found.agents, found.rules = append(found.agents, agent), append(found.rules, rule)
+		}
+	}
+	return found
+}
+
+func (l lockout) finding(message string) Finding {
+	finding := Finding{Line: l.rules[0].Line, Message: fmt.Sprintf(message, List(agents.Tokens(l.agents)))}
+	for _, rule := range l.rules {
+		finding.Lines = append(finding.Lines, rule.Line)
+	}
+	return finding
+}
+
+func blocksEverything(s *subject) []Finding {
+	shut := s.lockout(agents.SearchEngines())
+	if shut.agents == nil {
+		return nil
+	}
+	finding := shut.finding("%s may not crawl any page, which in time takes the site out of the search results.")
+	finding.Message = quoteRule(shut.rules[0]) + " closes the whole site: " + finding.Message
+	// Emptying a rule that other crawlers share would let them in too.
+	if group := shut.rules[0].Group; len(group.Agents) == 1 {
+		finding.Corrected = rewritten(s.line(finding.Line), matcher.Disallow.String(), "")
+	} else {
+		finding.Fix = fmt.Sprintf("The rule binds every crawler named from line %d down to it. If the site is live, give search engines a separate group.", group.Agents[0].Number)
+	}
+	return []Finding{finding}
+}
+
+func blocksAISearch(s *subject) []Finding {
+	if len(s.lockout(agents.SearchEngines()).agents) > 0 {
+		return nil // the greater finding says it all
+	}
+	shut := s.lockout(slices.DeleteFunc(agents.All(), func(a agents.Agent) bool { return a.Purpose != agents.AISearch || !a.Core }))
+	if shut.agents == nil {
+		return nil
+	}
+	finding := shut.finding("%s may not crawl any page, so the site is unlikely to be cited or linked in those AI answers.")
+	if !slices.ContainsFunc(shut.agents, func(a agents.Agent) bool { return isNamed(s.File, a.Token) }) {
+		finding.Severity = Notice // the site admits a chosen few
+	}
+	return []Finding{finding}
+}
+
+// An assetProbe is a typical address of a stylesheet or script. It counts only
+// against a rule with the clue in it: "Disallow: /a" was not aimed at /assets/.
+type assetProbe struct{ clue, url string }
+
+func assetProbes() []assetProbe {
+	return []assetProbe{
+		{".css", "/css/site.css"}, {".js", "/js/site.js"},
+		{"/css", "/css/site.css"}, {"/js", "/js/site.js"},
+		{"/styles", "/styles/site.css"}, {"/stylesheets", "/stylesheets/site.css"},
+		{"/javascript", "/javascript/site.js"}, {"/javascripts", "/javascripts/site.js"},
+		{"/assets", "/assets/site.css"}, {"/static", "/static/site.css"},
+		{"/_next", "/_next/static/chunks/main.js"}, {"/_nuxt", "/_nuxt/entry.js"},
+		{"/wp-", "/wp-content/themes/theme/style.css"}, {"/wp-", "/wp-content/plugins/plugin/style.css"},
+		{"/wp-", "/wp-includes/js/jquery/jquery.min.js"},
+	}
+}
+
+func blocksAssets(s *subject) []Finding {
+	var c causes
+	for _, engine := range agents.SearchEngines() {
+		rules := s.Select(engine.Crawler).Compile()
+		for _, probe := range assetProbes() {
+			verdict := rules.Decide(probe.url)
+			if verdict.Allowed() || !strings.Contains(verdict.Rule.Pattern, probe.clue) {
+				continue
+			}
+			c.add("", Finding{
+				Line: verdict.Line(),
+				Message: fmt.Sprintf("%s keeps %s from files such as %s. If pages need them, it sees those pages broken or empty.",
+					quoteRule(verdict.Rule), engine.Token, probe.url),
+			})
+		}
+	}
+	return c.findings()
+}

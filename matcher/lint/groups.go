@@ -1,0 +1,143 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+)
+
+// A leak is the general bans that some named crawlers escape.
+type leak struct {
+	tokens []string
+	lines  []int // where they are named
+	lost   []compare.Witness
+}
+
+func groupDropsRules(s *subject) []Finding {
+	if s.unread != nil {
+		return []Finding{{Severity: Notice, Message: "Not every group was checked: " + s.unread.Error() + ".", Fix: "Name each crawler in one group only."}}
+	}
+	general := s.readers[0].Selection
+	if !general.Compile().Decide("/*").Allowed() {
+		return nil // named groups are how a closed site lets crawlers in
+	}
+	bans := slices.Collect(compare.Bans(general))
+	slices.SortFunc(bans, func(a, b compare.Witness) int { return a.Verdict.Line() - b.Verdict.Line() })
+	leaks := map[Severity]*leak{}
+	for _, readers := range s.readers[1:] {
+		lost := lostBans(readers.Selection, bans)
+		for _, crawler := range readers.Crawlers {
+			severity := leakSeverity(s, crawler, readers.Selection)
+			if lost == nil || severity == 0 {
+				continue
+			}
+			if leaks[severity] == nil {
+				leaks[severity] = &leak{lost: lost}
+			}
+			leaks[severity].tokens = append(leaks[severity].tokens, crawler.Token)
+			leaks[severity].lines = append(leaks[severity].lines, agentLine(readers.Selection, s.Select(crawler).Token).Number)
+		}
+	}
+	var findings []Finding
+	for _, severity := range []Severity{Warning, Notice} {
+		if found := leaks[severity]; found != nil {
+			findings = append(findings, found.finding(severity))
+		}
+	}
+	return findings
+}
+
+// lostBans returns the bans that a group neither repeats nor lifts by an Allow for that path.
+func lostBans(selection matcher.Selection, bans []compare.Witness) []compare.Witness {
+	rules := selection.Compile()
+	var lost []compare.Witness
+	for _, ban := range bans {
+		if verdict := rules.Decide(ban.Example); verdict.Allowed() && (verdict.Rule == nil || isBlanket(verdict.Rule.Pattern)) {
+			lost = append(lost, ban)
+		}
+	}
+	return lost
+}
+
+// leakSeverity is a warning only for a large crawler whose group looks like an
+// addition to the general rules. One that plainly opens everything is a choice.
+func leakSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selection) Severity {
+	agent, _ := agents.Lookup(crawler.Token)
+	rules := selection.Rules()
+	opensAll := len(rules) > 0 && !slices.ContainsFunc(rules, func(r *matcher.Rule) bool { return r.Blocks() || !isBlanket(r.Pattern) })
+	// Of those that fall back on a name, only bingbot on msnbot and the like is news.
+	named, _ := agents.Lookup(s.Select(crawler).Token)
+	follows := named.Token != crawler.Token && (named.Core || !agent.Core)
+	switch {
+	case crawler.IgnoresStar, follows, opensAll && !agent.Core:
+		return 0
+	case agent.Core && !opensAll:
+		return Warning
+	}
+	return Notice
+}
+
+func (l *leak) finding(severity Severity) Finding {
+	first := l.lost[0]
+	message := fmt.Sprintf(`%s reads a named group, so it ignores the "*" group and may crawl %s, which line %d closes to others.`,
+		nameOf(l.tokens[0]), quote(first.Example), first.Verdict.Line())
+	if len(l.lost) > 1 {
+		message += " It escapes " + count(len(l.lost)-1, "more ban") + " too."
+	}
+	if len(l.tokens) > 1 {
+		message += " Bans are lost in the same way for " + List(l.tokens[1:]) + "."
+	}
+	return Finding{Severity: severity, Line: l.lines[0], Lines: l.lines, Message: message}
+}
+
+func groupJoined(s *subject) []Finding {
+	var c causes
+	for _, group := range s.Groups {
+		ban := slices.IndexFunc(group.Rules, (*matcher.Rule).Blocks)
+		if ban < 0 {
+			continue
+		}
+		start := 0
+		for i := range len(group.Agents) - 1 {
+			if end, ok := s.seam(group, start, i); ok {
+				names := tokensOf(group.Agents[start : i+1])
+				c.add(fmt.Sprint(group.Agents[0].Number), Finding{
+					Line: end.Number,
+					Message: fmt.Sprintf("The group that ends here has no Allow or Disallow, so it runs into the next. %s on line %d then also binds %s.",
+						quoteRule(group.Rules[ban]), group.Rules[ban].Line, List(names)),
+					Corrected: end.Text + "\nDisallow:",
+				})
+				start = i + 1
+			}
+		}
+	}
+	return c.findings()
+}
+
+// seam returns the line at which the author seems to have ended a group made
+// of the agents from start to i, if there is one before the next agent.
+func (s *subject) seam(group *matcher.Group, start, i int) (matcher.Line, bool) {
+	between := s.Lines[group.Agents[i].Number : group.Agents[i+1].Number-1]
+	for _, line := range slices.Backward(between) {
+		if line.Field == matcher.Other && !line.NoColon {
+			return line, true
+		}
+	}
+	// A gap alone is only layout, unless it sets "*" apart from a group written without gaps.
+	last := group.Agents[len(group.Agents)-1]
+	isGap := func(line matcher.Line) bool { return strings.TrimSpace(line.Text) == "" }
+	return group.Agents[i], slices.ContainsFunc(between, isGap) && !isGap(s.line(last.Number+1)) &&
+		slices.Contains(tokensOf(group.Agents[start:i+1]), matcher.Star)
+}
+
+func tokensOf(lines []matcher.Line) []string {
+	tokens := make([]string, len(lines))
+	for i, line := range lines {
+		tokens[i] = compare.Name(line.Value)
+	}
+	return tokens
+}

@@ -1,0 +1,128 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"robotaudit/matcher"
+)
+
+// A fault is what is wrong with one line. A line has at most one: the first
+// thing to put right.
+type fault struct {
+	id, cause string // faults with the same id and cause make one finding
+	Finding
+}
+
+func lineFaults(file *matcher.File) map[int]fault {
+	faults := map[int]fault{}
+	brokenAgentAbove := false
+	for _, line := range file.Lines {
+		cutBySize := line.Cut && file.Overflow != "" && line.Number == len(file.Lines)
+		if line.Field == matcher.Blank || cutBySize {
+			continue
+		}
+		found := diagnose(file, line)
+		if found == nil || found.id == RuleOutsideGroup && brokenAgentAbove {
+			continue
+		}
+		if line.Group == nil && strings.HasPrefix(found.Corrected, matcher.UserAgent.String()) {
+			brokenAgentAbove = true
+			found.Message += " The rules below it then apply to no crawler."
+		}
+		found.Line = line.Number
+		faults[line.Number] = *found
+	}
+	return faults
+}
+
+// faultsOf returns the check that reports one kind of fault.
+func faultsOf(id string) func(*subject) []Finding {
+	return func(s *subject) []Finding {
+		var c causes
+		for number := range len(s.Lines) + 1 {
+			if found := s.faults[number]; found.id == id {
+				c.add(found.cause, found.Finding)
+			}
+		}
+		return c.findings()
+	}
+}
+
+func diagnose(file *matcher.File, line matcher.Line) *fault {
+	switch {
+	case line.Field == matcher.Malformed || line.Field == matcher.Other:
+		return unreadLine(line)
+	case line.IsRule() && line.Group == nil:
+		return &fault{id: RuleOutsideGroup, Finding: Finding{
+			Message: quote(line.Field.String()+": "+line.Value) + " comes before any User-agent line, so no crawler obeys it.",
+		}}
+	}
+	return cmp.Or(runTogether(line), valueFault(file, line), forgiven(line))
+}
+
+func valueFault(file *matcher.File, line matcher.Line) *fault {
+	switch line.Field {
+	case matcher.UserAgent:
+		return agentFault(file, line)
+	case matcher.Sitemap:
+		return sitemapFault(line)
+	}
+	return pathFault(line)
+}
+
+var laterField = regexp.MustCompile(`(?i)(?:\s+|\\n|<br ?/?>)((?:disallow|allow|sitemap|crawl-delay|user-agent) ?:)|(user-agent: )`)
+
+// runTogether finds a second field on a line, as when line breaks are lost in pasting.
+func runTogether(line matcher.Line) *fault {
+	if !strings.Contains(line.Value, ":") || !laterField.MatchString(" "+line.Value) {
+		return nil
+	}
+	return &fault{MalformedLine, "run together", Finding{
+		Message:   quote(line.Text) + " holds several fields, and crawlers read only one on a line.",
+		Fix:       "Start a new line for each field.",
+		Corrected: line.Field.String() + ":" + laterField.ReplaceAllString(" "+line.Value, "\n$1$2"),
+	}}
+}
+
+// forgiven finds what Google's parser lets pass and others may not.
+func forgiven(line matcher.Line) *fault {
+	corrected := rewritten(line, line.Field.String(), line.Value)
+	switch {
+	case line.Cut && !strings.HasSuffix(strings.TrimRight(line.Text, " \t\x00"), line.Value):
+		return &fault{MalformedLine, "cut", Finding{
+			Message: "Crawlers read only the start of this line: it is too long, or holds a NUL byte.",
+			Fix:     "Retype the line, shorter.",
+		}}
+	case line.NoColon:
+		return &fault{MalformedLine, "forgiven colon", Finding{
+			Message:   quote(line.Text) + " has no colon. Google reads it all the same; other crawlers may skip it.",
+			Fix:       "Put a colon after the field's name.",
+			Corrected: corrected,
+		}}
+	case line.Misspelt:
+		return &fault{MisspeltField, strings.ToLower(line.Key), Finding{
+			Message:   fmt.Sprintf("Google reads %s as %s, but other crawlers may skip the line.", quote(line.Key), line.Field),
+			Corrected: corrected,
+		}}
+	}
+	return nil
+}
+
+func sitemapFault(line matcher.Line) *fault {
+	switch clean := withoutStrays(line.Value); {
+	case line.Value == "", IsAddress(line.Value) && clean == line.Value:
+		return nil
+	case IsAddress(clean):
+		return strayFault(line, clean)
+	}
+	found := &fault{id: SitemapNotAbsolute, Finding: Finding{
+		Message: quote(line.Value) + " is not a full address, so search engines may not find the sitemap.",
+	}}
+	if rest := strings.TrimPrefix(line.Value, "//"); startsWithHost(rest) {
+		found.Corrected = rewritten(line, line.Field.String(), "https://"+rest)
+	}
+	return found
+}

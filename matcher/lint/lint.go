@@ -1,0 +1,129 @@
+// Package lint finds the faults that a robots.txt shows by itself, with no
+// knowledge of the site.
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/compare"
+)
+
+// A Finding is one cause of trouble. Text from the file is always quoted in
+// Message and Fix, with control characters escaped.
+type Finding struct {
+	ID        string   `json:"id"`
+	Severity  Severity `json:"severity"`
+	Line      int      `json:"line"`            // the line to look at first; 0 for the whole file
+	Lines     []int    `json:"lines,omitempty"` // every line that the cause concerns, ascending
+	Message   string   `json:"message"`         // the consequence
+	Fix       string   `json:"fix"`
+	Corrected string   `json:"corrected,omitempty"` // text to put in place of Line; it may be several lines
+}
+
+// A Check is one kind of finding.
+type Check struct {
+	ID          string
+	Severity    Severity // a finding may be lighter or graver, by its harm
+	Title       string
+	Explanation string
+	Fix         string
+
+	run func(*subject) []Finding
+}
+
+// File returns the file's findings, gravest first and then by line.
+func File(file *matcher.File) []Finding {
+	s := newSubject(file)
+	var all []Finding
+	for _, check := range Checks() {
+		for _, finding := range check.run(s) {
+			all = append(all, check.complete(finding))
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Or(int(b.Severity-a.Severity), a.Line-b.Line) })
+	return all
+}
+
+// complete fills in what a finding left to its check.
+func (c Check) complete(f Finding) Finding {
+	f.ID, f.Severity, f.Fix = c.ID, cmp.Or(f.Severity, c.Severity), cmp.Or(f.Fix, c.Fix)
+	if f.Line > 0 {
+		f.Lines = append(f.Lines, f.Line)
+	}
+	slices.Sort(f.Lines)
+	f.Lines = slices.Compact(f.Lines)
+	return f
+}
+
+// A subject is a file with the analysis that checks share.
+type subject struct {
+	*matcher.File
+	format  format
+	readers []compare.Readers // the first are those of the "*" group
+	unread  error             // why readers is incomplete
+	faults  map[int]fault     // by line number
+	ties    []tie
+	shutOut map[string]*matcher.Rule // answers of shutOutBy, by token
+}
+
+func newSubject(file *matcher.File) *subject {
+	s := &subject{File: file, format: formatOf(file), shutOut: map[string]*matcher.Rule{}}
+	s.readers, s.unread = compare.ReadersOf(file)
+	// In a file of any other format, every line is wrong for the one reason.
+	if s.format == plainText {
+		s.faults = lineFaults(file)
+	}
+	s.ties = ties(s.readers)
+	return s
+}
+
+func (s *subject) line(number int) matcher.Line { return s.Lines[number-1] }
+
+// causes gathers findings, joining those that have one cause.
+type causes struct {
+	order []string
+	of    map[string][]Finding
+}
+
+func (c *causes) add(cause string, f Finding) {
+	if c.of == nil {
+		c.of = map[string][]Finding{}
+	}
+	if c.of[cause] == nil {
+		c.order = append(c.order, cause)
+	}
+	c.of[cause] = append(c.of[cause], f)
+}
+
+// findings returns one finding for each cause. A few lines that each have
+// their own correction stay apart, so that every correction is shown.
+func (c *causes) findings() []Finding {
+	const few = 3
+	var all []Finding
+	for _, cause := range c.order {
+		same := c.of[cause]
+		repeated := len(same) > 1 && same[0].Message == same[1].Message
+		uncorrected := slices.ContainsFunc(same, func(f Finding) bool { return f.Corrected == "" })
+		if len(same) <= few && !uncorrected && !repeated {
+			all = append(all, same...)
+		} else {
+			all = append(all, joined(same))
+		}
+	}
+	return all
+}
+
+func joined(same []Finding) Finding {
+	first := same[0]
+	lines := map[int]bool{first.Line: true}
+	for _, other := range same[1:] {
+		first.Lines = append(append(first.Lines, other.Line), other.Lines...)
+		lines[other.Line] = true
+	}
+	if len(lines) > 1 {
+		first.Message += " The same goes for " + count(len(lines)-1, "more line") + "."
+	}
+	return first
+}

@@ -1,0 +1,119 @@
+package lint
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+)
+
+var nameInHeader = regexp.MustCompile(`compatible; ?([\w-]+)`)
+
+func agentFault(file *matcher.File, line matcher.Line) *fault {
+	value := line.Value
+	if clean := withoutStrays(value); matcher.Token(clean) != matcher.Token(value) {
+		return strayFault(line, clean)
+	}
+	if names := listedNames(value); names != nil {
+		return &fault{AgentMisspelt, "list", Finding{
+			Message:   fmt.Sprintf("Crawlers read only the first name on a line, so this group does not reach %s.", List(names[1:])),
+			Corrected: eachOnItsLine(line.Field, names),
+		}}
+	}
+	if compare.Name(value) == "" && len(line.Group.Agents) == 1 {
+		return &fault{AgentMisspelt, "nobody", Finding{
+			Message: quote(line.Text) + " names no crawler, so none obeys the rules below it.",
+			Fix:     `Give a crawler's exact name, or "*" alone for all of them: there are no wildcards in names.`,
+		}}
+	}
+	if meant, ok := meantAgent(value); ok && !isNamed(file, meant.Token) {
+		return misspeltAgent(line, meant)
+	}
+	return nil
+}
+
+// listedNames returns the names in a value such as "GPTBot, CCBot", if a known
+// crawler is among those that go unread.
+func listedNames(value string) []string {
+	if _, known := agents.Lookup(value); known || strings.ContainsAny(value, "(/") {
+		return nil
+	}
+	names := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(",;| \t", r) })
+	isKnown := func(name string) bool { _, known := agents.Lookup(name); return known }
+	// "Yahoo! Slurp" is one name in two words.
+	if len(names) > 1 && slices.ContainsFunc(names[1:], isKnown) && (isKnown(names[0]) || strings.ContainsAny(value, ",;|")) {
+		return names
+	}
+	return nil
+}
+
+// meantAgent returns the crawler that a value misses by a slip, or by giving
+// its whole User-Agent header.
+func meantAgent(value string) (agents.Agent, bool) {
+	if parts := nameInHeader.FindStringSubmatch(value); parts != nil {
+		return agents.Lookup(parts[1])
+	}
+	name, _, _ := strings.Cut(value, "/")
+	if strings.EqualFold(name, "Googlebot-Extended") { // a common belief
+		return agents.Lookup("Google-Extended")
+	}
+	agent, ok := agents.Nearest(name)
+	return agent, ok && agent.Successor == ""
+}
+
+func misspeltAgent(line matcher.Line, meant agents.Agent) *fault {
+	found := &fault{AgentMisspelt, meant.Token, Finding{
+		Message:   fmt.Sprintf("%s is not the name that %s looks for, so it does not read this group.", quote(line.Value), meant.Token),
+		Fix:       "Write the name as " + quote(meant.Token) + ".",
+		Corrected: rewritten(line, line.Field.String(), meant.Token),
+	}}
+	if read, known := agents.Lookup(matcher.Token(line.Value)); known {
+		found.Message += fmt.Sprintf(" %s does, as only the first word counts.", read.Token)
+	} else if !meant.Core {
+		found.Severity = Notice
+	}
+	return found
+}
+
+func isNamed(file *matcher.File, token string) bool {
+	return file.Select(matcher.Crawler{Token: token, IgnoresStar: true}).Token != ""
+}
+
+func agentRetired(s *subject) []Finding {
+	var findings []Finding
+	for _, old := range agents.All() {
+		if old.Successor == "" || !old.Purpose.IsAI() || !isNamed(s.File, old.Token) || isNamed(s.File, old.Successor) {
+			continue
+		}
+		successor, _ := agents.Lookup(old.Successor)
+		meant := s.Select(old.Crawler)
+		everyURL := []matcher.Pattern{matcher.ParsePattern("/")}
+		missed, _ := compare.Beyond(meant, s.Select(successor.Crawler), compare.Expected{Closed: everyURL})
+		if len(missed) == 0 {
+			continue
+		}
+		line := agentLine(meant, old.Token)
+		finding := Finding{
+			Line: line.Number,
+			Message: fmt.Sprintf("%s is a retired name. The crawler is now %s, which the file does not name, so it may crawl %s.",
+				old.Token, successor.Token, quote(missed[0].Example)),
+			Fix:       "Add " + quote("User-agent: "+successor.Token) + " to the group.",
+			Corrected: line.Text + "\nUser-agent: " + successor.Token,
+		}
+		if !successor.Core || successor.Purpose != agents.AITraining {
+			finding.Severity = Notice
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// agentLine returns the first line of a selection that names token.
+func agentLine(selection matcher.Selection, token string) matcher.Line {
+	lines := selection.Groups[0].Agents
+	return lines[slices.IndexFunc(lines, func(line matcher.Line) bool { return matcher.Names(line.Value, token) })]
+}

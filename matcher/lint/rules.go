@@ -1,0 +1,109 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/compare"
+)
+
+// A tie is a ban that an Allow of the same path undoes.
+type tie struct{ ban, allow *matcher.Rule }
+
+func ties(readers []compare.Readers) []tie {
+	path := func(rule *matcher.Rule) string {
+		if rule.Pattern != "" && isBlanket(rule.Pattern) {
+			return "/"
+		}
+		return strings.TrimRight(rule.Pattern, "*")
+	}
+	var found []tie
+	seen := map[*matcher.Rule]bool{}
+	for _, r := range readers {
+		allows := map[string]*matcher.Rule{}
+		for _, candidate := range r.Candidates() { // strongest first, so a winning Allow is met first
+			rule := candidate.Rule
+			switch allow := allows[path(rule)]; {
+			case candidate.Length != len(rule.Pattern): // the folder of an index.html
+			case rule.Allow && allow == nil:
+				allows[path(rule)] = rule
+			case rule.Blocks() && allow != nil && !seen[rule] && canMatch(rule.Value):
+				seen[rule] = true
+				found = append(found, tie{rule, allow})
+			}
+		}
+	}
+	return found
+}
+
+func allowCancelsBlock(s *subject) []Finding {
+	var c causes
+	for _, t := range s.ties {
+		finding := Finding{Line: t.allow.Line, Lines: []int{t.ban.Line}}
+		finding.Message = fmt.Sprintf("%s cancels %s on line %d", quoteRule(t.allow), quoteRule(t.ban), t.ban.Line)
+		if !isBlanket(t.ban.Pattern) {
+			finding.Message += ", so that line closes nothing."
+			c.add("path", finding)
+			continue
+		}
+		finding.Message += ", so a site that looks closed is open."
+		if s.addedByCloudflare(t.allow.Line) {
+			finding.Fix = "Cloudflare adds the Allow. To close the site, turn off its managed robots.txt, or write the ban as " + quote("Disallow: /*") + ", which is longer and wins."
+		}
+		c.add("site", finding)
+	}
+	return c.findings()
+}
+
+func (s *subject) addedByCloudflare(number int) bool {
+	inside := false
+	for _, line := range s.Lines[:number] {
+		if strings.HasPrefix(line.Text, "# BEGIN Cloudflare") || strings.HasPrefix(line.Text, "# END Cloudflare") {
+			inside = strings.HasPrefix(line.Text, "# BEGIN")
+		}
+	}
+	return inside
+}
+
+func ruleHasNoEffect(s *subject) []Finding {
+	if s.format != plainText {
+		return nil
+	}
+	tied := map[*matcher.Rule]bool{}
+	for _, t := range s.ties {
+		tied[t.ban], tied[t.allow] = true, true
+	}
+	idle, err := compare.Idle(s.File, func(rule *matcher.Rule) bool {
+		// "Allow: /" and an empty Disallow are customary ways to say that the rest is open.
+		_, faulty := s.faults[rule.Line]
+		return faulty || tied[rule] || s.line(rule.Line).Cut || !rule.Blocks() && isBlanket(rule.Pattern)
+	})
+	var c causes
+	for _, found := range idle {
+		c.add(whyIdle(found))
+	}
+	if err != nil {
+		c.add("undecided", Finding{Message: "Not every rule was checked for an effect: " + err.Error() + ".", Fix: "Use fewer stars in each rule."})
+	}
+	return c.findings()
+}
+
+func whyIdle(idle compare.IdleRule) (cause string, finding Finding) {
+	rule, other := idle.Rule, idle.Instead.Rule
+	finding.Line = rule.Line
+	switch {
+	case other != nil && other.Allow == rule.Allow && other.Pattern == rule.Pattern:
+		cause, finding.Message = "repeated", fmt.Sprintf("%s repeats line %d.", quoteRule(rule), other.Line)
+	case idle.Instead.Allowed() != rule.Allow && other != nil:
+		cause, finding.Message = "beaten", fmt.Sprintf("%s never applies: %s on line %d always outranks it.", quoteRule(rule), quoteRule(other), other.Line)
+		finding.Fix = "The longest matching rule wins, wherever it stands. Make this one longer, or remove it."
+	case rule.Allow:
+		cause, finding.Message = "open", quoteRule(rule)+" opens nothing that would be closed without it."
+	case other != nil:
+		cause, finding.Message = "covered", fmt.Sprintf("%s adds nothing to %s on line %d.", quoteRule(rule), quoteRule(other), other.Line)
+	default:
+		cause, finding.Message = "exempt", quoteRule(rule)+" closes nothing: crawlers may always fetch that file."
+	}
+	return cause, finding
+}

@@ -1,0 +1,104 @@
+package generate
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const byteOrderMark = "\uFEFF"
+
+var lineWithEnding = regexp.MustCompile(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
+
+// A document is a file's exact bytes with changes marked on them. Lines are
+// numbered as the matcher numbers them.
+type document struct {
+	mark, newline string
+	lines         []string // with their endings
+	replaced      map[int]string
+	inserted      map[int][]string // after the line; 0 is the top of the file
+	blocks        [][]string       // for the end
+}
+
+func newDocument(text string) *document {
+	rest := strings.TrimPrefix(text, byteOrderMark)
+	d := &document{
+		mark: text[:len(text)-len(rest)], newline: "\n", lines: lineWithEnding.FindAllString(rest, -1),
+		replaced: map[int]string{}, inserted: map[int][]string{},
+	}
+	if len(d.lines) > 0 {
+		d.newline = cmp.Or(endingOf(d.lines[0]), d.newline)
+	}
+	return d
+}
+
+func endingOf(line string) string { return line[len(strings.TrimRight(line, "\r\n")):] }
+
+// replace changes a line or, given no text, removes it. Its comment stays.
+func (d *document) replace(number int, text string) { d.replaced[number] = text }
+
+func (d *document) isRemoved(number int) bool {
+	text, ok := d.replaced[number]
+	return ok && text == ""
+}
+
+func (d *document) insertAfter(number int, lines []string) {
+	d.inserted[number] = append(d.inserted[number], lines...)
+}
+
+// prepend adds lines at the top, set off by a blank one.
+func (d *document) prepend(lines []string) {
+	if len(lines) > 0 {
+		d.insertAfter(0, append(slices.Clip(lines), ""))
+	}
+}
+
+// appendBlock adds lines at the end, set off by a blank one.
+func (d *document) appendBlock(lines []string) {
+	if len(lines) > 0 {
+		d.blocks = append(d.blocks, lines)
+	}
+}
+
+func (d *document) String() string {
+	var out []string
+	add := func(lines ...string) {
+		for _, line := range lines {
+			if last := len(out) - 1; last >= 0 && endingOf(out[last]) == "" {
+				out[last] += d.newline
+			}
+			out = append(out, line+d.newline)
+		}
+	}
+	add(d.inserted[0]...)
+	for i, line := range d.lines {
+		if line = d.edited(i+1, line); line != "" {
+			out = append(out, line)
+		}
+		add(d.inserted[i+1]...)
+	}
+	for _, block := range d.blocks {
+		if len(out) > 0 && strings.TrimSpace(out[len(out)-1]) != "" {
+			add("")
+		}
+		add(block...)
+	}
+	return d.mark + strings.Join(out, "")
+}
+
+func (d *document) edited(number int, line string) string {
+	text, ok := d.replaced[number]
+	comment := strings.IndexByte(line, '#')
+	switch {
+	case !ok:
+		return line
+	case comment >= 0 && text == "":
+		return line[comment:]
+	case comment >= 0:
+		return text + " " + line[comment:]
+	case text == "":
+		return ""
+	}
+	return text + endingOf(line)
+}

@@ -1,0 +1,202 @@
+package generate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lint"
+)
+
+const (
+	maxPaths      = 5000
+	maxValueBytes = 8192
+)
+
+// A request is a plan, checked and broken into single demands.
+type request struct {
+	demands            []*demand // weakest first
+	settings           []setting
+	sitemaps, licences []string
+	named              []agents.Agent // every agent that is asked for by name
+	repairs            []lint.Finding
+}
+
+// An audience is whom a demand or a setting is for.
+type audience struct {
+	everyone bool
+	agents   []agents.Agent
+}
+
+func (a audience) names(token string) bool {
+	return slices.ContainsFunc(a.agents, func(agent agents.Agent) bool { return strings.EqualFold(agent.Token, token) })
+}
+
+// A demand is one verdict for one path.
+type demand struct {
+	rule
+	audience
+	keepExceptions, wholeGroup bool
+	position                   int // in the plan
+}
+
+func (p Plan) request() (*request, error) {
+	r := &request{}
+	var first error
+	check := func(field string, err error) {
+		if first == nil && err != nil {
+			first = &FieldError{Field: field, Err: err}
+		}
+	}
+	if p.Closed {
+		check("Closed", r.state(Statement{}))
+	}
+	check("Disallow", r.stateListed(nil, p.Disallow, false))
+	check("Allow", r.stateListed(nil, p.Allow, true))
+	if block := filled(p.Block); len(block) > 0 {
+		check("Block", r.state(Statement{Agents: block}))
+	}
+	check("CrawlDelay", r.setDelay(nil, p.CrawlDelay))
+	for _, group := range p.Groups {
+		check("Groups", r.addGroup(group))
+	}
+	for _, statement := range p.Policy {
+		check("Policy", r.state(statement))
+	}
+	check("Signals", r.addSignals(p.Signals))
+	var err error
+	r.sitemaps, err = cleanAddresses(p.Sitemaps)
+	check("Sitemaps", err)
+
+	slices.SortStableFunc(r.demands, func(a, b *demand) int {
+		return cmp.Or(len(a.Pattern)-len(b.Pattern), compareBools(b.everyone, a.everyone), compareBools(a.Allow, b.Allow))
+	})
+	return r, first
+}
+
+// compareBools puts false before true.
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+func (r *request) addGroup(g Group) error {
+	names := filled([]string{g.Agent})
+	if len(names) == 0 && (len(filled(slices.Concat(g.Disallow, g.Allow))) > 0 || g.CrawlDelay != 0) {
+		return errors.New("a group names no crawler: give a token such as Googlebot")
+	}
+	return cmp.Or(r.stateListed(names, g.Disallow, false), r.stateListed(names, g.Allow, true), r.setDelay(names, g.CrawlDelay))
+}
+
+// stateListed states a list of paths, in which blanks mean nothing and never the whole site.
+func (r *request) stateListed(names, paths []string, allowed bool) error {
+	if paths = filled(paths); len(paths) == 0 {
+		return nil
+	}
+	return r.state(Statement{Agents: names, Paths: paths, Allowed: allowed, KeepExceptions: true})
+}
+
+func (r *request) state(s Statement) error {
+	to, err := r.audience(s.Agents)
+	if err != nil {
+		return err
+	}
+	return r.demandOf(to, s)
+}
+
+func (r *request) demandOf(to audience, s Statement) error {
+	if len(s.Paths) == 0 {
+		s.Paths = []string{"/"}
+	}
+	if len(r.demands)+len(s.Paths) > maxPaths {
+		return fmt.Errorf("more than %d paths: close folders, not single URLs", maxPaths)
+	}
+	for _, typed := range s.Paths {
+		path, err := r.cleanPath(typed)
+		if err != nil {
+			return err
+		}
+		r.demands = append(r.demands, &demand{
+			rule: newRule(s.Allowed, path), audience: to,
+			keepExceptions: s.KeepExceptions, wholeGroup: s.WholeGroup, position: len(r.demands),
+		})
+	}
+	return nil
+}
+
+func (r *request) audience(names []string) (audience, error) {
+	if len(names) == 0 {
+		return audience{everyone: true}, nil
+	}
+	list := strings.Join(names, ",")
+	if err := checkValue(list); err != nil {
+		return audience{}, err
+	}
+	chosen, err := agents.Choose(list)
+	if err != nil {
+		return audience{}, err
+	}
+	to := audience{everyone: slices.ContainsFunc(strings.Split(list, ","), func(name string) bool {
+		return strings.EqualFold(strings.TrimSpace(name), "all")
+	})}
+	for _, agent := range chosen {
+		switch read := compare.Name(agent.Token); {
+		case read == matcher.Star:
+			to.everyone = true
+		case read != agent.Token:
+			return audience{}, fmt.Errorf("crawlers would read %q as %q: check the name", agent.Token, read)
+		default:
+			to.agents = append(to.agents, agent)
+		}
+	}
+	r.named = append(r.named, to.agents...)
+	return to, nil
+}
+
+func (r *request) setDelay(names []string, delay time.Duration) error {
+	if delay == 0 {
+		return nil
+	}
+	if delay < time.Millisecond || delay > 24*time.Hour {
+		return fmt.Errorf("a crawl delay of %v makes no sense: give a few seconds", delay)
+	}
+	to, err := r.audience(names)
+	seconds := strconv.FormatFloat(delay.Round(time.Millisecond).Seconds(), 'f', -1, 64)
+	r.settings = append(r.settings, setting{audience: to, field: compare.CrawlDelay, values: []string{seconds}})
+	return err
+}
+
+// filled returns the values that are not blank, trimmed.
+func filled(values []string) []string {
+	var kept []string
+	for _, value := range values {
+		if value = strings.TrimSpace(value); value != "" {
+			kept = append(kept, value)
+		}
+	}
+	return kept
+}
+
+// checkValue refuses text that could start a line of its own.
+func checkValue(value string) error {
+	if len(value) > maxValueBytes {
+		return fmt.Errorf("%.40q… is longer than %d bytes", value, maxValueBytes)
+	}
+	if strings.ContainsFunc(value, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) }) {
+		return fmt.Errorf("%q has a line break or a control character in it: give each value by itself", value)
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+)
+
+// Signals state wishes about AI use, and block no fetch. They are written as a
+// Content-Signal line; Training also as the shared training token's group.
+type Signals struct {
+	Search, AIInput, Training Wish
+	ContentUsage              bool   // write the draft Content-Usage line as well
+	Licence                   string // the address of an RSL licence
+}
+
+// A Wish is a stated preference.
+type Wish string
+
+// The wishes.
+const (
+	NotStated Wish = ""
+	Yes       Wish = "yes"
+	No        Wish = "no"
+)
+
+// A setting is a line of a group that is not a rule.
+type setting struct {
+	audience
+	field  string
+	values []string // a number of seconds, or "key=value" pairs
+}
+
+func (r *request) addSignals(s Signals) (err error) {
+	signal := setting{audience: audience{everyone: true}, field: compare.ContentSignal}
+	usage := setting{audience: signal.audience, field: compare.ContentUsage}
+	for _, use := range []struct {
+		wish                Wish
+		signalKey, usageKey string
+	}{{s.Search, "search", "search"}, {s.AIInput, "ai-input", ""}, {s.Training, "ai-train", "train-ai"}} {
+		if use.wish == NotStated {
+			continue
+		}
+		if use.wish != Yes && use.wish != No {
+			return fmt.Errorf("%q is not an answer for %s: give yes or no", use.wish, use.signalKey)
+		}
+		signal.values = append(signal.values, use.signalKey+"="+string(use.wish))
+		if s.ContentUsage && use.usageKey != "" {
+			usage.values = append(usage.values, use.usageKey+"="+string(use.wish[:1]))
+		}
+	}
+	r.settings = append(r.settings, slices.DeleteFunc([]setting{signal, usage}, func(s setting) bool { return s.values == nil })...)
+	if r.licences, err = cleanAddresses([]string{s.Licence}); err != nil || s.Training == NotStated {
+		return err
+	}
+	token, _ := agents.Lookup(agents.UsageToken)
+	r.named = append(r.named, token)
+	return r.demandOf(audience{agents: []agents.Agent{token}}, Statement{Allowed: s.Training == Yes})
+}
+
+// settingsFor returns the values that a crawler should get, by field.
+func (r *request) settingsFor(file *matcher.File, crawler matcher.Crawler) map[string][]string {
+	wanted := map[string][]string{}
+	for _, s := range r.settings {
+		general := s.everyone && !crawler.IgnoresStar && wanted[s.field] == nil
+		if s.names(crawler.Token) || general && (s.field != compare.CrawlDelay || !hasOwnDelay(file, crawler)) {
+			wanted[s.field] = s.values
+		}
+	}
+	return wanted
+}
+
+// hasOwnDelay reports whether a crawler was given a delay other than the general one.
+func hasOwnDelay(file *matcher.File, crawler matcher.Crawler) bool {
+	delay := file.CrawlDelay(crawler)
+	return delay > 0 && delay != file.CrawlDelay(matcher.Crawler{Token: matcher.Star})
+}
+
+func settingFields() []string {
+	return []string{compare.CrawlDelay, compare.ContentSignal, compare.ContentUsage}
+}
+
+// siteWideLines returns a crawler's lines of one field, but for those limited to a path.
+func siteWideLines(file *matcher.File, crawler matcher.Crawler, field string) []matcher.Line {
+	return slices.DeleteFunc(file.Extensions(file.Select(crawler), field), func(line matcher.Line) bool {
+		return strings.HasPrefix(line.Value, "/")
+	})
+}
+
+// currentValues returns what a file says to a crawler now, in the form of setting.values.
+func currentValues(file *matcher.File, crawler matcher.Crawler, field string) []string {
+	if field == compare.CrawlDelay {
+		return filled([]string{compare.Setting(file, crawler, field)})
+	}
+	var values []string
+	for _, line := range siteWideLines(file, crawler, field) {
+		values = append(values, filled(strings.Split(strings.ReplaceAll(line.Value, " ", ""), ","))...)
+	}
+	return values
+}
+
+// merged returns the current values with the wanted ones put in. Wishes on
+// other matters stay.
+func merged(field string, current, wanted []string) []string {
+	if field == compare.CrawlDelay {
+		return wanted
+	}
+	values := slices.Clone(current)
+	for _, pair := range wanted {
+		key, _, _ := strings.Cut(pair, "=")
+		stated := false
+		for i, old := range values {
+			if strings.HasPrefix(strings.ToLower(old), key+"=") {
+				values[i], stated = pair, true
+			}
+		}
+		if !stated {
+			values = append(values, pair)
+		}
+	}
+	return values
+}
+
+// set plans the lines that give a crawler the wanted values of one field.
+func (e *edit) set(file *matcher.File, crawler matcher.Crawler, field string, wanted []string) {
+	current := currentValues(file, crawler, field)
+	values := merged(field, current, wanted)
+	if slices.Equal(values, current) {
+		return
+	}
+	text := field + ": " + strings.Join(values, ", ")
+	for _, line := range siteWideLines(file, crawler, field) {
+		e.replaced[line.Number], text = text, ""
+	}
+	if text != "" {
+		e.addedSettings = append(e.addedSettings, text)
+	}
+}

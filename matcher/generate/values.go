@@ -1,0 +1,73 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/matcher"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lint"
+)
+
+// cleanPath turns what was typed or pasted into a rule's path.
+func (r *request) cleanPath(typed string) (string, error) {
+	if err := checkValue(typed); err != nil {
+		return "", err
+	}
+	typed = strings.TrimSpace(typed)
+	address, fragment, _ := strings.Cut(typed, "#")
+	path := matcher.Escape(lint.RepairPath(address))
+	pattern := matcher.ParsePattern(path)
+	pasted := lint.IsAddress(typed) && fragment == "" && (path == "/" || strings.HasSuffix(matcher.Escape(address), path))
+	repaired := path != matcher.Escape(typed) && !pasted
+	switch {
+	case repaired && pattern.Matches("/*"): // a guess must never close or open the whole site
+		return "", fmt.Errorf(`%q has no path that crawlers see: give one such as /private/, or "/" for the whole site`, typed)
+	case !compare.CanMatch(pattern) || len(path) > maxValueBytes:
+		return "", fmt.Errorf("%q can match no URL: give a path such as /private/", typed)
+	case strings.Contains(address, ": "):
+		return "", fmt.Errorf("%q looks like a whole line: give the path alone", typed)
+	}
+	if repaired {
+		r.repairs = append(r.repairs, lint.Finding{
+			ID: PathCorrected, Severity: lint.Warning,
+			Message: fmt.Sprintf("%q would not work as a rule, so it is written as %q.", typed, path),
+			Fix:     "Check that this is the path that you meant.",
+		})
+	}
+	return path, nil
+}
+
+// cleanAddresses checks the values of Sitemap or License lines.
+func cleanAddresses(typed []string) ([]string, error) {
+	var addresses []string
+	for _, address := range filled(typed) {
+		if err := checkValue(address); err != nil {
+			return nil, err
+		}
+		if !lint.IsAddress(address) {
+			return nil, fmt.Errorf("%q is not a full address: start it with https:// and the host name", address)
+		}
+		address, _, _ = strings.Cut(address, "#")
+		addresses = append(addresses, strings.ReplaceAll(address, " ", "%20"))
+	}
+	return addresses, nil
+}
+
+// addAddresses writes the Sitemap and License lines that the file lacks.
+func (r *request) addAddresses(doc *document, file *matcher.File) {
+	// Below a User-agent line, a licence would be for that group alone.
+	doc.prepend(missingLines(compare.License, r.licences, compare.Licences(file)))
+	doc.appendBlock(missingLines(compare.Sitemap, r.sitemaps, file.Sitemaps()))
+}
+
+func missingLines(field string, wanted, present []string) []string {
+	var lines []string
+	for _, value := range wanted {
+		if line := field + ": " + value; !slices.Contains(present, value) && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
+	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
@@ -62,8 +61,8 @@ func (c *Crawler) learn(robots store.Robots) *origin {
 	}
 	if learnt.delay > 0 && learnt.delay <= MaxCrawlDelay {
 		if earlier := c.origins.get(name); earlier == nil && c.scope.Contains(name) && !c.Settings.NoCrawl {
-			c.Say(fmt.Sprintf("%s asks for %s between requests (Crawl-delay), so 1,000 pages take %s; --rate overrides it",
-				name.RobotsTxt(), learnt.delay, roughly(1000*learnt.delay)))
+			c.Say(fmt.Sprintf("%s asks for %s between requests (Crawl-delay), so 1,000 pages take about %s; --rate overrides it",
+				name.RobotsTxt(), learnt.delay, words.Duration(1000*learnt.delay)))
 		}
 		c.client.SetCrawlDelay(name, learnt.delay)
 	}
@@ -80,18 +79,8 @@ func (c *Crawler) storeRobots(o *origin) {
 func (c *Crawler) announceDelay() {
 	home, pages := c.origins.get(c.scope.Home), c.frontier.waiting()
 	if home != nil && home.delay > 0 && home.delay <= MaxCrawlDelay && pages > 1 && !c.Settings.NoCrawl {
-		c.Say(fmt.Sprintf("at that pace, the %s pages known so far take %s", humanize.Comma(int64(pages)), roughly(time.Duration(pages)*home.delay)))
+		c.Say(fmt.Sprintf("at that pace, the %s pages known so far take about %s", words.Number(pages), words.Duration(time.Duration(pages)*home.delay)))
 	}
-}
-
-func roughly(duration time.Duration) string {
-	switch {
-	case duration < 2*time.Minute:
-		return fmt.Sprintf("about %.0f seconds", duration.Seconds())
-	case duration < 2*time.Hour:
-		return fmt.Sprintf("about %.0f minutes", duration.Minutes())
-	}
-	return fmt.Sprintf("about %.0f hours", duration.Hours())
 }
 
 // permitted reports whether robots.txt, or the user, lets us fetch a URL.

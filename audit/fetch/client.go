@@ -55,7 +55,8 @@ type Options struct {
 type Client struct {
 	options   Options
 	transport http.RoundTripper
-	pacer     *pacer
+	pacer     *pacer     // nil for a folder
+	network   *transport // likewise
 }
 
 // New builds a client.
@@ -72,12 +73,22 @@ func New(ctx context.Context, options Options) *Client {
 		return client
 	}
 
-	var stack http.RoundTripper = newTransport(ctx, options)
-	stack = identity{next: stack, site: options.Site, header: options.Header}
+	client.network = newTransport(ctx, options)
+	var stack http.RoundTripper = identity{next: client.network, site: options.Site, header: options.Header}
 	stack = limiter{next: stack, timeout: options.Timeout}
 	client.pacer = newPacer(stack, options)
 	client.transport = retrier{next: client.pacer}
 	return client
+}
+
+// Close releases the client's connections, or its folder.
+func (c *Client) Close() error {
+	if c.network == nil {
+		return c.options.Folder.Close()
+	}
+	c.network.direct.CloseIdleConnections()
+	c.network.proxied.CloseIdleConnections()
+	return nil
 }
 
 // Concurrency returns how many requests the client lets one host have at once.

@@ -159,3 +159,13 @@ func PerRuling[T any](compute func(*Ruling) T) func(*Ruling) T {
 		return value
 	}
 }
+
+// Tally counts a crawler's verdicts on the site's pages.
+func (s *Site) Tally(agent Agent) (tally Tally) {
+	for _, origin := range s.Origins {
+		for _, ruling := range origin.Rulings {
+			tally.Add(ruling.Verdict(agent), ruling.Pages)
+		}
+	}
+	return tally
+}

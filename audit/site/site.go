@@ -50,6 +50,17 @@ func (s *Site) Agent(token string) Agent {
 	return s.judged[slices.IndexFunc(s.judged, func(a Agent) bool { return strings.EqualFold(a.Token, token) })]
 }
 
+// Reported returns the search engines, and then the other agents that the user chose.
+func (s *Site) Reported() []Agent {
+	reported := slices.Clone(s.Engines)
+	for _, agent := range s.Agents {
+		if !slices.ContainsFunc(s.Engines, func(engine Agent) bool { return engine.Token == agent.Token }) {
+			reported = append(reported, agent)
+		}
+	}
+	return reported
+}
+
 // Crawlers returns agents in the form that the matcher takes.
 func Crawlers(list []Agent) []matcher.Crawler {
 	crawlers := make([]matcher.Crawler, len(list))

@@ -44,9 +44,10 @@ func (o Origin) Site() string { return strings.TrimPrefix(o.Host(), "www.") }
 
 // Related reports whether two origins have one owner, going by their
 // registered domain: shop.example.com and example.com do.
-func (o Origin) Related(other Origin) bool { return o.domain() == other.domain() }
+func (o Origin) Related(other Origin) bool { return o.Domain() == other.Domain() }
 
-func (o Origin) domain() string {
+// Domain returns the registered domain, such as "example.co.uk".
+func (o Origin) Domain() string {
 	name := o.Hostname()
 	domain, err := publicsuffix.EffectiveTLDPlusOne(name)
 	if err != nil || net.ParseIP(name) != nil { // an IP address or a name like "localhost"

@@ -1,5 +1,7 @@
 package agents
 
+import "slices"
+
 // A Purpose is what an operator does with the pages that an agent reads.
 type Purpose string
 
@@ -17,6 +19,12 @@ const (
 
 // IsAI reports whether the purpose is one of the three AI uses.
 func (p Purpose) IsAI() bool { return p == AITraining || p == AISearch || p == AIUser }
+
+// Compare orders purposes as reports list them, with search first.
+func (p Purpose) Compare(other Purpose) int {
+	order := []Purpose{Search, AITraining, AISearch, AIUser, Ads, SEOTool, Social, Archive, ""}
+	return slices.Index(order, p) - slices.Index(order, other)
+}
 
 // Label returns the purpose in words, for a heading or a table cell.
 func (p Purpose) Label() string {

@@ -1,0 +1,127 @@
+// Package check finds what is wrong with a judged site. Each check is one
+// value in [Checks]; it reads the site and neither fetches nor prints.
+package check
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher/lint"
+)
+
+// A Check is one kind of finding.
+type Check struct {
+	ID          string
+	Severity    lint.Severity // the usual one; a cause may be lighter or graver, by its harm
+	Title       string
+	Explanation string // what it costs
+	Fix         string
+
+	needs []need
+	run   func(*subject) []Cause
+}
+
+// A subject is what the checks look at.
+type subject struct {
+	*site.Site
+	policy []Statement
+	gaps   []Cause // what the audit could not see
+	blind  string
+	lint   []Cause // about each of the site's own files
+}
+
+// Options are the user's own expectations.
+type Options struct {
+	Policy []Statement
+	Accept []Acceptance
+	Now    time.Time
+}
+
+// An Acceptance sets a known finding aside.
+type Acceptance struct {
+	ID    string
+	Note  string
+	Until time.Time // the last day that it holds; zero for ever
+}
+
+func (a Acceptance) holds(now time.Time) bool {
+	return a.Until.IsZero() || now.Before(a.Until.AddDate(0, 0, 1))
+}
+
+// Results hold every check's outcome.
+type Results struct {
+	Findings   []Finding // gravest first
+	Accepted   []Finding
+	Passed     []Check
+	NotChecked []Skipped
+
+	Complete bool   // no limit, failure or interruption cut the run short
+	Blind    string // why the audit saw next to nothing; empty if it saw the site
+	Failed   bool   // the site, its robots.txt or the login could not be had
+}
+
+// Skipped is a check that lacked its data, and so has not passed.
+type Skipped struct {
+	Check
+	Reason string
+}
+
+// Checks returns every check: those about the site, then those about its file.
+func Checks() []Check {
+	return slices.Concat(coverageChecks(), blockChecks(), referenceChecks(), sitemapChecks(), ruleChecks(), policyChecks(), fileChecks())
+}
+
+// Run runs every check.
+func Run(s *site.Site, options Options) Results {
+	subject := &subject{Site: s, policy: options.Policy, lint: lintFiles(s)}
+	results := subject.coverage()
+	for _, check := range Checks() {
+		if reason := subject.lacks(check.needs, true); reason != "" {
+			results.NotChecked = append(results.NotChecked, Skipped{check, reason})
+			continue
+		}
+		if causes := check.run(subject); len(causes) > 0 {
+			results.add(newFinding(check, causes), options)
+		} else if reason := subject.lacks(check.needs, false); reason != "" {
+			results.NotChecked = append(results.NotChecked, Skipped{check, reason})
+		} else {
+			results.Passed = append(results.Passed, check)
+		}
+	}
+	// Stable, so that findings of one severity keep the order of Checks, in
+	// which what could not be seen comes first.
+	slices.SortStableFunc(results.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	suggestPatches(s, results.Findings)
+	return results
+}
+
+func (r *Results) add(finding Finding, options Options) {
+	for _, acceptance := range options.Accept {
+		if acceptance.ID == finding.ID && acceptance.holds(options.Now) {
+			finding.Acceptance = acceptance
+			r.Accepted = append(r.Accepted, finding)
+			return
+		}
+	}
+	r.Findings = append(r.Findings, finding)
+}
+
+// Worst returns the gravest severity found, or 0 if nothing was.
+func (r *Results) Worst() lint.Severity {
+	if len(r.Findings) == 0 {
+		return 0
+	}
+	return r.Findings[0].Severity
+}
+
+// CountOf returns how many findings have a severity.
+func (r *Results) CountOf(severity lint.Severity) (count int) {
+	for _, finding := range r.Findings {
+		if finding.Severity == severity {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,201 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+// A Finding is everything that one check found.
+type Finding struct {
+	Check              // with the Severity of its gravest cause
+	Count      int     // distinct URLs or lines
+	Weight     int64   // their clicks
+	Causes     []Cause // gravest first, then by clicks and size
+	Acceptance Acceptance
+}
+
+// A Cause is one thing to put right, such as one rule, with all that it affects.
+type Cause struct {
+	Severity lint.Severity
+	Summary  string
+	Fix      string // when there is more to say than the check's own
+
+	Origin *site.Origin // whose robots.txt Lines are in
+	Lines  []int        // the deciding line first
+
+	// What it concerns: rows of the audit, other addresses such as a sitemap's,
+	// or with neither, its Lines.
+	URLs      []Mention // those with most clicks and links first
+	Addresses []string
+	Unlisted  int // further URLs that were only counted
+	Weight    int64
+
+	Patch *Patch
+	edit  *edit
+	id    string // of a cause that the linter found
+}
+
+// A Mention is a URL that a cause concerns, and the page that leads to it.
+type Mention struct{ URL, Via *site.URL }
+
+// Count returns how many URLs or lines the cause concerns.
+func (c Cause) Count() int {
+	return cmp.Or(len(c.URLs)+len(c.Addresses)+c.Unlisted, len(c.Lines), 1)
+}
+
+// AboutLines reports whether the cause concerns a file's lines and no URL.
+func (c Cause) AboutLines() bool { return len(c.URLs)+len(c.Addresses)+c.Unlisted == 0 }
+
+// LinesOrFile returns the cause's lines, or line 0 when it is about a whole file.
+func (c Cause) LinesOrFile() []int {
+	if len(c.Lines) == 0 {
+		return []int{0}
+	}
+	return c.Lines
+}
+
+// Extent returns the finding's count with its unit, such as "7 URLs".
+func (f Finding) Extent() string {
+	switch {
+	case !f.Causes[0].AboutLines():
+		return words.Count(f.Count, "URL")
+	case len(f.Causes[0].Lines) > 0:
+		return words.Count(f.Count, "line")
+	}
+	return words.Count(f.Count, "file")
+}
+
+func newFinding(check Check, causes []Cause) Finding {
+	for i := range causes {
+		cause := &causes[i]
+		cause.Severity = cmp.Or(cause.Severity, check.Severity)
+		for _, mention := range cause.URLs {
+			cause.Weight += mention.URL.Weight
+		}
+		slices.SortStableFunc(cause.URLs, func(a, b Mention) int {
+			return cmp.Or(cmp.Compare(b.URL.Weight, a.URL.Weight), cmp.Compare(b.URL.Inlinks, a.URL.Inlinks))
+		})
+	}
+	slices.SortStableFunc(causes, func(a, b Cause) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Weight, a.Weight), len(b.URLs)-len(a.URLs))
+	})
+	finding := Finding{Check: check, Causes: causes}
+	finding.Severity = causes[0].Severity
+	finding.countDistinct()
+	return finding
+}
+
+// countDistinct counts a URL once though two rules block it, one for each engine.
+func (f *Finding) countDistinct() {
+	type line struct {
+		origin *site.Origin
+		number int
+	}
+	urls, addresses, lines := map[*site.URL]bool{}, map[string]bool{}, map[line]bool{}
+	for _, cause := range f.Causes {
+		f.Count += cause.Unlisted
+		for _, mention := range cause.URLs {
+			if !urls[mention.URL] {
+				urls[mention.URL] = true
+				f.Weight += mention.URL.Weight
+			}
+		}
+		for _, address := range cause.Addresses {
+			addresses[address] = true
+		}
+		if cause.AboutLines() {
+			for _, number := range cause.LinesOrFile() {
+				lines[line{cause.Origin, number}] = true
+			}
+		}
+	}
+	f.Count += len(urls) + len(addresses) + len(lines)
+}
+
+// A grouping sorts URLs into causes, which stay in the order first met.
+type grouping[K comparable] struct {
+	keys []K
+	urls map[K][]Mention
+}
+
+func (g *grouping[K]) add(key K, mention Mention) {
+	if g.urls == nil {
+		g.urls = map[K][]Mention{}
+	}
+	if g.urls[key] == nil {
+		g.keys = append(g.keys, key)
+	}
+	g.urls[key] = append(g.urls[key], mention)
+}
+
+func (g *grouping[K]) causes(describe func(key K, urls []Mention) Cause) []Cause {
+	var causes []Cause
+	for _, key := range g.keys {
+		cause := describe(key, g.urls[key])
+		cause.URLs = g.urls[key]
+		causes = append(causes, cause)
+	}
+	return causes
+}
+
+func mention(u *site.URL) Mention { return Mention{URL: u, Via: u.FoundOn} }
+
+// A ban is a rule that closes URLs to search engines.
+type ban struct {
+	origin  *site.Origin
+	rule    *matcher.Rule
+	engines string // in words
+}
+
+// bans returns a function that gives the rules closing a URL to search engines.
+func (s *subject) bans() func(*site.Ruling) []ban {
+	return site.PerRuling(func(ruling *site.Ruling) (bans []ban) {
+		for _, decision := range ruling.Bans(s.Engines) {
+			bans = append(bans, ban{ruling.Origin, decision.Rule, words.List(decision.Agents)})
+		}
+		return bans
+	})
+}
+
+// byBan groups the closed pages that match by the rule that closes them.
+func (s *subject) byBan(matches func(*site.URL, ban) bool) *grouping[ban] {
+	var group grouping[ban]
+	bansOn := s.bans()
+	for page := range s.Pages() {
+		for _, ban := range bansOn(page.Ruling) {
+			if matches(page, ban) {
+				group.add(ban, mention(page))
+			}
+		}
+	}
+	return &group
+}
+
+// cause says that the ban closes some things, such as "3 sitemap URLs".
+func (b ban) cause(things string) Cause {
+	return Cause{
+		Summary: quoteRule(b.origin, b.rule) + " closes " + things + " to " + b.engines + ".",
+		Origin:  b.origin, Lines: []int{b.rule.Line},
+	}
+}
+
+// quoteRule names a rule, and its file when that is another site's.
+func quoteRule(origin *site.Origin, rule *matcher.Rule) string {
+	if origin.Own {
+		return quote(rule.String())
+	}
+	return quote(rule.String()) + " on " + origin.Name.Host()
+}
+
+func quote(text string) string {
+	const longest = 120
+	if runes := []rune(text); len(runes) > longest {
+		text = string(runes[:longest]) + "…"
+	}
+	return `"` + text + `"`
+}

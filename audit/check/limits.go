@@ -1,0 +1,75 @@
+package check
+
+import (
+	"fmt"
+
+	"robotaudit/audit/crawl"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/words"
+	"robotaudit/store"
+)
+
+// limitsReached has one cause for each kind of limit, naming its patterns.
+func (s *subject) limitsReached() []Cause {
+	var causes []Cause
+	var kinds []store.LimitKind
+	byKind := map[store.LimitKind][]store.Limit{}
+	for _, limit := range s.Limits {
+		if byKind[limit.Kind] == nil && limit.Kind != store.LimitStopped {
+			kinds = append(kinds, limit.Kind)
+		}
+		byKind[limit.Kind] = append(byKind[limit.Kind], limit)
+	}
+	for _, kind := range kinds {
+		var cause Cause
+		var patterns []string
+		for _, limit := range byKind[kind] {
+			patterns = append(patterns, limit.Pattern)
+			cause.Addresses = append(cause.Addresses, limit.Example)
+			cause.Unlisted += limit.Count - 1
+		}
+		why, fix := explainLimit(kind, words.List(patterns))
+		cause.Summary = fmt.Sprintf("%s left unvisited: %s.", words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " was", " were"), why)
+		cause.Fix = fix
+		causes = append(causes, cause)
+	}
+	return causes
+}
+
+func explainLimit(kind store.LimitKind, pattern string) (why, fix string) {
+	const trapFix = "If these are real pages, list them in a sitemap or raise --pattern-limit. " +
+		"If not, search engines waste their visits here too: close the pattern in robots.txt."
+	switch kind {
+	case store.TrapSequence:
+		return "links under " + pattern + " count on without end, as a calendar's do (pattern limit)", trapFix
+	case store.TrapFilters:
+		return "filters combine into ever more URLs at " + pattern + " (pattern limit)", trapFix
+	case store.TrapSession:
+		return "session ids give one page ever more URLs, as in " + pattern + " (pattern limit)", trapFix
+	case store.TrapRepeat:
+		return "paths under " + pattern + " nest without end (pattern limit)", trapFix
+	case store.LimitPages:
+		return "the page limit (--max-pages) was reached", "Raise --max-pages, and add --resume to go on from here."
+	case store.LimitUnlisted:
+		return "the limit of " + words.Count(crawl.MaxUnlistedPages, "page") + " that no sitemap lists was reached",
+			"Set --max-pages to what the site needs, and add --resume to go on from here."
+	case store.LimitURLs:
+		return "the limit of " + words.Count(crawl.MaxURLs, "URL") + " was reached", "Audit the site in parts, with --include."
+	case store.LimitURLLength:
+		return "the address is longer than the limit of " + words.Count(weburl.MaxLength, "byte"), "Shorten the links on the page named."
+	case store.LimitOrigins:
+		return "the site names more than the limit of " + words.Count(crawl.MaxOrigins, "origin"), "Audit the other sites separately."
+	case store.LimitSitemaps:
+		return fmt.Sprintf("sitemaps go past the limit of %s, or of %d levels", words.Count(crawl.MaxSitemaps, "file"), crawl.MaxSitemapDepth),
+			"List every sitemap in one index."
+	case store.LimitRedirects:
+		return "redirects go on past the limit of " + words.Count(crawl.MaxRedirects, "hop"), "Redirect straight to the final page."
+	case store.LimitCrawlDelay:
+		return pattern + " sets a Crawl-delay over the limit of " + words.Duration(crawl.MaxCrawlDelay), "Choose a pace with --rate."
+	case store.LimitRate:
+		return pattern + " kept asking for fewer requests (rate limited)", rateFix
+	case store.LimitHostDown:
+		return pattern + " stopped answering", "Once it is back, run the same command with --resume."
+	}
+	return string(kind), ""
+}

@@ -1,0 +1,100 @@
+package check
+
+import (
+	"slices"
+
+	"robotaudit/audit/site"
+	"robotaudit/store"
+)
+
+// A need is data without which a check cannot pass.
+type need struct {
+	lack func(*subject) string // why the data is missing, or ""
+
+	// With part of its data a check can still find true faults, and only may
+	// not pass. Without a vital need, what it found could be false.
+	vital bool
+}
+
+// lacks returns why one of the needs, or of the vital ones, is not met.
+func (s *subject) lacks(needs []need, vitalOnly bool) string {
+	for _, need := range needs {
+		if need.vital || !vitalOnly {
+			if reason := need.lack(s); reason != "" {
+				return reason
+			}
+		}
+	}
+	return ""
+}
+
+func when(missing func(*subject) bool, reason string) need {
+	return need{lack: func(s *subject) string {
+		if missing(s) {
+			return reason
+		}
+		return ""
+	}}
+}
+
+func (n need) orNothing() need {
+	n.vital = true
+	return n
+}
+
+func needRobots() need {
+	return when(func(s *subject) bool { return !s.Home.Known() }, "robots.txt could not be read")
+}
+
+func needPages() need {
+	return when(func(s *subject) bool { return s.Start == nil }, "pages were not crawled").orNothing()
+}
+
+func needSight() need {
+	return when(func(s *subject) bool { return s.blind != "" }, "the audit could not see the site")
+}
+
+func needWholeCrawl() need {
+	return when(func(s *subject) bool {
+		return len(s.gaps) > 0 || len(s.Run.Settings.Include)+len(s.Run.Settings.Exclude) > 0
+	}, "only part of the site was crawled")
+}
+
+func needSitemap() need {
+	return when(func(s *subject) bool {
+		return !slices.ContainsFunc(s.Sitemaps, func(m site.Sitemap) bool { return m.Listed > 0 })
+	}, "no sitemap was found")
+}
+
+func needList() need {
+	return when(func(s *subject) bool { return !s.anyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InList) }) },
+		"no URL list was given (--urls)")
+}
+
+func needBlockedPages() need {
+	return when(func(s *subject) bool {
+		return s.anyPage(func(u *site.URL) bool { return u.Answer == nil && s.Owns(u) && s.closed(u) })
+	}, "blocked pages were not fetched (--fetch-blocked)")
+}
+
+func needOtherOrigins() need {
+	return when(func(s *subject) bool {
+		return !slices.ContainsFunc(s.Origins, func(o *site.Origin) bool {
+			return o != s.Home && o.Own && o.Known() && o.Robots.Outcome != store.RobotsSupplied
+		})
+	}, "no other form of the site's address was read")
+}
+
+func (s *subject) anyPage(matches func(*site.URL) bool) bool {
+	for page := range s.Pages() {
+		if matches(page) {
+			return true
+		}
+	}
+	return false
+}
+
+// closed reports whether a URL is blocked for Googlebot or bingbot.
+func (s *subject) closed(u *site.URL) bool {
+	return slices.ContainsFunc(s.Engines, func(engine site.Agent) bool { return u.Ruling.Verdict(engine) == site.Blocked })
+}

@@ -1,0 +1,121 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+// A Statement says what should be true of some paths for some crawlers.
+// Where two cover one URL for one crawler, the later holds.
+type Statement struct {
+	Agents []agents.Agent
+	Paths  []string // written as in robots.txt; none means the whole site
+	Expect site.Verdict
+}
+
+func policyChecks() []Check {
+	return []Check{{
+		ID: "policy-violated", Severity: lint.Critical,
+		Title:       "The site does not do what its policy says",
+		Explanation: "The configuration states who should and should not crawl these pages, and robots.txt says otherwise.",
+		Fix:         "Change robots.txt, or the policy if that is out of date. `robotaudit generate --config` writes a file that satisfies it.",
+		needs: []need{
+			when(func(s *subject) bool { return len(s.policy) == 0 }, "no policy was stated").orNothing(),
+			needRobots(),
+		},
+		run: violations,
+	}}
+}
+
+// A promise is a statement made ready to test.
+type promise struct {
+	Statement
+	patterns []matcher.Pattern
+	crawlers []site.Agent
+}
+
+func (p promise) covers(target string) bool {
+	return slices.ContainsFunc(p.patterns, func(pattern matcher.Pattern) bool { return pattern.Matches(target) })
+}
+
+func (s *subject) promises() []promise {
+	promises := make([]promise, len(s.policy))
+	for i, statement := range s.policy {
+		if len(statement.Paths) == 0 {
+			statement.Paths = []string{"/"}
+		}
+		promises[i].Statement = statement
+		for _, path := range statement.Paths {
+			promises[i].patterns = append(promises[i].patterns, matcher.ParsePattern(matcher.Escape(path)))
+		}
+		for _, agent := range statement.Agents {
+			promises[i].crawlers = append(promises[i].crawlers, s.Agent(agent.Token))
+		}
+	}
+	return promises
+}
+
+// offenders returns the crawlers for which a URL breaks the first promise, and no later one takes over.
+func offenders(promises []promise, ruling *site.Ruling, target string) (tokens []string) {
+	for _, agent := range promises[0].crawlers {
+		if verdict := ruling.Verdict(agent); verdict == site.Unknown || verdict == promises[0].Expect {
+			continue
+		}
+		overruled := slices.ContainsFunc(promises[1:], func(later promise) bool {
+			return later.covers(target) && slices.ContainsFunc(later.crawlers, func(a site.Agent) bool { return a.Token == agent.Token })
+		})
+		if !overruled {
+			tokens = append(tokens, agent.Token)
+		}
+	}
+	return tokens
+}
+
+func violations(s *subject) (causes []Cause) {
+	for promises := s.promises(); len(promises) > 0; promises = promises[1:] {
+		if cause, tokens := s.breaches(promises); tokens != nil {
+			wrong := site.Allowed + site.Blocked - promises[0].Expect
+			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", words.List(promises[0].Paths), promises[0].Expect,
+				words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " is", " are"), wrong, words.List(tokens))
+			causes = append(causes, cause)
+		}
+	}
+	return causes
+}
+
+// breaches finds where the first promise is broken, and for whom. A path that
+// no page was found under is tried as it is written.
+func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
+	breaks := func(ruling *site.Ruling, target string) bool {
+		found := offenders(promises, ruling, target)
+		for _, token := range found {
+			if !slices.Contains(tokens, token) {
+				tokens = append(tokens, token)
+			}
+			if rule := ruling.Rule(s.Agent(token)); cause.Origin == nil && rule != nil {
+				cause.Origin, cause.Lines = ruling.Origin, []int{rule.Line}
+			}
+		}
+		return found != nil
+	}
+	for page := range s.Pages() {
+		if target := page.Address.Target(); s.Owns(page) && promises[0].covers(target) && breaks(page.Ruling, target) {
+			cause.URLs = append(cause.URLs, mention(page))
+		}
+	}
+	for _, pattern := range promises[0].patterns {
+		target := "/" + strings.TrimPrefix(strings.Join(append([]string{pattern.Prefix}, pattern.Pieces...), "x"), "/")
+		hasPages := s.anyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) })
+		if !hasPages && breaks(s.Home.Judge(target), target) {
+			cause.Addresses = append(cause.Addresses, s.Home.Name.At(target).String())
+		}
+	}
+	return cause, tokens
+}

@@ -1,0 +1,125 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+	"robotaudit/store"
+)
+
+func sitemapChecks() []Check {
+	return []Check{{
+		ID: "sitemap-url-not-indexable", Severity: lint.Warning,
+		Title: "The sitemap lists pages that cannot be indexed",
+		Explanation: "A sitemap should list only final, working pages that want to be found. " +
+			"Others waste the crawler's visits and teach it to distrust the sitemap.",
+		Fix:   "Mend the pages that should be found. Take the others out of the sitemap, or list their final address.",
+		needs: []need{needPages(), needSitemap(), needSight()},
+		run:   notIndexable,
+	}, {
+		ID: "sitemap-broken", Severity: lint.Warning,
+		Title:       "A sitemap is broken",
+		Explanation: "Search engines may reject the file, and then find new and changed pages late or never.",
+		Fix:         "Mend the file, or stop naming it.",
+		needs:       []need{needSitemap()},
+		run:         brokenSitemaps,
+	}, {
+		ID: "orphan-page", Severity: lint.Notice,
+		Title:       "Pages in the sitemap have no link leading to them",
+		Explanation: "Visitors cannot reach these pages, and search engines take a page that nothing links to as unimportant.",
+		Fix:         "Link to the pages that matter. Take the others out of the sitemap.",
+		needs:       []need{needPages(), needSitemap(), needSight().orNothing(), needWholeCrawl().orNothing()},
+		run:         orphans,
+	}}
+}
+
+func notIndexable(s *subject) []Cause {
+	noindexSaidAlready := s.noindexedSite() != nil
+	type reason struct{ singular, plural string }
+	var group grouping[reason]
+	for page := range s.Pages() {
+		answer := page.Answer
+		if answer == nil || !page.FoundIn.Has(site.InSitemap) {
+			continue
+		}
+		switch {
+		case answer.Problem != "" && answer.Problem != store.ServerError: // says nothing about the page
+		case answer.Redirect != nil || answer.Status/100 == 3:
+			group.add(reason{"redirects", "redirect"}, mention(page))
+		case answer.Status >= 400 && (s.blind == "" || answer.Status == 404):
+			status := fetch.StatusText(answer.Status)
+			group.add(reason{"answers " + status, "answer " + status}, mention(page))
+		case page.Noindex(s.Engines) && !noindexSaidAlready:
+			group.add(reason{"has a noindex", "have a noindex"}, mention(page))
+		case answer.Canonical != nil && answer.Canonical != page:
+			group.add(reason{"names another page as canonical", "name another page as canonical"}, mention(page))
+		}
+	}
+	return group.causes(func(why reason, urls []Mention) Cause {
+		return Cause{Summary: words.Count(len(urls), "sitemap URL") + " " + words.Agree(len(urls), why.singular, why.plural) + "."}
+	})
+}
+
+func brokenSitemaps(s *subject) (causes []Cause) {
+	// A generator's fault is in every file that it writes, and is still one cause.
+	add := func(sitemap site.Sitemap, fault string) {
+		i := slices.IndexFunc(causes, func(c Cause) bool { return c.Summary == fault })
+		if i < 0 {
+			i, causes = len(causes), append(causes, Cause{Summary: fault})
+		}
+		causes[i].Addresses = append(causes[i].Addresses, sitemap.URL)
+	}
+	for _, sitemap := range s.Sitemaps {
+		if sitemap.NamedBy == store.NamedByGuess && sitemap.Format == "" { // a site need not have one
+			continue
+		}
+		switch sitemap.Problem {
+		case "", store.NotContacted, store.Challenged, store.RateLimited: // our trouble, not the file's
+		default:
+			add(sitemap, "It cannot be read: "+sitemap.Detail+".")
+		}
+		for _, warning := range sitemap.Warnings {
+			add(sitemap, warning)
+		}
+		if rule := s.banOnSitemap(weburl.Restore(sitemap.URL)); rule != "" {
+			add(sitemap, fmt.Sprintf("%s closes it, so Google does not fetch it.", rule))
+		}
+	}
+	for i, cause := range causes {
+		causes[i].Summary = cause.Addresses[0] + ": " + cause.Summary
+		if more := len(cause.Addresses) - 1; more > 0 {
+			causes[i].Summary += " The same goes for " + words.Count(more, "other sitemap") + "."
+		}
+	}
+	return causes
+}
+
+func (s *subject) banOnSitemap(address weburl.URL) string {
+	i := slices.IndexFunc(s.Origins, func(o *site.Origin) bool { return o.Name == address.Origin() })
+	if i < 0 || s.hasFileFinding(lint.BlocksEverything) {
+		return ""
+	}
+	if bans := s.Origins[i].Judge(address.Target()).Bans(s.Engines[:1]); len(bans) > 0 {
+		return quoteRule(s.Origins[i], bans[0].Rule)
+	}
+	return ""
+}
+
+func orphans(s *subject) []Cause {
+	var unreached []Mention
+	for page := range s.Pages() {
+		works := page.Answer == nil || page.OK()
+		if page.Depth == site.Unreached && page.FoundIn.Has(site.InSitemap) && s.Owns(page) && works {
+			unreached = append(unreached, Mention{URL: page})
+		}
+	}
+	if unreached == nil {
+		return nil
+	}
+	return []Cause{{Summary: words.Count(len(unreached), "page") + " cannot be reached by links from the start page.", URLs: unreached}}
+}

@@ -1,0 +1,87 @@
+// Package exposure says which AI operators may use how much of a site, and for
+// what. Blocking them is a choice, so it describes and does not judge.
+package exposure
+
+import (
+	"robotaudit/audit/site"
+	"robotaudit/matcher/agents"
+)
+
+// An Exposure is a site's openness to the AI agents that were judged.
+type Exposure struct {
+	Sections []site.Section
+	Uses     []Use // those for which an agent was judged
+
+	Sentences      []string // what each operator may do, in plain words
+	Caveats        []string // what the site's blocks do not do
+	Preferences    []Preference
+	Contradictions []string
+	Probes         []Probe // empty unless the audit was asked to probe
+}
+
+// A Use is one of the three things that AI operators do with pages.
+type Use struct {
+	Purpose agents.Purpose
+	Rows    []Row
+}
+
+// A Row is one agent's verdicts on the site's pages.
+type Row struct {
+	Agent site.Agent
+	site.Tally
+}
+
+// Reach counts the use's agents that may crawl at least one page, and those
+// with an unknown verdict on every page.
+func (u Use) Reach() (open, unknown int) {
+	for _, row := range u.Rows {
+		if row.Allowed > 0 {
+			open++
+		} else if row.Blocked == 0 {
+			unknown++
+		}
+	}
+	return open, unknown
+}
+
+// An Answer is what a site has stated about one use.
+type Answer string
+
+// The answers.
+const (
+	Yes       Answer = "yes"
+	No        Answer = "no"
+	NotStated Answer = "not stated"
+)
+
+// A Preference is a wish that a site can state. None blocks a fetch.
+type Preference struct {
+	Signal string `json:"signal"` // such as "Content-Signal"
+	Use    string `json:"use"`    // what it is about, such as "AI training"
+	Answer Answer `json:"answer"`
+	Detail string `json:"detail,omitempty"` // where it was stated, and for how much of the site
+}
+
+// A Probe is how the site answered under one crawler's User-Agent.
+type Probe struct {
+	Agent   string `json:"agent"`
+	Refused bool   `json:"refused"`
+	Hint    string `json:"hint"`
+}
+
+// Of describes a site's exposure.
+func Of(s *site.Site) Exposure {
+	exposure := Exposure{Sections: s.Sections()}
+	for _, purpose := range []agents.Purpose{agents.AITraining, agents.AISearch, agents.AIUser} {
+		use := Use{Purpose: purpose}
+		for _, agent := range s.Agents {
+			if agent.Purpose == purpose {
+				use.Rows = append(use.Rows, Row{agent, s.Tally(agent)})
+			}
+		}
+		if use.Rows != nil {
+			exposure.Uses = append(exposure.Uses, use)
+		}
+	}
+	return exposure
+}

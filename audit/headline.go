@@ -1,0 +1,48 @@
+package audit
+
+import (
+	"fmt"
+
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+// A Headline is the plain verdict that a report opens with.
+type Headline struct {
+	Severity lint.Severity // 0 only for an all-clear
+	Text     string
+	Detail   string
+}
+
+// Headline sums the result up. Only a run that saw the whole site can be all clear.
+func (r *Result) Headline() Headline {
+	critical, warnings := r.CountOf(lint.Critical), r.CountOf(lint.Warning)
+	switch {
+	case r.Blind != "":
+		return Headline{lint.Critical, "This audit could not see the site, so it is not an all-clear.", r.Blind}
+	case critical > 0:
+		return Headline{lint.Critical, words.Count(critical, "critical problem") + words.Agree(critical, " needs", " need") + " fixing now.", r.reach()}
+	case !r.Complete:
+		return Headline{lint.Warning, "Nothing critical so far, but only part of the site was seen.", r.reach()}
+	case warnings > 0:
+		return Headline{lint.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to put right.", r.reach()}
+	case len(r.Accepted) > 0:
+		return Headline{0, "No new problems found.", r.reach()}
+	case r.Site.Start == nil:
+		return Headline{0, "No problems found in robots.txt or the listed URLs.", r.reach() + " Pages were not fetched."}
+	}
+	return Headline{0, "No problems found.", r.reach()}
+}
+
+// reach says how much of the site the search engines may crawl.
+func (r *Result) reach() string {
+	google, bing := r.Site.Tally(r.Site.Engines[0]), r.Site.Tally(r.Site.Engines[1])
+	found := words.Count(r.Counts.Pages, "page") + " found"
+	switch {
+	case google != bing:
+		return fmt.Sprintf("Google may crawl %s of the %s, and Bing %s.", words.Number(google.Allowed), found, words.Number(bing.Allowed))
+	case google.Allowed == r.Counts.Pages:
+		return fmt.Sprintf("Google and Bing may crawl %s %s.", words.Agree(google.Allowed, "the", "all"), found)
+	}
+	return fmt.Sprintf("Google and Bing may crawl %s of the %s.", words.Number(google.Allowed), found)
+}

@@ -1,0 +1,51 @@
+package sitetest
+
+import (
+	"net/http"
+	"path/filepath"
+	"testing"
+
+	"robotaudit/audit"
+	"robotaudit/audit/crawl"
+	"robotaudit/matcher/agents"
+	"robotaudit/store"
+)
+
+// Serve starts a server for the length of a test.
+func Serve(t testing.TB, site http.Handler) *Server {
+	server := NewServer(site)
+	t.Cleanup(server.Close)
+	return server
+}
+
+// Audit collects and judges a site with the default settings, as changed by each of the options.
+func Audit(t testing.TB, address string, options ...func(*audit.Request, *audit.Judging)) *audit.Result {
+	t.Helper()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	target, err := audit.ParseTarget(address, "")
+	must(err)
+	request := audit.Request{Target: target, Crawl: crawl.Options{Say: func(message string) { t.Log(message) }, Progress: func(crawl.Progress) {}}}
+	var judging audit.Judging
+	judging.Agents, err = agents.Choose(agents.Default)
+	must(err)
+	for _, option := range options {
+		option(&request, &judging)
+	}
+
+	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), store.FileName))
+	must(err)
+	defer func() { must(db.Close()) }()
+	visit, err := audit.Contact(t.Context(), request)
+	must(err)
+	defer func() { must(visit.Close()) }()
+	run, err := visit.Collect(t.Context(), db)
+	must(err)
+	result, err := audit.Judge(t.Context(), db, run, judging)
+	must(err)
+	return result
+}

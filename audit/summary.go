@@ -1,0 +1,78 @@
+package audit
+
+import (
+	"encoding/json"
+
+	"robotaudit/audit/check"
+	"robotaudit/audit/exposure"
+	"robotaudit/matcher/lint"
+	"robotaudit/store"
+)
+
+// A Summary is a result in brief: the content of summary.json.
+type Summary struct {
+	Format   int              `json:"format"`
+	Site     string           `json:"site"`
+	Complete bool             `json:"complete"`
+	Blind    string           `json:"blind,omitempty"`
+	URLs     Counts           `json:"urls"`
+	Agents   []AgentTally     `json:"agents"`
+	Findings []FindingSummary `json:"findings"`
+	Accepted []FindingSummary `json:"accepted,omitempty"`
+
+	NotChecked  []SkippedSummary      `json:"not_checked,omitempty"`
+	Preferences []exposure.Preference `json:"preferences,omitempty"`
+	Probes      []exposure.Probe      `json:"probes,omitempty"`
+}
+
+// A FindingSummary is a finding without its URLs.
+type FindingSummary struct {
+	ID       string        `json:"id"`
+	Severity lint.Severity `json:"severity"`
+	Count    int           `json:"count"`
+	Clicks   int64         `json:"clicks,omitempty"`
+	Title    string        `json:"title"`
+	Causes   []string      `json:"causes"` // the first few
+}
+
+// A SkippedSummary is a check that lacked its data.
+type SkippedSummary struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+}
+
+// Summary returns the result in brief.
+func (r *Result) Summary() Summary {
+	summary := Summary{
+		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, Blind: r.Blind, URLs: r.Counts, Agents: r.Agents,
+		Findings: summarise(r.Findings), Accepted: summarise(r.Accepted),
+		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes,
+	}
+	for _, skipped := range r.NotChecked {
+		summary.NotChecked = append(summary.NotChecked, SkippedSummary{skipped.ID, skipped.Reason})
+	}
+	return summary
+}
+
+func summarise(findings []check.Finding) []FindingSummary {
+	const mostCauses = 10
+	summaries := make([]FindingSummary, len(findings))
+	for i, f := range findings {
+		summaries[i] = FindingSummary{ID: f.ID, Severity: f.Severity, Count: f.Count, Clicks: f.Weight, Title: f.Title}
+		for _, cause := range f.Causes[:min(len(f.Causes), mostCauses)] {
+			summaries[i].Causes = append(summaries[i].Causes, cause.Summary)
+		}
+	}
+	return summaries
+}
+
+// SummaryOf returns what a run's reports said, if they were written.
+func SummaryOf(run store.Run) (summary Summary, reported bool) {
+	err := json.Unmarshal([]byte(run.Summary), &summary)
+	return summary, err == nil
+}
+
+func wasComplete(run store.Run) bool {
+	summary, _ := SummaryOf(run)
+	return summary.Complete
+}

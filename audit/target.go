@@ -1,0 +1,129 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"robotaudit/audit/weburl"
+)
+
+// A Target is what to audit: a site, or a folder or staging host that stands in for one.
+type Target struct {
+	Start   weburl.URL    // the live address to start from
+	Server  weburl.Origin // where requests go
+	Folder  string        // answers them instead, if set
+	StandIn bool          // Server or Folder stands in for the live site
+
+	guessedScheme bool
+	login         *url.Userinfo // typed as part of the address
+}
+
+// ParseTarget reads a URL, a bare host name or a folder. baseURL, which may be
+// empty, is the address that a folder or a staging host will have.
+func ParseTarget(site, baseURL string) (Target, error) {
+	var target Target
+	var err error
+	if baseURL != "" {
+		target.StandIn = true
+		if target.Start, err = ParseAddress(baseURL); err != nil {
+			return target, fmt.Errorf("--base-url: %w", err)
+		}
+	}
+
+	// A folder of reports is often named after its site, so a bare name
+	// is a folder only if it was given an address or cannot be a host.
+	info, statErr := os.Stat(site)
+	if statErr == nil && (baseURL != "" || !strings.Contains(filepath.Clean(site), ".") || looksLikePath(site)) {
+		return target.inFolder(site, info)
+	}
+	if looksLikePath(site) {
+		return target, fmt.Errorf("there is no folder %s: check the path, or give the site's address", site)
+	}
+
+	served, err := ParseAddress(site)
+	if err != nil {
+		return target, err
+	}
+	target.Server, target.guessedScheme = served.Origin(), !weburl.HasScheme(site)
+	if typed, err := url.Parse(withScheme(site)); err == nil {
+		target.login = typed.User
+	}
+	if served.Target() == "/robots.txt" {
+		served = served.Origin().Root()
+	}
+	if !target.StandIn {
+		target.Start = served
+	} else if served.Target() != "/" {
+		target.Start = served.On(target.Start.Origin())
+	}
+	return target, nil
+}
+
+func (t Target) inFolder(name string, info os.FileInfo) (Target, error) {
+	switch {
+	case !info.IsDir():
+		return t, fmt.Errorf("%s is a file: give a site's address or a folder of built files (a list of URLs goes in --urls)", name)
+	case !t.StandIn:
+		return t, fmt.Errorf("%s is a folder: say where it will be served, with --base-url https://example.com", name)
+	}
+	if !strings.HasSuffix(t.Start.Path(), "/") {
+		t.Start = t.Start.Origin().At(t.Start.Path() + "/")
+	}
+	t.Folder, t.Server = name, t.Start.Origin()
+	return t, nil
+}
+
+func looksLikePath(text string) bool {
+	return strings.HasPrefix(text, ".") || filepath.IsAbs(text) && !strings.HasPrefix(text, "//")
+}
+
+func withScheme(typed string) string {
+	if typed = strings.TrimSpace(typed); weburl.HasScheme(typed) {
+		return typed
+	}
+	return "https://" + typed
+}
+
+// ParseAddress reads a typed address. Its error says what to do, and repeats no password.
+func ParseAddress(typed string) (weburl.URL, error) {
+	address, err := weburl.ParseTyped(typed)
+	if err == nil {
+		return address, nil
+	}
+	if at := strings.LastIndexByte(typed, '@'); at >= 0 {
+		typed = "…" + typed[at:]
+	}
+	if errors.Is(err, weburl.ErrTooLong) {
+		typed = typed[:min(len(typed), 40)] + "…"
+	}
+	return address, fmt.Errorf("%q is %w: write it like https://example.com", typed, err)
+}
+
+// Name returns the site's host as a folder name.
+func (t Target) Name() string {
+	return strings.NewReplacer(":", "_", "[", "", "]", "").Replace(t.Start.Origin().Host())
+}
+
+// source says what stood in for the live site, if anything did.
+func (t Target) source() string {
+	switch {
+	case t.Folder != "":
+		return "folder " + filepath.Base(t.Folder) // the rest of the path is no business of the report's readers
+	case t.StandIn:
+		return string(t.Server)
+	}
+	return ""
+}
+
+// overHTTP returns the target on plain http.
+func (t Target) overHTTP() Target {
+	t.Server = weburl.Origin("http://" + t.Server.Host())
+	if !t.StandIn {
+		t.Start = t.Start.On(t.Server)
+	}
+	return t
+}

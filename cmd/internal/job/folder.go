@@ -1,0 +1,73 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/store"
+)
+
+// ErrBusy means that another run has the folder.
+var ErrBusy = errors.New("is in use by another robotaudit run: wait for it to finish, or choose another folder with --out")
+
+// A Folder is a site's folder, held against other runs.
+type Folder struct {
+	DB   *store.Store
+	lock *flock.Flock
+	dir  string
+	made bool // it had no database before
+}
+
+// Claim makes the folder if need be, locks it and opens its database.
+func Claim(ctx context.Context, dir string) (*Folder, error) {
+	lock, err := Lock(dir)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(dir, store.FileName)
+	_, statErr := os.Stat(path)
+	db, err := store.Open(ctx, path)
+	if err != nil {
+		return nil, classify(errors.Join(err, lock.Close()))
+	}
+	return &Folder{DB: db, lock: lock, dir: dir, made: errors.Is(statErr, fs.ErrNotExist)}, nil
+}
+
+// Lock makes a folder if need be, and keeps other runs out of it. The system
+// lets go of the lock when the process ends, however it ends.
+func Lock(dir string) (*flock.Flock, error) {
+	lock, locked := flock.New(filepath.Join(dir, ".lock")), false
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		locked, err = lock.TryLock()
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	switch {
+	case err != nil:
+		return nil, exit.Failed(fmt.Errorf("cannot write to %s: %w; choose another folder with --out", dir, err))
+	case !locked:
+		return nil, exit.Failed(fmt.Errorf("%s %w", dir, ErrBusy))
+	}
+	return lock, nil
+}
+
+// Close lets go of the folder. If it was new and no run began, as with a
+// mistyped host name, it leaves nothing behind.
+func (f *Folder) Close() error {
+	runs, err := f.DB.Runs(context.Background())
+	if err = errors.Join(err, f.DB.Close()); err != nil || !f.made || len(runs) > 0 {
+		return errors.Join(err, f.lock.Close())
+	}
+	err = errors.Join(os.Remove(filepath.Join(f.dir, store.FileName)), f.lock.Close(), os.Remove(f.lock.Path()))
+	_ = os.Remove(f.dir) // stays if the user has files in it
+	return err
+}

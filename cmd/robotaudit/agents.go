@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/matcher/agents"
+	"robotaudit/report"
+)
+
+func agentsCommand(c *console) *cobra.Command {
+	var format report.Format
+	var list string
+	command := &cobra.Command{
+		Use:   "agents [TOKEN|PURPOSE...]",
+		Short: "List the known crawlers, and what blocking each does",
+		Example: `  robotaudit agents
+  robotaudit agents ai-training
+  robotaudit agents Google-Extended`,
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			chosen, err := catalogued(strings.Trim(list+","+strings.Join(arguments, ","), ","))
+			if err != nil {
+				return err
+			}
+			return exit.Failed(c.screen().Agents(chosen, format))
+		},
+	}
+	agentsFlag(command.Flags(), &list, "the whole catalogue")
+	formatFlag(command.Flags(), &format)
+	return command
+}
+
+// catalogued returns the entries that a list names, or all for an empty list.
+func catalogued(list string) ([]agents.Agent, error) {
+	if list == "" {
+		return agents.All(), nil
+	}
+	if agent, known := agents.Lookup(list); known {
+		return []agents.Agent{agent}, nil
+	}
+	chosen, err := agents.Choose(list)
+	for _, agent := range chosen {
+		if meant, near := agents.Nearest(agent.Token); near {
+			return nil, fmt.Errorf("%s is not in the catalogue: did you mean %s?", agent.Token, meant.Token)
+		} else if agent.Purpose == "" {
+			return nil, fmt.Errorf("%s is not in the catalogue, but other commands can still judge it with --agents", agent.Token)
+		}
+	}
+	return chosen, err
+}

@@ -1,0 +1,49 @@
+// Robotaudit tells which of a website's URLs each search engine and AI crawler
+// may fetch, which robots.txt line decides it, and what a change would do.
+//
+// Each command is a file here that turns flags into a call and its result into
+// an exit code. Run "robotaudit help" for the list.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"robotaudit/cmd/internal/exit"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // the first signal stops the work tidily; a second kills
+	console := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	err := newRoot(console).ExecuteContext(ctx)
+	console.complain(err)
+	os.Exit(exit.Code(err))
+}
+
+func newRoot(c *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "robotaudit",
+		Short: "Audit what search engines and AI crawlers may fetch from a site",
+		Long: `robotaudit crawls a site and its sitemaps, judges every URL against robots.txt
+for search engines and AI crawlers, and reports what is blocked and what is exposed.
+
+Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
+3 could not find out.`,
+		Example:       "  robotaudit audit https://example.com",
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(flagError)
+	root.AddCommand(
+		auditCommand(c),
+		reportCommand(c),
+		agentsCommand(c),
+	)
+	return root
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"robotaudit/audit"
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/matcher/lint"
+	"robotaudit/report"
+)
+
+// output is how audit and report hand over a result.
+type output struct {
+	format report.Format
+	failOn lint.Severity
+
+	brandName, brandLogo, brandColour string
+}
+
+func (o *output) addFlags(flags *pflag.FlagSet, c *console) {
+	formatFlag(flags, &o.format)
+	failOnFlag(flags, &o.failOn, "never")
+	flags.BoolVar(&c.quiet, "quiet", false, "print only errors, and what --format json or csv asks for")
+	flags.StringVar(&o.brandName, "brand-name", "", "your agency's `NAME`, for the report")
+	flags.StringVar(&o.brandLogo, "brand-logo", "", "an image `FILE` for the report")
+	flags.StringVar(&o.brandColour, "brand-color", "", "the report's accent `COLOR`, such as #0b5fff")
+}
+
+func (o *output) reportOptions() (options report.Options, err error) {
+	options.Brand, err = report.NewBrand(o.brandName, o.brandLogo, o.brandColour)
+	return options, err
+}
+
+// deliver prints a result whose reports are in dir, and returns its exit code.
+func (o *output) deliver(c *console, result *audit.Result, dir string) error {
+	c.status("")
+	switch {
+	case !c.quiet || o.format != report.Table:
+		if err := c.screen().Audit(result, o.format, filepath.Join(dir, report.HTMLFile)); err != nil {
+			return exit.Failed(err)
+		}
+	case result.Failed: // an exit code alone would leave a cron job's owner guessing
+		c.print(string(result.Site.Home.Name) + ": " + result.Headline().Text + " " + result.Headline().Detail)
+	}
+	return exit.Silently(job.ExitCode(result, o.failOn))
+}

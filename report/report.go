@@ -1,0 +1,90 @@
+// Package report draws results for people and programs: on a terminal, and as
+// HTML, CSV and JSON files. It decides nothing.
+package report
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
+
+	"robotaudit/audit"
+)
+
+// The files that other programs look for.
+const (
+	HTMLFile    = "report.html"
+	SummaryFile = "summary.json"
+)
+
+// Options say how reports look.
+type Options struct {
+	Brand Brand
+}
+
+// A file is a report and the function that writes it.
+type file struct {
+	name  string
+	write func(io.Writer) error
+}
+
+// Write puts an audit's reports into a folder.
+func Write(_ context.Context, dir string, r *audit.Result, options Options) error {
+	files := []file{{HTMLFile, func(w io.Writer) error { return writeHTML(w, r, options.Brand) }}}
+	for _, sheet := range sheets(r) {
+		files = append(files, file{sheet.name + ".csv", sheet.writeCSV})
+	}
+	// Last, so that a program that waits for it finds the rest in place.
+	files = append(files, file{SummaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary()) }})
+	return replace(dir, files)
+}
+
+// replace writes every file under another name and renames none until all are
+// whole, so that a failure leaves the earlier reports as they were.
+func replace(dir string, files []file) error {
+	draft := func(f file) string { return filepath.Join(dir, "."+f.name+".new") }
+	var writers errgroup.Group
+	for _, f := range files {
+		writers.Go(func() error {
+			if err := create(draft(f), f.write); err != nil {
+				return fmt.Errorf("writing %s: %w", filepath.Join(dir, f.name), withoutPath(err))
+			}
+			return nil
+		})
+	}
+	err := writers.Wait()
+	for _, f := range files {
+		if err == nil {
+			err = os.Rename(draft(f), filepath.Join(dir, f.name))
+		}
+		if err != nil {
+			_ = os.Remove(draft(f)) // the next run overwrites any that is left
+		}
+	}
+	return err
+}
+
+func create(path string, write func(io.Writer) error) error {
+	out, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(out, 1<<16)
+	if err = write(buffered); err == nil {
+		err = buffered.Flush()
+	}
+	return errors.Join(err, out.Close())
+}
+
+// withoutPath drops the draft's name from an error.
+func withoutPath(err error) error {
+	if failure, ok := errors.AsType[*os.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}

@@ -1,0 +1,125 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/audit/site"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/words"
+)
+
+// Audit prints a result: a summary for people, summary.json, or urls.csv.
+func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
+	switch format {
+	case JSON:
+		return writeJSON(s.Out, r.Summary())
+	case CSV:
+		return urlsSheet(r).writeCSV(s.Out)
+	}
+	t := s.terminal()
+	headline := r.Headline()
+	t.line(t.styled(bold, string(r.Site.Home.Name)), t.styled(faint, "  "+seen(r)))
+	for _, note := range circumstances(r) {
+		t.paragraph(faint, 0, note)
+	}
+	t.line()
+	t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
+	t.paragraph(normal, 0, headline.Detail)
+	t.findings(r.Findings)
+	if len(r.Accepted) > 0 {
+		t.line(t.styled(faint, "  "+words.Count(len(r.Accepted), "accepted finding")+" not shown."))
+	}
+	if news := changeSentences(r); len(news) > 0 {
+		t.line()
+		t.paragraph(normal, 0, "Since "+date(r.Changes.Since)+": "+strings.Join(news, " "))
+	}
+	t.line()
+	t.agentTable(r)
+	t.line("Report: ", t.styled(bold, reportPath))
+	return t.flush()
+}
+
+func seen(r *audit.Result) string {
+	return fmt.Sprintf("%s, %s, %s fetched",
+		words.Count(r.Counts.Pages, "page"), words.Count(r.Counts.Assets, "asset"), words.Number(r.Counts.Fetched))
+}
+
+func (t *terminal) findings(findings []check.Finding) {
+	const indent, mostCauses = 12, 3
+	for _, finding := range findings {
+		t.line()
+		t.line("  ", t.styled(severityStyle(finding.Severity), fmt.Sprintf("%-10s", finding.Severity)),
+			t.styled(bold, finding.Title), t.styled(faint, fmt.Sprintf("  %s, %s", finding.ID, extent(finding))))
+		for _, cause := range finding.Causes[:min(len(finding.Causes), mostCauses)] {
+			text := cause.Summary
+			if len(cause.Lines) > 0 {
+				text = fmt.Sprintf("Line %d: %s", cause.Lines[0], text)
+			}
+			if finding.AboutCoverage() {
+				text += " " + cause.Fix
+			}
+			t.paragraph(normal, indent, text)
+		}
+		if more := len(finding.Causes) - mostCauses; more > 0 {
+			t.paragraph(faint, indent, "And "+words.Number(more)+" more in the report.")
+		}
+	}
+}
+
+// extent says how much a finding concerns, with the clicks at stake.
+func extent(finding check.Finding) string {
+	if finding.Weight == 0 {
+		return finding.Extent()
+	}
+	return finding.Extent() + ", " + words.Count(finding.Weight, "click")
+}
+
+// agentTable has one row for the agents of one purpose that fare alike.
+func (t *terminal) agentTable(r *audit.Result) {
+	type group struct {
+		purpose agents.Purpose
+		tally   site.Tally
+		tokens  []string
+	}
+	var groups []group
+	for i, agent := range r.Site.Agents {
+		next := group{purpose: agent.Purpose, tally: r.Agents[i].Tally}
+		at := slices.IndexFunc(groups, func(g group) bool { return g.purpose == next.purpose && g.tally == next.tally })
+		if at < 0 {
+			at, groups = len(groups), append(groups, next)
+		}
+		groups[at].tokens = append(groups[at].tokens, agent.Token)
+	}
+	slices.SortStableFunc(groups, func(a, b group) int { return a.purpose.Compare(b.purpose) })
+
+	var rows [][]string
+	for _, g := range groups {
+		for i, names := range packLines(g.tokens, 32) {
+			row := []string{"", names, "", "", ""}
+			if i == 0 {
+				row = []string{g.purpose.Label(), names, words.Number(g.tally.Allowed), words.Number(g.tally.Blocked), words.Number(g.tally.Unknown)}
+			}
+			rows = append(rows, row)
+		}
+	}
+	t.table([]string{"Purpose", "Crawlers", "Allowed", "Blocked", "Unknown"}, rows, 2, 3, 4)
+}
+
+// packLines joins names with commas into lines of about the given width.
+func packLines(names []string, width int) (lines []string) {
+	for i, name := range names {
+		if i < len(names)-1 {
+			name += ","
+		}
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(name) < width {
+			lines[last] += " " + name
+		} else {
+			lines = append(lines, name)
+		}
+	}
+	return lines
+}

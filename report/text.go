@@ -1,0 +1,39 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Plain makes text from a site or a user safe to show: it cannot move the
+// cursor, start a line of its own, or reorder the text around it.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return ' '
+		case r < utf8.RuneSelf && r >= ' ' && r != 0x7F:
+			return r
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\u2028', r == '\u2029':
+			return utf8.RuneError
+		}
+		return r
+	}, text)
+}
+
+// cell keeps a spreadsheet from running a cell as a formula.
+func cell(text string) string {
+	if text = Plain(text); text != "" && strings.IndexByte("=+-@", text[0]) >= 0 {
+		return "'" + text
+	}
+	return text
+}
+
+// shorten cuts text to at most n characters.
+func shorten(text string, n int) string {
+	if len(text) <= n || utf8.RuneCountInString(text) <= n {
+		return text
+	}
+	return string([]rune(text)[:n-1]) + "…"
+}

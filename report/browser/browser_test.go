@@ -1,0 +1,37 @@
+package browser_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"robotaudit/report/browser"
+)
+
+func TestOpensAFileWithAnAwkwardName(t *testing.T) {
+	tab, stop, err := browser.Start(t.Context())
+	if errors.Is(err, browser.ErrMissing) && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stop()
+	path := filepath.Join(t.TempDir(), "café #1 100%.html")
+	if err := os.WriteFile(path, []byte("<title>Found</title>"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	address, err := browser.FileURL(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := chromedp.Do(tab, chromedp.Navigate(address)); err != nil {
+		t.Fatal(err)
+	}
+	if title, err := chromedp.Run(tab, chromedp.Title()); title != "Found" {
+		t.Errorf("title %q, error %v", title, err)
+	}
+}

@@ -1,12 +1,206 @@
 package report
 
 import (
+	"html/template"
 	"io"
+	"slices"
+	"strconv"
+	"strings"
 
 	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/audit/exposure"
+	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+	"robotaudit/templates"
 )
 
+// Every list in the page is cut at one of these, which keeps the file under
+// 5 MB for any site. Totals stay exact, and the CSV files have the rest.
+const (
+	maxFirstSteps  = 3
+	maxNews        = 8
+	maxMapSections = 9
+	maxBlocks      = 50
+	maxTextRunes   = 500
+	maxURLRunes    = 200
+)
+
+// A page is a result as report.html draws it.
+type page struct {
+	*audit.Result
+	Brand    Brand
+	Listings []listing
+	Explorer *explorer
+}
+
 func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
-	_, err := io.WriteString(w, r.Headline().Text+brand.Name)
-	return err
+	p := &page{Result: r, Brand: brand, Listings: listings(r)}
+	p.Explorer = p.explorer()
+	document, err := templates.Page(template.FuncMap{
+		"text":          func(text string) string { return shorten(Plain(text), maxTextRunes) },
+		"date":          date,
+		"join":          strings.Join,
+		"sum":           func(a, b int) int { return a + b },
+		"weight":        words.Number[int64],
+		"clicks":        func(n int64) string { return words.Count(n, "click") },
+		"extent":        extent,
+		"heat":          heatOf,
+		"reach":         reach,
+		"sectionName":   sectionName,
+		"sectionCounts": sectionCounts,
+		"causes":        p.causes,
+		"link":          p.link,
+		"lineLink":      p.lineLink,
+		"closedTo":      p.closedTo,
+	}, "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html")
+	if err != nil {
+		return err
+	}
+	return document.Execute(w, p)
+}
+
+func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }
+
+// FirstSteps are the gravest findings that call for action.
+func (p *page) FirstSteps() []check.Finding {
+	return first(p.Findings[:p.CountOf(lint.Critical)+p.CountOf(lint.Warning)], maxFirstSteps)
+}
+
+// Coverage says where the URLs came from, and what stood in for what.
+func (p *page) Coverage() []string {
+	sitemaps := 0
+	for _, sitemap := range p.Site.Sitemaps {
+		if sitemap.Listed > 0 {
+			sitemaps++
+		}
+	}
+	listed := "No sitemap was found."
+	if sitemaps > 0 {
+		listed = words.Count(sitemaps, "sitemap") + words.Agree(sitemaps, " was", " were") + " read."
+	}
+	followed := "Links were followed"
+	switch {
+	case p.Site.Start == nil:
+		followed = "Pages were not crawled"
+	case !p.Complete:
+		followed = "The first findings say why"
+	case !p.Site.Run.Settings.FetchBlocked && p.Counts.Fetched < p.Counts.Pages:
+		followed += " to the end; blocked pages were judged without being fetched"
+	default:
+		followed += " to the end"
+	}
+	return append([]string{followed + ".", listed}, circumstances(p.Result)...)
+}
+
+// News is what changed since the last audit.
+func (p *page) News() []string {
+	news := changeSentences(p.Result)
+	if len(news) > maxNews {
+		return append(news[:maxNews-1], "And "+words.Count(len(news)-maxNews+1, "more change")+".")
+	}
+	return news
+}
+
+// MapSections are the heat map's columns.
+func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sections, maxMapSections) }
+
+// ShownBlocks are the rules that close most.
+func (p *page) ShownBlocks() []audit.Block { return first(p.Blocks, maxBlocks) }
+
+// AgentGroups are the rows of the table of crawlers.
+func (p *page) AgentGroups() []agentGroup { return agentGroups(p.Result) }
+
+// A link is text, and where it leads if anywhere.
+type link struct{ Text, Href string }
+
+// link shows a URL of the site's home by its path alone.
+func (p *page) link(address weburl.URL) link {
+	text := address.String()
+	if address.Origin() == p.Site.Home.Name {
+		text = address.Target()
+	}
+	if len(text) > maxURLRunes {
+		return link{Text: shorten(text, maxURLRunes)}
+	}
+	return link{text, address.String()}
+}
+
+// lineLink names a line of an origin's robots.txt, and leads to it if it is listed.
+func (p *page) lineLink(origin *site.Origin, number int) link {
+	line := link{Text: "Line " + strconv.Itoa(number)}
+	if origin != p.Site.Home {
+		line.Text += " on " + origin.Name.Host()
+	}
+	for _, listing := range p.Listings {
+		at, found := slices.BinarySearchFunc(listing.Lines, number, func(l listedLine, n int) int { return l.Number - n })
+		if found && listing.origin == origin {
+			line.Href = "#" + listing.Lines[at].Anchor
+		}
+	}
+	return line
+}
+
+// closedTo names crawlers, or those left out when that is shorter.
+func (p *page) closedTo(tokens []string) string {
+	var others []string
+	for _, agent := range p.Site.Agents {
+		if !slices.Contains(tokens, agent.Token) {
+			others = append(others, agent.Token)
+		}
+	}
+	switch {
+	case len(tokens) <= 5:
+	case others == nil:
+		return "All " + words.Count(len(tokens), "crawler")
+	case len(others) < len(tokens):
+		return "All but " + words.List(others)
+	}
+	return words.List(tokens)
+}
+
+// A heat is a cell of the heat map.
+type heat struct{ Level, Text string }
+
+func heatOf(tally site.Tally) heat {
+	judged := tally.Allowed + tally.Blocked
+	switch {
+	case judged == 0:
+		return heat{"unknown", "Unknown"}
+	case tally.Allowed == 0 && tally.Unknown == 0:
+		return heat{"0", "None"}
+	case tally.Allowed == tally.Total():
+		return heat{"4", "All"}
+	}
+	return heat{strconv.Itoa(1 + 3*tally.Allowed/tally.Total()), words.Percent(tally.Allowed, tally.Total())}
+}
+
+func reach(use exposure.Use) string {
+	open, unknown := use.Reach()
+	if unknown == len(use.Rows) {
+		return "unknown"
+	}
+	return strconv.Itoa(open) + " of " + strconv.Itoa(len(use.Rows))
+}
+
+func sectionName(name string) string {
+	switch name {
+	case site.TopLevel:
+		return "top level"
+	case site.OtherSections:
+		return "the rest"
+	}
+	return shorten(name, 30)
+}
+
+func sectionCounts(sections []audit.SectionCount) string {
+	names := make([]string, len(sections))
+	for i, section := range sections {
+		if names[i] = sectionName(section.Name); len(sections) > 1 {
+			names[i] += " (" + words.Number(section.Pages) + ")"
+		}
+	}
+	return words.List(names)
 }

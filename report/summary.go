@@ -78,30 +78,33 @@ func extent(finding check.Finding) string {
 	return finding.Extent() + ", " + words.Count(finding.Weight, "click")
 }
 
-// agentTable has one row for the agents of one purpose that fare alike.
-func (t *terminal) agentTable(r *audit.Result) {
-	type group struct {
-		purpose agents.Purpose
-		tally   site.Tally
-		tokens  []string
-	}
-	var groups []group
-	for i, agent := range r.Site.Agents {
-		next := group{purpose: agent.Purpose, tally: r.Agents[i].Tally}
-		at := slices.IndexFunc(groups, func(g group) bool { return g.purpose == next.purpose && g.tally == next.tally })
-		if at < 0 {
-			at, groups = len(groups), append(groups, next)
-		}
-		groups[at].tokens = append(groups[at].tokens, agent.Token)
-	}
-	slices.SortStableFunc(groups, func(a, b group) int { return a.purpose.Compare(b.purpose) })
+// An agentGroup is the agents of one purpose that fare alike.
+type agentGroup struct {
+	Purpose agents.Purpose
+	Tokens  []string
+	site.Tally
+}
 
+func agentGroups(r *audit.Result) (groups []agentGroup) {
+	for i, agent := range r.Site.Agents {
+		tally := r.Agents[i].Tally
+		at := slices.IndexFunc(groups, func(g agentGroup) bool { return g.Purpose == agent.Purpose && g.Tally == tally })
+		if at < 0 {
+			at, groups = len(groups), append(groups, agentGroup{Purpose: agent.Purpose, Tally: tally})
+		}
+		groups[at].Tokens = append(groups[at].Tokens, agent.Token)
+	}
+	slices.SortStableFunc(groups, func(a, b agentGroup) int { return a.Purpose.Compare(b.Purpose) })
+	return groups
+}
+
+func (t *terminal) agentTable(r *audit.Result) {
 	var rows [][]string
-	for _, g := range groups {
-		for i, names := range packLines(g.tokens, 32) {
+	for _, g := range agentGroups(r) {
+		for i, names := range packLines(g.Tokens, 32) {
 			row := []string{"", names, "", "", ""}
 			if i == 0 {
-				row = []string{g.purpose.Label(), names, words.Number(g.tally.Allowed), words.Number(g.tally.Blocked), words.Number(g.tally.Unknown)}
+				row = []string{g.Purpose.Label(), names, words.Number(g.Allowed), words.Number(g.Blocked), words.Number(g.Unknown)}
 			}
 			rows = append(rows, row)
 		}

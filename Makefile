@@ -1,0 +1,26 @@
+export CGO_ENABLED := 0
+
+GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+FUZZ_TIME ?= 2m
+
+.PHONY: build demo test lint fuzz
+
+build: ## build bin/robotaudit
+	go build -o bin/ ./cmd/robotaudit
+
+demo: build ## audit the demo site, with no network
+	bin/robotaudit audit testdata/demo/site --base-url https://oakandlinen.example \
+		--urls testdata/demo/search-console.csv --out audits/demo
+
+test:
+	go test ./...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	go vet ./...
+	$(GOLANGCI_LINT) run
+
+fuzz: ## run each fuzz target for FUZZ_TIME
+	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=: read -r file target; do \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 1s; \
+	done

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"strings"
+
+	"robotaudit/audit/check"
+	"robotaudit/audit/weburl"
+	"robotaudit/audit/whatif"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+const (
+	maxCauses    = 6
+	maxExamples  = 5
+	maxDiffLines = 40
+)
+
+type shownCauses struct {
+	Shown []shownCause
+	More  int
+}
+
+// A shownCause is a cause with its examples and its patch made ready to draw.
+type shownCause struct {
+	check.Cause
+	Line     *link
+	Examples []example
+	More     bool // there are more URLs than examples
+	HasVia   bool
+	Diff     []diffLine
+	Replay   string
+}
+
+type example struct {
+	URL         link
+	Via, Clicks string
+}
+
+type diffLine struct{ Mark, Text string }
+
+func (p *page) causes(finding check.Finding) shownCauses {
+	causes := shownCauses{More: max(0, len(finding.Causes)-maxCauses)}
+	for _, cause := range first(finding.Causes, maxCauses) {
+		shown := shownCause{Cause: cause}
+		if len(cause.Lines) > 0 {
+			shown.Line = new(p.lineLink(cause.Origin, cause.Lines[0]))
+		}
+		if cause.Patch != nil {
+			shown.Diff, shown.Replay = diffLines(cause.Patch.Diff), p.replay(cause)
+		}
+		p.addExamples(&shown)
+		causes.Shown = append(causes.Shown, shown)
+	}
+	return causes
+}
+
+func (p *page) addExamples(cause *shownCause) {
+	most := maxExamples
+	if cause.Severity == lint.Notice {
+		most = 3
+	}
+	for _, m := range first(cause.URLs, most) {
+		shown := example{URL: p.link(m.URL.Address)}
+		if m.Via != nil {
+			shown.Via, cause.HasVia = p.link(m.Via.Address).Text, true
+		}
+		if m.URL.Weight > 0 {
+			shown.Clicks = words.Number(m.URL.Weight)
+		}
+		cause.Examples = append(cause.Examples, shown)
+	}
+	for _, address := range first(cause.Addresses, most-len(cause.Examples)) {
+		if !strings.Contains(cause.Summary, address) {
+			cause.Examples = append(cause.Examples, example{URL: p.link(weburl.Restore(address))})
+		}
+	}
+	cause.More = cause.Count() > len(cause.Examples)
+}
+
+// diffLines drops a unified diff's headings, which mean nothing to most readers.
+func diffLines(diff string) (lines []diffLine) {
+	_, hunks, _ := strings.Cut(diff, "@@\n")
+	for line := range strings.Lines(hunks) {
+		lines = append(lines, diffLine{line[:1], shorten(Plain(strings.TrimSuffix(line[1:], "\n")), maxURLRunes)})
+	}
+	return first(lines, maxDiffLines)
+}
+
+// replay says what a patch does to the cause's URLs, and to all others.
+func (p *page) replay(cause check.Cause) string {
+	patch := cause.Patch
+	mended, other := "", ""
+	switch {
+	case len(cause.URLs) == 0:
+	case patch.Mended < len(cause.URLs):
+		mended, other = "It mends "+words.Number(patch.Mended)+" of these; another rule holds the rest. ", "other "
+	default:
+		mended, other = "It mends "+words.Agree(patch.Mended, "this URL", "all "+words.Number(patch.Mended))+". ", "other "
+	}
+	var effects []string
+	for _, effect := range []struct {
+		verb string
+		whatif.Count
+	}{{"opens", patch.Others.Opened}, {"blocks", patch.Others.Blocked}} {
+		if effect.URLs > 0 {
+			effects = append(effects, effect.verb+" "+words.Count(effect.URLs, other+"URL")+" (such as "+p.link(effect.Examples[0].URL).Text+")")
+		}
+	}
+	if effects == nil {
+		return mended + "It changes no " + other + "URL that was found."
+	}
+	return mended + "Tried on every URL found, it " + words.List(effects) + "."
+}

@@ -1,0 +1,218 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"slices"
+	"strconv"
+	"strings"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+)
+
+const (
+	maxExplorerURLs  = 10_000
+	maxExplorerBytes = 2 << 20
+	maxStaticURLs    = 50 // drawn without JavaScript
+)
+
+// An explorer is the data of the URL explorer. Its JSON names are short, as
+// explorer.js is their only reader and there are many rows.
+type explorer struct {
+	Origin   string           `json:"origin"`
+	Total    int              `json:"total"`
+	Weighted bool             `json:"weighted"`
+	Tokens   []string         `json:"agents"`
+	Columns  []explorerColumn `json:"columns"`
+	Reasons  []reason         `json:"reasons"`
+	Rulings  [][]int          `json:"rulings"` // for each agent, an index into Reasons
+	URLs     []explorerURL    `json:"urls"`
+
+	page     *page
+	rulingAt map[*site.Ruling]int
+	reasonAt map[reason]int
+	size     int // of the JSON so far, roughly
+}
+
+// An explorerColumn is agents whose verdicts are the same on every URL.
+type explorerColumn struct {
+	Agents []int    `json:"agents"`
+	Tokens []string `json:"-"`
+}
+
+// Label returns the column's heading.
+func (c explorerColumn) Label() string {
+	if len(c.Tokens) == 1 {
+		return c.Tokens[0]
+	}
+	return fmt.Sprintf("%s +%d", c.Tokens[0], len(c.Tokens)-1)
+}
+
+type reason struct {
+	Verdict site.Verdict `json:"verdict"`
+	Why     string       `json:"why"`
+	Href    string       `json:"href,omitempty"`
+}
+
+type explorerURL struct {
+	Address string `json:"u"`
+	Title   string `json:"t,omitempty"`
+	Status  string `json:"s"`
+	Asset   bool   `json:"a,omitempty"`
+	FoundIn string `json:"f"`
+	FoundOn string `json:"o,omitempty"`
+	Clicks  int64  `json:"c,omitempty"`
+	Ruling  int    `json:"r"`
+}
+
+func (p *page) explorer() *explorer {
+	e := &explorer{
+		Origin: string(p.Site.Home.Name), Total: p.Counts.Pages + p.Counts.Assets, Weighted: p.Site.Weighted,
+		URLs: []explorerURL{}, page: p, rulingAt: map[*site.Ruling]int{}, reasonAt: map[reason]int{},
+	}
+	e.groupAgents()
+	reported := p.Site.Reported()
+	for _, u := range sample(p.Site, e.Total) {
+		if e.size < maxExplorerBytes {
+			e.add(u, reported)
+		}
+	}
+	return e
+}
+
+// sample returns the URLs most worth showing first: those with clicks, then a
+// few of each ruling, then the rest as they were found.
+func sample(s *site.Site, total int) []*site.URL {
+	var clicked, varied, rest []*site.URL
+	taken := map[*site.Ruling]int{}
+	for u := range s.URLs() {
+		switch {
+		case u.Weight > 0:
+			clicked = append(clicked, u)
+		case total > maxExplorerURLs && taken[u.Ruling] < 100 && len(varied) < maxExplorerURLs:
+			taken[u.Ruling]++
+			varied = append(varied, u)
+		case len(rest) < maxExplorerURLs:
+			rest = append(rest, u)
+		}
+	}
+	slices.SortStableFunc(clicked, func(a, b *site.URL) int { return cmp.Compare(b.Weight, a.Weight) })
+	often := min(len(clicked), maxExplorerURLs/2)
+	return first(slices.Concat(clicked[:often], varied, first(clicked[often:], maxExplorerURLs), rest), maxExplorerURLs)
+}
+
+func (e *explorer) groupAgents() {
+	columnOf := map[string]int{}
+	for i, agent := range e.page.Site.Agents {
+		var verdicts []byte
+		for _, origin := range e.page.Site.Origins {
+			for _, ruling := range origin.Rulings {
+				if ruling.Pages+ruling.Assets > 0 {
+					verdicts = append(verdicts, byte(ruling.Verdict(agent)))
+				}
+			}
+		}
+		at, known := columnOf[string(verdicts)]
+		if !known {
+			at, e.Columns = len(e.Columns), append(e.Columns, explorerColumn{})
+			columnOf[string(verdicts)] = at
+		}
+		column := &e.Columns[at]
+		column.Agents, column.Tokens = append(column.Agents, i), append(column.Tokens, agent.Token)
+		e.Tokens = append(e.Tokens, agent.Token)
+	}
+}
+
+func (e *explorer) add(u *site.URL, reported []site.Agent) {
+	row := explorerURL{
+		Address: e.page.link(u.Address).Text, Status: "not fetched", Asset: u.Type == site.Asset,
+		FoundIn: u.FoundIn.String(), Clicks: u.Weight, Ruling: e.ruling(u.Ruling),
+	}
+	if u.FoundOn != nil {
+		row.FoundOn = e.page.link(u.FoundOn.Address).Text
+	}
+	switch answer := u.Answer; {
+	case answer == nil && row.Asset:
+		row.Status = "asset"
+	case answer == nil:
+	case answer.Status == 0:
+		row.Status = "no answer"
+	default:
+		row.Status, row.Title = strconv.Itoa(answer.Status), shorten(Plain(answer.Title), 80)
+		if u.Noindex(reported) {
+			row.Status += " noindex"
+		}
+	}
+	e.URLs = append(e.URLs, row)
+	e.size += 60 + jsonSize(row.Address, row.Title, row.FoundIn, row.FoundOn)
+}
+
+// jsonSize allows for the six bytes that each of these takes inside a script element.
+func jsonSize(texts ...string) (size int) {
+	for _, text := range texts {
+		size += len(text)
+		for _, c := range []byte(text) {
+			if strings.IndexByte(`<>&"\`, c) >= 0 {
+				size += 5
+			}
+		}
+	}
+	return size
+}
+
+func (e *explorer) ruling(ruling *site.Ruling) int {
+	if at, known := e.rulingAt[ruling]; known {
+		return at
+	}
+	var reasons []int
+	for _, agent := range e.page.Site.Agents {
+		why := e.explain(ruling, agent)
+		if _, known := e.reasonAt[why]; !known {
+			e.reasonAt[why], e.Reasons = len(e.Reasons), append(e.Reasons, why)
+			e.size += 60 + jsonSize(why.Why)
+		}
+		reasons = append(reasons, e.reasonAt[why])
+	}
+	e.size += 5 * len(reasons)
+	e.rulingAt[ruling], e.Rulings = len(e.Rulings), append(e.Rulings, reasons)
+	return e.rulingAt[ruling]
+}
+
+func (e *explorer) explain(ruling *site.Ruling, agent site.Agent) reason {
+	origin, rule := ruling.Origin, ruling.Rule(agent)
+	why, token := reason{Verdict: ruling.Verdict(agent)}, origin.Selection(agent).Token
+	group := "the group that names it"
+	if token == matcher.Star || token == agent.Fallback {
+		group = "the " + token + " group"
+	}
+	switch {
+	case why.Verdict == site.Unknown:
+		why.Why = fmt.Sprintf("unknown, as %s was not read: %s.", origin.Name.RobotsTxt(), origin.Robots.Detail)
+	case token == "":
+		why.Why = "allowed, as robots.txt has no rules for it."
+	case rule == nil:
+		why.Why = "allowed, as no rule in " + group + " matches."
+	default:
+		line := e.page.lineLink(origin, rule.Line)
+		why.Why, why.Href = fmt.Sprintf("%s by “%s” (%s, in %s).", why.Verdict, rule, line.Text, group), line.Href
+	}
+	why.Why = shorten(Plain(why.Why), maxURLRunes)
+	return why
+}
+
+// Static returns the rows that are drawn without JavaScript.
+func (e *explorer) Static() []explorerURL { return first(e.URLs, maxStaticURLs) }
+
+// Reason returns why a row has its verdict in a column.
+func (e *explorer) Reason(row explorerURL, column explorerColumn) reason {
+	return e.Reasons[e.Rulings[row.Ruling][column.Agents[0]]]
+}
+
+// JSON returns the data for a script element. The encoder escapes what could end one.
+func (e *explorer) JSON() (template.JS, error) {
+	data, err := json.Marshal(e)
+	return template.JS(data), err
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"robotaudit/audit"
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/lint"
+)
+
+const (
+	maxListings     = 5
+	maxListedLines  = 600 // of the home's file; a tenth of that for each other
+	maxLineFindings = 3
+)
+
+// A listing is a robots.txt, numbered, with what each line does.
+type listing struct {
+	Address string
+	Meaning string
+	Lines   []listedLine
+	Omitted int
+
+	origin *site.Origin
+}
+
+type listedLine struct {
+	Number   int
+	Anchor   string
+	Text     string
+	Kind     string // for styling
+	Decided  int
+	Effect   string
+	Findings []lineFinding
+	Severity lint.Severity // of the gravest of those, if above a notice
+}
+
+type lineFinding struct {
+	ID       string
+	Severity lint.Severity
+}
+
+// listings are the home's file, and the other files that block something.
+func listings(r *audit.Result) (all []listing) {
+	for i, origin := range r.Site.Origins {
+		blocks := slices.ContainsFunc(r.Blocks, func(b audit.Block) bool { return b.Origin == origin })
+		if len(all) == maxListings || origin != r.Site.Home && !blocks {
+			continue
+		}
+		lines, most := listLines(r, origin, i), maxListedLines
+		if origin != r.Site.Home {
+			most /= 10
+		}
+		shown := mostTelling(lines, most)
+		all = append(all, listing{
+			Address: origin.Name.RobotsTxt().String(), Meaning: robotsfile.Meaning(origin.Robots),
+			Lines: shown, Omitted: len(lines) - len(shown), origin: origin,
+		})
+	}
+	return all
+}
+
+func listLines(r *audit.Result, origin *site.Origin, index int) []listedLine {
+	lines := make([]listedLine, len(origin.File.Lines))
+	for i, line := range origin.File.Lines {
+		lines[i] = listedLine{Number: line.Number, Anchor: fmt.Sprintf("robots%d-%d", index, line.Number), Text: shorten(Plain(line.Text), maxURLRunes)}
+		switch {
+		case line.Field == matcher.Blank:
+			lines[i].Kind = "comment"
+		case line.Field == matcher.UserAgent:
+			lines[i].Kind = "agent"
+		case line.Ignored():
+			lines[i].Effect = "Google ignores this line"
+		}
+	}
+	read := map[*matcher.Group]bool{}
+	for _, agent := range r.Site.Agents {
+		for _, group := range origin.Selection(agent).Groups {
+			read[group] = true
+		}
+	}
+	for _, group := range origin.File.Groups {
+		for _, rule := range group.Rules {
+			line := &lines[rule.Line-1]
+			line.Decided, line.Effect = r.Decided[rule], effectOf(rule, r.Decided[rule], read[group])
+		}
+	}
+	markFindings(r, origin, lines)
+	return lines
+}
+
+func effectOf(rule *matcher.Rule, decided int, read bool) string {
+	switch {
+	case !read:
+		return "for crawlers outside this audit"
+	case decided == 0:
+		return "unused"
+	}
+	return site.VerdictOf(matcher.Verdict{Rule: rule}).String()
+}
+
+func markFindings(r *audit.Result, origin *site.Origin, lines []listedLine) {
+	for _, finding := range r.Findings {
+		for _, cause := range finding.Causes {
+			if cause.Origin != origin {
+				continue
+			}
+			for _, number := range cause.Lines {
+				if number <= len(lines) { // a finding may point past the part that crawlers read
+					lines[number-1].mark(lineFinding{finding.ID, cause.Severity})
+				}
+			}
+		}
+	}
+}
+
+func (l *listedLine) mark(finding lineFinding) {
+	if len(l.Findings) < maxLineFindings && !slices.ContainsFunc(l.Findings, func(f lineFinding) bool { return f.ID == finding.ID }) {
+		l.Findings = append(l.Findings, finding)
+	}
+	if finding.Severity > lint.Notice {
+		l.Severity = max(l.Severity, finding.Severity)
+	}
+}
+
+// mostTelling cuts a long file to its lines that decide something or are at
+// fault, with their groups' names, and then its first lines.
+func mostTelling(lines []listedLine, most int) []listedLine {
+	if len(lines) <= most {
+		return lines
+	}
+	dullness := func(l listedLine) int {
+		return slices.Index([]bool{l.Decided > 0, l.Severity > 0, l.Kind == "agent", true}, true)
+	}
+	kept := slices.Clone(lines)
+	slices.SortStableFunc(kept, func(a, b listedLine) int { return dullness(a) - dullness(b) })
+	return slices.SortedFunc(slices.Values(kept[:most]), func(a, b listedLine) int { return a.Number - b.Number })
+}

@@ -143,20 +143,9 @@ func (p *page) lineLink(origin *site.Origin, number int) link {
 	return line
 }
 
-// closedTo names crawlers, or those left out when that is shorter.
 func (p *page) closedTo(tokens []string) string {
-	var others []string
-	for _, agent := range p.Site.Agents {
-		if !slices.Contains(tokens, agent.Token) {
-			others = append(others, agent.Token)
-		}
-	}
-	switch {
-	case len(tokens) <= 5:
-	case others == nil:
+	if len(tokens) == len(p.Site.Agents) && len(tokens) > 3 {
 		return "All " + words.Count(len(tokens), "crawler")
-	case len(others) < len(tokens):
-		return "All but " + words.List(others)
 	}
 	return words.List(tokens)
 }

@@ -65,6 +65,9 @@ func (p *page) addExamples(cause *shownCause) {
 		if m.Via != nil {
 			shown.Via, cause.HasVia = p.link(m.Via.Address).Text, true
 		}
+		if shown.Via == "/" {
+			shown.Via = "/ (the home page)"
+		}
 		if m.URL.Weight > 0 {
 			shown.Clicks = words.Number(m.URL.Weight)
 		}
@@ -96,7 +99,7 @@ func (p *page) replay(cause check.Cause) string {
 	case patch.Mended < len(cause.URLs):
 		mended, other = "It mends "+words.Number(patch.Mended)+" of these; another rule holds the rest. ", "other "
 	default:
-		mended, other = "It mends "+words.Agree(patch.Mended, "this URL", "all "+words.Number(patch.Mended))+". ", "other "
+		mended, other = "It mends "+words.Agree(patch.Mended, "this URL", "these "+words.Count(patch.Mended, "URL"))+". ", "other "
 	}
 	var effects []string
 	for _, effect := range []struct {

@@ -105,7 +105,8 @@ func effectOf(rule *matcher.Rule, decided int, read bool) string {
 func markFindings(r *audit.Result, origin *site.Origin, lines []listedLine) {
 	for _, finding := range r.Findings {
 		for _, cause := range finding.Causes {
-			if cause.Origin != origin {
+			// That a rule blocks linked pages is its purpose, and no mark against it.
+			if cause.Origin != origin || cause.Severity == lint.Notice && !cause.AboutLines() {
 				continue
 			}
 			for _, number := range cause.Lines {

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// AlwaysOpen is the one target that no rule applies to (RFC 9309, section 2.2.2).
+const AlwaysOpen = "/robots.txt"
+
 // A Verdict is the answer for one crawler and one URL.
 type Verdict struct {
 	// Rule decided, and leads to its line and group. It is nil when no rule
@@ -100,7 +103,7 @@ func (s Selection) Candidates() []Candidate {
 // Decide judges a URL's path and query, which must be in the form of [Escape].
 // It does not allocate.
 func (r *Rules) Decide(target string) Verdict {
-	if target == "/robots.txt" { // always open: RFC 9309, section 2.2.2
+	if target == AlwaysOpen {
 		return Verdict{}
 	}
 	return r.match(target)
@@ -122,6 +125,9 @@ func (r *Rules) match(target string) Verdict {
 // Matching returns every rule that matches target: first the one that decides,
 // then those that lost to it, strongest first.
 func (r *Rules) Matching(target string) []Candidate {
+	if target == AlwaysOpen {
+		return nil
+	}
 	var matching []Candidate
 	seen := map[*Rule]bool{}
 	for _, candidate := range r.ranked {

@@ -125,7 +125,7 @@ func TestVerdictLeadsToItsRuleAndGroup(t *testing.T) {
 
 func TestMatchingListsTheWinnerAndThenTheLosers(t *testing.T) {
 	rules := compileFor(exampleBot, forAll+"Disallow: /\nDisallow: /d/$\nAllow: /d/index.html\nDisallow: /e\nAllow: /*/index.html")
-	for target, want := range map[string][]int{"/d/": {4, 6, 3, 2}, "/d/index.html/": {4, 6, 2}, "/x": {2}} {
+	for target, want := range map[string][]int{"/d/": {4, 6, 3, 2}, "/d/index.html/": {4, 6, 2}, "/x": {2}, "/robots.txt": nil} {
 		var lines []int
 		for _, candidate := range rules.Matching(target) {
 			lines = append(lines, candidate.Rule.Line)

@@ -131,16 +131,16 @@ func (f *File) CrawlDelay(crawler Crawler) time.Duration {
 	return 0
 }
 
-// addresses reports whether token is among the User-agent lines nearest above line.
-func (f *File) addresses(line Line, token string) bool {
+// addresses reports whether token is in the run of User-agent lines nearest above a delay.
+func (f *File) addresses(delay Line, token string) bool {
 	inRun := false
-	for _, above := range slices.Backward(f.Lines[:line.Number-1]) {
+	for _, above := range slices.Backward(f.Lines[delay.Group.Agents[0].Number-1 : delay.Number-1]) {
 		switch {
 		case above.Field == UserAgent && Names(above.Value, token):
 			return true
 		case above.Field == UserAgent:
 			inRun = true
-		case inRun && above.Field != Blank:
+		case inRun && strings.EqualFold(above.Key, delay.Key):
 			return false
 		}
 	}

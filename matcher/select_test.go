@@ -125,6 +125,8 @@ func TestCrawlDelay(t *testing.T) {
 		own + "\n" + other + "Crawl-delay: 3":                   3 * time.Second,
 		other + "Crawl-delay: 9\n" + own + "Disallow: /a":       0,
 		other + "Crawl-delay: 9\n" + own + "Crawl-delay: 1":     time.Second,
+		own + "Sitemap: /s\n" + other + "Crawl-delay: 4":        4 * time.Second,
+		own + "Host: h\noops\n" + other + "Crawl-delay: 4":      4 * time.Second,
 		own + "Allow: /\n" + other + "Crawl-delay: 9":           0,
 		own + "Crawl-delay: soon\n" + other + "Crawl-delay: 9 ": 0,
 	} {

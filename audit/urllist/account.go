@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
+	"robotaudit/matcher/words"
 )
 
 // An Account says how a file was understood, so that the user can check it.
@@ -47,9 +46,9 @@ func (a *Account) skip(why error, row int, cell string) {
 // Summary gives the account in plain words: what was read, and then anything
 // that was merged or left out.
 func (l List) Summary() string {
-	sentences := []string{"Read " + count(len(l.Entries), "URL") + " from " + l.Account.source() + "."}
+	sentences := []string{"Read " + words.Count(len(l.Entries), "URL") + " from " + l.Account.source() + "."}
 	if remarks := strings.Join(l.Account.remarks(), "; "); remarks != "" {
-		sentences = append(sentences, strings.ToUpper(remarks[:1])+remarks[1:]+".")
+		sentences = append(sentences, words.Sentence(remarks))
 	}
 	return strings.Join(append(sentences, l.Account.Notes...), " ")
 }
@@ -58,7 +57,7 @@ func (a Account) source() string {
 	if a.Sitemap {
 		return "a sitemap"
 	}
-	source := count(a.Rows, "row")
+	source := words.Count(a.Rows, "row")
 	if a.Sheet != "" {
 		source += fmt.Sprintf(" of %.60q", a.Sheet)
 	}
@@ -74,19 +73,19 @@ func (a Account) source() string {
 func (a Account) remarks() []string {
 	var remarks []string
 	if a.Merged > 0 {
-		remarks = append(remarks, "merged "+count(a.Merged, "repeat"))
+		remarks = append(remarks, "merged "+words.Count(a.Merged, "repeat"))
 	}
 	for _, skip := range a.Skipped {
 		remarks = append(remarks, skip.String())
 	}
 	if a.Weightless > 0 {
-		remarks = append(remarks, "gave a weight of 0 to "+count(a.Weightless, "row")+" with no number")
+		remarks = append(remarks, "gave a weight of 0 to "+words.Count(a.Weightless, "row")+" with no number")
 	}
 	if a.Spaced > 0 {
-		remarks = append(remarks, "took spaces as part of the address in "+count(a.Spaced, "row"))
+		remarks = append(remarks, "took spaces as part of the address in "+words.Count(a.Spaced, "row"))
 	}
 	if len(a.Unread) > 0 {
-		remarks = append(remarks, "did not read the URLs in "+english.WordSeries(a.Unread, "or"))
+		remarks = append(remarks, "did not read the URLs in "+words.List(a.Unread))
 	}
 	return remarks
 }
@@ -100,9 +99,5 @@ func (s Skip) String() string {
 	if s.FirstCell != "" {
 		where += fmt.Sprintf(": %.60q", s.FirstCell)
 	}
-	return fmt.Sprintf("skipped %s %s (%s)", count(s.Count, "row"), s.Reason, where)
-}
-
-func count(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, noun+"s")
+	return fmt.Sprintf("skipped %s %s (%s)", words.Count(s.Count, "row"), s.Reason, where)
 }

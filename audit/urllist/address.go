@@ -72,6 +72,14 @@ func unwrap(cell string) string {
 	return strings.TrimSpace(cell)
 }
 
+// StartsWithHost reports whether text with no scheme can only be an address,
+// as "example.com/a" and "localhost:8080" are, and "index.html" is not.
+func StartsWithHost(text string) bool {
+	host := leadingHost(text)
+	name := weburl.Origin("https://" + host).Hostname()
+	return isPublicHost(host) || name == "localhost" || net.ParseIP(name) != nil
+}
+
 // leadingHost returns the text that would be the host if a scheme were added.
 func leadingHost(text string) string {
 	text = strings.TrimPrefix(text, "//")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/words"
 )
 
 // A format is what kind of file was served as robots.txt.
@@ -89,7 +90,7 @@ func fileTooLarge(s *subject) []Finding {
 	if lost == 0 && !cutRule {
 		return nil
 	}
-	message := fmt.Sprintf("Google stops reading at this line, 500 KiB into the file, and never sees the %s after it.", count(lost, "rule"))
+	message := fmt.Sprintf("Google stops reading at this line, 500 KiB into the file, and never sees the %s after it.", words.Count(lost, "rule"))
 	if len(s.Overflow) > matcher.MaxBytes {
 		message = "Google stops reading at this line, 500 KiB into the file, and never sees the greater part of it."
 	}

@@ -8,6 +8,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/words"
 )
 
 // A leak is the general bans that some named crawlers escape.
@@ -86,7 +87,7 @@ func (l *leak) finding(severity Severity) Finding {
 	message := fmt.Sprintf(`%s reads a named group, so it ignores the "*" group and may crawl %s, which line %d closes to others.`,
 		nameOf(l.tokens[0]), quote(first.Example), first.Verdict.Line())
 	if len(l.lost) > 1 {
-		message += " It escapes " + count(len(l.lost)-1, "more ban") + " too."
+		message += " It escapes " + words.Count(len(l.lost)-1, "more ban") + " too."
 	}
 	if len(l.tokens) > 1 {
 		message += " Bans are lost in the same way for " + List(l.tokens[1:]) + "."

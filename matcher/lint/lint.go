@@ -8,6 +8,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/words"
 )
 
 // A Finding is one cause of trouble. Text from the file is always quoted in
@@ -123,7 +124,7 @@ func joined(same []Finding) Finding {
 		lines[other.Line] = true
 	}
 	if len(lines) > 1 {
-		first.Message += " The same goes for " + count(len(lines)-1, "more line") + "."
+		first.Message += " The same goes for " + words.Count(len(lines)-1, "more line") + "."
 	}
 	return first
 }

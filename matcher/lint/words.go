@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/words"
 )
 
 // quote sets text from the file apart, shortened, with invisible characters spelt out.
@@ -18,28 +19,13 @@ func quote(text string) string {
 
 func quoteRule(rule *matcher.Rule) string { return quote(rule.String()) }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-// List joins crawlers' names as a sentence would, naming no more than five.
+// List joins crawlers' names, as a file gives them, into a sentence.
 func List(tokens []string) string {
-	const most = 5
-	names := make([]string, 0, most)
+	names := make([]string, len(tokens))
 	for i, token := range tokens {
-		if i == most-1 && len(tokens) > most {
-			names = append(names, count(len(tokens)-i, "other"))
-			break
-		}
-		names = append(names, nameOf(token))
+		names[i] = nameOf(token)
 	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return strings.Join(names, "")
+	return words.List(names)
 }
 
 func nameOf(token string) string {

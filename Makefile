@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 FUZZ_TIME ?= 2m
 
-.PHONY: build demo test lint fuzz
+.PHONY: build demo test lint fuzz bench
 
 build: ## build bin/robotaudit
 	go build -o bin/ ./cmd/robotaudit
@@ -18,9 +18,13 @@ test:
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
+	go vet -C testdata/bench ./...
 	$(GOLANGCI_LINT) run
 
 fuzz: ## run each fuzz target for FUZZ_TIME
 	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=: read -r file target; do \
 		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 1s; \
 	done
+
+bench: ## time robotaudit against the baseline; ONLY=audit,latency picks jobs
+	go run -C testdata/bench ./run -only "$(ONLY)"

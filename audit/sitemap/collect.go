@@ -70,7 +70,7 @@ func (c *collector) add(r role, text string) error {
 
 func (c *collector) resolve(text string) (weburl.URL, error) {
 	if weburl.HasScheme(text) {
-		u, err := weburl.Parse(text)
+		u, err := c.at.Resolve(text) // quicker than Parse for the sitemap's own origin
 		c.urlBytes += len(u.String())
 		return u, err
 	}
@@ -104,6 +104,9 @@ func (c *collector) relativeLink(text string) (string, bool) {
 // tidy drops outer white space and control characters. Bytes that are not UTF-8
 // are escaped as they stand, since the server most likely knows the page by them.
 func tidy(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return text
+	}
 	if !utf8.ValidString(text) {
 		text = matcher.Escape(text)
 	}

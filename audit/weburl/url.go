@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
@@ -46,8 +47,8 @@ func ParseTyped(text string) (URL, error) {
 
 // HasScheme reports whether typed text starts with a scheme and "://".
 func HasScheme(text string) bool {
-	scheme, _, found := strings.Cut(text, "://")
-	return found && !strings.ContainsAny(scheme, "/?#.")
+	scheme, _, found := strings.Cut(strings.TrimSpace(text), "://")
+	return found && scheme != "" && !strings.ContainsFunc(scheme, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) })
 }
 
 // Restore turns text that came from [URL.String] back into a URL, unparsed.

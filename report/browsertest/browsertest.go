@@ -1,0 +1,112 @@
+// Package browsertest drives a real browser through our pages, for tests.
+package browsertest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"robotaudit/report/browser"
+)
+
+// A Tab is an open page. Whatever goes wrong in it fails the test.
+type Tab struct {
+	context.Context
+	t testing.TB
+}
+
+// Open opens an address. The test fails if the page logs anything to the
+// console, or requests an address that does not start as this one does. With no
+// browser it is skipped, except in CI.
+func Open(t testing.TB, address string) *Tab {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	t.Cleanup(cancel)
+	ctx, stop, err := browser.Start(ctx)
+	if errors.Is(err, browser.ErrMissing) && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	var mu sync.Mutex
+	var faults []string
+	t.Cleanup(func() {
+		stop()
+		mu.Lock()
+		defer mu.Unlock()
+		for _, fault := range faults {
+			t.Error(fault)
+		}
+	})
+	err = chromedp.Listen(ctx, func(event any) {
+		if fault := faultIn(event, address); fault != "" {
+			mu.Lock()
+			defer mu.Unlock()
+			faults = append(faults, fault)
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab := &Tab{ctx, t}
+	tab.Do(chromedp.Navigate(address))
+	return tab
+}
+
+func faultIn(event any, home string) string {
+	switch event := event.(type) {
+	case *runtime.EventExceptionThrown:
+		return fmt.Sprintf("uncaught exception: %s %+v", event.ExceptionDetails.Text, event.ExceptionDetails.Exception)
+	case *runtime.EventConsoleAPICalled:
+		return fmt.Sprintf("the page called console.%s", event.Type)
+	case *log.EventEntryAdded:
+		return "console: " + event.Entry.Text
+	case *network.EventRequestWillBeSent:
+		if asked := event.Request.URL; !strings.HasPrefix(asked, home) && !strings.HasPrefix(asked, "data:") {
+			return "outside request for " + asked
+		}
+	}
+	return ""
+}
+
+// Do runs actions.
+func (tab *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	if err := chromedp.Do(tab, actions...); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
+// Texts returns the visible text of each element that a CSS selector matches.
+func (tab *Tab) Texts(selector string) []string {
+	tab.t.Helper()
+	texts, err := chromedp.Run(tab, chromedp.Evaluate[[]string](
+		fmt.Sprintf(`[...document.querySelectorAll(%q)].map((element) => element.innerText)`, selector)))
+	if err != nil {
+		tab.t.Fatal(err)
+	}
+	return texts
+}
+
+// FitsPhone fails the test if the page scrolls sideways at a phone's width.
+func (tab *Tab) FitsPhone() {
+	tab.t.Helper()
+	const phone = 360
+	tab.Do(chromedp.EmulateViewport(phone, 740))
+	width, err := chromedp.Run(tab, chromedp.Evaluate[int](`document.documentElement.scrollWidth`))
+	if err != nil || width > phone {
+		tab.t.Errorf("the page is %d pixels wide on a screen of %d (%v)", width, phone, err)
+	}
+}

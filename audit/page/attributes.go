@@ -7,7 +7,6 @@ import (
 )
 
 // attributes are those of the current tag that matter here, nil when absent.
-// They point into the tokenizer's buffer, and last until the next token.
 type attributes struct {
 	href, src, srcset, poster []byte
 	rel, as, hreflang, kind   []byte
@@ -18,7 +17,7 @@ func (s *scanner) attributes() (tag attributes) {
 	for more := true; more; {
 		var key, value []byte
 		key, value, more = s.tokenizer.TagAttr()
-		if field := tag.field(key); field != nil && *field == nil { // the first of a repeated attribute counts
+		if field := tag.field(key); field != nil {
 			*field = value
 		}
 	}

@@ -3,7 +3,6 @@
 package page
 
 import (
-	"bytes"
 	"errors"
 	"net/http"
 	"path"
@@ -62,8 +61,9 @@ func Read(at weburl.URL, header http.Header, body []byte) (Page, error) {
 			return Page{}, err
 		}
 	}
-	scanned := scan(bytes.NewReader(body))
+	scanned := scan(body)
 	page := scanned.Page
+	page.References = make([]Reference, 0, len(scanned.links))
 	page.readHeader(at, header)
 
 	base, err := at.Resolve(scanned.base)

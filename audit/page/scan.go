@@ -26,92 +26,120 @@ type scanner struct {
 	base  string
 	links []rawLink
 
-	tokenizer  *html.Tokenizer
-	seen       map[rawLink]bool
-	hasBase    bool
-	hasTitle   bool
-	inSVG      int
-	inNoscript int
-	inTemplate int
+	tokenizer *html.Tokenizer
+	seen      map[rawLink]bool
+	hasBase   bool
+	hasTitle  bool
+	within    [containers]int // how deep in each
 }
 
-func scan(document io.Reader) *scanner {
-	s := &scanner{tokenizer: html.NewTokenizer(document), seen: make(map[rawLink]bool, 128)}
+// A container is an element whose content is read differently.
+type container int
+
+const (
+	noContainer container = iota
+	svg
+	noscript
+	template
+	containers
+)
+
+func containerOf(name []byte) container {
+	switch string(name) {
+	case "svg":
+		return svg
+	case "noscript":
+		return noscript
+	case "template":
+		return template
+	}
+	return noContainer
+}
+
+func scan(document []byte) *scanner {
+	source := &skimmer{rest: document}
+	return scanFrom(source, source.skip)
+}
+
+// scanFrom calls skip whenever the tokenizer is between elements with nothing left to read.
+func scanFrom(source io.Reader, skip func()) *scanner {
+	s := &scanner{tokenizer: html.NewTokenizer(source), seen: make(map[rawLink]bool, 128), links: make([]rawLink, 0, 128)}
 	for {
+		between := false
 		switch token := s.tokenizer.Next(); token {
 		case html.ErrorToken: // the end: reading from memory cannot fail
 			return s
 		case html.StartTagToken, html.SelfClosingTagToken:
-			s.startTag(token == html.SelfClosingTagToken)
+			name, _ := s.tokenizer.TagName()
+			between = !holdsRawText(name)
+			s.startTag(name, token == html.SelfClosingTagToken)
 		case html.EndTagToken:
-			s.endTag()
+			name, _ := s.tokenizer.TagName()
+			in := containerOf(name)
+			between, s.within[in] = true, max(0, s.within[in]-1)
+		}
+		if between && len(s.tokenizer.Buffered()) == 0 {
+			skip()
 		}
 	}
 }
 
-// nesting returns the counter for an element whose content is read differently.
-func (s *scanner) nesting(name []byte) *int {
+func (s *scanner) startTag(name []byte, selfClosing bool) {
+	in := containerOf(name)
+	if !selfClosing {
+		s.within[in]++
+	}
+	// Left alone, the tokenizer takes what follows <noscript>, or <style/> in
+	// a drawing, as text, and the links there would be lost.
+	if in == noscript || selfClosing && s.within[svg] > 0 {
+		s.tokenizer.NextIsNotRawText()
+	}
+	// A template is a script's raw material, not content.
+	if read := readerOf(name); read != nil && s.within[template] == 0 {
+		read(s, s.attributes())
+	}
+}
+
+// readerOf returns the method that reads an element, or nil if it is of no interest.
+func readerOf(name []byte) func(*scanner, attributes) {
 	switch string(name) {
-	case "svg":
-		return &s.inSVG
-	case "noscript":
-		return &s.inNoscript
-	case "template":
-		return &s.inTemplate
+	case "a", "area":
+		return (*scanner).anchor
+	case "frame", "iframe":
+		return (*scanner).frame
+	case "link":
+		return (*scanner).link
+	case "script":
+		return (*scanner).script
+	case "img", "source", "video", "audio":
+		return (*scanner).media
+	case "meta":
+		return (*scanner).meta
+	case "input":
+		return (*scanner).input
+	case "base":
+		return (*scanner).baseElement
+	case "title":
+		return (*scanner).title
 	}
 	return nil
 }
 
-func (s *scanner) endTag() {
-	if s.inSVG+s.inNoscript+s.inTemplate == 0 {
-		return
-	}
-	name, _ := s.tokenizer.TagName()
-	if depth := s.nesting(name); depth != nil && *depth > 0 {
-		*depth--
+func (s *scanner) frame(tag attributes) { s.add(tag.src, Link) }
+
+func (s *scanner) input(tag attributes) {
+	s.HasPassword = s.HasPassword || hasWord(tag.kind, "password")
+}
+
+func (s *scanner) baseElement(tag attributes) {
+	if tag.href != nil && !s.hasBase {
+		s.base, s.hasBase = string(tag.href), true
 	}
 }
 
-func (s *scanner) startTag(selfClosing bool) {
-	name, _ := s.tokenizer.TagName()
-	depth := s.nesting(name)
-	if depth != nil && !selfClosing {
-		*depth++
-	}
-	// Left alone, the tokenizer takes what follows <noscript>, or <style/> in
-	// a drawing, as text, and the links there would be lost.
-	if depth != nil || selfClosing && s.inSVG > 0 {
-		s.tokenizer.NextIsNotRawText()
-	}
-	if s.inTemplate == 0 { // a template is a script's raw material, not content
-		s.element(name)
-	}
-}
-
-func (s *scanner) element(name []byte) {
-	switch string(name) {
-	case "a", "area":
-		s.anchor(s.attributes())
-	case "frame", "iframe":
-		s.add(s.attributes().src, Link)
-	case "link":
-		s.link(s.attributes())
-	case "script":
-		s.script(s.attributes())
-	case "img", "source", "video", "audio":
-		s.media(s.attributes())
-	case "meta":
-		s.meta(s.attributes())
-	case "input":
-		s.HasPassword = s.HasPassword || bytes.EqualFold(s.attributes().kind, []byte("password"))
-	case "base":
-		if href := s.attributes().href; href != nil && !s.hasBase {
-			s.base, s.hasBase = string(href), true
-		}
-	case "title":
-		if !s.hasTitle && s.inSVG == 0 && s.tokenizer.Next() == html.TextToken {
-			s.Title, s.hasTitle = oneLine(string(s.tokenizer.Text())), true
-		}
+func (s *scanner) title(attributes) {
+	if !s.hasTitle && s.within[svg] == 0 && s.tokenizer.Next() == html.TextToken {
+		s.Title, s.hasTitle = oneLine(string(s.tokenizer.Text())), true
 	}
 }
 
@@ -162,7 +190,7 @@ func (s *scanner) meta(tag attributes) {
 		s.Signals = appendFew(s.Signals, name+": "+content)
 	case addressesCrawler(name, content):
 		s.MetaRobots = appendFew(s.MetaRobots, name+": "+content)
-	case hasWord(tag.httpEquiv, "refresh") && s.inNoscript == 0:
+	case hasWord(tag.httpEquiv, "refresh") && s.within[noscript] == 0:
 		if href, ok := refreshTarget(string(tag.content)); ok {
 			s.add([]byte(href), Redirect)
 		}

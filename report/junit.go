@@ -1,0 +1,132 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/audit/site"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+// A junitCase has passed unless it has one of the three reasons.
+type junitCase struct {
+	Class   string       `xml:"classname,attr"`
+	Name    string       `xml:"name,attr"`
+	Failure *junitReason `xml:"failure"`
+	Error   *junitReason `xml:"error"`
+	Skipped *junitReason `xml:"skipped"`
+	Output  string       `xml:"system-out,omitempty"`
+}
+
+// A junitReason is given twice, as some readers show the attribute and others the text.
+type junitReason struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Text    string `xml:",chardata"`
+}
+
+func reasonOf(text string) *junitReason { return &junitReason{Message: Plain(text), Text: Plain(text)} }
+
+// writeJUnit writes a case for each check. Findings of the severity failOn, or worse, fail.
+func writeJUnit(w io.Writer, r *audit.Result, failOn lint.Severity) error {
+	suite := junitSuite{Name: string(r.Site.Home.Name)}
+	for _, passed := range r.Passed {
+		suite.add(junitCase{Name: passed.ID})
+	}
+	for _, skipped := range r.NotChecked {
+		suite.add(junitCase{Name: skipped.ID, Skipped: reasonOf("Not checked: " + skipped.Reason + ".")})
+	}
+	for _, finding := range r.Accepted {
+		suite.add(junitCase{Name: finding.ID, Skipped: reasonOf(acceptedText(finding.Acceptance)), Output: findingText(r.Site, finding)})
+	}
+	for _, finding := range r.Findings {
+		if text := findingText(r.Site, finding); finding.Severity < failOn {
+			suite.add(junitCase{Name: finding.ID, Output: text})
+		} else {
+			suite.add(junitCase{Name: finding.ID, Failure: &junitReason{finding.Title + ": " + extent(finding), finding.Severity.String(), text}})
+		}
+	}
+	if r.Failed { // or a reader would show green for a site that was never seen
+		suite.add(junitCase{Name: "audit", Error: reasonOf(r.Headline().Text + " " + r.Headline().Detail)})
+	}
+	slices.SortFunc(suite.Cases, func(a, b junitCase) int { return cmp.Compare(a.Name, b.Name) })
+
+	text, err := xml.MarshalIndent(struct {
+		XMLName xml.Name   `xml:"testsuites"`
+		Suite   junitSuite `xml:"testsuite"`
+	}{Suite: suite}, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	}
+	return err
+}
+
+func (s *junitSuite) add(c junitCase) {
+	c.Class = s.Name
+	s.Cases = append(s.Cases, c)
+	s.Tests++
+	switch {
+	case c.Failure != nil:
+		s.Failures++
+	case c.Error != nil:
+		s.Errors++
+	case c.Skipped != nil:
+		s.Skipped++
+	}
+}
+
+func acceptedText(acceptance check.Acceptance) string {
+	text := "Accepted"
+	if !acceptance.Until.IsZero() {
+		text += " until " + acceptance.Until.Format(time.DateOnly)
+	}
+	if acceptance.Note != "" {
+		text += ": " + acceptance.Note
+	}
+	return text
+}
+
+// findingText gives enough of a finding to act on in a build log.
+func findingText(s *site.Site, finding check.Finding) string {
+	const mostCauses, mostURLs = 10, 5
+	lines := []string{fmt.Sprintf("%s (%s, %s). %s", finding.Title, finding.Severity, extent(finding), finding.Explanation)}
+	for _, cause := range finding.Causes[:min(len(finding.Causes), mostCauses)] {
+		lines = append(lines, "", cause.Summary)
+		shown := 0
+		for subject := range subjectsOf(s, cause) {
+			if shown++; shown > mostURLs {
+				break
+			}
+			if subject.line != "" {
+				subject.url += " (line " + subject.line + ")"
+			}
+			lines = append(lines, "  "+subject.url)
+		}
+		if more := cause.Count() - mostURLs; more > 0 {
+			lines = append(lines, "  and "+words.Number(more)+" more")
+		}
+		lines = append(lines, "Fix: "+cmp.Or(cause.Fix, finding.Fix))
+	}
+	lines = append(lines, "", "findings.csv has the full list.")
+	for i := range lines {
+		lines[i] = Plain(lines[i])
+	}
+	return strings.Join(lines, "\n")
+}

@@ -38,11 +38,12 @@ func policyChecks() []Check {
 type promise struct {
 	Statement
 	patterns []matcher.Pattern
+	reach    []matcher.Pattern // the patterns, with the folder that allowing an index.html opens
 	crawlers []site.Agent
 }
 
-func (p promise) covers(target string) bool {
-	return slices.ContainsFunc(p.patterns, func(pattern matcher.Pattern) bool { return pattern.Matches(target) })
+func anyMatches(patterns []matcher.Pattern, target string) bool {
+	return slices.ContainsFunc(patterns, func(pattern matcher.Pattern) bool { return pattern.Matches(target) })
 }
 
 func (s *subject) promises() []promise {
@@ -53,7 +54,11 @@ func (s *subject) promises() []promise {
 		}
 		promises[i].Statement = statement
 		for _, path := range statement.Paths {
-			promises[i].patterns = append(promises[i].patterns, matcher.ParsePattern(matcher.Escape(path)))
+			rule := matcher.Rule{Allow: statement.Expect == site.Allowed, Pattern: matcher.Escape(path)}
+			promises[i].patterns = append(promises[i].patterns, matcher.ParsePattern(rule.Pattern))
+			for _, text := range rule.Patterns() {
+				promises[i].reach = append(promises[i].reach, matcher.ParsePattern(text))
+			}
 		}
 		for _, agent := range statement.Agents {
 			promises[i].crawlers = append(promises[i].crawlers, s.Agent(agent.Token))
@@ -69,7 +74,7 @@ func offenders(promises []promise, ruling *site.Ruling, target string) (tokens [
 			continue
 		}
 		overruled := slices.ContainsFunc(promises[1:], func(later promise) bool {
-			return later.covers(target) && slices.ContainsFunc(later.crawlers, func(a site.Agent) bool { return a.Token == agent.Token })
+			return anyMatches(later.reach, target) && slices.ContainsFunc(later.crawlers, func(a site.Agent) bool { return a.Token == agent.Token })
 		})
 		if !overruled {
 			tokens = append(tokens, agent.Token)
@@ -106,14 +111,14 @@ func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
 		return found != nil
 	}
 	for page := range s.Pages() {
-		if target := page.Address.Target(); s.Owns(page) && promises[0].covers(target) && breaks(page.Ruling, target) {
+		if target := page.Address.Target(); s.Owns(page) && anyMatches(promises[0].patterns, target) && breaks(page.Ruling, target) {
 			cause.URLs = append(cause.URLs, mention(page))
 		}
 	}
 	for _, pattern := range promises[0].patterns {
 		target := "/" + strings.TrimPrefix(strings.Join(append([]string{pattern.Prefix}, pattern.Pieces...), "x"), "/")
 		hasPages := s.anyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) })
-		if !hasPages && breaks(s.Home.Judge(target), target) {
+		if !hasPages && target != "/robots.txt" && breaks(s.Home.Judge(target), target) {
 			cause.Addresses = append(cause.Addresses, s.Home.Name.At(target).String())
 		}
 	}

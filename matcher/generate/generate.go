@@ -53,6 +53,10 @@ type Statement struct {
 	// WholeGroup extends the statement to all who read the agents' groups. That
 	// makes the smallest edit, as the agents need no new group of their own.
 	WholeGroup bool
+
+	// Overrules makes the statement win wherever it disagrees with the rest of
+	// the plan, whichever path is longer. Of two that have it, the later wins.
+	Overrules bool
 }
 
 // A Result is a file and what its owner should know before publishing it.

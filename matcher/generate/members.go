@@ -130,7 +130,7 @@ func checkAgreement(token string, tasks []task) error {
 	allowed := map[key]bool{}
 	for _, t := range tasks {
 		k := key{t.Pattern, t.everyone}
-		if earlier, ok := allowed[k]; ok && earlier != t.Allow {
+		if earlier, ok := allowed[k]; ok && earlier != t.Allow && !t.overrules {
 			return fmt.Errorf("%q is asked to be both open and closed for %q: choose one", t.Pattern, token)
 		}
 		allowed[k] = t.Allow

@@ -44,8 +44,8 @@ func (a audience) names(token string) bool {
 type demand struct {
 	rule
 	audience
-	keepExceptions, wholeGroup bool
-	position                   int // in the plan
+	keepExceptions, wholeGroup, overrules bool
+	position                              int // in the plan
 }
 
 func (p Plan) request() (*request, error) {
@@ -77,6 +77,9 @@ func (p Plan) request() (*request, error) {
 	check("Sitemaps", err)
 
 	slices.SortStableFunc(r.demands, func(a, b *demand) int {
+		if a.overrules || b.overrules {
+			return compareBools(a.overrules, b.overrules)
+		}
 		return cmp.Or(len(a.Pattern)-len(b.Pattern), compareBools(b.everyone, a.everyone), compareBools(a.Allow, b.Allow))
 	})
 	return r, first
@@ -131,7 +134,7 @@ func (r *request) demandOf(to audience, s Statement) error {
 		}
 		r.demands = append(r.demands, &demand{
 			rule: newRule(s.Allowed, path), audience: to,
-			keepExceptions: s.KeepExceptions, wholeGroup: s.WholeGroup, position: len(r.demands),
+			keepExceptions: s.KeepExceptions, wholeGroup: s.WholeGroup, overrules: s.Overrules, position: len(r.demands),
 		})
 	}
 	return nil

@@ -1,0 +1,127 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lint"
+)
+
+// A Status is how a site stands, in a word.
+type Status string
+
+// The statuses, worst first.
+const (
+	NotChecked Status = "not-checked"
+	Critical   Status = "critical"
+	Partial    Status = "partial" // nothing critical, but not all of it was seen
+	Warning    Status = "warning"
+	Clear      Status = "clear"
+)
+
+// Label returns the status for a table cell.
+func (s Status) Label() string { return strings.ReplaceAll(string(s), "-", " ") }
+
+// A Brief is what a list of many sites keeps of one audit. It holds no URL of
+// the site, so that thousands fit in memory.
+type Brief struct {
+	Name     string `json:"name"` // of the site's folder
+	Site     string `json:"site"`
+	Status   Status `json:"status"`
+	Problem  string `json:"problem"`  // why it was not checked, or its gravest finding
+	Reported bool   `json:"reported"` // the folder's reports are this audit's
+	*Figures        // nil if it was not checked
+}
+
+// Figures are the counts by which sites are compared.
+type Figures struct {
+	Critical int        `json:"critical"`
+	Warning  int        `json:"warning"`
+	Notice   int        `json:"notice"`
+	Complete bool       `json:"complete"`
+	Pages    int        `json:"pages"`
+	Google   site.Tally `json:"google"`
+	Uses     []UseBrief `json:"ai,omitempty"`
+}
+
+// A UseBrief is how the AI crawlers of one purpose fare.
+type UseBrief struct {
+	Purpose agents.Purpose `json:"purpose"`
+	Open    int            `json:"open"` // how many may crawl at least one page
+	Agents  []AgentTally   `json:"agents"`
+}
+
+// Brief returns the result in brief, as that of the site in a named folder.
+func (r *Result) Brief(name string) Brief {
+	brief := Brief{Name: name, Site: string(r.Site.Home.Name), Status: r.status(), Reported: true}
+	if r.Failed {
+		brief.Problem = cmp.Or(r.Blind, "The audit was interrupted.")
+		return brief
+	}
+	if r.Worst() >= lint.Warning {
+		brief.Problem = r.Findings[0].Title + "."
+	}
+	brief.Problem = cmp.Or(r.Blind, brief.Problem)
+	brief.Figures = &Figures{
+		Critical: r.CountOf(lint.Critical), Warning: r.CountOf(lint.Warning), Notice: r.CountOf(lint.Notice),
+		Complete: r.Complete, Pages: r.Counts.Pages, Google: r.Site.Tally(r.Site.Engines[0]),
+	}
+	for _, use := range r.Exposure.Uses {
+		open, _ := use.Reach()
+		summary := UseBrief{Purpose: use.Purpose, Open: open}
+		for _, row := range use.Rows {
+			summary.Agents = append(summary.Agents, AgentTally{row.Agent.Token, row.Tally})
+		}
+		brief.Uses = append(brief.Uses, summary)
+	}
+	return brief
+}
+
+func (r *Result) status() Status {
+	switch {
+	case r.Failed:
+		return NotChecked
+	case r.Headline().Severity == lint.Critical:
+		return Critical
+	case !r.Complete:
+		return Partial
+	case r.Worst() == lint.Warning:
+		return Warning
+	}
+	return Clear
+}
+
+// Use returns how a purpose's crawlers fare. It has no Agents if none was judged.
+func (b Brief) Use(purpose agents.Purpose) UseBrief {
+	if b.Figures != nil {
+		if i := slices.IndexFunc(b.Uses, func(use UseBrief) bool { return use.Purpose == purpose }); i >= 0 {
+			return b.Uses[i]
+		}
+	}
+	return UseBrief{Purpose: purpose}
+}
+
+// Tally returns an AI crawler's verdicts, or nil if it was not judged.
+func (f *Figures) Tally(token string) *site.Tally {
+	for _, use := range f.Uses {
+		if i := slices.IndexFunc(use.Agents, func(agent AgentTally) bool { return agent.Token == token }); i >= 0 {
+			return &use.Agents[i].Tally
+		}
+	}
+	return nil
+}
+
+// WorstFirst orders sites by status, then by their findings, then by how much
+// of each is closed to Google.
+func WorstFirst(a, b Brief) int {
+	order := []Status{NotChecked, Critical, Partial, Warning, Clear}
+	byStatus := slices.Index(order, a.Status) - slices.Index(order, b.Status)
+	if byStatus != 0 || a.Figures == nil || b.Figures == nil {
+		return byStatus
+	}
+	closed := func(f *Figures) float64 { return float64(f.Google.Blocked) / float64(max(f.Pages, 1)) }
+	return cmp.Or(b.Critical-a.Critical, b.Warning-a.Warning, cmp.Compare(closed(b.Figures), closed(a.Figures)))
+}

@@ -1,0 +1,172 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"robotaudit/audit"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+// The files that list a portfolio's sites.
+const (
+	IndexFile  = "index.html"
+	IndexSheet = "index.csv"
+)
+
+// An Index is the outcome of auditing many sites.
+type Index struct {
+	Format  int           `json:"format"`
+	Started time.Time     `json:"started"`
+	Notes   []string      `json:"notes,omitempty"`
+	Sites   []audit.Brief `json:"sites"` // worst first
+}
+
+// WriteIndex puts the index into the folder that holds the sites' folders.
+func WriteIndex(dir string, index Index, brand Brand) error {
+	return replace(dir, []file{
+		{IndexFile, func(w io.Writer) error { return writeIndexHTML(w, indexPage{index, brand}) }},
+		{IndexSheet, index.sheet().writeCSV},
+	})
+}
+
+// Count returns how many sites have a status.
+func (x Index) Count(status audit.Status) (sites int) {
+	for _, brief := range x.Sites {
+		if brief.Status == status {
+			sites++
+		}
+	}
+	return sites
+}
+
+// Headline sums the sites up. It is all clear only if every one is.
+func (x Index) Headline() audit.Headline {
+	var clauses []string
+	var headline audit.Headline
+	for _, kind := range []struct {
+		status    audit.Status
+		severity  lint.Severity
+		one, many string
+	}{
+		{audit.NotChecked, lint.Critical, "could not be checked", "could not be checked"},
+		{audit.Critical, lint.Critical, "has a critical problem", "have critical problems"},
+		{audit.Partial, lint.Warning, "was seen only in part", "were seen only in part"},
+		{audit.Warning, lint.Warning, "has things to put right", "have things to put right"},
+		{audit.Clear, 0, "is clear", "are clear"},
+	} {
+		if n := x.Count(kind.status); n > 0 {
+			headline.Severity = max(headline.Severity, kind.severity)
+			clauses = append(clauses, words.Number(n)+" "+words.Agree(n, kind.one, kind.many))
+		}
+	}
+	all, troubled := words.Count(len(x.Sites), "site"), len(x.Sites)-x.Count(audit.Clear)
+	if troubled == 0 {
+		return audit.Headline{Text: "No problems found on " + all + "."}
+	}
+	headline.Text = fmt.Sprintf("%s of %s %s attention.", words.Number(troubled), all, words.Agree(troubled, "needs", "need"))
+	headline.Detail = words.Sentence(words.List(clauses))
+	return headline
+}
+
+func aiPurposes() []agents.Purpose {
+	return []agents.Purpose{agents.AITraining, agents.AISearch, agents.AIUser}
+}
+
+// aiAgents returns each AI crawler that was judged for any site.
+func (x Index) aiAgents() (tokens []string) {
+	for _, purpose := range aiPurposes() {
+		for _, brief := range x.Sites {
+			for _, agent := range brief.Use(purpose).Agents {
+				if !slices.Contains(tokens, agent.Token) {
+					tokens = append(tokens, agent.Token)
+				}
+			}
+		}
+	}
+	return tokens
+}
+
+func reportOf(brief audit.Brief) string {
+	if !brief.Reported {
+		return ""
+	}
+	return brief.Name + "/" + HTMLFile
+}
+
+func (x Index) sheet() sheet {
+	header := []string{"name", "site", "status", "problem", "report"}
+	figures := []string{"critical", "warning", "notice", "complete", "pages", "google_allowed", "google_blocked"}
+	for _, purpose := range aiPurposes() {
+		prefix := strings.ReplaceAll(string(purpose), "-", "_")
+		figures = append(figures, prefix+"_open", prefix+"_judged")
+	}
+	tokens := x.aiAgents()
+	header = slices.Concat(header, figures, tokens)
+	return sheet{header: header, rows: func(yield func([]string) bool) {
+		for _, brief := range x.Sites {
+			row := make([]string, len(header))
+			filled := copy(row, []string{brief.Name, brief.Site, string(brief.Status), brief.Problem, reportOf(brief)})
+			if brief.Figures != nil {
+				copy(row[filled:], figureCells(brief, tokens))
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}}
+}
+
+func figureCells(brief audit.Brief, tokens []string) []string {
+	cells := []string{
+		strconv.Itoa(brief.Critical), strconv.Itoa(brief.Warning), strconv.Itoa(brief.Notice), strconv.FormatBool(brief.Complete),
+		strconv.Itoa(brief.Pages), strconv.Itoa(brief.Google.Allowed), strconv.Itoa(brief.Google.Blocked),
+	}
+	for _, purpose := range aiPurposes() {
+		use := brief.Use(purpose)
+		cells = append(cells, numberIf(use.Agents != nil, int64(use.Open)), strconv.Itoa(len(use.Agents)))
+	}
+	for _, token := range tokens {
+		if tally := brief.Tally(token); tally != nil {
+			cells = append(cells, strconv.Itoa(tally.Allowed))
+		} else {
+			cells = append(cells, "")
+		}
+	}
+	return cells
+}
+
+// Index prints an index: a table for people, JSON, or index.csv.
+func (s Screen) Index(index Index, format Format, indexPath string) error {
+	switch format {
+	case JSON:
+		return writeJSON(s.Out, index)
+	case CSV:
+		return index.sheet().writeCSV(s.Out)
+	}
+	t := s.terminal()
+	var rows [][]string
+	for _, brief := range index.Sites {
+		row := []string{shorten(brief.Name, 28), brief.Status.Label(), "", "", "", ""}
+		if brief.Figures != nil {
+			copy(row[2:], []string{words.Number(brief.Critical), words.Number(brief.Warning), words.Number(brief.Pages), heatOf(brief.Google).Text})
+		}
+		rows = append(rows, row)
+	}
+	t.table([]string{"Site", "Status", "Critical", "Warnings", "Pages", "Google"}, rows, 2, 3, 4, 5)
+	t.paragraph(faint, 0, "Google: the share of pages that Googlebot may crawl.")
+	t.line()
+	headline := index.Headline()
+	t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
+	if headline.Detail != "" {
+		t.paragraph(normal, 0, headline.Detail)
+	}
+	t.line("Index: ", t.styled(bold, indexPath))
+	return t.flush()
+}

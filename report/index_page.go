@@ -1,0 +1,86 @@
+package report
+
+import (
+	"cmp"
+	"html/template"
+	"io"
+	"net/url"
+	"strings"
+
+	"robotaudit/audit"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/words"
+	"robotaudit/templates"
+)
+
+// An indexPage is an index as index.html draws it.
+type indexPage struct {
+	Index
+	Brand Brand
+}
+
+// A columnGroup is the columns of the heat map for one purpose.
+type columnGroup struct {
+	Purpose agents.Purpose
+	Tokens  []string
+}
+
+// Columns are the heat map's. Past what a page can hold, they are only the core crawlers.
+func (p indexPage) Columns() (groups []columnGroup) {
+	const most = 24
+	tokens := p.aiAgents()
+	for _, token := range tokens {
+		agent, _ := agents.Lookup(token)
+		if len(tokens) > most && !agent.Core {
+			continue
+		}
+		if groups == nil || groups[len(groups)-1].Purpose != agent.Purpose {
+			groups = append(groups, columnGroup{Purpose: agent.Purpose})
+		}
+		last := &groups[len(groups)-1]
+		last.Tokens = append(last.Tokens, token)
+	}
+	return groups
+}
+
+func writeIndexHTML(w io.Writer, page indexPage) error {
+	document, err := templates.Page(template.FuncMap{
+		"text":     func(text string) string { return shorten(Plain(text), maxTextRunes) },
+		"date":     date,
+		"heat":     heatOf,
+		"purposes": aiPurposes,
+		"address":  addressOf,
+		"findings": findingCounts,
+		"report":   func(brief audit.Brief) string { return (&url.URL{Path: reportOf(brief)}).String() },
+	}, "index.html")
+	if err != nil {
+		return err
+	}
+	return document.Execute(w, page)
+}
+
+// addressOf returns a site's address, unless its name says as much.
+func addressOf(brief audit.Brief) string {
+	if address := strings.TrimPrefix(brief.Site, "https://"); address != brief.Name {
+		return address
+	}
+	return ""
+}
+
+// findingCounts says how many findings a site has of each severity.
+func findingCounts(brief audit.Brief) string {
+	var counts []string
+	if brief.Critical > 0 {
+		counts = append(counts, words.Number(brief.Critical)+" critical")
+	}
+	if brief.Warning > 0 {
+		counts = append(counts, words.Count(brief.Warning, "warning"))
+	}
+	if brief.Notice > 0 {
+		counts = append(counts, words.Count(brief.Notice, "notice"))
+	}
+	if !brief.Complete {
+		counts = append(counts, "audit incomplete")
+	}
+	return cmp.Or(strings.Join(counts, ", "), "No findings")
+}

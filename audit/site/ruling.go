@@ -75,6 +75,9 @@ func (o *Origin) Known() bool { return o.Robots.Outcome.Known() }
 // Selection returns the groups that a crawler reads here.
 func (o *Origin) Selection(agent Agent) matcher.Selection { return o.panel.Selections[agent.index] }
 
+// Rules returns the rules of those groups, compiled.
+func (o *Origin) Rules(agent Agent) *matcher.Rules { return o.panel.Seats[o.panel.SeatOf[agent.index]] }
+
 // Counts returns how many pages and assets the origin has.
 func (o *Origin) Counts() (pages, assets int) {
 	for _, ruling := range o.Rulings {

@@ -47,6 +47,28 @@ type Entry struct {
 	Weight int64
 }
 
+// Of returns a list of URLs that were given one by one.
+func Of(urls ...weburl.URL) List {
+	b := newBuilder(Account{})
+	for _, u := range urls {
+		b.add(u, 0)
+	}
+	return b.list
+}
+
+// Origins returns the origins of the list's URLs, in the order first met.
+func (l List) Origins() []weburl.Origin {
+	var origins []weburl.Origin
+	met := map[weburl.Origin]bool{}
+	for _, entry := range l.Entries {
+		if origin := entry.URL.Origin(); !met[origin] {
+			met[origin] = true
+			origins = append(origins, origin)
+		}
+	}
+	return origins
+}
+
 // Read reads a list. It fails unless it finds a URL.
 func Read(data []byte, options Options) (List, error) {
 	if isXMLSitemap(data) {

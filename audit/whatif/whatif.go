@@ -9,17 +9,14 @@ import (
 	"strings"
 
 	"robotaudit/audit/site"
-	"robotaudit/audit/weburl"
+	"robotaudit/audit/urllist"
 	"robotaudit/matcher"
 )
 
 const maxExamples = 10
 
 // An Entry is a real URL and its clicks.
-type Entry struct {
-	URL    weburl.URL
-	Weight int64
-}
+type Entry = urllist.Entry
 
 // A Count is some URLs, with those that have the most clicks as examples.
 type Count struct {
@@ -61,10 +58,10 @@ type Impact struct {
 func Of(s *site.Site) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		governed := site.PerRuling(func(r *site.Ruling) bool {
-			return r.Origin == s.Home || r.Origin.Own && r.Origin.Known() && slices.Equal(r.Origin.Robots.Body, s.Home.Robots.Body)
+			return r.Origin == s.Home || r.Origin.Own && servesSame(r.Origin.Robots, s.Home.Robots)
 		})
 		for u := range s.URLs() {
-			if governed(u.Ruling) && !yield(Entry{u.Address, u.Weight}) {
+			if governed(u.Ruling) && !yield(Entry{URL: u.Address, Weight: u.Weight}) {
 				return
 			}
 		}

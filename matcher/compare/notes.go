@@ -20,9 +20,10 @@ const (
 
 // A Note is a change that bears on no verdict.
 type Note struct {
-	Field    string
-	Agents   []string // empty for a line that is for everyone
-	Old, New string   // "" where the file does not say
+	Field  string   `json:"field"`
+	Agents []string `json:"agents,omitempty"` // empty for a line that is for everyone
+	Old    string   `json:"old"`              // "" where the file does not say
+	New    string   `json:"new"`
 }
 
 func notes(before, after *matcher.File, crawlers []matcher.Crawler) []Note {

@@ -58,7 +58,7 @@ func TestNewFiles(t *testing.T) {
 		{
 			name: "a delay never joins groups", plan: Plan{CrawlDelay: 1500 * time.Millisecond, Block: list("GPTBot"), Groups: []Group{{Agent: "A", CrawlDelay: time.Minute}}},
 			want:     all + "Disallow:|Crawl-delay: 1.5||User-agent: GPTBot|Disallow: /||User-agent: A|Disallow:|Crawl-delay: 60|",
-			warnings: "unsupported-field",
+			warnings: "unsupported-field agent-unknown",
 		},
 		{
 			name: "signals", plan: Plan{Signals: Signals{Search: Yes, Training: No, ContentUsage: true, Licence: "https://example.com/l.xml"}},

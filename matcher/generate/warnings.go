@@ -16,15 +16,35 @@ const (
 	BlocksUserFetchers = "blocks-user-fetchers"
 	FallbackFollows    = "fallback-follows"
 	RuleOutranked      = "rule-outranked"
+	AgentUnknown       = "agent-unknown"
 )
 
 func (r *request) warnings(before, after *matcher.File, members []*member, fresh bool) []lint.Finding {
-	all := slices.Concat(lint.File(after), r.repairs, r.userFetchers(after), followers(before, after, members), outranked(after, members))
+	all := slices.Concat(lint.File(after), r.repairs, r.strangers(before), r.userFetchers(after), followers(before, after, members), outranked(after, members))
 	if fresh {
 		all = append(all, r.needlessExceptions(members)...)
 	}
 	slices.SortStableFunc(all, func(a, b lint.Finding) int { return int(b.Severity - a.Severity) })
 	return all
+}
+
+// strangers points out names that may be slips for a family. The linter finds slips for a token.
+func (r *request) strangers(file *matcher.File) []lint.Finding {
+	var tokens []string
+	for _, agent := range r.named {
+		_, near := agents.Nearest(agent.Token)
+		if known := agent.Purpose != "" || file.Select(agent.Crawler).Token == agent.Token; !known && !near && !slices.Contains(tokens, agent.Token) {
+			tokens = append(tokens, agent.Token)
+		}
+	}
+	if tokens == nil {
+		return nil
+	}
+	return []lint.Finding{{
+		ID: AgentUnknown, Severity: lint.Notice,
+		Message: "The catalogue does not know " + lint.List(tokens) + ", so only a crawler of exactly that name is affected.",
+		Fix:     "Check the spelling. The AI families are ai-training, ai-search and ai-user.",
+	}}
 }
 
 func (r *request) userFetchers(file *matcher.File) []lint.Finding {

@@ -23,6 +23,9 @@ type Finding struct {
 	Corrected string   `json:"corrected,omitempty"` // text to put in place of Line; it may be several lines
 }
 
+// Count returns how many lines the finding concerns, or 1 for the whole file.
+func (f Finding) Count() int { return max(1, len(f.Lines)) }
+
 // A Check is one kind of finding.
 type Check struct {
 	ID          string
@@ -118,13 +121,15 @@ func (c *causes) findings() []Finding {
 
 func joined(same []Finding) Finding {
 	first := same[0]
-	lines := map[int]bool{first.Line: true}
+	var others []int
 	for _, other := range same[1:] {
 		first.Lines = append(append(first.Lines, other.Line), other.Lines...)
-		lines[other.Line] = true
+		if other.Line != first.Line {
+			others = append(others, other.Line)
+		}
 	}
-	if len(lines) > 1 {
-		first.Message += " The same goes for " + words.Count(len(lines)-1, "more line") + "."
+	if slices.Sort(others); others != nil {
+		first.Message += " The same goes for " + words.Lines(slices.Compact(others)) + "."
 	}
 	return first
 }

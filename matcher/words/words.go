@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -32,7 +33,19 @@ func List(items []string) string {
 	if len(items) > most {
 		return strings.Join(items[:most-1], ", ") + " and " + Count(len(items)-most+1, "other")
 	}
-	return english.WordSeries(items, "and")
+	return Series(items)
+}
+
+// Series is [List] with every item named.
+func Series(items []string) string { return english.WordSeries(items, "and") }
+
+// Lines returns line numbers as a phrase: "line 3", "lines 3 and 1200".
+func Lines(lines []int) string {
+	numbers := make([]string, len(lines))
+	for i, line := range lines {
+		numbers[i] = strconv.Itoa(line)
+	}
+	return Agree(len(lines), "line ", "lines ") + List(numbers)
 }
 
 // Percent returns part of whole, and says 0% or 100% only when that is exact.

@@ -1,0 +1,76 @@
+package robotsfile
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
+	"robotaudit/matcher/lint"
+	"robotaudit/store"
+)
+
+// A File is a robots.txt that is looked at by itself, outside an audit.
+type File struct {
+	Name   string // its address or path, for people
+	Robots store.Robots
+	*matcher.File
+}
+
+// Given returns a file that was read from disk or pasted.
+func Given(name string, body []byte) File {
+	return File{Name: name, Robots: Supplied("", body), File: matcher.Parse(body)}
+}
+
+// Live fetches one file with a client of its own. So its own host decides
+// whether a redirect may lead to a private address, and it gets the options'
+// credentials only if it is on options.Site.
+func Live(ctx context.Context, address weburl.URL, options fetch.Options) File {
+	if options.Site != address.Origin() {
+		options.Site, options.Header = address.Origin(), nil
+	}
+	client := fetch.New(ctx, options)
+	defer client.Close()
+	robots, _ := FetchAt(ctx, client, address) // the outcome holds the cause
+	loggedIn := cmp.Or(options.Header.Get("Authorization"), options.Header.Get("Cookie")) != ""
+	if loggedIn && robots.Outcome == store.RobotsMissing && robots.Status == http.StatusUnauthorized {
+		robots.Outcome, robots.Detail = store.RobotsNotContacted, "the login was refused, as "+robots.Detail
+	}
+	return File{Name: address.String(), Robots: robots, File: matcher.Parse(robots.Body)}
+}
+
+// Answer says what the server's answer means, or "" if it simply gave the file.
+func (f File) Answer() string {
+	if f.Robots.Outcome == store.RobotsSupplied || f.Robots.Outcome == store.RobotsFound && f.Robots.Redirects == 0 {
+		return ""
+	}
+	return Meaning(f.Robots)
+}
+
+// Caveats say what someone must know before trusting verdicts from the file.
+func (f File) Caveats() []string {
+	var caveats []string
+	if answer := f.Answer(); answer != "" {
+		caveats = append(caveats, answer)
+	}
+	if !lint.IsPlainText(f.File) {
+		caveats = append(caveats, "It is a web page or is not UTF-8 text, so crawlers may find no rule in it.")
+	}
+	if f.Overflow != "" {
+		caveats = append(caveats, "Only its first 500 KiB count, as crawlers read no further.")
+	}
+	return caveats
+}
+
+// Lint returns the linter's findings, or a warning if the file was refused to us.
+func (f File) Lint() []lint.Finding {
+	if !Forbidden(f.Robots) {
+		return lint.File(f.File)
+	}
+	return []lint.Finding{{
+		ID: "robots-unreachable", Severity: lint.Warning, Message: Meaning(f.Robots),
+		Fix: "Serve robots.txt to everyone. If the site needs a login, set ROBOTAUDIT_AUTH=user:password.",
+	}}
+}

@@ -1,0 +1,92 @@
+package whatif
+
+import (
+	"slices"
+	"strings"
+
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/urllist"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+)
+
+// An Edit is what replacing one file with another does: to every possible URL
+// and, once [Edit.Count] has been called, to real ones.
+type Edit struct {
+	Old, New robotsfile.File
+	Only     []agents.Agent // none when every crawler was compared
+	compare.Result
+
+	Impact   *Impact
+	Weighted bool // the real URLs came with clicks
+}
+
+// Compare compares two files for the given crawlers, or for all if none is given.
+func Compare(before, after robotsfile.File, only []agents.Agent) *Edit {
+	e := &Edit{Old: before, New: after, Only: only}
+	if len(only) > 0 {
+		e.Result = compare.For(before.File, after.File, agents.Crawlers(only))
+	} else {
+		e.Result = compare.Files(before.File, after.File)
+	}
+	return e
+}
+
+// Count judges real URLs under both files.
+func (e *Edit) Count(list urllist.List) {
+	impact := Replay(e.Old.File, e.New.File, e.affected(), slices.Values(list.Entries))
+	e.Impact, e.Weighted = &impact, list.Weighted
+	if len(impact.Shifts) > 0 { // a real URL settles what the search could not
+		e.Outcome = compare.Different
+	}
+}
+
+// affected returns the crawlers whose verdicts may change. No other need be judged.
+func (e *Edit) affected() []matcher.Crawler {
+	switch {
+	case len(e.Only) > 0:
+		return agents.Crawlers(e.Only)
+	case e.Partial:
+		return compare.Crawlers(e.Old.File, e.New.File)
+	}
+	var crawlers []matcher.Crawler
+	met := map[string]bool{}
+	for _, change := range e.Changes {
+		for _, token := range change.Agents {
+			if agent, _ := agents.Lookup(token); !met[token] {
+				met[token] = true
+				crawlers = append(crawlers, agent.Crawler)
+			}
+		}
+	}
+	return crawlers
+}
+
+// Engines returns the search engines among some tokens of a change, where
+// [matcher.Star] stands for those that have no group of their own.
+func (e *Edit) Engines(tokens []string) (engines []string) {
+	for _, engine := range agents.SearchEngines() {
+		unnamed := e.Old.Select(engine.Crawler).Token == e.Old.Select(anyone()).Token &&
+			e.New.Select(engine.Crawler).Token == e.New.Select(anyone()).Token
+		if slices.ContainsFunc(tokens, func(token string) bool {
+			return strings.EqualFold(token, engine.Token) || token == matcher.Star && unnamed
+		}) {
+			engines = append(engines, engine.Token)
+		}
+	}
+	return engines
+}
+
+// EnginesBlocked returns the search engines to which the edit closes some URL.
+func (e *Edit) EnginesBlocked() []string {
+	var tokens []string
+	for _, change := range e.Changes {
+		if !change.New.Allowed() {
+			tokens = append(tokens, change.Agents...)
+		}
+	}
+	return e.Engines(tokens)
+}
+
+func anyone() matcher.Crawler { return matcher.Crawler{Token: matcher.Star} }

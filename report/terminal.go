@@ -63,16 +63,21 @@ func (t *terminal) line(parts ...string) { fmt.Fprintln(t, strings.Join(parts, "
 // paragraph writes text below an indent. It wraps only on a terminal, so that
 // a script can search the output for a whole sentence.
 func (t *terminal) paragraph(s style, indent int, text string) {
+	t.labelled(normal, strings.Repeat(" ", indent), s, indent, text)
+}
+
+// labelled is a paragraph whose first line starts with a label in place of the indent.
+func (t *terminal) labelled(labelStyle style, label string, s style, indent int, text string) {
 	const widest = 110
-	room, row := min(t.screen.Width, widest)-indent, ""
+	row := ""
 	for word := range strings.FieldsSeq(text) {
-		if t.screen.Width > 0 && row != "" && utf8.RuneCountInString(row+word) >= room {
-			t.line(strings.Repeat(" ", indent), t.styled(s, row))
-			row = ""
+		if t.screen.Width > 0 && row != "" && utf8.RuneCountInString(label+row+word) >= min(t.screen.Width, widest) {
+			t.line(t.styled(labelStyle, label), t.styled(s, row))
+			labelStyle, label, row = normal, strings.Repeat(" ", indent), ""
 		}
 		row = strings.TrimPrefix(row+" "+word, " ")
 	}
-	t.line(strings.Repeat(" ", indent), t.styled(s, row))
+	t.line(t.styled(labelStyle, label), t.styled(s, row))
 }
 
 // table writes rows under a header, with the numbered columns aligned right.

@@ -34,9 +34,11 @@ func width(stream *os.File) int {
 	return columns
 }
 
-func (c *console) screen() report.Screen {
-	columns := width(c.stdout)
-	return report.Screen{Out: c.stdout, Width: columns, Colour: columns > 0 && os.Getenv("NO_COLOR") == ""}
+func (c *console) screen() report.Screen { return screenOn(c.stdout) }
+
+func screenOn(stream *os.File) report.Screen {
+	columns := width(stream)
+	return report.Screen{Out: stream, Width: columns, Colour: columns > 0 && os.Getenv("NO_COLOR") == ""}
 }
 
 func (c *console) forJob() job.Console {

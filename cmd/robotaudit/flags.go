@@ -72,6 +72,10 @@ func accessFlags(flags *pflag.FlagSet, connection *input.Connection) {
 	flags.DurationVar(&connection.Timeout, "timeout", fetch.DefaultTimeout, "how long to wait for one response")
 }
 
+func loginForFlag(flags *pflag.FlagSet, connection *input.Connection) {
+	flags.StringVar(&connection.LoginFor, "login-for", "", "the `URL` of the one site that gets the login, headers and cookies")
+}
+
 func paceFlags(flags *pflag.FlagSet, connection *input.Connection) {
 	flags.IntVar(&connection.Concurrency, "concurrency", fetch.DefaultConcurrency, "requests at once to one host")
 	flags.Func("rate", "at most `N` requests a second to one host, in place of its Crawl-delay; 0 is unlimited", func(value string) error {

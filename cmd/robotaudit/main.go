@@ -43,6 +43,10 @@ Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
 	root.AddCommand(
 		auditCommand(c),
 		reportCommand(c),
+		testCommand(c),
+		lintCommand(c),
+		diffCommand(c),
+		generateCommand(c),
 		agentsCommand(c),
 	)
 	return root

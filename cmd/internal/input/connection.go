@@ -12,6 +12,7 @@ import (
 	"net/netip"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,7 +26,8 @@ import (
 // AuthVariable names the environment variable that holds user:password.
 const AuthVariable = "ROBOTAUDIT_AUTH"
 
-const maxConcurrency = 256
+// MaxConcurrency is the most requests that one host may be sent at once.
+const MaxConcurrency = 256
 
 // A Connection says how to reach a site. Errors never repeat its secrets.
 type Connection struct {
@@ -35,6 +37,7 @@ type Connection struct {
 	Auth        string   // user:password
 	Headers     []string // "Name: value"
 	Cookies     []string // "name=value"
+	LoginFor    string   // the site that Auth, Headers and Cookies are for, where several are contacted
 	CACert      string   // a PEM file
 	Resolve     []string // HOST:IP or HOST:PORT:IP
 }
@@ -42,8 +45,8 @@ type Connection struct {
 // Options checks the settings and returns them for a client.
 func (c Connection) Options() (options fetch.Options, err error) {
 	switch {
-	case c.Concurrency < 0 || c.Concurrency > maxConcurrency:
-		return options, fmt.Errorf("--concurrency must be from 1 to %d", maxConcurrency)
+	case c.Concurrency < 0 || c.Concurrency > MaxConcurrency:
+		return options, fmt.Errorf("--concurrency must be from 1 to %d", MaxConcurrency)
 	case c.Rate != nil && (*c.Rate < 0 || math.IsNaN(*c.Rate)):
 		return options, errors.New("--rate must be a number of requests a second, or 0 for no limit")
 	case c.Timeout < 0:
@@ -57,6 +60,30 @@ func (c Connection) Options() (options fetch.Options, err error) {
 		return options, err
 	}
 	options.RootCAs, err = c.authorities()
+	return options, err
+}
+
+// Among is [Connection.Options] for a command that contacts these origins.
+// Their Site is the one that gets the credentials, which is never a guess.
+func (c Connection) Among(origins []weburl.Origin) (fetch.Options, error) {
+	options, err := c.Options()
+	if err != nil || len(origins) == 0 || len(options.Header) == 0 {
+		return options, err
+	}
+	if c.LoginFor == "" {
+		options.Site = origins[0]
+		if other := slices.IndexFunc(origins, func(o weburl.Origin) bool { return o != origins[0] }); other >= 0 {
+			err = fmt.Errorf("%s, --header and --cookie go to one site only: say which, such as --login-for %s", AuthVariable, origins[other])
+		}
+		return options, err
+	}
+	site, err := audit.ParseAddress(c.LoginFor)
+	if err != nil {
+		return options, fmt.Errorf("--login-for: %w", err)
+	}
+	if options.Site = site.Origin(); !slices.Contains(origins, options.Site) {
+		err = fmt.Errorf("--login-for: no robots.txt is read from %s: give the same scheme, host and port as in the URL", options.Site)
+	}
 	return options, err
 }
 

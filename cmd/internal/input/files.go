@@ -6,7 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
+	"robotaudit/audit"
 	"robotaudit/audit/table"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
@@ -15,8 +17,24 @@ import (
 // Stdin is the file name that stands for standard input.
 const Stdin = "-"
 
-// read returns a file's first limit bytes, never as nil.
-func read(name string, stdin io.Reader, limit int64) ([]byte, error) {
+// Name returns what to call a file in a message.
+func Name(path string) string {
+	if path == Stdin {
+		return "stdin"
+	}
+	return path
+}
+
+// OneStdin refuses to read standard input as more than one of the files.
+func OneStdin(paths ...string) error {
+	if first := slices.Index(paths, Stdin); first >= 0 && slices.Contains(paths[first+1:], Stdin) {
+		return errors.New(`only one file can come from standard input: give a name in place of the other "-"`)
+	}
+	return nil
+}
+
+// Read returns a file's first limit bytes, never as nil.
+func Read(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	if name == Stdin {
 		return io.ReadAll(io.LimitReader(stdin, limit))
 	}
@@ -41,9 +59,21 @@ type List struct {
 	WeightColumn string
 }
 
+// Base reads --base-url, and returns otherwise when it was not given.
+func Base(typed string, otherwise weburl.URL) (weburl.URL, error) {
+	if typed == "" {
+		return otherwise, nil
+	}
+	base, err := audit.ParseAddress(typed)
+	if err != nil {
+		return base, fmt.Errorf("--base-url: %w", err)
+	}
+	return base, nil
+}
+
 // Read reads the list. Bare paths in it are on base, which may be zero.
 func (l List) Read(stdin io.Reader, base weburl.URL) (urllist.List, error) {
-	data, err := read(l.File, stdin, table.MaxBytes+1) // one more, so that the reader refuses it
+	data, err := Read(l.File, stdin, table.MaxBytes+1) // one more, so that the reader refuses it
 	if err != nil {
 		return urllist.List{}, err
 	}
@@ -59,5 +89,5 @@ func (l List) Read(stdin io.Reader, base weburl.URL) (urllist.List, error) {
 	case errors.Is(err, urllist.ErrIndex):
 		hint = "; audit can follow one given as --sitemap URL"
 	}
-	return list, fmt.Errorf("%s: %w%s", l.File, err, hint)
+	return list, fmt.Errorf("%s: %w%s", Name(l.File), err, hint)
 }

@@ -2,57 +2,122 @@ package input
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 
 	"robotaudit/audit"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/exit"
 	"robotaudit/store"
 )
 
-// Robots reads a robots.txt from a file, standard input or a URL; a site's
-// address stands for its /robots.txt. The options' credentials go to that URL
-// only if it is on options.Site, or if no Site is set.
-//
-// A file that a server does not have is no error, as it allows everything.
-// One that could not be read is.
-func Robots(ctx context.Context, source string, stdin io.Reader, options fetch.Options) (store.Robots, error) {
-	if !weburl.HasScheme(source) {
-		body, err := read(source, stdin, fetch.Text().MaxBytes)
-		return robotsfile.Supplied("", body), err
+// ErrInterrupted ends a command that was stopped before it had its answer.
+var ErrInterrupted = exit.Failed(errors.New("interrupted"))
+
+// A Source is where a robots.txt is: in a file, on standard input or at a URL.
+type Source struct {
+	path    string
+	Address weburl.URL // zero unless it is at a URL
+}
+
+// ParseSource reads a path, "-" or a URL. A site's address stands for its /robots.txt.
+func ParseSource(typed string) (Source, error) {
+	if !weburl.HasScheme(typed) && !isBareAddress(typed) {
+		return Source{path: typed}, nil
 	}
-	address, err := audit.ParseAddress(source)
-	if err != nil {
-		return store.Robots{}, err
-	}
+	address, err := audit.ParseAddress(typed)
 	if address.Target() == "/" {
 		address = address.Origin().RobotsTxt()
 	}
-	if options.Site != "" && options.Site != address.Origin() {
-		options.Header = nil
-	}
-	options.Site = address.Origin()
-	client := fetch.New(ctx, options)
-	defer client.Close()
-	robots, _ := robotsfile.FetchAt(ctx, client, address) // the outcome holds the cause
-	if !robots.Outcome.Known() {
-		return robots, exit.Failed(fmt.Errorf("cannot read %s: %s", address, robots.Detail))
-	}
-	return robots, nil
+	return Source{Address: address}, err
 }
 
-// StandIn is [Robots] for a file that is to replace a site's own, and so must exist.
+// isBareAddress tells example.com from a file. A missing robots.new or
+// robots.live is a slip, although those endings are domains too.
+func isBareAddress(typed string) bool {
+	if info, err := os.Stat(typed); err == nil && !info.IsDir() {
+		return false
+	}
+	host, _, _ := strings.Cut(strings.ToLower(typed), "/")
+	return urllist.StartsWithHost(typed) && !strings.HasPrefix(host, "robots") && !strings.Contains(host, ".txt.")
+}
+
+// Read returns the file, with the options' credentials sent only if it is on options.Site.
+// A site that has no /robots.txt, or whose file cannot be read, is a result and no error.
+func (s Source) Read(ctx context.Context, stdin io.Reader, options fetch.Options) (robotsfile.File, error) {
+	if s.Address.IsZero() {
+		body, err := Read(s.path, stdin, fetch.Text().MaxBytes)
+		return robotsfile.Given(Name(s.path), body), err
+	}
+	file := robotsfile.Live(ctx, s.Address, options)
+	switch {
+	case ctx.Err() != nil:
+		return file, ErrInterrupted
+	case file.Robots.Outcome == store.RobotsMissing && s.Address != s.Address.Origin().RobotsTxt():
+		return file, fmt.Errorf("there is no file at %s: %s", s.Address, file.Robots.Detail)
+	}
+	return file, nil
+}
+
+// Robots reads one or more robots.txt files, and fails on any whose rules cannot be known.
+func (c Connection) Robots(ctx context.Context, stdin io.Reader, typed ...string) ([]robotsfile.File, error) {
+	sources := make([]Source, len(typed))
+	var origins []weburl.Origin
+	var err error
+	for i := range typed {
+		if sources[i], err = ParseSource(typed[i]); err != nil {
+			return nil, err
+		}
+		origins = append(origins, sources[i].Origins()...)
+	}
+	options, err := c.Among(origins)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]robotsfile.File, len(sources))
+	for i, source := range sources {
+		if files[i], err = source.Read(ctx, stdin, options); err != nil {
+			return nil, err
+		}
+		if !files[i].Robots.Outcome.Known() {
+			return nil, exit.Failed(fmt.Errorf("%s: %s", files[i].Name, files[i].Answer()))
+		}
+	}
+	return files, nil
+}
+
+// Origins returns the origin that reading the source contacts, if there is one.
+func (s Source) Origins() []weburl.Origin {
+	if s.Address.IsZero() {
+		return nil
+	}
+	return []weburl.Origin{s.Address.Origin()}
+}
+
+// StandIn reads a file that is to replace a site's own, and so must exist.
 // It returns nil for an empty source, and never otherwise.
-func StandIn(ctx context.Context, source string, stdin io.Reader, options fetch.Options) ([]byte, error) {
-	if source == "" {
+func StandIn(ctx context.Context, typed string, stdin io.Reader, options fetch.Options) ([]byte, error) {
+	if typed == "" {
 		return nil, nil
 	}
-	robots, err := Robots(ctx, source, stdin, options)
-	if err == nil && robots.Outcome == store.RobotsMissing {
-		err = fmt.Errorf("--robots: there is no file at that address: %s", robots.Detail)
+	source, err := ParseSource(typed)
+	if err != nil {
+		return nil, err
 	}
-	return append([]byte{}, robots.Body...), err
+	file, err := source.Read(ctx, stdin, options)
+	switch robots := file.Robots; {
+	case err != nil:
+		return nil, err
+	case !robots.Outcome.Known():
+		return nil, exit.Failed(fmt.Errorf("cannot read %s: %s", file.Name, robots.Detail))
+	case robots.Outcome == store.RobotsMissing:
+		return nil, fmt.Errorf("--robots: there is no file at that address: %s", robots.Detail)
+	}
+	return append([]byte{}, file.Robots.Body...), nil
 }

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+	"github.com/spf13/cobra"
+
+	"robotaudit/audit/robotsfile"
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/input"
+	"robotaudit/matcher/generate"
+)
+
+type generateFlags struct {
+	plan       generate.Plan
+	from, out  string
+	connection input.Connection
+}
+
+func generateCommand(c *console) *cobra.Command {
+	var f generateFlags
+	var policy policyFlags
+	command := &cobra.Command{
+		Use:   "generate",
+		Short: "Write a robots.txt, or edit one safely",
+		Long: `Write a robots.txt to standard output, and warnings to standard error. With --from,
+edit an existing file: its comments and order stay, and the result is proved to
+change nothing but what was asked.
+
+A PATH is a robots.txt pattern or a pasted URL; repeat a flag for each one. AGENTS
+are tokens or purposes (ai-training, ai-search, ai-user, ai), with commas between.`,
+		Example: `  robotaudit generate --disallow /cart/ --allow /cart/help/ --block ai-training
+  robotaudit generate --closed --out staging/robots.txt
+  robotaudit generate --from robots.txt --out robots.txt --block GPTBot`,
+		Args: takes(0, 0, "only flags: repeat one for each value, as in --disallow /a/ --disallow /b/"),
+		RunE: func(command *cobra.Command, _ []string) error {
+			f.plan.Policy = append(f.plan.Policy, policy.finish()...)
+			return f.run(command.Context(), c)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.from, "from", "", "edit this `FILE`, URL or - in place of starting afresh")
+	flags.StringVar(&f.out, "out", "", "write to this `FILE`, which may be the one in --from")
+	ruleFlags(flags, &f.plan)
+	groupFlags(flags, &f.plan)
+	policy.add(flags)
+	signalFlags(flags, &f.plan.Signals)
+	accessFlags(flags, &f.connection)
+	return command
+}
+
+func (f *generateFlags) run(ctx context.Context, c *console) error {
+	existing, err := f.existing(ctx, c)
+	if err != nil {
+		return err
+	}
+	result, err := f.plan.Edit(existing)
+	if err != nil {
+		return err
+	}
+	if f.out == "" || f.out == input.Stdin {
+		_, err = io.WriteString(c.stdout, result.Text)
+	} else if err = replaceFile(f.out, result.Text); err == nil {
+		c.say("wrote " + f.out)
+	}
+	if err != nil {
+		return exit.Failed(err)
+	}
+	return exit.Failed(screenOn(c.stderr).Warnings(cmp.Or(f.out, "robots.txt"), result.Warnings))
+}
+
+// existing returns the file to edit, or nil.
+func (f *generateFlags) existing(ctx context.Context, c *console) ([]byte, error) {
+	if f.from == "" {
+		return nil, nil
+	}
+	files, err := f.connection.Robots(ctx, c.stdin, f.from)
+	if err != nil {
+		return nil, err
+	}
+	switch file := files[0]; {
+	case robotsfile.Forbidden(file.Robots): // a new file would drop the rules of the real one
+		return nil, exit.Failed(fmt.Errorf("cannot read %s: %s; give a login, or a copy of the file", file.Name, file.Robots.Detail))
+	case len(file.Robots.Body) == 0:
+		c.say(file.Name + " is empty or missing, so this is a new file")
+	}
+	return files[0].Robots.Body, nil
+}
+
+// replaceFile writes a file whole or not at all, keeping its permissions and any link to it.
+func replaceFile(name, text string) error {
+	path := name
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("cannot write %s, which is not a plain file: give --out a name such as robots.txt", name)
+	}
+	err := maybe.WriteFile(path, []byte(text), 0o666)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok { // it names a temporary file
+		return fmt.Errorf("cannot write %s: %w", name, failure.Err)
+	}
+	return err
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"robotaudit/matcher/generate"
+)
+
+// The flags that fill in a [generate.Plan].
+
+func ruleFlags(flags *pflag.FlagSet, plan *generate.Plan) {
+	flags.BoolVar(&plan.Closed, "closed", false, "close the whole site, as for staging")
+	flags.StringArrayVar(&plan.Disallow, "disallow", nil, "close a `PATH` to every crawler")
+	flags.StringArrayVar(&plan.Allow, "allow", nil, "keep a `PATH` open inside a closed one")
+	flags.StringArrayVar(&plan.Block, "block", nil, "shut these `AGENTS` out of the whole site")
+	flags.StringArrayVar(&plan.Sitemaps, "sitemap", nil, "a sitemap's full `URL`")
+	flags.Func("crawl-delay", "ask crawlers to wait this many `SECONDS` between requests", func(value string) (err error) {
+		plan.CrawlDelay, err = parseDelay(value)
+		return err
+	})
+}
+
+func parseDelay(value string) (time.Duration, error) {
+	delay, err := time.ParseDuration(value + "s")
+	if typed, unitErr := time.ParseDuration(value); unitErr == nil {
+		delay, err = typed, nil
+	}
+	if err != nil || delay <= 0 {
+		return 0, errors.New("give a number of seconds above 0, such as 5")
+	}
+	return delay, nil
+}
+
+func groupFlags(flags *pflag.FlagSet, plan *generate.Plan) {
+	add := func(name, usage string, set func(*generate.Group, string) error) {
+		flags.Func(name, usage, func(text string) error {
+			names, value := cutName(text)
+			if names == "" || value == "" {
+				return errors.New("give the crawler, then = and the value, as in bingbot=/search/")
+			}
+			plan.Groups = append(plan.Groups, generate.Group{Agent: names})
+			return set(&plan.Groups[len(plan.Groups)-1], value)
+		})
+	}
+	add("disallow-for", "close a path to some crawlers, as `AGENTS=PATH`", func(group *generate.Group, path string) error {
+		group.Disallow = []string{path}
+		return nil
+	})
+	add("allow-for", "keep a path open to some crawlers, as `AGENTS=PATH`", func(group *generate.Group, path string) error {
+		group.Allow = []string{path}
+		return nil
+	})
+	add("crawl-delay-for", "a delay for some crawlers, as `AGENTS=SECONDS`", func(group *generate.Group, seconds string) (err error) {
+		group.CrawlDelay, err = parseDelay(seconds)
+		return err
+	})
+}
+
+// cutName splits "NAME=VALUE". The "=" of a path's own query is no such sign.
+func cutName(text string) (names, value string) {
+	if names, value, found := strings.Cut(text, "="); found && !strings.ContainsAny(names, "/?") {
+		return strings.TrimSpace(names), strings.TrimSpace(value)
+	}
+	return "", strings.TrimSpace(text)
+}
+
+// policyFlags gather statements, whose manner may be given before or after them.
+type policyFlags struct {
+	statements []generate.Statement
+	manner     generate.Statement
+}
+
+func (p *policyFlags) add(flags *pflag.FlagSet) {
+	state := func(allowed bool) func(string) error {
+		return func(text string) error {
+			names, path := cutName(text)
+			if path == "" {
+				return errors.New(`give a path, or "/" for the whole site`)
+			}
+			statement := generate.Statement{Paths: []string{path}, Allowed: allowed}
+			if names != "" {
+				statement.Agents = []string{names}
+			}
+			p.statements = append(p.statements, statement)
+			return nil
+		}
+	}
+	flags.Func("ensure-allowed", "open all of `[AGENTS=]PATH`, even where longer rules close parts", state(true))
+	flags.Func("ensure-blocked", "close all of `[AGENTS=]PATH`, even where longer rules open parts", state(false))
+	flags.BoolVar(&p.manner.KeepExceptions, "keep-exceptions", false, "with --ensure-*, spare those longer rules")
+	flags.BoolVar(&p.manner.WholeGroup, "whole-group", false, "with --ensure-*, edit the group that the crawlers read, for all its readers")
+	flags.BoolVar(&p.manner.Overrules, "overrule", false, "with --ensure-*, win over every flag that disagrees; the last one wins")
+}
+
+func (p *policyFlags) finish() []generate.Statement {
+	statements := make([]generate.Statement, len(p.statements))
+	for i, stated := range p.statements {
+		statements[i] = p.manner
+		statements[i].Agents, statements[i].Paths, statements[i].Allowed = stated.Agents, stated.Paths, stated.Allowed
+	}
+	return statements
+}
+
+func signalFlags(flags *pflag.FlagSet, signals *generate.Signals) {
+	flags.Func("signal", "state wishes about AI use, as a `LIST` such as search=yes,ai-input=yes,ai-train=no", func(list string) error {
+		uses := map[string]*generate.Wish{"search": &signals.Search, "ai-input": &signals.AIInput, "ai-train": &signals.Training}
+		for pair := range strings.SplitSeq(strings.ToLower(list), ",") {
+			use, wish := cutName(pair)
+			if uses[use] == nil || wish == "" {
+				return errors.New("give search, ai-input or ai-train, then =yes or =no")
+			}
+			*uses[use] = generate.Wish(wish)
+		}
+		return nil
+	})
+	flags.BoolVar(&signals.ContentUsage, "content-usage", false, "write --signal as a draft Content-Usage line too")
+	flags.StringVar(&signals.Licence, "license", "", "the `URL` of an RSL licence")
+}

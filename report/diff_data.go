@@ -1,0 +1,114 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"robotaudit/audit/site"
+	"robotaudit/audit/whatif"
+	"robotaudit/matcher"
+	"robotaudit/matcher/compare"
+)
+
+// An editRecord is a comparison as scripts get it.
+type editRecord struct {
+	Format     int             `json:"format"`
+	Equivalent bool            `json:"equivalent"`
+	Outcome    compare.Outcome `json:"outcome"`
+	Complete   bool            `json:"complete"`
+	Changes    []changeRecord  `json:"changes"`
+	Notes      []compare.Note  `json:"notes"`
+	URLs       *impactRecord   `json:"urls,omitempty"`
+}
+
+type changeRecord struct {
+	Agents  []string     `json:"agents"`
+	Example string       `json:"example"`
+	Old     site.Verdict `json:"old"`
+	New     site.Verdict `json:"new"`
+	OldLine int          `json:"old_line,omitempty"`
+	OldRule string       `json:"old_rule,omitempty"`
+	NewLine int          `json:"new_line,omitempty"`
+	NewRule string       `json:"new_rule,omitempty"`
+}
+
+type impactRecord struct {
+	Judged  int           `json:"judged"`
+	Blocked countRecord   `json:"newly_blocked"`
+	Opened  countRecord   `json:"newly_allowed"`
+	Changes []shiftRecord `json:"changes"`
+}
+
+type shiftRecord struct {
+	changeRecord
+	countRecord
+}
+
+type countRecord struct {
+	URLs     int      `json:"urls"`
+	Clicks   int64    `json:"clicks"`
+	Examples []string `json:"examples"`
+}
+
+func editRecordOf(edit *whatif.Edit) editRecord {
+	record := editRecord{
+		Format: 1, Equivalent: edit.Outcome == compare.Equivalent, Outcome: edit.Outcome, Complete: !edit.Partial,
+		Changes: []changeRecord{}, Notes: append([]compare.Note{}, edit.Notes...),
+	}
+	for _, change := range edit.Changes {
+		for _, difference := range append([]compare.Difference{change.Difference}, change.Also...) {
+			record.Changes = append(record.Changes, changeRecordOf(change.Agents, difference))
+		}
+	}
+	if impact := edit.Impact; impact != nil {
+		record.URLs = &impactRecord{impact.Judged, countRecordOf(impact.Blocked), countRecordOf(impact.Opened), []shiftRecord{}}
+		for _, shift := range impact.Shifts {
+			difference := compare.Difference{Example: shift.Examples[0].URL.Shown(), Old: shift.Old, New: shift.New}
+			record.URLs.Changes = append(record.URLs.Changes, shiftRecord{changeRecordOf(shift.Agents, difference), countRecordOf(shift.Count)})
+		}
+	}
+	return record
+}
+
+func changeRecordOf(tokens []string, d compare.Difference) changeRecord {
+	rule := func(verdict matcher.Verdict) string {
+		if verdict.Rule == nil {
+			return ""
+		}
+		return verdict.Rule.String()
+	}
+	return changeRecord{
+		Agents: tokens, Example: d.Example, Old: site.VerdictOf(d.Old), New: site.VerdictOf(d.New),
+		OldLine: d.Old.Line(), OldRule: rule(d.Old), NewLine: d.New.Line(), NewRule: rule(d.New),
+	}
+}
+
+func countRecordOf(count whatif.Count) countRecord {
+	record := countRecord{URLs: count.URLs, Clicks: count.Weight, Examples: make([]string, len(count.Examples))}
+	for i, entry := range count.Examples {
+		record.Examples[i] = entry.URL.Shown()
+	}
+	return record
+}
+
+// changesSheet has a row for each change, and then one with counts for each that real URLs undergo.
+func changesSheet(edit *whatif.Edit) sheet {
+	record := editRecordOf(edit)
+	var rows [][]string
+	add := func(c changeRecord, count countRecord) {
+		rows = append(rows, []string{
+			strings.Join(c.Agents, ","), c.Example, c.Old.String(), c.New.String(), lineCell(c.OldLine), c.OldRule, lineCell(c.NewLine), c.NewRule,
+			numberIf(count.URLs > 0, int64(count.URLs)), numberIf(count.URLs > 0 && edit.Weighted, count.Clicks),
+		})
+	}
+	for _, change := range record.Changes {
+		add(change, countRecord{})
+	}
+	if record.URLs != nil {
+		for _, shift := range record.URLs.Changes {
+			add(shift.changeRecord, shift.countRecord)
+		}
+	}
+	header := []string{"agents", "example", "old", "new", "old_line", "old_rule", "new_line", "new_rule", "urls", "clicks"}
+	return sheet{header: header, rows: slices.Values(rows)}
+}

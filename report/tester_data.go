@@ -1,0 +1,83 @@
+package report
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"robotaudit/audit/site"
+	"robotaudit/audit/tester"
+	"robotaudit/store"
+)
+
+// A verdictRecord is one crawler's verdict, as scripts get it.
+type verdictRecord struct {
+	Agent   string       `json:"agent"`
+	Verdict site.Verdict `json:"verdict"`
+	Line    int          `json:"line,omitempty"`
+	Rule    string       `json:"rule,omitempty"`
+	Group   string       `json:"group,omitempty"`
+}
+
+func verdictRecords(ruling *site.Ruling, crawlers []site.Agent) []verdictRecord {
+	records := make([]verdictRecord, len(crawlers))
+	for i, agent := range crawlers {
+		records[i] = verdictRecord{Agent: agent.Token, Verdict: ruling.Verdict(agent), Group: ruling.Origin.Selection(agent).Token}
+		if rule := ruling.Rule(agent); rule != nil {
+			records[i].Line, records[i].Rule = rule.Line, rule.String()
+		}
+	}
+	return records
+}
+
+func verdictsSheet(test *tester.Test) sheet {
+	return sheet{header: []string{"url", "agent", "verdict", "line", "rule", "group"}, rows: func(yield func([]string) bool) {
+		rowsOf := site.PerRuling(func(ruling *site.Ruling) (rows [][]string) {
+			for _, r := range verdictRecords(ruling, test.Agents) {
+				rows = append(rows, []string{"", r.Agent, r.Verdict.String(), lineCell(r.Line), r.Rule, r.Group})
+			}
+			return rows
+		})
+		for entry, ruling := range test.Results() {
+			for _, row := range rowsOf(ruling.Ruling) {
+				if row[0] = entry.URL.Shown(); !yield(row) {
+					return
+				}
+			}
+		}
+	}}
+}
+
+type fileRecord struct {
+	Name    string        `json:"name"`
+	Outcome store.Outcome `json:"outcome"`
+	Status  int           `json:"status,omitempty"`
+	Caveats []string      `json:"caveats,omitempty"`
+}
+
+// writeVerdictsJSON writes one document, with a URL on each line, so that it never holds them all.
+func writeVerdictsJSON(w io.Writer, test *tester.Test) error {
+	files := make([]fileRecord, len(test.Files))
+	for i, file := range test.Files {
+		files[i] = fileRecord{file.Name, file.Robots.Outcome, file.Robots.Status, file.Caveats()}
+	}
+	out := bufio.NewWriterSize(w, 1<<16) // keeps the first error until Flush
+	fmt.Fprintf(out, "{\n  \"format\": 1,\n  \"files\": %s,\n  \"urls\": %s,\n  \"results\": [", oneLine(files), oneLine(test.Tally()))
+	verdicts := site.PerRuling(func(ruling *site.Ruling) []byte { return oneLine(verdictRecords(ruling, test.Agents)) })
+	comma := ""
+	for entry, ruling := range test.Results() {
+		fmt.Fprintf(out, "%s\n    {\"url\":%s,", comma, oneLine(entry.URL.Shown()))
+		if comma = ","; test.Weighted {
+			fmt.Fprintf(out, `"clicks":%d,`, entry.Weight)
+		}
+		fmt.Fprintf(out, `"verdicts":%s}`, verdicts(ruling.Ruling))
+	}
+	fmt.Fprint(out, "\n  ]\n}\n")
+	return out.Flush()
+}
+
+func oneLine[T string | site.Tally | []fileRecord | []verdictRecord](value T) []byte {
+	text, _ := json.Marshal(value) // these types cannot fail to encode
+	return text
+}

@@ -61,10 +61,7 @@ func (r *Result) Brief(name string) Brief {
 		brief.Problem = cmp.Or(r.Blind, "The audit was interrupted.")
 		return brief
 	}
-	if r.Worst() >= lint.Warning {
-		brief.Problem = r.Findings[0].Title + "."
-	}
-	brief.Problem = cmp.Or(r.Blind, brief.Problem)
+	brief.Problem = r.firstProblem()
 	brief.Figures = &Figures{
 		Critical: r.CountOf(lint.Critical), Warning: r.CountOf(lint.Warning), Notice: r.CountOf(lint.Notice),
 		Complete: r.Complete, Pages: r.Counts.Pages, Google: r.Site.Tally(r.Site.Engines[0]),
@@ -78,6 +75,20 @@ func (r *Result) Brief(name string) Brief {
 		brief.Uses = append(brief.Uses, summary)
 	}
 	return brief
+}
+
+// firstProblem prefers a fault of the site's to a gap in the audit, which may be
+// only its effect: a site that is closed to everyone cannot be seen either.
+func (r *Result) firstProblem() string {
+	if r.Worst() < lint.Warning {
+		return r.Blind
+	}
+	for _, finding := range r.Findings[:r.CountOf(r.Worst())] {
+		if !finding.AboutCoverage() && (r.Complete || finding.Severity == lint.Critical) {
+			return finding.Title + "."
+		}
+	}
+	return cmp.Or(r.Blind, r.Findings[0].Title+".")
 }
 
 func (r *Result) status() Status {

@@ -82,5 +82,5 @@ func findingCounts(brief audit.Brief) string {
 	if !brief.Complete {
 		counts = append(counts, "audit incomplete")
 	}
-	return cmp.Or(strings.Join(counts, ", "), "No findings")
+	return cmp.Or(strings.Join(counts, ", "), "Nothing to act on")
 }

@@ -1,59 +1,103 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"robotaudit/audit"
 	"robotaudit/audit/crawl"
+	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
 )
 
+// auditing holds the audit command's flags.
+type auditing struct {
+	settings job.Settings
+	config   configured
+	parallel int
+	out      output
+}
+
+const auditTakes = "one site (a URL, a host name or a folder), or --config FILE"
+
 func auditCommand(c *console) *cobra.Command {
-	var settings job.Settings
-	var out output
+	var a auditing
+	settings := &a.settings
 	command := &cobra.Command{
-		Use:   "audit SITE",
+		Use:   "audit SITE | --config FILE",
 		Short: "Crawl a site, judge every URL and write reports",
 		Long: `Crawl a site and its sitemaps, judge every URL for every chosen crawler, and write
 report.html, CSV files, summary.json and audit.db into the site's folder.
 
 SITE is a URL, a bare host name, or a folder of built files (with --base-url).
-For a site behind a password, set ROBOTAUDIT_AUTH=user:password.`,
+For a site behind a password, set ROBOTAUDIT_AUTH=user:password.
+
+--config audits every site of a YAML file or a plain list of domains, and writes
+index.html beside their folders. Flags override the file. Given a SITE as well, it
+supplies only that site's policy, its accepted findings and the brand.`,
 		Example: `  robotaudit audit https://example.com
   robotaudit audit example.com --urls search-console.zip --agents search,ai
   robotaudit audit ./public --base-url https://example.com --fail-on critical
-  robotaudit audit https://staging.example.com --base-url https://example.com --robots launch.txt`,
-		Args: takes(1, 1, "one site: a URL, a host name or a folder"),
+  robotaudit audit https://staging.example.com --base-url https://example.com --robots launch.txt
+  robotaudit audit --config clients.yaml --pdf`,
+		Args: takes(0, 1, auditTakes),
 		RunE: func(command *cobra.Command, arguments []string) (err error) {
+			if len(arguments) == 0 && a.config.file == "" {
+				return flagError(command, errors.New("audit takes "+auditTakes))
+			}
+			if err := a.config.load(); err != nil {
+				return err
+			}
+			if settings.Report, err = a.out.reportOptions(a.config.Config); err != nil {
+				return err
+			}
+			if len(arguments) == 0 {
+				return a.many(command, c)
+			}
 			settings.Site = arguments[0]
-			if settings.Report, err = out.reportOptions(); err != nil {
-				return err
-			}
-			prepared, err := settings.Prepare(command.Context(), c.forJob())
-			if err != nil {
-				return err
-			}
-			result, err := prepared.Run(command.Context())
-			if err != nil {
-				return err
-			}
-			return out.deliver(c, result, prepared.Dir)
+			return a.one(command.Context(), c)
 		},
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&settings.Out, "out", "", "the `DIR` for the site's database and reports (default audits/HOST)")
+	flags.StringVar(&settings.Out, "out", "", "the `DIR` for the site's database and reports (default audits/HOST); with --config, for all the sites' folders")
+	a.config.addFlags(flags, "a `FILE` of sites: YAML, or a list of domains")
+	flags.IntVar(&a.parallel, "parallel", 0, fmt.Sprintf("with --config, audit `N` sites at once (default %d)", config.DefaultParallel))
 	agentsFlag(flags, &settings.Agents, agents.Default)
 	flags.StringVar(&settings.Robots, "robots", "", "a `FILE` that stands in for the site's robots.txt")
 	flags.StringVar(&settings.BaseURL, "base-url", "", "the `URL` that a folder or a staging host will have once live")
 	listFlags(flags, &settings.List)
-	crawlFlags(flags, &settings)
+	crawlFlags(flags, settings)
 	flags.BoolVar(&settings.Probe, "probe", false, "request a few pages under crawlers' User-Agent strings, to see if a CDN refuses them")
 	paceFlags(flags, &settings.Connection)
 	accessFlags(flags, &settings.Connection)
-	out.addFlags(flags, c)
+	a.out.addFlags(flags, c)
 	return command
+}
+
+// one audits the site that the argument names.
+func (a *auditing) one(ctx context.Context, c *console) error {
+	target, err := audit.ParseTarget(a.settings.Site, a.settings.BaseURL)
+	if err != nil {
+		return err
+	}
+	if a.settings.Checks, err = a.config.expectations(target.Start, ""); err != nil {
+		return err
+	}
+	prepared, err := a.settings.Prepare(ctx, c.forJob())
+	if err != nil {
+		return err
+	}
+	result, err := prepared.Run(ctx)
+	if err != nil {
+		return err
+	}
+	return a.out.deliver(c, result, prepared.Dir)
 }
 
 func crawlFlags(flags *pflag.FlagSet, settings *job.Settings) {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
@@ -22,6 +23,7 @@ import (
 type generateFlags struct {
 	plan       generate.Plan
 	from, out  string
+	config     configured
 	connection input.Connection
 }
 
@@ -39,7 +41,8 @@ A PATH is a robots.txt pattern or a pasted URL; repeat a flag for each one. AGEN
 are tokens or purposes (ai-training, ai-search, ai-user, ai), with commas between.`,
 		Example: `  robotaudit generate --disallow /cart/ --allow /cart/help/ --block ai-training
   robotaudit generate --closed --out staging/robots.txt
-  robotaudit generate --from robots.txt --out robots.txt --block GPTBot`,
+  robotaudit generate --from robots.txt --out robots.txt --block GPTBot
+  robotaudit generate --config clients.yaml --site example --from https://example.com`,
 		Args: takes(0, 0, "only flags: repeat one for each value, as in --disallow /a/ --disallow /b/"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			f.plan.Policy = append(f.plan.Policy, policy.finish()...)
@@ -50,6 +53,7 @@ are tokens or purposes (ai-training, ai-search, ai-user, ai), with commas betwee
 	flags.SortFlags = false
 	flags.StringVar(&f.from, "from", "", "edit this `FILE`, URL or - in place of starting afresh")
 	flags.StringVar(&f.out, "out", "", "write to this `FILE`, which may be the one in --from")
+	f.config.addFlags(flags, "satisfy the policy in this configuration `FILE`")
 	ruleFlags(flags, &f.plan)
 	groupFlags(flags, &f.plan)
 	policy.add(flags)
@@ -59,11 +63,15 @@ are tokens or purposes (ai-training, ai-search, ai-user, ai), with commas betwee
 }
 
 func (f *generateFlags) run(ctx context.Context, c *console) error {
+	policy, err := f.config.policy()
+	if err != nil {
+		return err
+	}
 	existing, err := f.existing(ctx, c)
 	if err != nil {
 		return err
 	}
-	result, err := f.plan.Edit(existing)
+	result, err := f.edit(c, existing, policy)
 	if err != nil {
 		return err
 	}
@@ -76,6 +84,20 @@ func (f *generateFlags) run(ctx context.Context, c *console) error {
 		return exit.Failed(err)
 	}
 	return exit.Failed(screenOn(c.stderr).Warnings(cmp.Or(f.out, "robots.txt"), result.Warnings))
+}
+
+// edit carries out the flags and a configuration's policy, which wins where they disagree.
+func (f *generateFlags) edit(c *console, existing []byte, policy []generate.Statement) (generate.Result, error) {
+	plan := f.plan
+	plan.Policy = slices.Concat(plan.Policy, policy)
+	result, err := plan.Edit(existing)
+	if err != nil || policy == nil {
+		return result, err
+	}
+	if again, err := f.plan.Edit([]byte(result.Text)); err != nil || again.Text != result.Text {
+		c.say("the policy disagrees with the other flags for some crawlers, and the file follows the policy")
+	}
+	return result, nil
 }
 
 // existing returns the file to edit, or nil.

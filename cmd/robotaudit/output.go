@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
 
 	"robotaudit/audit"
+	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/lint"
@@ -17,6 +20,8 @@ type output struct {
 	format report.Format
 	failOn lint.Severity
 
+	xlsx, junit, pdf bool
+
 	brandName, brandLogo, brandColour string
 }
 
@@ -24,14 +29,19 @@ func (o *output) addFlags(flags *pflag.FlagSet, c *console) {
 	formatFlag(flags, &o.format)
 	failOnFlag(flags, &o.failOn, "never")
 	flags.BoolVar(&c.quiet, "quiet", false, "print only errors, and what --format json or csv asks for")
+	flags.BoolVar(&o.xlsx, "xlsx", false, "also write report.xlsx")
+	flags.BoolVar(&o.junit, "junit", false, "also write junit.xml, with a case for each check")
+	flags.BoolVar(&o.pdf, "pdf", false, "also write report.pdf, through Chromium, Chrome or Edge")
 	flags.StringVar(&o.brandName, "brand-name", "", "your agency's `NAME`, for the report")
 	flags.StringVar(&o.brandLogo, "brand-logo", "", "an image `FILE` for the report")
 	flags.StringVar(&o.brandColour, "brand-color", "", "the report's accent `COLOR`, such as #0b5fff")
 }
 
-func (o *output) reportOptions() (options report.Options, err error) {
-	options.Brand, err = report.NewBrand(o.brandName, o.brandLogo, o.brandColour)
-	return options, err
+// reportOptions fills in the brand from a configuration, which may be nil.
+func (o *output) reportOptions(file *config.Config) (options report.Options, err error) {
+	options = report.Options{XLSX: o.xlsx, JUnit: o.junit, PDF: o.pdf, FailOn: o.failOn}
+	options.Brand, err = cmp.Or(file, &config.Config{}).ExpandBrand(os.Getenv, o.brandName, o.brandLogo, o.brandColour)
+	return options, cmp.Or(err, options.Check())
 }
 
 // deliver prints a result whose reports are in dir, and returns its exit code.

@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"robotaudit/audit"
 	"robotaudit/audit/fetch"
+	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/store"
@@ -15,6 +17,7 @@ import (
 func reportCommand(c *console) *cobra.Command {
 	var agents, robots, dir string
 	var run int64
+	var file configured
 	var out output
 	command := &cobra.Command{
 		Use:   "report DIR",
@@ -22,11 +25,15 @@ func reportCommand(c *console) *cobra.Command {
 		Long: `Judge a stored audit again, for other crawlers or under another robots.txt, and
 write its reports afresh. The site is not contacted.`,
 		Example: `  robotaudit report audits/example.com --agents all
-  robotaudit report audits/example.com --robots draft.txt --out draft-report`,
+  robotaudit report audits/example.com --robots draft.txt --out draft-report
+  robotaudit report audits/example.com --config clients.yaml --xlsx --pdf`,
 		Args: takes(1, 1, "one folder that an audit wrote"),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			ctx := command.Context()
-			options, err := out.reportOptions()
+			if err := file.load(); err != nil {
+				return err
+			}
+			options, err := out.reportOptions(file.Config)
 			if err != nil {
 				return err
 			}
@@ -40,6 +47,9 @@ write its reports afresh. The site is not contacted.`,
 				return err
 			}
 			if judging.Robots, err = input.StandIn(ctx, robots, c.stdin, fetch.Options{}); err != nil {
+				return err
+			}
+			if judging.Checks, err = file.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil {
 				return err
 			}
 			dir = cmp.Or(dir, stored.Dir)
@@ -56,6 +66,7 @@ write its reports afresh. The site is not contacted.`,
 	flags.StringVar(&robots, "robots", "", "a `FILE` that stands in for the site's robots.txt")
 	flags.Int64Var(&run, "run", 0, "the `NUMBER` of an earlier run (default the latest)")
 	flags.StringVar(&dir, "out", "", "write the reports to this `DIR` (default the audit's own)")
+	file.addFlags(flags, "a configuration `FILE`, for the site's policy, its accepted findings and the brand")
 	out.addFlags(flags, c)
 	return command
 }

@@ -63,7 +63,7 @@ type Job struct {
 
 // Prepare checks the settings and reads the files that they name. It writes nothing.
 func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
-	if err := s.check(); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	target, err := audit.ParseTarget(s.Site, s.BaseURL)
@@ -107,14 +107,17 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 	return job, nil
 }
 
-func (s Settings) check() error {
+// Check finds the faults that do not depend on the site.
+func (s Settings) Check() error {
 	switch {
 	case s.MaxPages < 0 || s.PatternLimit < 0 || s.MaxTime < 0:
 		return errors.New("--max-pages, --pattern-limit and --max-time cannot be negative")
 	case s.Robots == input.Stdin && s.List.File == input.Stdin:
 		return errors.New("--robots and --urls cannot both read standard input: give one of them a file")
 	}
-	return crawl.CheckPatterns(slices.Concat(s.Scope.Include, s.Scope.Exclude)...)
+	_, agentsErr := ChooseAgents(cmp.Or(s.Agents, agents.Default), func(string) {})
+	_, connectionErr := s.Connection.Options()
+	return cmp.Or(crawl.CheckPatterns(slices.Concat(s.Scope.Include, s.Scope.Exclude)...), agentsErr, connectionErr, s.Report.Check())
 }
 
 // sitemapAddresses makes each --sitemap absolute, and drops any password in it.

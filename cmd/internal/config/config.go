@@ -1,0 +1,199 @@
+// Package config reads the file that describes many sites: YAML, or a plain
+// list of domains. docs/configuration.md is its reference.
+//
+// Reading has two steps. [Load] checks all that the file alone can show, and
+// returns plain data in which each ${NAME} still stands as written, so that it
+// can be stored or sent elsewhere. [Config.Expand] then reads the environment.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"robotaudit/audit/urllist"
+	"robotaudit/cmd/internal/input"
+)
+
+// MaxBytes is the size of the largest file that is read.
+const MaxBytes = 8 << 20
+
+// A Config is a configuration as it was written.
+type Config struct {
+	File  string   `yaml:"-"` // relative paths start at its folder
+	Notes []string `yaml:"-"` // what of a plain list was left out
+
+	Out      Value     `yaml:"out"`
+	Parallel Value     `yaml:"parallel"`
+	Brand    Brand     `yaml:"brand"`
+	Defaults Settings  `yaml:"defaults"`
+	Notify   []Channel `yaml:"notify"`
+	Sites    []Site    `yaml:"sites"`
+}
+
+// A Brand is an agency's mark on its reports.
+type Brand struct {
+	Name   Value `yaml:"name"`
+	Logo   Value `yaml:"logo"`
+	Colour Value `yaml:"color"`
+}
+
+// A Channel is somewhere to send alerts.
+type Channel struct {
+	Type Value `yaml:"type"`
+	URL  Value `yaml:"url"`
+}
+
+// A Site is one entry under "sites". Credentials are here and not in
+// [Settings], so that no default can carry one site's secret to another.
+type Site struct {
+	URL     Value   `yaml:"url"`
+	Name    Value   `yaml:"name"`
+	BaseURL Value   `yaml:"base_url"`
+	Auth    Value   `yaml:"auth"`
+	Headers Headers `yaml:"headers"`
+	Cookies List    `yaml:"cookies"`
+
+	Settings `yaml:",inline"`
+}
+
+// Settings are what a site may state for itself or take from "defaults". All
+// but the last two mirror the flags of the audit command.
+type Settings struct {
+	Agents       List  `yaml:"agents"`
+	Robots       Value `yaml:"robots"`
+	URLs         Value `yaml:"urls"`
+	URLColumn    Value `yaml:"url_column"`
+	WeightColumn Value `yaml:"weight_column"`
+
+	Sitemaps     List  `yaml:"sitemaps"`
+	NoCrawl      Value `yaml:"no_crawl"`
+	FetchBlocked Value `yaml:"fetch_blocked"`
+	SameOrigin   Value `yaml:"same_origin"`
+	Include      List  `yaml:"include"`
+	Exclude      List  `yaml:"exclude"`
+	MaxPages     Value `yaml:"max_pages"`
+	MaxTime      Value `yaml:"max_time"`
+	PatternLimit Value `yaml:"pattern_limit"`
+	Probe        Value `yaml:"probe"`
+
+	Concurrency Value `yaml:"concurrency"`
+	Rate        Value `yaml:"rate"`
+	Timeout     Value `yaml:"timeout"`
+	CACert      Value `yaml:"ca_cert"`
+	Resolve     List  `yaml:"resolve"`
+
+	FailOn Value `yaml:"fail_on"`
+	XLSX   Value `yaml:"xlsx"`
+	JUnit  Value `yaml:"junit"`
+	PDF    Value `yaml:"pdf"`
+
+	Policy []Statement  `yaml:"policy"`
+	Accept []Acceptance `yaml:"accept"`
+}
+
+// A Statement says what should be true of some paths for some crawlers.
+type Statement struct {
+	Agents List  `yaml:"agents"`
+	Paths  List  `yaml:"paths"`
+	Expect Value `yaml:"expect"`
+}
+
+// An Acceptance sets a known finding aside.
+type Acceptance struct {
+	ID    Value `yaml:"id"`
+	Note  Value `yaml:"note"`
+	Until Value `yaml:"until"`
+}
+
+var topKey = regexp.MustCompile(`(?m)^(sites|defaults|out|brand|notify):`)
+
+// Load reads and checks a file. It does not look at the environment.
+func Load(file string) (*Config, error) {
+	if file == input.Stdin {
+		return nil, errors.New("the configuration cannot come from standard input: save it in a file")
+	}
+	data, err := input.Read(file, nil, MaxBytes+1)
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > MaxBytes {
+		return nil, fmt.Errorf("%s is over %d MB: split it into several files", file, MaxBytes>>20)
+	}
+	c := &Config{File: file}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file))) || topKey.Match(text) {
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		err = c.parseYAML(string(text))
+	} else {
+		err = c.parseList(data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, c.check()
+}
+
+// parseList reads a plain list of domains, or a table with a column of them.
+func (c *Config) parseList(data []byte) error {
+	list, err := urllist.Read(data, urllist.Options{WeightColumn: urllist.NoWeights})
+	if errors.Is(err, urllist.ErrNoURLs) {
+		return fmt.Errorf(`%s names no site: put a domain such as example.com on each line, or write YAML with a "sites:" list`, c.File)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	file := filepath.Base(c.File)
+	for _, skip := range list.Account.Skipped {
+		c.Notes = append(c.Notes, fmt.Sprintf("%s: %s.", file, skip))
+	}
+	for _, unread := range list.Account.Unread {
+		c.Notes = append(c.Notes, fmt.Sprintf("%s: %s also holds addresses, and was not read.", file, unread))
+	}
+	listed := map[string]bool{}
+	for _, entry := range list.Entries {
+		name := strings.ToLower(folderName(entry.URL))
+		if listed[name] {
+			c.Notes = append(c.Notes, fmt.Sprintf("%s: skipped %s, as another form of that address comes before it.", file, entry.URL))
+			continue
+		}
+		listed[name] = true
+		c.Sites = append(c.Sites, Site{URL: Value{Text: strings.ReplaceAll(entry.URL.String(), "${", "$${")}})
+	}
+	return nil
+}
+
+// check tries every value that does not depend on the environment.
+func (c *Config) check() error {
+	r := c.reader(nil)
+	r.portfolio()
+	r.settings(&Entry{}, c.Defaults)
+	r.checks(c.Defaults)
+	for _, channel := range c.Notify {
+		r.channel(channel)
+	}
+	for _, site := range c.Sites {
+		r.identity(site)
+		r.access(&input.Connection{}, site)
+		r.settings(&Entry{}, site.Settings)
+		r.checks(site.Settings)
+	}
+	return r.err
+}
+
+func (r *reader) channel(c Channel) {
+	types := []string{"webhook", "slack", "discord", "teams", "email"}
+	if c.Type.Text == "" || c.URL.Text == "" {
+		r.fail(max(c.Type.Line, c.URL.Line), `each entry under "notify" needs a type and a url`)
+	}
+	parse(r, c.Type, "webhook, slack, discord, teams or email", func(text string) (string, bool) { return text, slices.Contains(types, text) })
+	r.text(c.URL)
+}

@@ -1,0 +1,132 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/words"
+	"robotaudit/report"
+)
+
+// identity works out where a site is and what it is called.
+func (r *reader) identity(site Site) Entry {
+	if site.URL.Text == "" {
+		r.fail(cmp.Or(site.Name.Line, site.BaseURL.Line, site.URL.Line), `a site has no "url": give each one its address`)
+	}
+	var entry Entry
+	set(&entry.Name, parse(r, site.Name, "a name that can be a folder's, of letters, digits, dots, dashes and spaces", func(name string) (string, bool) {
+		return name, isSafeName(name)
+	}))
+	settings := &entry.Settings
+	settings.Site, settings.BaseURL = r.location(site), r.text(site.BaseURL)
+	target, err := audit.ParseTarget(settings.Site, settings.BaseURL)
+	if err != nil {
+		entry.Err = r.errorAt(site.URL.Line, strings.ReplaceAll(r.secrets.conceal(err.Error()), "--base-url", "base_url:"))
+		return entry
+	}
+	entry.Address, entry.Name = target.Start, cmp.Or(entry.Name, folderName(target.Start))
+	if target.Folder == "" {
+		entry.Server = target.Server.Site()
+	}
+	return entry
+}
+
+// location returns a site's address, or the path of its folder of built files.
+func (r *reader) location(site Site) string {
+	typed := r.text(site.URL)
+	if typed == "" || weburl.HasScheme(typed) {
+		return typed
+	}
+	path, err := filepath.Abs(r.path(site.URL))
+	if _, statErr := os.Stat(path); err == nil && (strings.HasPrefix(typed, ".") || statErr == nil && site.BaseURL.Text != "") {
+		return path
+	}
+	return typed
+}
+
+var (
+	safeName     = regexp.MustCompile(`^[\pL\pN_]([\pL\pM\pN ._-]*[\pL\pM\pN_])?$`)
+	windowsName  = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	unsafeInName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
+)
+
+const maxNameBytes = 100
+
+// isSafeName reports whether every system can have a folder of this name beside the index.
+func isSafeName(name string) bool {
+	lower := strings.ToLower(name)
+	return len(name) <= maxNameBytes && safeName.MatchString(name) && !windowsName.MatchString(lower) &&
+		!slices.Contains([]string{report.IndexFile, report.IndexSheet}, lower)
+}
+
+// folderName names a site by its host, and by its path if it has one.
+func folderName(start weburl.URL) string {
+	name := unsafeInName.ReplaceAllString(audit.Target{Start: start}.Name()+start.Target(), "_")
+	if name = strings.TrimRight(name[:min(len(name), maxNameBytes-1)], "_.-"); !isSafeName(name) {
+		return "_" + name
+	}
+	return name
+}
+
+// A Choice picks one site of a configuration. The zero Choice picks the only one.
+type Choice struct {
+	Name    string     // a site's name, or else its address
+	Address weburl.URL // used if there is no Name
+	Folder  string     // the name that decides between sites at one Address
+}
+
+// Choose returns the number of the site that is meant, from 0.
+func (c *Config) Choose(env Env, choice Choice) (int, error) {
+	var names []string
+	var found []int
+	if choice.Name != "" {
+		choice.Folder = choice.Name
+		choice.Address, _ = weburl.ParseTyped(choice.Name) // zero if it can only be a name
+	}
+	for i, site := range c.Sites {
+		entry := c.reader(env).identity(site)
+		names = append(names, cmp.Or(entry.Name, site.URL.Text))
+		here := choice == Choice{} || !entry.Address.IsZero() && !choice.Address.IsZero() &&
+			entry.Address.Origin().Site() == choice.Address.Origin().Site()
+		if choice.Folder != "" && strings.EqualFold(entry.Name, choice.Folder) && (here || choice.Name != "") {
+			return i, nil
+		}
+		if here {
+			found = append(found, i)
+		}
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case names == nil:
+		return 0, errors.New(c.File + " lists no site")
+	case found == nil:
+		return 0, fmt.Errorf("%s has no site %s: name one with --site; it has %s", c.File, cmp.Or(choice.Name, string(choice.Address.Origin())), words.List(names))
+	}
+	return 0, fmt.Errorf("more than one site of %s could be meant: name one with --site; it has %s", c.File, words.List(names))
+}
+
+// Expectations returns one site's policy and accepted findings. They need none
+// of its secrets. In a file that lists no site, they are those of the defaults.
+func (c *Config) Expectations(env Env, choice Choice) (check.Options, error) {
+	layers := []Settings{c.Defaults}
+	if len(c.Sites) > 0 || choice.Name != "" {
+		i, err := c.Choose(env, choice)
+		if err != nil {
+			return check.Options{}, err
+		}
+		layers = append(layers, c.Sites[i].Settings)
+	}
+	r := c.reader(env)
+	options := r.checks(layers...)
+	return options, r.err
+}

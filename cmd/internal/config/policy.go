@@ -1,0 +1,192 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"robotaudit/audit/check"
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/generate"
+	"robotaudit/matcher/lint"
+)
+
+// checks joins the policies and accepted findings of some settings, in order.
+func (r *reader) checks(layers ...Settings) check.Options {
+	options := check.Options{Now: time.Now()}
+	for _, layer := range layers {
+		options.Policy = append(options.Policy, r.policy(layer.Policy)...)
+		for _, acceptance := range layer.Accept {
+			options.Accept = append(options.Accept, r.acceptance(acceptance))
+		}
+	}
+	widenStars(options.Policy)
+	return options
+}
+
+// widenStars makes "*" stand for every crawler that can read the * group: those
+// of the catalogue, and any other that the policy names.
+func widenStars(policy []check.Statement) {
+	known, _ := agents.Choose("all") // a family that always has members
+	for _, statement := range policy {
+		known = with(known, statement.Agents...)
+	}
+	known = slices.DeleteFunc(known, func(a agents.Agent) bool { return a.IgnoresStar })
+	for i := range policy {
+		if names(policy[i].Agents, matcher.Star) {
+			policy[i].Agents = with(policy[i].Agents, known...)
+		}
+	}
+}
+
+func names(list []agents.Agent, token string) bool {
+	return slices.ContainsFunc(list, func(a agents.Agent) bool { return strings.EqualFold(a.Token, token) })
+}
+
+// with adds the agents that a list lacks.
+func with(list []agents.Agent, more ...agents.Agent) []agents.Agent {
+	for _, agent := range more {
+		if !names(list, agent.Token) {
+			list = append(list, agent)
+		}
+	}
+	return list
+}
+
+// ForGenerator returns a policy in the form that makes a file satisfy it.
+func ForGenerator(policy []check.Statement) []generate.Statement {
+	statements := make([]generate.Statement, len(policy))
+	for i, s := range policy {
+		statements[i] = generate.Statement{Paths: s.Paths, Allowed: s.Expect == site.Allowed, Overrules: true}
+		for _, agent := range s.Agents {
+			statements[i].Agents = append(statements[i].Agents, agent.Token)
+		}
+	}
+	return statements
+}
+
+func (r *reader) policy(written []Statement) []check.Statement {
+	var policy []check.Statement
+	for _, statement := range written {
+		policy = append(policy, r.statement(statement))
+	}
+	// Until they are expanded, some statements lack paths that they will have.
+	if r.env != nil || !slices.ContainsFunc(written, hasReference) {
+		r.refuseOverruled(written, policy)
+	}
+	return policy
+}
+
+func hasReference(s Statement) bool {
+	return slices.ContainsFunc(slices.Concat(s.Agents, s.Paths, List{s.Expect}), func(v Value) bool { return reference.MatchString(v.Text) })
+}
+
+func (r *reader) statement(s Statement) check.Statement {
+	line := slices.Concat(s.Agents, s.Paths, List{s.Expect})[0].Line
+	if s.Agents.hasBlank() || s.Expect.Text == "" {
+		r.fail(line, `each policy statement needs "agents" and "expect", as in {agents: [ai-training], expect: blocked}`)
+	}
+	if s.Paths != nil && s.Paths.hasBlank() {
+		r.fail(line, `a path is empty: give one such as /blog/, or leave "paths" out for the whole site`)
+	}
+	statement := check.Statement{Agents: r.agents(s.Agents)}
+	set(&statement.Expect, parse(r, s.Expect, "allowed or blocked", func(text string) (site.Verdict, bool) {
+		if strings.EqualFold(text, site.Blocked.String()) {
+			return site.Blocked, true
+		}
+		return site.Allowed, strings.EqualFold(text, site.Allowed.String())
+	}))
+	if s.Paths == nil {
+		statement.Paths = []string{"/"}
+	}
+	for _, v := range s.Paths {
+		if path := parse(r, v, "a path as in robots.txt, such as /blog/ or /*.pdf$", rulePath); path != nil {
+			statement.Paths = append(statement.Paths, *path)
+		}
+	}
+	return statement
+}
+
+// rulePath takes only what works as a rule as it stands, so that the audit and
+// the generator cannot read it differently.
+func rulePath(text string) (string, bool) {
+	usable := lint.RepairPath(text) == text && !strings.Contains(text, "#") && compare.CanMatch(pattern(text))
+	return text, usable
+}
+
+func pattern(path string) matcher.Pattern { return matcher.ParsePattern(matcher.Escape(path)) }
+
+// agents expands a list of crawlers. A name that is nearly a known one is
+// refused: it would be judged as a crawler that does not exist, and pass.
+func (r *reader) agents(list List) (chosen []agents.Agent) {
+	for _, v := range list {
+		text := r.text(v)
+		if text == "" {
+			continue
+		}
+		if slices.Contains(strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return c == ',' || c == ' ' }), "all") {
+			text += "," + matcher.Star // not only those in the catalogue
+		}
+		named, err := agents.Choose(text)
+		if err != nil {
+			r.fail(v.Line, "%s", r.secrets.conceal(err.Error()))
+		}
+		for _, agent := range named {
+			if meant, near := agents.Nearest(agent.Token); near {
+				r.fail(v.Line, "%.80q names no known crawler: did you mean %s?", v.Text, meant.Token)
+			}
+		}
+		chosen = with(chosen, named...)
+	}
+	return chosen
+}
+
+// refuseOverruled catches an exception that was put before its rule. The later
+// statement holds, so it would never be checked.
+func (r *reader) refuseOverruled(written []Statement, policy []check.Statement) {
+	for i, earlier := range policy {
+		for j, later := range policy[i+1:] {
+			if overrules(later, earlier) {
+				r.fail(written[i].Expect.Line, "the statement on line %d says the opposite of this one, and the later holds: put the general one first",
+					written[i+1+j].Expect.Line)
+			}
+		}
+	}
+}
+
+// overrules reports whether a later statement undoes one of an earlier one's paths for all its crawlers.
+func overrules(later, earlier check.Statement) bool {
+	spared := func(a agents.Agent) bool {
+		return !names(later.Agents, a.Token) && (a.IgnoresStar || !names(later.Agents, matcher.Star))
+	}
+	if later.Expect == earlier.Expect || slices.ContainsFunc(earlier.Agents, spared) {
+		return false
+	}
+	return slices.ContainsFunc(earlier.Paths, func(inner string) bool {
+		return slices.ContainsFunc(later.Paths, func(outer string) bool { return compare.Covers(pattern(outer), pattern(inner)) })
+	})
+}
+
+func (r *reader) acceptance(a Acceptance) check.Acceptance {
+	if a.ID.Text == "" {
+		r.fail(cmp.Or(a.Note.Line, a.Until.Line), `each entry under "accept" needs the "id" of a finding`)
+	}
+	acceptance := check.Acceptance{Note: r.text(a.Note)}
+	set(&acceptance.ID, parse(r, a.ID, "a finding's id as the report shows it, such as orphan-page", func(id string) (string, bool) {
+		return id, slices.ContainsFunc(check.Checks(), func(c check.Check) bool { return c.ID == id })
+	}))
+	set(&acceptance.Until, parse(r, a.Until, "a date as year-month-day, such as 2027-06-01", func(text string) (time.Time, bool) {
+		// Not 01/06/2027, which is January to some and June to others.
+		for _, layout := range []string{"2006-1-2", "2006/1/2", "2.1.2006", "2 Jan 2006", "2 January 2006"} {
+			if day, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+				return day, true
+			}
+		}
+		return time.Time{}, false
+	}))
+	return acceptance
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"robotaudit/audit/check"
+	"robotaudit/audit/weburl"
+	"robotaudit/cmd/internal/config"
+	"robotaudit/matcher/generate"
+)
+
+// configured holds --config and --site, for commands that take a configuration.
+type configured struct {
+	file, site     string
+	*config.Config // nil without a file
+}
+
+func (c *configured) addFlags(flags *pflag.FlagSet, usage string) {
+	flags.StringVar(&c.file, "config", "", usage)
+	flags.StringVar(&c.site, "site", "", "the `NAME` of the site in --config that is meant")
+}
+
+func (c *configured) load() (err error) {
+	if c.file != "" {
+		c.Config, err = config.Load(c.file)
+	} else if c.site != "" {
+		err = errors.New("--site picks a site of a configuration: give that with --config")
+	}
+	return err
+}
+
+// expectations returns the policy and accepted findings of the site that
+// --site names, or else of the one at an address and in a folder, if known.
+func (c *configured) expectations(address weburl.URL, folder string) (check.Options, error) {
+	if c.Config == nil {
+		return check.Options{}, nil
+	}
+	return c.Expectations(os.Getenv, config.Choice{Name: c.site, Address: address, Folder: folder})
+}
+
+// policy loads the file and returns the site's policy for the generator, or nil without a file.
+func (c *configured) policy() ([]generate.Statement, error) {
+	if err := c.load(); err != nil || c.Config == nil {
+		return nil, err
+	}
+	options, err := c.expectations(weburl.URL{}, "")
+	if err == nil && options.Policy == nil {
+		err = errors.New(c.file + ` states no policy for the site: add "policy:" under it or under "defaults"`)
+	}
+	return config.ForGenerator(options.Policy), err
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/check"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
@@ -82,6 +83,9 @@ func (r *Result) Brief(name string) Brief {
 func (r *Result) firstProblem() string {
 	if r.Worst() < lint.Warning {
 		return r.Blind
+	}
+	if i := slices.IndexFunc(r.Findings, func(f check.Finding) bool { return f.ID == lint.BlocksEverything }); i >= 0 {
+		return r.Findings[i].Title + "."
 	}
 	for _, finding := range r.Findings[:r.CountOf(r.Worst())] {
 		if !finding.AboutCoverage() && (r.Complete || finding.Severity == lint.Critical) {

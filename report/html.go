@@ -181,7 +181,7 @@ func sectionName(name string) string {
 	case site.OtherSections:
 		return "the rest"
 	}
-	return shorten(name, 30)
+	return shorten(name, 18)
 }
 
 func sectionCounts(sections []audit.SectionCount) string {

@@ -9,17 +9,22 @@ import (
 // Plain makes text from a site or a user safe to show: it cannot move the
 // cursor, start a line of its own, or reorder the text around it.
 func Plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t':
-			return ' '
-		case r < utf8.RuneSelf && r >= ' ' && r != 0x7F:
-			return r
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\u2028', r == '\u2029':
-			return utf8.RuneError
+	for i := range len(text) { // millions of cells pass through here, nearly all plain already
+		if text[i] < ' ' || text[i] > '~' {
+			return strings.Map(plainRune, text)
 		}
-		return r
-	}, text)
+	}
+	return text
+}
+
+func plainRune(r rune) rune {
+	switch {
+	case r == '\t':
+		return ' '
+	case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\u2028', r == '\u2029':
+		return utf8.RuneError
+	}
+	return r
 }
 
 // cell keeps a spreadsheet from running a cell as a formula.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,9 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // the first signal stops the work tidily; a second kills
 	console := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	floor := heapFloor()
 	err := newRoot(console).ExecuteContext(ctx)
+	runtime.KeepAlive(floor)
 	console.complain(err)
 	os.Exit(exit.Code(err))
 }

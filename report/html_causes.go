@@ -11,14 +11,15 @@ import (
 )
 
 const (
-	maxCauses    = 6
+	openCauses   = 2
+	maxCauses    = 8
 	maxExamples  = 5
 	maxDiffLines = 40
 )
 
 type shownCauses struct {
-	Shown []shownCause
-	More  int
+	Open, Folded []shownCause
+	More         int
 }
 
 // A shownCause is a cause with its examples and its patch made ready to draw.
@@ -50,7 +51,11 @@ func (p *page) causes(finding check.Finding) shownCauses {
 			shown.Diff, shown.Replay = diffLines(cause.Patch.Diff), p.replay(cause)
 		}
 		p.addExamples(&shown)
-		causes.Shown = append(causes.Shown, shown)
+		if len(causes.Open) < openCauses {
+			causes.Open = append(causes.Open, shown)
+		} else {
+			causes.Folded = append(causes.Folded, shown)
+		}
 	}
 	return causes
 }
@@ -85,6 +90,9 @@ func (p *page) addExamples(cause *shownCause) {
 func diffLines(diff string) (lines []diffLine) {
 	_, hunks, _ := strings.Cut(diff, "@@\n")
 	for line := range strings.Lines(hunks) {
+		if strings.HasPrefix(line, "@@") {
+			line = " …"
+		}
 		lines = append(lines, diffLine{line[:1], shorten(Plain(strings.TrimSuffix(line[1:], "\n")), maxURLRunes)})
 	}
 	return first(lines, maxDiffLines)

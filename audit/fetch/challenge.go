@@ -17,6 +17,8 @@ func challenger(response *http.Response) string {
 		return "Vercel"
 	case header.Get("Sg-Captcha") != "":
 		return "SiteGround"
+	case response.StatusCode == http.StatusNotFound: // a site's own page, which may load a vendor's script
+		return ""
 	case response.StatusCode == http.StatusOK:
 		return challengePage(bodyOf(response).data)
 	}

@@ -20,6 +20,8 @@ var (
 	ErrTooLarge    = errors.New("the response is larger than the limit")
 	ErrRateLimited = errors.New("the host kept asking for fewer requests (rate limited)")
 	ErrHostDown    = errors.New("the host stopped answering")
+
+	errPacked = errors.New("it is compressed in a way that was not asked for, as only gzip was")
 )
 
 // Refused reports whether we chose not to make the request.
@@ -34,10 +36,16 @@ func Untrusted(err error) bool {
 	return untrusted
 }
 
+// NotConnected reports whether no connection could be made, whatever was to be asked.
+func NotConnected(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && failure.Op == "dial"
+}
+
 // isFinal reports whether asking again would give the same error.
 func isFinal(err error) bool {
 	return Refused(err) || GivenUp(err) || Untrusted(err) || isUnknownHost(err) || isNotTLS(err) ||
-		errors.Is(err, ErrTooLarge) || errors.Is(err, context.Canceled)
+		errors.Is(err, ErrTooLarge) || errors.Is(err, errPacked) || errors.Is(err, context.Canceled)
 }
 
 func isUnknownHost(err error) bool {
@@ -64,6 +72,8 @@ func Describe(err error) string {
 		return "it does not speak https"
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return "the connection was refused"
+	case errors.Is(err, syscall.ENETUNREACH), errors.Is(err, syscall.EHOSTUNREACH):
+		return "there is no network route to it"
 	case errors.Is(err, context.DeadlineExceeded):
 		return "it took too long to answer"
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):

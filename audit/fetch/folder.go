@@ -53,11 +53,23 @@ func (f folder) serve(name string) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	// No charset is claimed: the page's own declaration decides.
-	mediaType, _, _ := strings.Cut(mime.TypeByExtension(path.Ext(name)), ";")
-	response := answer(http.StatusOK, http.Header{"Content-Type": {mediaType}})
+	response := answer(http.StatusOK, http.Header{"Content-Type": {mediaTypeOf(name, file)}})
 	response.Body = file
 	return response, nil
+}
+
+// mediaTypeOf claims no charset, so that a page's own declaration decides.
+// Text under an unknown name gets no type, as it may be a page.
+func mediaTypeOf(name string, file *os.File) string {
+	if known, _, _ := strings.Cut(mime.TypeByExtension(path.Ext(name)), ";"); known != "" {
+		return known
+	}
+	var head [512]byte
+	n, _ := file.ReadAt(head[:], 0) // reading the body meets any error again
+	if sniffed := http.DetectContentType(head[:n]); !strings.HasPrefix(sniffed, "text/") {
+		return sniffed
+	}
+	return ""
 }
 
 func answer(status int, header http.Header) *http.Response {

@@ -29,5 +29,8 @@ func (i identity) RoundTrip(request *http.Request) (*http.Response, error) {
 		// Headers copied from a browser ask for encodings that would reach us packed.
 		request.Header.Del("Accept-Encoding")
 	}
+	if borrowed := kindOf(request).userAgent; borrowed != "" {
+		request.Header.Set("User-Agent", borrowed)
+	}
 	return i.next.RoundTrip(request)
 }

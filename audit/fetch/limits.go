@@ -11,9 +11,10 @@ import (
 
 // A Kind says how much of a response is worth having.
 type Kind struct {
-	MaxBytes int64 // after decompression
-	patience time.Duration
-	htmlOnly bool
+	MaxBytes  int64 // after decompression
+	patience  time.Duration
+	htmlOnly  bool
+	userAgent string // sent in place of our own
 }
 
 // Page reads HTML and leaves any other body on the server.
@@ -26,7 +27,17 @@ func Text() Kind { return Kind{MaxBytes: 2 << 20, patience: 1} }
 // Sitemap reads a large file that a server may be slow to build.
 func Sitemap() Kind { return Kind{MaxBytes: 100 << 20, patience: 3} }
 
+// Probe asks for a page under another crawler's User-Agent. No answer to it
+// is retried, since a refusal is what it is there to find.
+func Probe(userAgent string) Kind {
+	kind := Page()
+	kind.userAgent = userAgent
+	return kind
+}
+
 type kindKey struct{}
+
+func kindOf(request *http.Request) Kind { return request.Context().Value(kindKey{}).(Kind) }
 
 func withKind(ctx context.Context, kind Kind) context.Context {
 	return context.WithValue(ctx, kindKey{}, kind)
@@ -40,7 +51,7 @@ type limiter struct {
 }
 
 func (l limiter) RoundTrip(request *http.Request) (*http.Response, error) {
-	kind := request.Context().Value(kindKey{}).(Kind)
+	kind := kindOf(request)
 	ctx, cancel := context.WithTimeout(request.Context(), l.timeout*kind.patience)
 	defer cancel()
 	response, err := l.next.RoundTrip(request.WithContext(ctx))
@@ -49,23 +60,29 @@ func (l limiter) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 
-	// A little is read even of an unwanted body: that keeps the connection
-	// open when it is short, and shows a challenge page for what it is.
-	const glance = 64 << 10
-	wanted := response.StatusCode/100 == 2 && (!kind.htmlOnly || MayBeHTML(response.Header))
-	limit := kind.MaxBytes
-	if !wanted {
-		limit = glance
-	}
-	body := readBody(response, limit)
-	if !wanted {
-		body.cut = nil
-	}
+	body := kind.read(response)
 	if err := request.Context().Err(); err != nil {
 		return nil, err
 	}
 	response.Body = body
 	return response, nil
+}
+
+// read takes as much of a body as is worth having.
+func (k Kind) read(response *http.Response) *body {
+	const glance = 64 << 10
+	succeeded := response.StatusCode/100 == 2
+	if succeeded && (!k.htmlOnly || MayBeHTML(response.Header)) {
+		return readBody(response, k.MaxBytes)
+	}
+	if succeeded && (response.ContentLength < 0 || response.ContentLength > glance) {
+		return &body{ReadCloser: http.NoBody} // a download, or a stream that may never end
+	}
+	// A glance keeps the connection open when the body is short, and shows a
+	// challenge page for what it is.
+	unwanted := readBody(response, glance)
+	unwanted.cut = nil
+	return unwanted
 }
 
 // MayBeHTML reports whether a response says that it is HTML, or says nothing.
@@ -90,6 +107,11 @@ func readBody(response *http.Response, limit int64) *body {
 	if read > limit {
 		buffer.Truncate(int(limit))
 		err = ErrTooLarge
+	}
+	switch response.Header.Get("Content-Encoding") {
+	case "br", "zstd", "deflate": // read as it is, a robots.txt would seem to allow everything
+		buffer.Reset()
+		err = errPacked
 	}
 	return &body{ReadCloser: io.NopCloser(&buffer), data: buffer.Bytes(), cut: err}
 }

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"errors"
 	"net/http"
 	"strconv"
 	"sync"
@@ -52,7 +53,7 @@ func (p *pacer) RoundTrip(request *http.Request) (*http.Response, error) {
 	if canary := host.canary(); canary != nil {
 		// Many failures in a row may be one broken section of a healthy site.
 		response, err := p.send(host, canary.WithContext(withKind(ctx, Page()))) //nolint:bodyclose // in memory
-		if err != nil || isOverloaded(response) {
+		if err != nil || isOverloaded(response) || isCutOff(response) {
 			host.giveUp()
 		}
 	}
@@ -67,7 +68,7 @@ func (p *pacer) send(host *host, request *http.Request) (*http.Response, error) 
 	response, err := p.next.RoundTrip(request)
 	switch {
 	case request.Context().Err() != nil || isFinal(err): // says nothing about the host's health
-	case err != nil:
+	case err != nil || isCutOff(response):
 		host.failed(started, 0, ErrHostDown)
 	case isOverloaded(response):
 		host.failed(started, retryAfter(response), ErrRateLimited)
@@ -82,10 +83,16 @@ func isOverloaded(response *http.Response) bool {
 	return (status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable) && challenger(response) == ""
 }
 
+// isCutOff reports whether a CDN or a proxy answered for a server that it cannot reach.
+func isCutOff(response *http.Response) bool {
+	status := response.StatusCode
+	return status == http.StatusBadGateway || status == http.StatusGatewayTimeout || status >= 521 && status <= 524 // Cloudflare's own
+}
+
 // retryAfter reads both forms of the header (RFC 9110, section 10.2.3).
 func retryAfter(response *http.Response) time.Duration {
 	value := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
 		return time.Duration(seconds) * time.Second
 	}
 	date, err := http.ParseTime(value)

@@ -18,7 +18,7 @@ type retrier struct{ next http.RoundTripper }
 func (r retrier) RoundTrip(request *http.Request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		response, err := r.next.RoundTrip(request)
-		if attempt >= attemptsFor(response, err) {
+		if attempt >= attemptsFor(response, err) || err == nil && kindOf(request).userAgent != "" {
 			return response, err
 		}
 		if err := sleep(request.Context(), firstRetry<<(attempt-1)); err != nil {

@@ -29,6 +29,8 @@ func newTransport(ctx context.Context, options Options) *transport {
 		IdleConnTimeout:        time.Minute,
 		TLSHandshakeTimeout:    options.Timeout,
 		MaxResponseHeaderBytes: 1 << 20,
+		// Without pings, every retry would go down the one connection that has died.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: options.Timeout / 2, PingTimeout: options.Timeout / 2},
 	}
 	t.proxied = t.direct.Clone()
 	t.proxied.Proxy = func(request *http.Request) (*url.URL, error) { return t.proxyFor(request.URL) }

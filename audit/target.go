@@ -37,7 +37,7 @@ func ParseTarget(site, baseURL string) (Target, error) {
 	// A folder of reports is often named after its site, so a bare name
 	// is a folder only if it was given an address or cannot be a host.
 	info, statErr := os.Stat(site)
-	if statErr == nil && (baseURL != "" || !strings.Contains(filepath.Clean(site), ".") || looksLikePath(site)) {
+	if statErr == nil && (baseURL != "" || !info.IsDir() || !strings.Contains(filepath.Clean(site), ".") || looksLikePath(site)) {
 		return target.inFolder(site, info)
 	}
 	if looksLikePath(site) {
@@ -51,6 +51,8 @@ func ParseTarget(site, baseURL string) (Target, error) {
 	target.Server, target.guessedScheme = served.Origin(), !weburl.HasScheme(site)
 	if typed, err := url.Parse(withScheme(site)); err == nil {
 		target.login = typed.User
+	} else if strings.Contains(site, "@"+served.Origin().Hostname()) {
+		return target, errors.New("the login in the address cannot be read: leave it out, and give the password in ROBOTAUDIT_AUTH")
 	}
 	if served.Target() == "/robots.txt" {
 		served = served.Origin().Root()

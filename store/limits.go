@@ -10,7 +10,6 @@ const (
 	LimitPages      LimitKind = "max-pages"
 	LimitUnlisted   LimitKind = "unlisted-pages"
 	LimitURLs       LimitKind = "urls"
-	LimitURLLength  LimitKind = "url-length"
 	LimitOrigins    LimitKind = "origins"
 	LimitSitemaps   LimitKind = "sitemaps"
 	LimitRedirects  LimitKind = "redirects"

@@ -17,12 +17,16 @@ const (
 	CutShort     Problem = "cut-short"    // the body stopped early, or never ended
 	TooLarge     Problem = "too-large"
 	TooManyLinks Problem = "too-many-links"
+	LinkTooLong  Problem = "link-too-long"
 	NotContacted Problem = "not-contacted" // another origin, or a private address
 	Unusable     Problem = "unusable"      // a sitemap that is missing, or is none
 )
 
-// mayPass selects the rows that are worth asking for again.
-const mayPass = `problem IN ('no-answer', 'server-error', 'rate-limited', 'challenged', 'cut-short')`
+// Rows that are worth asking for again: the failure may pass, or the user may now have the password.
+const (
+	refused = `status IN (401, 403)`
+	mayPass = `(problem IN ('no-answer', 'server-error', 'rate-limited', 'challenged', 'cut-short') OR ` + refused + `)`
+)
 
 // A Response is how one URL answered, and what its page refers to.
 type Response struct {

@@ -69,7 +69,7 @@ func (w *Writer) write(batch Batch) error {
 		return nil
 	})
 	if err != nil {
-		return fmt.Errorf("writing %s: %w", FileName, err)
+		return fmt.Errorf("writing %s: %w; make room on the disk, and add --resume to go on from what was stored", FileName, err)
 	}
 	return nil
 }

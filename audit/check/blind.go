@@ -3,7 +3,9 @@ package check
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 
+	"robotaudit/audit/crawl"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/site"
 	"robotaudit/store"
@@ -13,8 +15,9 @@ const (
 	challengeFix = "Let robotaudit through the bot protection, by its address or by a secret header given with --header."
 	loginFix     = "Give credentials with ROBOTAUDIT_AUTH=user:password, --cookie or --header. " +
 		"They go only to the address that you audit, so give the final one, with https and www as the site has them."
-	listFix = "Give the site's pages with --sitemap or --urls."
-	rateFix = "Audit again more slowly, with --rate 1, and add --resume to keep what was seen."
+	redirectFix = "Mend the redirects. If the site needs a cookie, give it with --cookie."
+	listFix     = "Give the site's pages with --sitemap or --urls."
+	rateFix     = "Audit again more slowly, with --rate 1, and add --resume to keep what was seen."
 )
 
 // blindness says why the audit saw next to nothing, if so. Such a run has few
@@ -45,12 +48,10 @@ func (s *subject) blindness() (cause Cause, failed bool) {
 
 // refusal describes a start page that could not be had.
 func (s *subject) refusal(landing *site.URL) Cause {
-	// A login page links to a few others, such as a password reset and the terms.
-	const besideLogin = 4
 	behindLogin := Cause{Summary: fmt.Sprintf("The site is behind a login: the start page leads to %s.", landing.Address), Fix: loginFix}
 	switch answer := landing.Answer; {
 	case s.Start.Loops():
-		return Cause{Summary: "The start page redirects in a loop.", Fix: "Mend the redirects. If the site needs a cookie, give it with --cookie."}
+		return Cause{Summary: "The start page redirects in a loop.", Fix: redirectFix}
 	case !s.Owns(landing), landing != s.Start && !landing.Ruling.Origin.Known():
 		return Cause{
 			Summary: fmt.Sprintf("The start page redirects to %s, which is outside this audit.", landing.Address),
@@ -58,6 +59,8 @@ func (s *subject) refusal(landing *site.URL) Cause {
 		}
 	case landing != s.Start && isLogin(landing):
 		return behindLogin
+	case answer == nil && len(s.Start.Chain()) > crawl.MaxRedirects:
+		return Cause{Summary: "The start page redirects without end.", Fix: redirectFix}
 	case answer == nil:
 		return Cause{}
 	case answer.Problem == store.Challenged:
@@ -68,10 +71,24 @@ func (s *subject) refusal(landing *site.URL) Cause {
 		return Cause{Summary: "The start page could not be read: " + answer.Detail + ".", Fix: "Check that the site is up, and audit again."}
 	case answer.Status/100 != 2 && answer.Redirect == nil:
 		return Cause{Summary: "The start page answers " + fetch.StatusText(answer.Status) + ".", Fix: "Check the address, or start from a page that works."}
-	case answer.HasPassword && s.openPages() <= besideLogin:
+	case answer.HasPassword && s.onlyLogin(landing):
 		return behindLogin
 	}
 	return Cause{}
+}
+
+// onlyLogin tells a start page that is a login form from one with a login box
+// in its header, which the site's ordinary pages have too.
+func (s *subject) onlyLogin(landing *site.URL) bool {
+	// A login page links to a few others, such as a password reset and the terms.
+	const besideLogin = 4
+	boxes := 0
+	for page := range s.Pages() {
+		if page != landing && isOpen(page) && page.Answer.HasPassword && !isUtility(page) {
+			boxes++
+		}
+	}
+	return boxes < 2 && s.openPages() <= besideLogin
 }
 
 // wall describes a site that let the crawler in and then turned most requests away.
@@ -82,7 +99,7 @@ func (s *subject) wall() Cause {
 		case answer == nil:
 		case answer.Problem == store.Challenged:
 			challenged = append(challenged, mention(page))
-		case answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden, leadsToLogin(page):
+		case answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden, leadsToLogin(page), page.OK() && !isOpen(page):
 			if !isUtility(page) { // an account page is meant to be
 				refused = append(refused, mention(page))
 			}
@@ -114,13 +131,18 @@ func (s *subject) deadEnd(landing *site.URL) Cause {
 			Summary: "robots.txt closes the start page to robotaudit, so no link was followed from it.",
 			Fix:     "If you manage the site, add --fetch-blocked, or give the file that will go live with --robots.",
 		}
-	case answer == nil, answer.HasLinks, len(s.Run.Settings.Exclude) > 0:
-		return Cause{}
-	case len(s.Run.Settings.Include) > 0:
+	case answer == nil && s.Run.Ending == store.Finished && s.openPages() == 0:
+		return Cause{Summary: "A limit was reached before any page could be read.", Fix: "Lift the limit, and audit again."}
+	case answer == nil, answer.HasLinks, s.anyPage(func(u *site.URL) bool { return u.Depth > 0 && u.OK() && u.Answer.HasLinks }):
+		return Cause{} // a choice of languages may lead on by hreflang alone
+	case len(s.Run.Settings.Include)+len(s.Run.Settings.Exclude) > 0:
 		if s.openPages() > 1 {
 			return Cause{}
 		}
-		return Cause{Summary: "Nothing that the start page links to matches --include.", Fix: "Start from a page inside the included part."}
+		return Cause{
+			Summary: "The start page has no link that --include and --exclude let through.",
+			Fix:     "Start from a page inside the part that you want. " + listFix,
+		}
 	case answer.HasScript:
 		return Cause{
 			Summary: "The start page has scripts and no links, so its links probably exist only after JavaScript runs. " +
@@ -133,10 +155,17 @@ func (s *subject) deadEnd(landing *site.URL) Cause {
 	return Cause{}
 }
 
-// openPages counts the pages that were read, login pages aside.
+var loginTitle = regexp.MustCompile(`(?i)\b((log|sign)[ -]?[io]n|password|anmelden|connexion)\b`)
+
+// isOpen reports whether a page was read, and is not a login form. Some sites
+// show that form at every address, and then only its title gives it away.
+func isOpen(page *site.URL) bool {
+	return page.OK() && (!page.Answer.HasPassword || !isLogin(page) && !loginTitle.MatchString(page.Answer.Title))
+}
+
 func (s *subject) openPages() (count int) {
 	for page := range s.Pages() {
-		if page.OK() && (!page.Answer.HasPassword || !isLogin(page)) {
+		if isOpen(page) {
 			count++
 		}
 	}

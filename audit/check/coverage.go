@@ -120,6 +120,8 @@ func (s *subject) failedPages() []Cause {
 			cause.Fix = rateFix
 		case store.TooLarge, store.TooManyLinks:
 			cause.Fix = "Split these pages: search engines also stop reading a page past a limit."
+		case store.LinkTooLong:
+			cause.Fix = "Shorten the long links on these pages: they were not followed."
 		}
 		return cause
 	})

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"robotaudit/audit/crawl"
-	"robotaudit/audit/weburl"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -38,7 +37,7 @@ func (s *subject) limitsReached() []Cause {
 
 func explainLimit(kind store.LimitKind, pattern string) (why, fix string) {
 	const trapFix = "If these are real pages, list them in a sitemap or raise --pattern-limit. " +
-		"If not, search engines waste their visits here too: close the pattern in robots.txt."
+		"If not, search engines waste their visits here too: mend the links, or close those URLs in robots.txt."
 	switch kind {
 	case store.TrapSequence:
 		return "links under " + pattern + " count on without end, as a calendar's do (pattern limit)", trapFix
@@ -47,7 +46,7 @@ func explainLimit(kind store.LimitKind, pattern string) (why, fix string) {
 	case store.TrapSession:
 		return "session ids give one page ever more URLs, as in " + pattern + " (pattern limit)", trapFix
 	case store.TrapRepeat:
-		return "paths under " + pattern + " nest without end (pattern limit)", trapFix
+		return "parts of the address repeat or combine without end, as in " + pattern + " (pattern limit)", trapFix
 	case store.LimitPages:
 		return "the page limit (--max-pages) was reached", "Raise --max-pages, and add --resume to go on from here."
 	case store.LimitUnlisted:
@@ -55,8 +54,6 @@ func explainLimit(kind store.LimitKind, pattern string) (why, fix string) {
 			"Set --max-pages to what the site needs, and add --resume to go on from here."
 	case store.LimitURLs:
 		return "the limit of " + words.Count(crawl.MaxURLs, "URL") + " was reached", "Audit the site in parts, with --include."
-	case store.LimitURLLength:
-		return "the address is longer than the limit of " + words.Count(weburl.MaxLength, "byte"), "Shorten the links on the page named."
 	case store.LimitOrigins:
 		return "the site names more than the limit of " + words.Count(crawl.MaxOrigins, "origin"), "Audit the other sites separately."
 	case store.LimitSitemaps:

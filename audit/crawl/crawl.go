@@ -62,7 +62,7 @@ type Crawler struct {
 
 	frontier *frontier
 	origins  *origins
-	files    map[weburl.URL]bool // sitemaps, which are not pages even where linked
+	files    map[weburl.URL]bool // what was named as a sitemap; one that is true is no page, even where linked
 	limits   tally
 
 	sitemapCount int

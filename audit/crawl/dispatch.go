@@ -85,11 +85,8 @@ func (d *dispatcher) startRobots(ctx context.Context) bool {
 	if !ok {
 		return false
 	}
-	if d.origins.asked > MaxOrigins && !d.scope.Contains(origin) {
-		d.limits.count(store.LimitOrigins, "", origin.Root())
-		d.storeRobots(d.learn(store.Robots{
-			Origin: string(origin), Outcome: store.RobotsNotContacted, Detail: "the site names more origins than the limit",
-		}))
+	if d.origins.asked() > MaxOrigins && !d.scope.Contains(origin) {
+		d.storeRobots(d.learn(store.Robots{Origin: string(origin), Outcome: store.RobotsNotContacted, Detail: tooManyOrigins}))
 		return true
 	}
 	d.start(func() func() {
@@ -117,7 +114,7 @@ func (d *dispatcher) startPage(ctx context.Context, lane *lane) bool {
 		return false // its robots.txt is on the way
 	}
 	lane.queue = lane.queue[1:]
-	if entry.state != done && d.mayFetch(entry.url) {
+	if entry.state != done && d.MayFetch(entry.url) {
 		d.ask(ctx, lane, id, entry.url)
 	}
 	return true

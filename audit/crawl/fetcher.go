@@ -13,6 +13,7 @@ import (
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/page"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
@@ -112,8 +113,12 @@ func read(answer *fetch.Response, body []byte) *visit {
 	if v.Page, err = page.Read(answer.URL, answer.Header, body); err != nil {
 		v.response.Problem, v.response.Detail = store.CutShort, "its text could not be decoded: "+err.Error()
 	}
-	if v.TooManyLinks && v.response.Problem == "" {
-		v.response.Problem, v.response.Detail = store.TooManyLinks, "it has more links than the limit"
+	switch {
+	case v.response.Problem != "":
+	case v.TooManyLinks:
+		v.response.Problem, v.response.Detail = store.TooManyLinks, "it has more than the limit of "+words.Count(page.MaxReferences, "link")
+	case v.LinkTooLong:
+		v.response.Problem, v.response.Detail = store.LinkTooLong, "it has a link longer than the limit of "+words.Count(weburl.MaxLength, "byte")
 	}
 	return v
 }

@@ -45,11 +45,13 @@ type frontier struct {
 	traps   *traps
 }
 
-func newFrontier(isOwn func(weburl.URL) bool, traps *traps) *frontier {
-	return &frontier{
+func newFrontier(isOwn func(weburl.URL) bool, options Options) *frontier {
+	f := &frontier{
 		ids: map[weburl.URL]store.URLID{}, entries: make([]entry, 1),
-		lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn, traps: traps,
+		lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn,
 	}
+	f.traps = newTraps(options, func(address weburl.URL) bool { return f.entries[f.ids[address]].state != recorded })
+	return f
 }
 
 func (f *frontier) add(address weburl.URL) store.URLID {
@@ -123,13 +125,19 @@ func (f *frontier) takeResponse(response *store.Response) {
 			}
 		}
 	}
-	step := f.stepFrom(from, found)
+	addresses := make([]weburl.URL, len(found))
+	for i, id := range found {
+		addresses[i] = f.entries[id].url
+	}
+	step := f.traps.step(from.url, from.trail, response.Title, addresses)
 	for _, id := range found {
 		to := &f.entries[id]
 		if to.state >= queued { // named twice by this page
 			continue
 		}
-		to.trail = step.trailTo(to.url, id == response.Redirect)
+		if to.trail = step; id == response.Redirect {
+			to.trail.redirects = longer(from.trail.redirects)
+		}
 		if to.state == listed {
 			f.enqueue(id)
 		} else if to.heldBy = f.traps.hold(from.url, to.url, to.trail); to.heldBy != nil {

@@ -41,10 +41,13 @@ func Land(ctx context.Context, client *fetch.Client, options Options) (*Crawler,
 		origins: newOrigins(), limits: tally{},
 	}
 	c.fetchers.New = func() any { return newFetcher(client) }
-	c.frontier = newFrontier(c.isOwn, newTraps(cmp.Or(options.PatternLimit, DefaultPatternLimit), options.MaxPages == 0))
+	c.frontier = newFrontier(c.isOwn, options)
 
 	robots, cause := c.fetchRobots(ctx, start)
 	if cause != nil && robots.Outcome == store.RobotsUnreachable && robots.Redirects == 0 {
+		if fetch.NotConnected(cause) {
+			return nil, &DownError{start, cause}
+		}
 		if err := c.confirmUp(ctx); err != nil {
 			return nil, err
 		}
@@ -59,14 +62,14 @@ func Land(ctx context.Context, client *fetch.Client, options Options) (*Crawler,
 // confirmUp tells a dead site from a dead robots.txt. It asks for the sitemap,
 // since no page may be fetched while the rules are unknown.
 func (c *Crawler) confirmUp(ctx context.Context) error {
-	if _, err := c.client.Get(ctx, c.scope.Start.At("/sitemap.xml"), fetch.Page()); err != nil {
+	if _, err := c.client.Get(ctx, c.usualSitemap(c.scope.Start), fetch.Page()); err != nil {
 		return cmp.Or(ctx.Err(), error(&DownError{c.scope.Start, err}))
 	}
 	return nil
 }
 
 func (c *Crawler) findHome(ctx context.Context, robots store.Robots) error {
-	if c.Settings.NoCrawl || !c.mayFetch(c.Start) {
+	if c.Settings.NoCrawl || !c.MayFetch(c.Start) {
 		// With no page to ask, the way that robots.txt redirects shows the home.
 		if final := weburl.Restore(robots.FinalURL); final.Target() == "/robots.txt" {
 			c.moveHome(ctx, c.client.Live(final).Origin())
@@ -77,7 +80,7 @@ func (c *Crawler) findHome(ctx context.Context, robots store.Robots) error {
 		return nil
 	}
 
-	for address := c.Start; len(c.landed) < MaxRedirects && c.landed[address] == nil && c.mayFetch(address); {
+	for address := c.Start; len(c.landed) < MaxRedirects && c.landed[address] == nil && c.MayFetch(address); {
 		visit := c.visit(ctx, address)
 		if visit.err != nil && robots.Outcome == store.RobotsSupplied && address == c.Start {
 			return cmp.Or(ctx.Err(), error(&DownError{c.scope.Start, visit.err}))

@@ -51,7 +51,7 @@ func (c *Crawler) whyUnvisited(entry entry, stopped bool) limit {
 	switch cause := c.frontier.lane(entry.url).stopped; {
 	case entry.state == held:
 		return entry.heldBy.limit
-	case !c.mayFetch(entry.url):
+	case !c.MayFetch(entry.url):
 		return limit{store.LimitCrawlDelay, host}
 	case errors.Is(cause, fetch.ErrRateLimited):
 		return limit{store.LimitRate, host}

@@ -11,6 +11,8 @@ import (
 	"robotaudit/store"
 )
 
+const tooManyOrigins = "the site names more origins than the limit"
+
 // An origin is what its robots.txt means for our own crawler.
 type origin struct {
 	robots   store.Robots
@@ -24,12 +26,13 @@ type origin struct {
 type origins struct {
 	known   map[weburl.Origin]*origin // nil while the robots.txt is on its way
 	unasked []weburl.Origin
-	asked   int
 }
 
 func newOrigins() *origins { return &origins{known: map[weburl.Origin]*origin{}} }
 
 func (o *origins) get(name weburl.Origin) *origin { return o.known[name] }
+
+func (o *origins) asked() int { return len(o.known) - len(o.unasked) }
 
 func (o *origins) meet(name weburl.Origin) {
 	if _, met := o.known[name]; !met {
@@ -44,7 +47,6 @@ func (o *origins) next() (weburl.Origin, bool) {
 		name := o.unasked[0]
 		o.unasked = o.unasked[1:]
 		if o.known[name] == nil {
-			o.asked++
 			return name, true
 		}
 	}
@@ -65,6 +67,9 @@ func (c *Crawler) learn(robots store.Robots) *origin {
 				name.RobotsTxt(), learnt.delay, words.Duration(1000*learnt.delay)))
 		}
 		c.client.SetCrawlDelay(name, learnt.delay)
+	}
+	if robots.Detail == tooManyOrigins { // counted here, so that a resumed run counts it too
+		c.limits.count(store.LimitOrigins, "", name.Root())
 	}
 	c.origins.known[name] = learnt
 	return learnt
@@ -93,7 +98,7 @@ func (c *Crawler) permitted(address weburl.URL) bool {
 	return c.Settings.FetchBlocked || o.robots.Outcome.Known() && o.rules.Decide(address.Target()).Allowed()
 }
 
-// mayFetch is permitted, on a host whose Crawl-delay lets a crawl end.
-func (c *Crawler) mayFetch(address weburl.URL) bool {
+// MayFetch is permitted, on a host whose Crawl-delay lets a crawl end.
+func (c *Crawler) MayFetch(address weburl.URL) bool {
 	return c.permitted(address) && c.origins.get(address.Origin()).delay <= MaxCrawlDelay
 }

@@ -34,9 +34,6 @@ func (c *Crawler) record(id store.URLID, v *visit) {
 	c.fetched++
 	c.batch.Responses = append(c.batch.Responses, response)
 	c.frontier.takeResponse(&response)
-	for range v.TooLong {
-		c.limits.count(store.LimitURLLength, "", from)
-	}
 }
 
 func (c *Crawler) refer(response *store.Response, target weburl.URL, relation page.Relation) {

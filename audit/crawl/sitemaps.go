@@ -49,8 +49,10 @@ func (c *Crawler) readSitemaps(ctx context.Context, stored map[weburl.URL]store.
 			}
 			row = c.recordSitemap(job, result)
 		}
-		if row.Format != "" { // else it may have led to an ordinary page
+		if row.Format != "" {
 			c.files[weburl.Restore(row.FinalURL)] = true
+		} else if row.Problem == store.Unusable && row.NamedBy != store.NamedByGuess {
+			c.files[job.address] = false // an ordinary page may have been named as a sitemap
 		}
 		for _, child := range row.Children {
 			jobs = c.addSitemap(jobs, weburl.Restore(child), row.URL, job.depth+1)
@@ -79,14 +81,19 @@ func (c *Crawler) firstSitemaps() (jobs []*sitemapJob) {
 		}
 	}
 	if jobs == nil {
-		add(c.scope.Home.Root(), []string{c.client.Mount() + "sitemap.xml"}, store.NamedByGuess)
+		jobs = c.addSitemap(jobs, c.usualSitemap(c.scope.Home), store.NamedByGuess, 1)
 	}
 	return jobs
 }
 
+func (c *Crawler) usualSitemap(origin weburl.Origin) weburl.URL {
+	return origin.At(c.client.Mount() + "sitemap.xml")
+}
+
 func (c *Crawler) addSitemap(jobs []*sitemapJob, address weburl.URL, namedBy string, depth int) []*sitemapJob {
-	switch address = c.client.Live(address); {
-	case c.files[address]:
+	address = c.client.Live(address)
+	switch _, named := c.files[address]; {
+	case named:
 		return jobs
 	case depth > MaxSitemapDepth || c.sitemapCount == MaxSitemaps:
 		c.limits.count(store.LimitSitemaps, "", address)

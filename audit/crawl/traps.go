@@ -1,23 +1,14 @@
 package crawl
 
 import (
-	"regexp"
-	"slices"
-	"strings"
+	"cmp"
 
 	"robotaudit/audit/weburl"
 	"robotaudit/store"
 )
 
-const (
-	// A tree of numbered pages is rarely this deep; an endless count soon is.
-	longCount    = 20
-	longCalendar = 3
-	maxFolders   = 25
-
-	// All suspected traps together get this many times the limit of one.
-	trapsInAll = 10
-)
+// All suspected traps together get this many times the limit of one.
+const trapsInAll = 10
 
 // A budget is how many more pages of one pattern may be fetched.
 type budget struct {
@@ -30,18 +21,44 @@ type budget struct {
 // small section costs nothing. A held URL is looked at again each time another
 // page links to it.
 type traps struct {
+	sequences    sequences
+	sessions     sessions
+	combinations combinations
+
 	patternLimit int
 	budgets      map[limit]*budget
 	shared       int     // what is left for all suspected traps together
 	unlisted     *budget // nil when the user set a page limit of their own
 }
 
-func newTraps(patternLimit int, capUnlisted bool) *traps {
-	t := &traps{patternLimit: patternLimit, budgets: map[limit]*budget{}, shared: trapsInAll * patternLimit}
-	if capUnlisted {
+func newTraps(options Options, isPage func(weburl.URL) bool) *traps {
+	patternLimit := cmp.Or(options.PatternLimit, DefaultPatternLimit)
+	t := &traps{
+		sequences: sequences{}, sessions: sessions{}, combinations: combinations{isPage},
+		patternLimit: patternLimit, budgets: map[limit]*budget{}, shared: trapsInAll * patternLimit,
+	}
+	if options.MaxPages == 0 {
 		t.unlisted = &budget{limit{kind: store.LimitUnlisted}, MaxUnlistedPages}
 	}
 	return t
+}
+
+// A trail counts the steps in a row by which links led to a URL. Some traps
+// show in how their URLs are reached, more than in how they look.
+type trail struct {
+	counting  uint8 // steps that found only the next of a series
+	redirects uint8
+}
+
+func longer(steps uint8) uint8 { return min(steps, 100) + 1 }
+
+// step learns from the new pages that a fetched page names, and returns their trail.
+func (t *traps) step(from weburl.URL, before trail, title string, found []weburl.URL) (next trail) {
+	t.sessions.learn(from, found)
+	if t.sequences.onlyCounts(from, title, found) {
+		next.counting = longer(before.counting)
+	}
+	return next
 }
 
 // hold returns the spent budget that keeps a linked URL back, or charges the URL and returns nil.
@@ -74,83 +91,20 @@ func (t *traps) suspect(from, to weburl.URL, trail trail) (limit, int) {
 	if trail.redirects > MaxRedirects {
 		return limit{kind: store.LimitRedirects}, 0
 	}
-	if pattern, sure := sessionPattern(to); sure {
-		return limit{store.TrapSession, pattern}, 1
-	} else if pattern != "" {
-		return limit{store.TrapSession, pattern}, max(t.patternLimit/10, 1)
+	if pattern := tooDeep(to); pattern != "" {
+		return limit{store.TrapRepeat, pattern}, 0
 	}
-	if strings.Count(to.Path(), "/") > maxFolders {
-		return limit{store.TrapRepeat, firstFolder(to) + "*/*/*/*"}, 0
+	// One copy of a page is enough. A few more allow for a wrong guess.
+	if id, found := t.sessions.idIn(to); found && namesSession(id.slot) {
+		return limit{store.TrapSession, id.pattern()}, max(t.patternLimit/DefaultPatternLimit, 1)
+	} else if found {
+		return limit{store.TrapSession, id.pattern()}, max(5*t.patternLimit/DefaultPatternLimit, 1)
 	}
-	if trail.nesting >= 2 {
-		return limit{store.TrapRepeat, firstFolder(to) + "*"}, t.patternLimit
+	if pattern := endlessSeries(to, trail.counting); pattern != "" {
+		return limit{store.TrapSequence, pattern}, t.patternLimit
 	}
-	if togglesFilter(from, to) {
-		return limit{store.TrapFilters, to.Path() + "?*"}, t.patternLimit
-	}
-	if trail.counting > longCalendar {
-		if series := seriesOf(to); series.dated || trail.counting > longCount {
-			return limit{store.TrapSequence, series.stem + "*"}, t.patternLimit
-		}
+	if combination := t.combinations.pattern(from, to); combination.kind != "" {
+		return combination, t.patternLimit
 	}
 	return limit{}, 0
-}
-
-func firstFolder(address weburl.URL) string {
-	folder, _, _ := strings.Cut(address.Path()[1:], "/")
-	return "/" + folder + "/"
-}
-
-var sessionParameter = regexp.MustCompile(
-	`(?i)(?:[?&;](?:[\w.-]*sess(?:ion)?[_-]?(?:id|key|token)?|sid|oscsid|zenid|cfid|cftoken)=|/\(S\()([^&;?)]*)`)
-
-// sessionPattern returns a URL with its session id as "*". A short value may
-// be something else, such as a story's number, so only a long one is sure.
-func sessionPattern(address weburl.URL) (pattern string, sure bool) {
-	target := address.Target()
-	if !strings.ContainsAny(target, "=(") {
-		return "", false
-	}
-	at := sessionParameter.FindStringSubmatchIndex(target)
-	if at == nil {
-		return "", false
-	}
-	return target[:at[2]] + "*" + target[at[3]:], at[3]-at[2] >= 12
-}
-
-// togglesFilter reports whether a link adds, drops or swaps one of several
-// values in the query of the page that it stands on.
-func togglesFilter(from, to weburl.URL) bool {
-	if from.Query() == "" || from.Path() != to.Path() {
-		return false
-	}
-	before, after := filterValues(from), filterValues(to)
-	added := 0
-	for _, value := range after {
-		if !slices.Contains(before, value) {
-			added++
-		}
-	}
-	turnsPage := added == 0 && len(after) == len(before) && pageParameter.MatchString(to.Query())
-	return len(after) >= 2 && added <= 1 && !turnsPage
-}
-
-var (
-	valueSeparator = regexp.MustCompile(`[,+|]|%2C|%7C|%2B`)
-	pageParameter  = regexp.MustCompile(`(?i)(^|&)(page|paged|pg|p|start|offset)=\d+`)
-)
-
-// filterValues lists a query's "key=value" choices, "colour=red,blue" being two.
-func filterValues(address weburl.URL) []string {
-	var values []string
-	for parameter := range strings.SplitSeq(address.Query(), "&") {
-		if parameter == "" || pageParameter.MatchString(parameter) {
-			continue
-		}
-		key, list, _ := strings.Cut(parameter, "=")
-		for _, value := range valueSeparator.Split(list, -1) {
-			values = append(values, key+"="+value)
-		}
-	}
-	return values
 }

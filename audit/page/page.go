@@ -49,7 +49,7 @@ type Page struct {
 	HasPassword bool
 
 	TooManyLinks bool
-	TooLong      int // references dropped for their length
+	LinkTooLong  bool
 }
 
 // Read reads a response's headers and its HTML, of which there may be none.
@@ -83,7 +83,7 @@ func Read(at weburl.URL, header http.Header, body []byte) (Page, error) {
 func (p *Page) add(base weburl.URL, href string, relation Relation) {
 	target, err := base.Resolve(href)
 	if errors.Is(err, weburl.ErrTooLong) {
-		p.TooLong++
+		p.LinkTooLong = true
 	}
 	if err != nil { // mailto: and the like, or nothing that a crawler could request
 		return

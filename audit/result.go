@@ -66,7 +66,7 @@ const maxBlockExamples = 20
 
 // Judge reads a stored run and works out everything that reports say. It uses no network.
 func Judge(ctx context.Context, db *store.Store, run store.Run, judging Judging) (*Result, error) {
-	options := site.Options{Agents: judging.Agents, Robots: judging.Robots}
+	options := site.Options{Agents: judging.Agents, Also: exposure.Needs(), Robots: judging.Robots}
 	for _, statement := range judging.Checks.Policy {
 		options.Also = append(options.Also, statement.Agents...)
 	}

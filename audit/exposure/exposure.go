@@ -49,15 +49,16 @@ type Answer string
 
 // The answers.
 const (
-	Yes       Answer = "yes"
-	No        Answer = "no"
-	NotStated Answer = "not stated"
+	Yes        Answer = "yes"
+	No         Answer = "no"
+	NotStated  Answer = "not stated"
+	NotChecked Answer = "not checked" // the audit did not see where it would be stated
 )
 
 // A Preference is a wish that a site can state. None blocks a fetch.
 type Preference struct {
 	Signal string `json:"signal"` // such as "Content-Signal"
-	Use    string `json:"use"`    // what it is about, such as "AI training"
+	Use    string `json:"use"`    // what the answer is to, such as "May be used for AI training"
 	Answer Answer `json:"answer"`
 	Detail string `json:"detail,omitempty"` // where it was stated, and for how much of the site
 }
@@ -69,10 +70,10 @@ type Probe struct {
 	Hint    string `json:"hint"`
 }
 
-// Of describes a site's exposure.
+// Of describes the exposure of a site that was also judged for [Needs].
 func Of(s *site.Site) Exposure {
 	exposure := Exposure{Sections: s.Sections()}
-	for _, purpose := range []agents.Purpose{agents.AITraining, agents.AISearch, agents.AIUser} {
+	for _, purpose := range purposes() {
 		use := Use{Purpose: purpose}
 		for _, agent := range s.Agents {
 			if agent.Purpose == purpose {
@@ -83,5 +84,16 @@ func Of(s *site.Site) Exposure {
 			exposure.Uses = append(exposure.Uses, use)
 		}
 	}
+	access := newAccess(s, exposure.Sections)
+	survey := newSurvey(s)
+	exposure.Sentences = access.sentences()
+	exposure.Caveats = append(access.caveats(), survey.caveats(access)...)
+	exposure.Preferences = survey.preferences()
+	exposure.Contradictions = survey.contradictions(access)
+	exposure.Probes = probes(s.Files)
 	return exposure
+}
+
+func purposes() [3]agents.Purpose {
+	return [...]agents.Purpose{agents.AITraining, agents.AISearch, agents.AIUser}
 }

@@ -1,0 +1,118 @@
+package exposure
+
+import (
+	"fmt"
+	"slices"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/words"
+)
+
+// contradictions are the places where a site's wishes are at odds with each other or with its rules.
+func (v *survey) contradictions(a *access) (found []string) {
+	told := a.cohortsTold(v)
+	for _, purpose := range []agents.Purpose{agents.AITraining, agents.AISearch, agents.Search} {
+		crawlers := a.serving(purpose)
+		if purpose == agents.Search {
+			crawlers = a.Engines
+		}
+		found = append(found,
+			v.betweenSignals(purpose),
+			againstRules(purpose, No, crawlers, told, a.admits),
+			againstRules(purpose, Yes, crawlers, told, blocks))
+	}
+	found = append(found, v.unreadGuide(a))
+	return slices.DeleteFunc(found, func(text string) bool { return text == "" })
+}
+
+// cohortsTold leaves out the pages that are closed to everyone or have no verdict.
+func (a *access) cohortsTold(v *survey) []*cohort {
+	told := map[*site.Ruling]bool{}
+	for _, ruling := range a.told {
+		told[ruling] = true
+	}
+	return slices.DeleteFunc(slices.Clone(v.cohorts), func(c *cohort) bool { return !told[c.ruling] })
+}
+
+func useOf(purpose agents.Purpose) string {
+	return map[agents.Purpose]string{agents.AITraining: "AI training", agents.AISearch: "AI answers", agents.Search: "search"}[purpose]
+}
+
+// signals returns which signals give one answer about a purpose on any of the cohorts' pages.
+func signals(cohorts []*cohort, purpose agents.Purpose, answer Answer, counts func(question) bool) (names []string) {
+	for topic := range topicCount {
+		question := topic.question()
+		if question.purpose == purpose && counts(question) && slices.ContainsFunc(cohorts, func(c *cohort) bool { return c.says(topic, answer) }) {
+			names = append(names, question.signal)
+		}
+	}
+	return names
+}
+
+func statement(names []string, answer Answer) string {
+	return fmt.Sprintf("%s %s %s", words.List(names), words.Agree(len(names), "says", "say"), answer)
+}
+
+func (v *survey) betweenSignals(purpose agents.Purpose) string {
+	all := func(question) bool { return true }
+	torn := slices.DeleteFunc(slices.Clone(v.cohorts), func(c *cohort) bool {
+		return signals([]*cohort{c}, purpose, Yes, all) == nil || signals([]*cohort{c}, purpose, No, all) == nil
+	})
+	if len(torn) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("On %s, %s to %s and %s.", words.Count(pagesIn(torn), "page"),
+		statement(signals(torn, purpose, Yes, all), Yes), useOf(purpose), statement(signals(torn, purpose, No, all), No))
+}
+
+// againstRules finds the pages on which the rules go against an answer for some of the crawlers.
+func againstRules(purpose agents.Purpose, answer Answer, crawlers []site.Agent, cohorts []*cohort, against func(*site.Ruling, site.Agent) bool) string {
+	// A page's own directive works only if the page may be crawled, and speaks to few crawlers.
+	siteWide := func(q question) bool { return q.place != onPages }
+	var torn []*cohort
+	var rulings []*site.Ruling
+	for _, c := range cohorts {
+		if signals([]*cohort{c}, purpose, answer, siteWide) != nil && tokensWhere(crawlers, []*site.Ruling{c.ruling}, against) != nil {
+			torn, rulings = append(torn, c), append(rulings, c.ruling)
+		}
+	}
+	if torn == nil {
+		return ""
+	}
+	stated := statement(signals(torn, purpose, answer, siteWide), answer) + " to " + useOf(purpose)
+	pages, tokens := words.Count(pagesIn(torn), "page"), words.List(tokensWhere(crawlers, rulings, against))
+	if answer == Yes {
+		return fmt.Sprintf("%s on %s that robots.txt closes to %s.", stated, pages, tokens)
+	}
+	return fmt.Sprintf("%s on %s that robots.txt leaves open to %s. Only those that read the signal will heed it.", stated, pages, tokens)
+}
+
+func (v *survey) unreadGuide(a *access) string {
+	if !slices.ContainsFunc(v.general, func(w wish) bool { return w.topic == guide }) {
+		return ""
+	}
+	readers := slices.Concat(a.serving(agents.AISearch), a.serving(agents.AIUser))
+	shutOut := tokensWhere(readers, []*site.Ruling{v.Home.Judge(guidePath)}, blocks)
+	if shutOut == nil {
+		return ""
+	}
+	return "llms.txt is written for AI assistants, and robots.txt closes it to " + words.List(shutOut) + "."
+}
+
+// caveats name the crawlers that miss a signal because they read a group of their own.
+func (v *survey) caveats(a *access) (caveats []string) {
+	for _, signal := range []string{contentSignal, contentUsage} {
+		linesFor := func(agent site.Agent) []matcher.Line { return v.Home.File.Extensions(v.Home.Selection(agent), signal) }
+		missing := tokensWhere(a.ai, a.told, func(ruling *site.Ruling, agent site.Agent) bool {
+			return a.admits(ruling, agent) && !agent.ControlToken
+		})
+		missing = slices.DeleteFunc(missing, func(token string) bool { return linesFor(v.Agent(token)) != nil })
+		if linesFor(v.Anyone) != nil && len(missing) > 0 {
+			caveats = append(caveats, fmt.Sprintf("The %s line in the * group does not reach %s, which %s of %s own.", signal,
+				words.List(missing), words.Agree(len(missing), "has a group", "have groups"), words.Agree(len(missing), "its", "their")))
+		}
+	}
+	return caveats
+}

@@ -1,0 +1,170 @@
+package exposure
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/words"
+	"robotaudit/store"
+)
+
+// Each page is tried against each path that a signal names.
+const maxPaths = 500
+
+// A pathWish is a wish for the pages that match a pattern.
+type pathWish struct {
+	wish
+	path    string
+	pattern matcher.Pattern
+}
+
+// declarations are what a site states in robots.txt and the well-known files.
+type declarations struct {
+	byPath  [topicCount][]pathWish // the first that matches a page holds
+	general []wish                 // not tied to pages
+	unsaid  [topicCount]Preference // why a file gave no answer, where there is more to say
+}
+
+func (d *declarations) add(path string, w wish) {
+	d.byPath[w.topic] = append(d.byPath[w.topic], pathWish{w, path, matcher.ParsePattern(matcher.Escape(path))})
+}
+
+func (d *declarations) note(t topic, answer Answer, detail string) {
+	d.unsaid[t] = Preference{Answer: answer, Detail: words.Sentence(detail)}
+}
+
+func declarationsOf(s *site.Site) *declarations {
+	d := &declarations{}
+	d.readUsageToken(s.Home.File)
+	d.readSignals(s.Home.File, contentSignal)
+	d.readSignals(s.Home.File, contentUsage)
+	for _, address := range compare.Licences(s.Home.File) {
+		d.general = append(d.general, wish{licence, Yes, "robots.txt, which names " + address})
+	}
+	if body := d.wellKnown(s, mining, tdmPath); body != nil {
+		d.readReservations(body)
+	}
+	if body := d.wellKnown(s, guide, guidePath); body != nil {
+		d.readGuide(body)
+	}
+	for topic := range topicCount {
+		if len(d.byPath[topic]) > maxPaths {
+			d.byPath[topic] = nil
+			d.note(topic, NotChecked, "it names more than the limit of "+words.Count(maxPaths, "path"))
+		}
+	}
+	return d
+}
+
+func lineSource(number int) string { return fmt.Sprint("robots.txt line ", number) }
+
+// readUsageToken takes the group's rules in the order in which they outrank each other.
+func (d *declarations) readUsageToken(file *matcher.File) {
+	token, _ := agents.Lookup(agents.UsageToken)
+	selection := file.Select(token.Crawler)
+	if selection.Groups == nil {
+		return
+	}
+	for _, candidate := range selection.Candidates() {
+		answer := Yes
+		if candidate.Rule.Blocks() {
+			answer = No
+		}
+		stated := wish{usageToken, answer, lineSource(candidate.Rule.Line)}
+		d.byPath[usageToken] = append(d.byPath[usageToken], pathWish{stated, candidate.Rule.Pattern, candidate.Pattern})
+	}
+	if !compare.Closed(selection) { // what the group does not disallow, it allows
+		d.add("", wish{usageToken, Yes, lineSource(selection.Groups[0].Agents[0].Number)})
+	}
+}
+
+// readSignals ties to pages the lines that are for every crawler. One in a
+// named group is listed with its name.
+func (d *declarations) readSignals(file *matcher.File, signal string) {
+	for _, line := range file.Lines {
+		if line.Field != matcher.Other || !strings.EqualFold(line.Key, signal) {
+			continue
+		}
+		source, forAll := lineSource(line.Number), line.Group != nil && line.Group.Names(matcher.Star)
+		if line.Group == nil {
+			source += " (above every group, where crawlers may skip it)"
+		} else if !forAll {
+			source += " (in the group for " + line.Group.Agents[0].Value + ")"
+		}
+		path, wishes := parseSignal(signal, line.Value, source)
+		for _, stated := range wishes {
+			if forAll {
+				d.add(cmp.Or(path, "/"), stated)
+			} else {
+				d.general = append(d.general, stated)
+			}
+		}
+		for topic := range topicCount {
+			if wishes == nil && topic.question().signal == signal {
+				d.note(topic, NotStated, fmt.Sprintf("line %d of robots.txt is not in the form that crawlers read", line.Number))
+			}
+		}
+	}
+	for topic := range topicCount {
+		if topic.question().signal == signal { // the longest path wins, and "no" wins a tie
+			slices.SortStableFunc(d.byPath[topic], func(a, b pathWish) int { return cmp.Or(len(b.path)-len(a.path), cmp.Compare(a.answer, b.answer)) })
+		}
+	}
+}
+
+// wellKnown returns a file's content, or notes why there is none.
+func (d *declarations) wellKnown(s *site.Site, t topic, path string) []byte {
+	address := s.Home.Name.At(path).String()
+	i := slices.IndexFunc(s.Files, func(file store.File) bool { return file.URL == address })
+	if i < 0 {
+		d.note(t, NotChecked, "the audit stopped before it asked for "+path)
+		return nil
+	}
+	switch file := s.Files[i]; {
+	case file.Status == http.StatusNotFound, file.Status == http.StatusGone:
+		d.note(t, NotStated, "there is no "+path)
+	case file.Detail != "":
+		d.note(t, NotChecked, "the audit could not read "+path+": "+file.Detail)
+	case len(file.Body) == 0:
+		d.note(t, NotStated, "there is only a web page or an empty file at "+path)
+	default:
+		return bytes.TrimPrefix(file.Body, []byte("\ufeff"))
+	}
+	return nil
+}
+
+func (d *declarations) readReservations(body []byte) {
+	var entries []struct {
+		Location    string      `json:"location"`
+		Reservation json.Number `json:"tdm-reservation"`
+	}
+	if json.Unmarshal(body, &entries) != nil {
+		d.note(mining, NotStated, "the file "+tdmPath+" is not a JSON array of locations, so it states nothing")
+		return
+	}
+	for _, entry := range entries {
+		if answer := reservation(entry.Reservation.String()); answer != "" && entry.Location != "" {
+			d.add(entry.Location, wish{mining, answer, tdmPath})
+		}
+	}
+}
+
+var markdownTitle = regexp.MustCompile(`(?m)^#[ \t]+\S`)
+
+func (d *declarations) readGuide(body []byte) {
+	if markdownTitle.Match(body) {
+		d.general = append(d.general, wish{guide, Yes, guidePath})
+	} else {
+		d.note(guide, NotStated, "the file "+guidePath+" lacks the Markdown title that makes it one")
+	}
+}

@@ -1,0 +1,83 @@
+package exposure
+
+import "robotaudit/matcher/agents"
+
+// A topic is one question that one signal can answer.
+type topic uint8
+
+const (
+	usageToken topic = iota
+	signalTraining
+	signalAnswers
+	signalSearch
+	usageTraining
+	usageAnswers
+	usageSearch
+	licence
+	mining
+	guide
+	noSnippet
+	noArchive
+	noAI
+	noImageAI
+	bingTraining
+	bingAnswers
+
+	topicCount
+)
+
+// A place is where a signal is stated, which the audit must have seen to call it "not stated".
+type place uint8
+
+const (
+	inRobots place = iota
+	inOwnFile
+	onPages
+)
+
+// A question says what a topic is about.
+type question struct {
+	signal, use string
+	key         string         // in the signal's list of values; for a directive, its name
+	purpose     agents.Purpose // of the crawlers that it speaks to, if any
+	place       place
+	optional    bool // it has a row only when stated
+}
+
+const (
+	contentSignal = "Content-Signal"
+	contentUsage  = "Content-Usage"
+)
+
+func (t topic) question() question {
+	const (
+		training = "May be used for AI training"
+		answers  = "May be used in AI answers"
+		search   = "May be listed in search"
+	)
+	return [topicCount]question{
+		usageToken:     {signal: agents.UsageToken, use: training, purpose: agents.AITraining},
+		signalTraining: {signal: contentSignal, use: training, key: "ai-train", purpose: agents.AITraining},
+		signalAnswers:  {signal: contentSignal, use: answers, key: "ai-input", purpose: agents.AISearch},
+		signalSearch:   {signal: contentSignal, use: search, key: "search", purpose: agents.Search, optional: true},
+		usageTraining:  {signal: contentUsage, use: training, key: "train-ai", purpose: agents.AITraining},
+		usageAnswers:   {signal: contentUsage, use: answers, key: "ai-use", purpose: agents.AISearch, optional: true},
+		usageSearch:    {signal: contentUsage, use: search, key: "search", purpose: agents.Search, optional: true},
+		licence:        {signal: "RSL licence", use: "A licence sets terms for AI use"},
+		mining:         {signal: "TDMRep", use: "May be mined for text and data, as in AI training", purpose: agents.AITraining, place: inOwnFile},
+		guide:          {signal: "llms.txt", use: "A reading guide for AI is published", place: inOwnFile},
+		noSnippet:      {signal: "nosnippet", use: "May be quoted in search snippets and AI Overviews", key: "nosnippet", purpose: agents.AISearch, place: onPages},
+		noArchive:      {signal: "noarchive", use: "May be used in Copilot, and to train Microsoft's and Amazon's AI", key: "noarchive", purpose: agents.AITraining, place: onPages},
+		noAI:           {signal: "noai", use: training, key: "noai", purpose: agents.AITraining, place: onPages},
+		noImageAI:      {signal: "noimageai", use: "Images may be used for AI training", key: "noimageai", place: onPages, optional: true},
+		bingTraining:   {signal: "Bing ai-training", use: "May be used to train Microsoft's AI", key: "ai-training", purpose: agents.AITraining, place: onPages, optional: true},
+		bingAnswers:    {signal: "Bing ai-grounding", use: "May be used in Copilot's answers", key: "ai-grounding", purpose: agents.AISearch, place: onPages, optional: true},
+	}[t]
+}
+
+// A wish is one statement on a topic.
+type wish struct {
+	topic  topic
+	answer Answer
+	source string // such as "robots.txt line 3"
+}

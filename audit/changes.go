@@ -18,7 +18,7 @@ type Changes struct {
 	Since   time.Time
 	Earlier Summary
 
-	New      []FindingSummary
+	New      []FindingSummary // or graver than before
 	Resolved []FindingSummary // only those whose check has now passed
 	Resized  []Resized
 
@@ -40,28 +40,41 @@ func changesSince(ctx context.Context, db *store.Store, result *Result) (*Change
 		return nil, err
 	}
 	for _, run := range slices.Backward(runs) {
-		if earlier, reported := SummaryOf(run); reported && run.ID < result.Site.Run.ID && earlier.Blind == "" {
+		if earlier, reported := SummaryOf(run); reported && earlier.Blind == "" && precedes(run, result.Site.Run) {
 			changes := &Changes{Since: run.Started.Time, Earlier: earlier}
-			changes.compareFindings(result)
+			changes.compareFindings(result, result.Complete && sawAsMuch(result.Site.Run.Settings, run.Settings))
 			return changes, changes.compareRobots(ctx, db, run, result.Site)
 		}
 	}
 	return nil, nil
 }
 
-func (c *Changes) compareFindings(result *Result) {
+// precedes reports whether a run can be held against an earlier one. A trial
+// of a file that never went live is no part of the live site's history.
+func precedes(earlier, run store.Run) bool {
+	return earlier.ID < run.ID && (earlier.Settings.RobotsSHA256 == "" || run.Settings.RobotsSHA256 != "")
+}
+
+// sawAsMuch reports whether a run's settings leave out nothing that an earlier run's took in.
+func sawAsMuch(now, then store.Settings) bool {
+	sameFilter := slices.Equal(now.Include, then.Include) && slices.Equal(now.Exclude, then.Exclude)
+	return (sameFilter || len(now.Include)+len(now.Exclude) == 0) && (!now.NoCrawl || then.NoCrawl) && (!now.SameOrigin || then.SameOrigin)
+}
+
+// compareFindings reports good news only from a thorough run, as one that saw
+// less than the last may just have missed the fault.
+func (c *Changes) compareFindings(result *Result, thorough bool) {
 	earlier := slices.Concat(c.Earlier.Findings, c.Earlier.Accepted)
 	for _, finding := range summarise(result.Findings) {
-		i := slices.IndexFunc(earlier, func(f FindingSummary) bool { return f.ID == finding.ID })
-		if i < 0 {
+		switch i := slices.IndexFunc(earlier, func(f FindingSummary) bool { return f.ID == finding.ID }); {
+		case i < 0 || finding.Severity > earlier[i].Severity:
 			c.New = append(c.New, finding)
-		} else if earlier[i].Count != finding.Count {
+		case finding.Count > earlier[i].Count, finding.Count < earlier[i].Count && thorough:
 			c.Resized = append(c.Resized, Resized{finding, earlier[i].Count})
 		}
 	}
 	for _, finding := range c.Earlier.Findings {
-		// A run that saw less than the last may only have missed the fault.
-		if result.Complete && slices.ContainsFunc(result.Passed, func(passed check.Check) bool { return passed.ID == finding.ID }) {
+		if thorough && slices.ContainsFunc(result.Passed, func(passed check.Check) bool { return passed.ID == finding.ID }) {
 			c.Resolved = append(c.Resolved, finding)
 		}
 	}

@@ -41,6 +41,11 @@ func (r *Result) reach() string {
 	switch {
 	case google != bing:
 		return fmt.Sprintf("Google may crawl %s of the %s, and Bing %s.", words.Number(google.Allowed), found, words.Number(bing.Allowed))
+	case google.Allowed == 0 && google.Unknown == 0:
+		return fmt.Sprintf("Google and Bing may crawl none of the %s.", found)
+	case google.Unknown > 0:
+		return fmt.Sprintf("Google and Bing may crawl %s of the %s; the rules for %s could not be read.",
+			words.Number(google.Allowed), found, words.Number(google.Unknown))
 	case google.Allowed == r.Counts.Pages:
 		return fmt.Sprintf("Google and Bing may crawl %s %s.", words.Agree(google.Allowed, "the", "all"), found)
 	}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"slices"
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher/lint"
@@ -11,17 +10,13 @@ import (
 
 func blockChecks() []Check {
 	return []Check{{
-		ID: "sitemap-url-blocked", Severity: lint.Critical,
+		ID: sitemapURLBlocked, Severity: lint.Critical,
 		Title: "Pages in the sitemap are blocked",
 		Explanation: "The sitemap asks search engines to list these pages and robots.txt forbids reading them. " +
 			"They cannot rank on their content, and drop out of results or show with no description.",
 		Fix:   "Open the pages that should be found. Take the others out of the sitemap.",
-		needs: []need{needRobots(), needSitemap()},
-		run: func(s *subject) []Cause {
-			return s.byBan(foundIn(site.InSitemap)).causes(func(b ban, urls []Mention) Cause {
-				return s.opening(b, urls, words.Count(len(urls), "sitemap URL"))
-			})
-		},
+		needs: []need{needRobots(), needSitemap(), needEverySitemap()},
+		run:   blockedInSitemap,
 	}, {
 		ID: "listed-url-blocked", Severity: lint.Critical,
 		Title:       "Pages in your URL list are blocked",
@@ -30,7 +25,7 @@ func blockChecks() []Check {
 		needs:       []need{needList().orNothing(), needRobots()},
 		run:         listedButBlocked,
 	}, {
-		ID: "site-noindex", Severity: lint.Critical,
+		ID: siteNoindexed, Severity: lint.Critical,
 		Title:       "The site asks not to be indexed",
 		Explanation: "A noindex on the start page or on nearly every page takes the site out of search results, whatever robots.txt allows.",
 		Fix:         "Unless this is a staging site, remove the robots meta tag or X-Robots-Tag header. It is often a CMS setting left on after launch.",
@@ -42,7 +37,7 @@ func blockChecks() []Check {
 		Explanation: "A crawler that may not fetch a page never sees its noindex, " +
 			"so the URL can stay in search results for as long as anything links to it.",
 		Fix:   "Open these pages, so that the noindex is seen and takes effect.",
-		needs: []need{needPages(), needRobots(), needBlockedPages(), needSight()},
+		needs: []need{needPages(), needRobots(), needBlockedPages(), needSight(), needFinish()},
 		run:   hiddenNoindex,
 	}, {
 		ID: "blocked-but-linked", Severity: lint.Notice,
@@ -50,7 +45,7 @@ func blockChecks() []Check {
 		Explanation: "Search engines can list a linked URL that they may not read, with no title or description. " +
 			"For a cart or a login that is normal.",
 		Fix:   "Check that no real content is among them. To keep a page out of results, open it and give it a noindex.",
-		needs: []need{needPages(), needRobots(), needSight()},
+		needs: []need{needPages(), needRobots(), needSight(), needFinish()},
 		run:   blockedButLinked,
 	}}
 }
@@ -59,35 +54,69 @@ func foundIn(ways site.Sources) func(*site.URL, ban) bool {
 	return func(u *site.URL, _ ban) bool { return u.FoundIn.Has(ways) }
 }
 
-func listedButBlocked(s *subject) []Cause {
-	notSaidAlready := func(u *site.URL, _ ban) bool { return u.FoundIn.Has(site.InList) && !u.FoundIn.Has(site.InSitemap) }
-	return s.byBan(notSaidAlready).causes(func(b ban, urls []Mention) Cause {
-		cause := s.opening(b, urls, words.Count(len(urls), "listed URL"))
-		switch {
-		case !anyURL(urls, func(u *site.URL) bool { return !isUtility(u) }):
-			cause.Severity, cause.edit = lint.Notice, nil
-			if anyURL(urls, matters) {
-				cause.Severity = lint.Warning
-			}
-		case !anyURL(urls, matters):
-			cause.Severity = lint.Warning
+func blockedInSitemap(s *subject) []Cause {
+	return s.byBan(foundIn(site.InSitemap)).causes(func(b ban, urls []Mention) Cause {
+		cause := s.opening(b, urls, words.Count(len(urls), "sitemap URL"))
+		if allURLs(urls, func(u *site.URL) bool { return isPersonal(u) && u.Weight == 0 }) {
+			cause.Severity, cause.repair = lint.Warning, nil
+			cause.Fix = "A cart, login or account page is rightly closed. Take it out of the sitemap."
 		}
 		return cause
 	})
 }
 
+func listedButBlocked(s *subject) []Cause {
+	var clicks int64
+	for page := range s.Pages() {
+		clicks += page.Weight
+	}
+	notInSitemap := func(u *site.URL, _ ban) bool { return u.FoundIn.Has(site.InList) && !u.FoundIn.Has(site.InSitemap) }
+	causes := s.byBan(notInSitemap).causes(func(b ban, urls []Mention) Cause {
+		cause := s.opening(b, urls, words.Count(len(urls), "listed URL"))
+		cause.Severity = harmOfClosing(urls, clicks)
+		return cause
+	})
+	if s.anyPage(func(u *site.URL) bool {
+		return u.FoundIn.Has(site.InList) && u.FoundIn.Has(site.InSitemap) && s.closed(u)
+	}) {
+		causes = append(causes, Cause{toldBy: sitemapURLBlocked})
+	}
+	return causes
+}
+
+// harmOfClosing weighs listed URLs against all the site's clicks. Ones that look
+// like a search or a filter are still its real pages if they bring a good share.
+func harmOfClosing(urls []Mention, all int64) lint.Severity {
+	const goodShare = 20 // one part in
+	var clicks int64
+	for _, m := range urls {
+		clicks += m.Clicks()
+	}
+	switch {
+	case anyURL(urls, func(u *site.URL) bool { return u.Weight > 0 && !isUtility(u) }),
+		clicks > 0 && clicks >= all/goodShare && !allURLs(urls, isPersonal):
+		return lint.Critical
+	case clicks > 0, !allURLs(urls, isUtility):
+		return lint.Warning
+	}
+	return lint.Notice
+}
+
 // noindexedSite returns the pages with a noindex, if they amount to the whole site.
 func (s *subject) noindexedSite() []Mention {
 	var noindexed []Mention
-	read := 0
+	read, landing := 0, s.Landing()
 	for page := range s.Pages() {
-		if page.OK() && s.Owns(page) {
-			if read++; page.Noindex(s.Engines) {
-				noindexed = append(noindexed, mention(page))
-			}
+		if !page.OK() || !s.Owns(page) {
+			continue
+		}
+		if !page.Noindex(s.Engines) {
+			read++
+		} else if page == landing || matters(page) || !isUtility(page) { // a shop's filtered views may outnumber its pages
+			read, noindexed = read+1, append(noindexed, mention(page))
 		}
 	}
-	if s.blind == "" && len(noindexed) > 0 && len(noindexed) >= read-read/10 {
+	if s.blind == "" && len(noindexed) > 1 && len(noindexed) >= read-read/10 {
 		return noindexed
 	}
 	return nil
@@ -104,21 +133,21 @@ func siteNoindex(s *subject) []Cause {
 }
 
 func hiddenNoindex(s *subject) []Cause {
-	hidden := func(u *site.URL, b ban) bool {
-		return u.Noindex(s.Engines) && slices.ContainsFunc(s.Engines, func(engine site.Agent) bool {
-			return u.Ruling.Rule(engine) == b.rule && u.Answer.Directives.Has(engine.Token, "noindex")
-		})
-	}
+	hidden := func(u *site.URL, b ban) bool { return u.Noindex(s.Engines) && u.Noindex(s.boundBy(b)) }
 	return s.byBan(hidden).causes(func(b ban, urls []Mention) Cause {
-		return s.opening(b, urls, words.Count(len(urls), "page")+" with a noindex")
+		cause := s.opening(b, urls, words.Count(len(urls), "page")+" with a noindex")
+		if allURLs(urls, func(u *site.URL) bool { return isUtility(u) && u.Weight == 0 }) {
+			cause.lighten("Carts, logins and filters often have both. Open them only if they show in search results.")
+		}
+		return cause
 	})
 }
 
 func blockedButLinked(s *subject) []Cause {
 	if s.hasFileFinding(lint.BlocksEverything) {
-		return nil // one cause is one finding
+		return []Cause{{toldBy: lint.BlocksEverything}}
 	}
 	return s.byBan(foundIn(site.AsLink)).causes(func(b ban, urls []Mention) Cause {
-		return b.cause(words.Count(len(urls), "linked page"))
+		return s.closing(b, words.Count(len(urls), "linked page"))
 	})
 }

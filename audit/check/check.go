@@ -11,6 +11,14 @@ import (
 	"robotaudit/matcher/lint"
 )
 
+// The checks that others defer to.
+const (
+	sitemapURLBlocked = "sitemap-url-blocked"
+	siteNoindexed     = "site-noindex"
+	assetBlocked      = "asset-blocked"
+	groupLeak         = "group-leak"
+)
+
 // A Check is one kind of finding.
 type Check struct {
 	ID          string
@@ -29,7 +37,8 @@ type subject struct {
 	policy []Statement
 	gaps   []Cause // what the audit could not see
 	blind  string
-	lint   []Cause // about each of the site's own files
+	lint   []Cause            // about each of the site's own files
+	found  map[string][]Cause // by each check that has run
 }
 
 // Options are the user's own expectations.
@@ -62,7 +71,8 @@ type Results struct {
 	Failed   bool   // the site, its robots.txt or the login could not be had
 }
 
-// Skipped is a check that lacked its data, and so has not passed.
+// Skipped is a check that has not passed, though it has no finding: it lacked
+// its data, or what it found is told by another.
 type Skipped struct {
 	Check
 	Reason string
@@ -75,18 +85,15 @@ func Checks() []Check {
 
 // Run runs every check.
 func Run(s *site.Site, options Options) Results {
-	subject := &subject{Site: s, policy: options.Policy, lint: lintFiles(s)}
+	subject := &subject{Site: s, policy: options.Policy, lint: lintFiles(s), found: map[string][]Cause{}}
 	results := subject.coverage()
 	for _, check := range Checks() {
-		if reason := subject.lacks(check.needs, true); reason != "" {
-			results.NotChecked = append(results.NotChecked, Skipped{check, reason})
-			continue
-		}
-		if causes := check.run(subject); len(causes) > 0 {
+		switch causes, reason := subject.run(check); {
+		case len(causes) > 0:
 			results.add(newFinding(check, causes), options)
-		} else if reason := subject.lacks(check.needs, false); reason != "" {
+		case reason != "":
 			results.NotChecked = append(results.NotChecked, Skipped{check, reason})
-		} else {
+		default:
 			results.Passed = append(results.Passed, check)
 		}
 	}
@@ -95,6 +102,22 @@ func Run(s *site.Site, options Options) Results {
 	slices.SortStableFunc(results.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	suggestPatches(s, results.Findings)
 	return results
+}
+
+// run returns what a check finds. If that is nothing, it also says why the check has still not passed, if so.
+func (s *subject) run(check Check) (causes []Cause, reason string) {
+	if reason = s.lacks(check.needs, true); reason != "" {
+		return nil, reason
+	}
+	for _, cause := range check.run(s) {
+		if cause.toldBy == "" {
+			causes = append(causes, cause)
+		} else {
+			reason = "it is reported under " + cause.toldBy
+		}
+	}
+	s.found[check.ID] = causes
+	return causes, cmp.Or(reason, s.lacks(check.needs, false))
 }
 
 func (r *Results) add(finding Finding, options Options) {

@@ -2,10 +2,12 @@ package check
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 
 	"robotaudit/audit/site"
+	"robotaudit/matcher"
 	"robotaudit/matcher/lint"
 )
 
@@ -17,11 +19,41 @@ func fileChecks() []Check {
 			ID: c.ID, Severity: c.Severity, Title: c.Title, Explanation: c.Explanation, Fix: c.Fix,
 			needs: []need{needRobots()},
 			run: func(s *subject) []Cause {
-				return slices.DeleteFunc(slices.Clone(s.lint), func(cause Cause) bool { return cause.id != c.ID })
+				causes := slices.DeleteFunc(slices.Clone(s.lint), func(cause Cause) bool { return cause.id != c.ID })
+				for i := range causes {
+					s.weighAgainstSite(&causes[i])
+				}
+				return causes
 			},
 		})
 	}
 	return checks
+}
+
+// weighAgainstSite holds what the linter could only suppose against what the site's real URLs showed.
+func (s *subject) weighAgainstSite(cause *Cause) {
+	switch cause.id {
+	case lint.GroupDropsRules:
+		groupAt := func(line int) int { return cause.Origin.File.Lines[line-1].Group.Agents[0].Number }
+		if s.shows(groupLeak, cause, groupAt) {
+			cause.toldBy = groupLeak
+		}
+	case lint.BlocksAssets:
+		if s.shows(assetBlocked, cause, func(line int) int { return line }) {
+			cause.toldBy = assetBlocked
+		} else if len(s.found[assetBlocked]) == 0 && s.lacks([]need{needPages(), needSight(), needWholeCrawl()}, false) == "" {
+			cause.lighten("No page that was crawled loads such a file, so this matters only if a script does.")
+		}
+	}
+}
+
+// shows reports whether a check has found a cause at the place of each of another cause's lines.
+func (s *subject) shows(id string, cause *Cause, placeOf func(line int) int) bool {
+	return len(cause.Lines) > 0 && !slices.ContainsFunc(cause.Lines, func(line int) bool {
+		return !slices.ContainsFunc(s.found[id], func(found Cause) bool {
+			return found.Origin == cause.Origin && slices.Contains(found.Lines, placeOf(line))
+		})
+	})
 }
 
 // lintFiles lints each different file that governs some of the site's pages.
@@ -34,15 +66,9 @@ func lintFiles(s *site.Site) (causes []Cause) {
 			continue
 		}
 		linted = append(linted, body)
-		for _, finding := range lint.File(origin.File) {
-			cause := Cause{id: finding.ID, Severity: finding.Severity, Summary: finding.Message, Fix: finding.Fix, Origin: origin}
-			if finding.Line > 0 {
-				others := slices.DeleteFunc(finding.Lines, func(line int) bool { return line == finding.Line })
-				cause.Lines = append([]int{finding.Line}, others...)
-			}
-			if finding.Corrected != "" {
-				cause.edit = &edit{line: finding.Line, add: strings.Split(finding.Corrected, "\n")}
-			}
+		findings := lint.File(origin.File)
+		for _, finding := range findings {
+			cause := fileCause(origin, finding, findings)
 			if origin != s.Home {
 				cause.Summary = "On " + string(origin.Name) + ": " + cause.Summary
 			}
@@ -50,6 +76,36 @@ func lintFiles(s *site.Site) (causes []Cause) {
 		}
 	}
 	return causes
+}
+
+func fileCause(origin *site.Origin, finding lint.Finding, all []lint.Finding) Cause {
+	cause := Cause{id: finding.ID, Severity: finding.Severity, Summary: finding.Message, Fix: finding.Fix, Origin: origin}
+	if finding.Line > 0 {
+		others := slices.DeleteFunc(slices.Clone(finding.Lines), func(line int) bool { return line == finding.Line })
+		cause.Lines = append([]int{finding.Line}, others...)
+	}
+	switch corrected := strings.Split(finding.Corrected, "\n"); {
+	case finding.Corrected == "":
+	case len(cause.Lines) == 1:
+		cause.repair = &repair{
+			choices: [][]edit{{{line: finding.Line, add: corrected}}},
+			works: func(edited *matcher.File) bool {
+				return linesWith(finding.ID, lint.File(edited)) < linesWith(finding.ID, all)
+			},
+		}
+	case len(corrected) == 1: // the linter corrects only the first line, which as a patch would leave the cause
+		cause.Fix += fmt.Sprintf(" For example, line %d should read %s.", finding.Line, quote(finding.Corrected))
+	}
+	return cause
+}
+
+func linesWith(id string, findings []lint.Finding) (count int) {
+	for _, finding := range findings {
+		if finding.ID == id {
+			count += len(finding.Lines)
+		}
+	}
+	return count
 }
 
 func (s *subject) hasFileFinding(id string) bool {

@@ -35,13 +35,20 @@ type Cause struct {
 	Unlisted  int // further URLs that were only counted
 	Weight    int64
 
-	Patch *Patch
-	edit  *edit
-	id    string // of a cause that the linter found
+	Patch  *Patch
+	repair *repair
+	id     string // of a cause that the linter found
+	toldBy string // the check that tells this cause better, so that it is left out here
 }
 
 // A Mention is a URL that a cause concerns, and the page that leads to it.
-type Mention struct{ URL, Via *site.URL }
+type Mention struct {
+	URL, Via *site.URL
+	passed   int64 // clicks of the pages that redirect to it or name it as canonical
+}
+
+// Clicks returns the clicks that are at stake on the URL.
+func (m Mention) Clicks() int64 { return m.URL.Weight + m.passed }
 
 // Count returns how many URLs or lines the cause concerns.
 func (c Cause) Count() int {
@@ -70,15 +77,18 @@ func (f Finding) Extent() string {
 	return words.Count(f.Count, "file")
 }
 
+// lighten makes a cause a notice, which has its own advice and no patch.
+func (c *Cause) lighten(fix string) { c.Severity, c.Fix = lint.Notice, fix }
+
 func newFinding(check Check, causes []Cause) Finding {
 	for i := range causes {
 		cause := &causes[i]
 		cause.Severity = cmp.Or(cause.Severity, check.Severity)
 		for _, mention := range cause.URLs {
-			cause.Weight += mention.URL.Weight
+			cause.Weight += mention.Clicks()
 		}
 		slices.SortStableFunc(cause.URLs, func(a, b Mention) int {
-			return cmp.Or(cmp.Compare(b.URL.Weight, a.URL.Weight), cmp.Compare(b.URL.Inlinks, a.URL.Inlinks))
+			return cmp.Or(cmp.Compare(b.Clicks(), a.Clicks()), cmp.Compare(b.URL.Inlinks, a.URL.Inlinks))
 		})
 	}
 	slices.SortStableFunc(causes, func(a, b Cause) int {
@@ -102,7 +112,7 @@ func (f *Finding) countDistinct() {
 		for _, mention := range cause.URLs {
 			if !urls[mention.URL] {
 				urls[mention.URL] = true
-				f.Weight += mention.URL.Weight
+				f.Weight += mention.Clicks()
 			}
 		}
 		for _, address := range cause.Addresses {
@@ -144,45 +154,6 @@ func (g *grouping[K]) causes(describe func(key K, urls []Mention) Cause) []Cause
 }
 
 func mention(u *site.URL) Mention { return Mention{URL: u, Via: u.FoundOn} }
-
-// A ban is a rule that closes URLs to search engines.
-type ban struct {
-	origin  *site.Origin
-	rule    *matcher.Rule
-	engines string // in words
-}
-
-// bans returns a function that gives the rules closing a URL to search engines.
-func (s *subject) bans() func(*site.Ruling) []ban {
-	return site.PerRuling(func(ruling *site.Ruling) (bans []ban) {
-		for _, decision := range ruling.Bans(s.Engines) {
-			bans = append(bans, ban{ruling.Origin, decision.Rule, words.List(decision.Agents)})
-		}
-		return bans
-	})
-}
-
-// byBan groups the closed pages that match by the rule that closes them.
-func (s *subject) byBan(matches func(*site.URL, ban) bool) *grouping[ban] {
-	var group grouping[ban]
-	bansOn := s.bans()
-	for page := range s.Pages() {
-		for _, ban := range bansOn(page.Ruling) {
-			if matches(page, ban) {
-				group.add(ban, mention(page))
-			}
-		}
-	}
-	return &group
-}
-
-// cause says that the ban closes some things, such as "3 sitemap URLs".
-func (b ban) cause(things string) Cause {
-	return Cause{
-		Summary: quoteRule(b.origin, b.rule) + " closes " + things + " to " + b.engines + ".",
-		Origin:  b.origin, Lines: []int{b.rule.Line},
-	}
-}
 
 // quoteRule names a rule, and its file when that is another site's.
 func quoteRule(origin *site.Origin, rule *matcher.Rule) string {

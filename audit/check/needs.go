@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/store"
 )
@@ -43,7 +44,16 @@ func (n need) orNothing() need {
 }
 
 func needRobots() need {
-	return when(func(s *subject) bool { return !s.Home.Known() }, "robots.txt could not be read")
+	return when(func(s *subject) bool { return !s.Home.Known() || robotsfile.Forbidden(s.Home.Robots) }, "robots.txt could not be read")
+}
+
+func needAssetHosts() need {
+	return when(func(s *subject) bool {
+		return slices.ContainsFunc(s.Origins, func(o *site.Origin) bool {
+			_, assets := o.Counts()
+			return assets > 0 && !o.Known()
+		})
+	}, "some files are on hosts whose robots.txt was not read")
 }
 
 func needPages() need {
@@ -52,6 +62,17 @@ func needPages() need {
 
 func needSight() need {
 	return when(func(s *subject) bool { return s.blind != "" }, "the audit could not see the site")
+}
+
+// needFinish is met by a crawl that only a trap or a few failed pages kept from being whole.
+func needFinish() need {
+	return when(func(s *subject) bool {
+		return s.Run.Ending != store.Finished || slices.ContainsFunc(s.Limits, func(limit store.Limit) bool {
+			return slices.Contains([]store.LimitKind{
+				store.LimitPages, store.LimitUnlisted, store.LimitURLs, store.LimitCrawlDelay, store.LimitRate, store.LimitHostDown,
+			}, limit.Kind)
+		})
+	}, "the crawl stopped early")
 }
 
 func needWholeCrawl() need {
@@ -64,6 +85,12 @@ func needSitemap() need {
 	return when(func(s *subject) bool {
 		return !slices.ContainsFunc(s.Sitemaps, func(m site.Sitemap) bool { return m.Listed > 0 })
 	}, "no sitemap was found")
+}
+
+func needEverySitemap() need {
+	return when(func(s *subject) bool {
+		return len(s.unreadSitemaps()) > 0 || s.Run.Ending != store.Finished
+	}, "not every sitemap may have been read")
 }
 
 func needList() need {

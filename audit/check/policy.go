@@ -46,6 +46,13 @@ func anyMatches(patterns []matcher.Pattern, target string) bool {
 	return slices.ContainsFunc(patterns, func(pattern matcher.Pattern) bool { return pattern.Matches(target) })
 }
 
+func (p promise) scope() string {
+	if slices.Contains(p.Paths, "/") {
+		return "the whole site"
+	}
+	return words.List(p.Paths)
+}
+
 func (s *subject) promises() []promise {
 	promises := make([]promise, len(s.policy))
 	for i, statement := range s.policy {
@@ -87,7 +94,7 @@ func violations(s *subject) (causes []Cause) {
 	for promises := s.promises(); len(promises) > 0; promises = promises[1:] {
 		if cause, tokens := s.breaches(promises); tokens != nil {
 			wrong := site.Allowed + site.Blocked - promises[0].Expect
-			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", words.List(promises[0].Paths), promises[0].Expect,
+			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", promises[0].scope(), promises[0].Expect,
 				words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " is", " are"), wrong, words.List(tokens))
 			causes = append(causes, cause)
 		}

@@ -10,14 +10,14 @@ import (
 )
 
 func referenceChecks() []Check {
-	needs := []need{needPages(), needRobots(), needSight()}
+	needs := []need{needPages(), needRobots(), needSight(), needFinish()}
 	return []Check{{
-		ID: "asset-blocked", Severity: lint.Critical,
+		ID: assetBlocked, Severity: lint.Critical,
 		Title: "Open pages need blocked files",
 		Explanation: "Search engines draw a page as a browser does. Without its CSS and JavaScript they may see it broken or empty, " +
 			"and rank it so. A blocked image stays out of image search.",
 		Fix:   "Open the files that public pages load.",
-		needs: needs, run: blockedAssets,
+		needs: slices.Concat(needs, []need{needAssetHosts()}), run: blockedAssets,
 	}, {
 		ID: "canonical-blocked", Severity: lint.Critical,
 		Title: "Canonical or hreflang links point at blocked pages",
@@ -36,12 +36,12 @@ func referenceChecks() []Check {
 		Title:       "Redirects go round in a loop",
 		Explanation: "Neither visitors nor crawlers ever arrive at a page.",
 		Fix:         "Make each of these redirect to a page that answers.",
-		needs:       []need{needPages(), needSight()}, run: redirectLoops,
+		needs:       []need{needPages(), needSight(), needFinish()}, run: redirectLoops,
 	}}
 }
 
 // deadEnds groups the closed URLs that open pages refer to in one way, by the rule that closes them.
-func (s *subject) deadEnds(as site.Sources) *grouping[ban] {
+func (s *subject) deadEnds(as site.Sources, passed map[*site.URL]standing) *grouping[ban] {
 	var group grouping[ban]
 	bansOn := s.bans()
 	for _, end := range s.DeadEnds {
@@ -49,56 +49,92 @@ func (s *subject) deadEnds(as site.Sources) *grouping[ban] {
 			continue
 		}
 		for _, ban := range bansOn(end.To.Ruling) {
-			fromOpenPage := slices.ContainsFunc(s.Engines, func(engine site.Agent) bool {
-				return end.To.Ruling.Rule(engine) == ban.rule && end.From.Ruling.Verdict(engine) == site.Allowed
-			})
-			if fromOpenPage {
-				group.add(ban, Mention{URL: end.To, Via: end.From})
+			if slices.ContainsFunc(s.boundBy(ban), func(engine site.Agent) bool { return end.From.Ruling.Verdict(engine) == site.Allowed }) {
+				group.add(ban, Mention{URL: end.To, Via: end.From, passed: passed[end.To].clicks})
 			}
 		}
 	}
 	return &group
 }
 
+// A standing is what a URL inherits from the open pages that hand over to it.
+type standing struct {
+	clicks           int64
+	start, inSitemap bool // one of them is
+}
+
+// standings follows each page that matters to the first closed URL among its heirs.
+func (s *subject) standings(heirs func(*site.URL) []*site.URL) map[*site.URL]standing {
+	passed := map[*site.URL]standing{}
+	for page := range s.Pages() {
+		if page.Answer == nil || !matters(page) && page != s.Start || s.closed(page) {
+			continue
+		}
+		line := heirs(page)
+		if i := slices.IndexFunc(line, s.closed); i >= 0 {
+			was := passed[line[i]]
+			passed[line[i]] = standing{was.clicks + page.Weight, was.start || page == s.Start, was.inSitemap || page.FoundIn.Has(site.InSitemap)}
+		}
+	}
+	return passed
+}
+
 func blockedAssets(s *subject) []Cause {
+	staging := s.found[siteNoindexed] != nil
 	describe := func(noun string, severity lint.Severity) func(ban, []Mention) Cause {
 		return func(b ban, urls []Mention) Cause {
 			cause := s.opening(b, urls, words.Count(len(urls), noun))
 			cause.Severity = severity
+			switch {
 			// Trackers and widgets close their files on purpose, and pages draw well without them.
-			if !b.origin.Name.Related(s.Home.Name) && !anyURL(urls, isStylesheet) || !anyURL(urls, isSitesOwnWork) {
-				cause.Severity, cause.edit = lint.Notice, nil
-				cause.Fix = "These look like a third party's. They matter only if the page's content needs them."
+			case !b.origin.Name.Related(s.Home.Name) && !anyURL(urls, isStylesheet), allURLs(urls, isHostsScript):
+				cause.lighten("These look like a third party's. They matter only if the page's content needs them.")
+			case !staging && !slices.ContainsFunc(urls, func(m Mention) bool { return !m.Via.Noindex(s.Engines) }):
+				cause.lighten("Only pages with a noindex load these, so nothing is lost.")
 			}
 			return cause
 		}
 	}
 	return slices.Concat(
-		s.deadEnds(site.AsResource).causes(describe("CSS or JavaScript file", lint.Critical)),
-		s.deadEnds(site.AsMedia).causes(describe("image or media file", lint.Warning)))
+		s.deadEnds(site.AsResource, nil).causes(describe("CSS or JavaScript file", lint.Critical)),
+		s.deadEnds(site.AsMedia, nil).causes(describe("image or media file", lint.Warning)))
 }
 
 func blockedCanonicals(s *subject) []Cause {
-	return slices.Concat(
-		s.deadEnds(site.AsCanonical).causes(func(b ban, urls []Mention) Cause {
-			return s.opening(b, urls, words.Count(len(urls), "canonical target"))
-		}),
-		s.deadEnds(site.AsAlternate).causes(func(b ban, urls []Mention) Cause {
-			cause := s.opening(b, urls, words.Count(len(urls), "hreflang target"))
-			cause.Severity = lint.Warning
+	passed := s.standings(func(page *site.URL) []*site.URL {
+		if page.Answer.Canonical == nil {
+			return nil
+		}
+		return []*site.URL{page.Answer.Canonical}
+	})
+	describe := func(noun string, severity lint.Severity) func(ban, []Mention) Cause {
+		return func(b ban, urls []Mention) Cause {
+			cause := s.opening(b, urls, words.Count(len(urls), noun))
+			cause.Severity = severity
+			if allURLs(urls, func(u *site.URL) bool { return isPersonal(u) && passed[u] == standing{} }) {
+				cause.lighten("A cart, login or account page is rightly closed, so nothing is lost.")
+			}
 			return cause
-		}))
+		}
+	}
+	return slices.Concat(
+		s.deadEnds(site.AsCanonical, passed).causes(describe("canonical target", lint.Critical)),
+		s.deadEnds(site.AsAlternate, nil).causes(describe("hreflang target", lint.Warning)))
 }
 
 func blockedRedirects(s *subject) []Cause {
-	return s.deadEnds(site.AsRedirect).causes(func(b ban, urls []Mention) Cause {
+	passed := s.standings((*site.URL).Chain)
+	return s.deadEnds(site.AsRedirect, passed).causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "redirect target"))
+		if allURLs(urls, isLogin) { // opening it would bring nothing back
+			cause.repair, cause.Fix = nil, "These pages send crawlers to a login. Serve them without one if they should be found."
+		}
 		switch {
-		case slices.ContainsFunc(urls, func(m Mention) bool { return m.Via.Weight > 0 || m.Via == s.Start }):
+		case anyURL(urls, func(u *site.URL) bool { return passed[u].clicks > 0 || passed[u].start }):
 			cause.Severity = lint.Critical
-		case slices.ContainsFunc(urls, func(m Mention) bool { return matters(m.Via) }):
-		case !b.origin.Own, !anyURL(urls, func(u *site.URL) bool { return !isUtility(u) }):
-			cause.Severity, cause.edit = lint.Notice, nil // as when an account page sends visitors to the login
+		case anyURL(urls, func(u *site.URL) bool { return passed[u].inSitemap }):
+		case !b.origin.Own, allURLs(urls, isUtility):
+			cause.lighten("That is normal for a link to a login, a cart or another site.")
 		}
 		return cause
 	})
@@ -128,5 +164,4 @@ func byAddress(a, b *site.URL) int { return strings.Compare(a.Address.String(), 
 
 func isStylesheet(u *site.URL) bool { return strings.HasSuffix(u.Address.Path(), ".css") }
 
-// isSitesOwnWork is false for the scripts that Cloudflare adds under the site's own name.
-func isSitesOwnWork(u *site.URL) bool { return !strings.HasPrefix(u.Address.Path(), "/cdn-cgi/") }
+func isHostsScript(u *site.URL) bool { return hostsScript.MatchString(u.Address.Path()) }

@@ -1,9 +1,8 @@
 package check
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -16,7 +15,7 @@ import (
 )
 
 func ruleChecks() []Check {
-	needs := []need{needRobots(), needSight()}
+	needs := []need{needRobots(), needSight(), needFinish()}
 	return []Check{{
 		ID: "prefix-overreach", Severity: lint.Warning,
 		Title:       "A rule catches more than it names",
@@ -30,7 +29,7 @@ func ruleChecks() []Check {
 		Fix:         "Add the rule in the case that the site's URLs use.",
 		needs:       needs, run: caseMismatches,
 	}, {
-		ID: "group-leak", Severity: lint.Warning,
+		ID: groupLeak, Severity: lint.Warning,
 		Title: "A crawler's own group lets it into closed pages",
 		Explanation: "A crawler that has a group of its own ignores the * group altogether. " +
 			"These pages are closed to everyone else and open to it.",
@@ -54,98 +53,18 @@ func overreaches(rule *matcher.Rule, u *site.URL) bool {
 	return plain && rest != "" && isWord(rule.Pattern[len(rule.Pattern)-1]) && (isWord(rest[0]) || rest[0] == '-' || rest[0] == '_')
 }
 
+// sibling is what follows "/search" or "/checkout" in the names of pages that are closed with it on purpose.
+var sibling = regexp.MustCompile(`(?i)^(s|[-_]?(results?|success|confirm\w*|complete|check|callback|ajax))(\.\w+)?(/|$)`)
+
 func overreach(s *subject) []Cause {
-	return s.byBan(func(u *site.URL, b ban) bool { return overreaches(b.rule, u) }).causes(func(b ban, urls []Mention) Cause {
-		cause := b.cause(words.Count(len(urls), "page") + " that only " + words.Agree(len(urls), "starts", "start") + " the same way")
-		cause.edit = narrowing(b.rule)
-		return cause
-	})
-}
-
-func caseMismatches(s *subject) []Cause {
-	type miss struct {
-		origin *site.Origin
-		line   int
+	caught := func(u *site.URL, b ban) bool {
+		if !b.origin.Own || !overreaches(b.rule, u) {
+			return false
+		}
+		return matters(u) || !utilityPath.MatchString(b.rule.Pattern) || !sibling.MatchString(u.Address.Path()[len(b.rule.Pattern):])
 	}
-	folded := map[*site.Origin][]*matcher.Rules{}
-	for _, origin := range s.Origins {
-		if origin.Own {
-			folded[origin] = matcher.Parse(bytes.ToLower(origin.Robots.Body)).Panel(site.Crawlers(s.Engines)).Seats
-		}
-	}
-	var group grouping[miss]
-	for page := range s.Pages() {
-		if s.closed(page) {
-			continue
-		}
-		origin, lower := page.Ruling.Origin, matcher.Escape(strings.ToLower(page.Address.Target()))
-		for _, rules := range folded[origin] {
-			if verdict := rules.Decide(lower); !verdict.Allowed() && verdict.Line() <= len(origin.File.Lines) {
-				group.add(miss{origin, verdict.Line()}, mention(page))
-				break
-			}
-		}
-	}
-	return group.causes(func(m miss, urls []Mention) Cause {
-		line := m.origin.File.Lines[m.line-1]
-		cause := Cause{
-			Summary: fmt.Sprintf("%s does not close %s, which %s only in letter case.", quote("Disallow: "+line.Value),
-				words.Count(len(urls), "page"), words.Agree(len(urls), "differs", "differ")),
-			Origin: m.origin, Lines: []int{m.line},
-		}
-		if path := urls[0].URL.Address.Target(); len(path) >= len(line.Value) && strings.EqualFold(path[:len(line.Value)], line.Value) {
-			cause.edit = &edit{line: m.line, keep: true, add: []string{"Disallow: " + path[:len(line.Value)]}}
-		}
-		return cause
-	})
-}
-
-func groupLeaks(s *subject) []Cause {
-	type leak struct {
-		origin *site.Origin
-		group  *matcher.Group
-	}
-	crawlers := s.Reported()
-	leaking := map[leak][]string{}
-	leaksIn := site.PerRuling(func(ruling *site.Ruling) (leaks []leak) {
-		general := ruling.Rule(s.Anyone)
-		// Closing everything to * and naming exceptions is deliberate.
-		if !ruling.Origin.Own || ruling.Verdict(s.Anyone) != site.Blocked || isBlanket(general) {
-			return nil
-		}
-		for _, agent := range crawlers {
-			groups, own := ruling.Origin.Selection(agent).Groups, ruling.Rule(agent)
-			if groups == nil || ruling.Verdict(agent) != site.Allowed || own != nil && !isBlanket(own) {
-				continue // a particular Allow is deliberate too
-			}
-			found := leak{ruling.Origin, groups[0]}
-			if !slices.Contains(leaks, found) {
-				leaks = append(leaks, found)
-			}
-			if !slices.Contains(leaking[found], agent.Token) {
-				leaking[found] = append(leaking[found], agent.Token)
-			}
-		}
-		return leaks
-	})
-	var group grouping[leak]
-	for page := range s.Pages() {
-		for _, found := range leaksIn(page.Ruling) {
-			group.add(found, mention(page))
-		}
-	}
-	return group.causes(func(l leak, urls []Mention) Cause {
-		last := l.group.Agents[len(l.group.Agents)-1].Number
-		repair := &edit{line: last, keep: true}
-		for _, m := range urls {
-			if rule := m.URL.Ruling.Rule(s.Anyone).String(); !slices.Contains(repair.add, rule) {
-				repair.add = append(repair.add, rule)
-			}
-		}
-		return Cause{
-			Summary: fmt.Sprintf("%s may crawl %s that the * group closes.", words.List(leaking[l]), words.Count(len(urls), "page")),
-			Origin:  l.origin, Lines: []int{l.group.Agents[0].Number}, edit: repair,
-		}
+	return s.byBan(caught).causes(func(b ban, urls []Mention) Cause {
+		return s.opening(b, urls, words.Count(len(urls), "page")+" that only "+words.Agree(len(urls), "starts", "start")+" the same way")
 	})
 }
 

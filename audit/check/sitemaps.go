@@ -19,14 +19,14 @@ func sitemapChecks() []Check {
 		Explanation: "A sitemap should list only final, working pages that want to be found. " +
 			"Others waste the crawler's visits and teach it to distrust the sitemap.",
 		Fix:   "Mend the pages that should be found. Take the others out of the sitemap, or list their final address.",
-		needs: []need{needPages(), needSitemap(), needSight()},
+		needs: []need{needPages(), needSitemap(), needEverySitemap(), needSight(), needFinish()},
 		run:   notIndexable,
 	}, {
 		ID: "sitemap-broken", Severity: lint.Warning,
 		Title:       "A sitemap is broken",
 		Explanation: "Search engines may reject the file, and then find new and changed pages late or never.",
 		Fix:         "Mend the file, or stop naming it.",
-		needs:       []need{needSitemap()},
+		needs:       []need{needSitemap(), needEverySitemap()},
 		run:         brokenSitemaps,
 	}, {
 		ID: "orphan-page", Severity: lint.Notice,
@@ -39,8 +39,8 @@ func sitemapChecks() []Check {
 }
 
 func notIndexable(s *subject) []Cause {
-	noindexSaidAlready := s.noindexedSite() != nil
 	type reason struct{ singular, plural string }
+	noindex := reason{"has a noindex", "have a noindex"}
 	var group grouping[reason]
 	for page := range s.Pages() {
 		answer := page.Answer
@@ -54,13 +54,16 @@ func notIndexable(s *subject) []Cause {
 		case answer.Status >= 400 && (s.blind == "" || answer.Status == 404):
 			status := fetch.StatusText(answer.Status)
 			group.add(reason{"answers " + status, "answer " + status}, mention(page))
-		case page.Noindex(s.Engines) && !noindexSaidAlready:
-			group.add(reason{"has a noindex", "have a noindex"}, mention(page))
+		case page.Noindex(s.Engines):
+			group.add(noindex, mention(page))
 		case answer.Canonical != nil && answer.Canonical != page:
 			group.add(reason{"names another page as canonical", "name another page as canonical"}, mention(page))
 		}
 	}
 	return group.causes(func(why reason, urls []Mention) Cause {
+		if why == noindex && s.noindexedSite() != nil {
+			return Cause{toldBy: siteNoindexed}
+		}
 		return Cause{Summary: words.Count(len(urls), "sitemap URL") + " " + words.Agree(len(urls), why.singular, why.plural) + "."}
 	})
 }
@@ -111,9 +114,11 @@ func (s *subject) banOnSitemap(address weburl.URL) string {
 }
 
 func orphans(s *subject) []Cause {
+	// Links on a blocked page were not read, and most likely lead to its blocked neighbours.
+	linksUnread := s.anyPage(func(u *site.URL) bool { return u.Answer == nil && u.Depth != site.Unreached && s.Owns(u) })
 	var unreached []Mention
 	for page := range s.Pages() {
-		works := page.Answer == nil || page.OK()
+		works := page.OK() || page.Answer == nil && !linksUnread
 		if page.Depth == site.Unreached && page.FoundIn.Has(site.InSitemap) && s.Owns(page) && works {
 			unreached = append(unreached, Mention{URL: page})
 		}
@@ -121,5 +126,9 @@ func orphans(s *subject) []Cause {
 	if unreached == nil {
 		return nil
 	}
-	return []Cause{{Summary: words.Count(len(unreached), "page") + " cannot be reached by links from the start page.", URLs: unreached}}
+	cause := Cause{Summary: words.Count(len(unreached), "page") + " cannot be reached by links from the start page.", URLs: unreached}
+	if linksUnread {
+		cause.Summary += " Links on blocked pages were not read."
+	}
+	return []Cause{cause}
 }

@@ -14,6 +14,10 @@ var (
 	utilityPath = regexp.MustCompile(`(?i)/(` + loginWords + `|log-?out|sign[-_]?(out|up)|register|(my-?)?account|` +
 		`cart|basket|checkout|wishlist|compare|orders?|admin|wp-admin|search|api|cdn-cgi|feed|print|` +
 		`warenkorb|kasse|suche|panier|recherche)(\.\w+)?(/|$)`)
+	personalPath = regexp.MustCompile(`(?i)/(log-?in|sign[-_]?in|(my-?)?account|cart|basket|checkout|wishlist)(\.\w+)?/?$`)
+
+	// Scripts that hosts add under the site's own name, for checkout, analytics and bot protection.
+	hostsScript = regexp.MustCompile(`^/(cdn-cgi|checkouts|cdn/wpm|wpm@[^/]*|web-pixels[^/]*|akam|_vercel)/`)
 )
 
 // isLogin reports whether a URL looks like a login page.
@@ -25,9 +29,16 @@ func isUtility(u *site.URL) bool {
 	return u.Address.Query() != "" || utilityPath.MatchString(u.Address.Path())
 }
 
+// isPersonal reports whether a URL is a visitor's own cart, login or account, which nobody searches for.
+func isPersonal(u *site.URL) bool { return personalPath.MatchString(u.Address.Path()) }
+
 // matters reports whether the site's owner has shown that they want a page found.
 func matters(u *site.URL) bool { return u.Weight > 0 || u.FoundIn.Has(site.InSitemap) }
 
 func anyURL(mentions []Mention, matches func(*site.URL) bool) bool {
 	return slices.ContainsFunc(mentions, func(m Mention) bool { return matches(m.URL) })
+}
+
+func allURLs(mentions []Mention, matches func(*site.URL) bool) bool {
+	return !anyURL(mentions, func(u *site.URL) bool { return !matches(u) })
 }

@@ -27,8 +27,8 @@ type loader struct {
 	options  Options
 	byName   map[weburl.Origin]*Origin
 	traits   map[traitsKey]*Traits
-	deadEnds map[Reference]bool
-	redo     bool // a depth changed after the page's own links were counted
+	deadEnds map[Reference]int // places in DeadEnds
+	redo     bool              // a depth changed after the page's own links were counted
 }
 
 // Load reads a run and judges its URLs.
@@ -36,7 +36,7 @@ func Load(ctx context.Context, db *store.Store, run store.Run, options Options) 
 	l := &loader{
 		Site: &Site{Run: run, Scope: weburl.Scope{Start: weburl.Restore(run.StartURL).Origin(), Home: weburl.Origin(run.Home)}},
 		db:   db, options: options,
-		byName: map[weburl.Origin]*Origin{}, traits: map[traitsKey]*Traits{}, deadEnds: map[Reference]bool{},
+		byName: map[weburl.Origin]*Origin{}, traits: map[traitsKey]*Traits{}, deadEnds: map[Reference]int{},
 	}
 	l.seatAgents()
 	for _, read := range []func(context.Context) error{l.readOrigins, l.readURLs, l.readSeeds, l.readSitemaps, l.readResponses, l.readRest} {

@@ -110,9 +110,12 @@ func (l *loader) noteDeadEnd(reference Reference) {
 		if reference.To.Ruling.Verdict(engine) != Blocked || reference.From.Ruling.Verdict(engine) != Allowed {
 			continue
 		}
-		if key := (Reference{To: reference.To, As: reference.As}); !l.deadEnds[key] {
-			l.deadEnds[key] = true
+		key := Reference{To: reference.To, As: reference.As}
+		if at, noted := l.deadEnds[key]; !noted {
+			l.deadEnds[key] = len(l.DeadEnds)
 			l.DeadEnds = append(l.DeadEnds, reference)
+		} else if l.DeadEnds[at].From.Noindex(l.Engines) && !reference.From.Noindex(l.Engines) {
+			l.DeadEnds[at] = reference
 		}
 	}
 }

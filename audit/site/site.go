@@ -33,7 +33,8 @@ type Site struct {
 	Weighted bool // a list gave clicks
 
 	// DeadEnds are the places where an open page refers to a URL that is closed
-	// to the same search engine: the first for each URL and kind of reference.
+	// to the same search engine: one for each URL and kind of reference, from a
+	// page without a noindex if there is one.
 	DeadEnds []Reference
 
 	urls []URL // by id

@@ -1,6 +1,7 @@
 package sitetest
 
 import (
+	"encoding/json"
 	"net/http"
 	"path/filepath"
 	"testing"
@@ -21,6 +22,12 @@ func Serve(t testing.TB, site http.Handler) *Server {
 // Audit collects and judges a site with the default settings, as changed by each of the options.
 func Audit(t testing.TB, address string, options ...func(*audit.Request, *audit.Judging)) *audit.Result {
 	t.Helper()
+	return AuditIn(t, t.TempDir(), address, options...)
+}
+
+// AuditIn is [Audit] in a folder, which may hold earlier runs.
+func AuditIn(t testing.TB, folder, address string, options ...func(*audit.Request, *audit.Judging)) *audit.Result {
+	t.Helper()
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -37,7 +44,7 @@ func Audit(t testing.TB, address string, options ...func(*audit.Request, *audit.
 		option(&request, &judging)
 	}
 
-	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), store.FileName))
+	db, err := store.Open(t.Context(), filepath.Join(folder, store.FileName))
 	must(err)
 	defer func() { must(db.Close()) }()
 	visit, err := audit.Contact(t.Context(), request)
@@ -47,5 +54,8 @@ func Audit(t testing.TB, address string, options ...func(*audit.Request, *audit.
 	must(err)
 	result, err := audit.Judge(t.Context(), db, run, judging)
 	must(err)
+	summary, err := json.Marshal(result.Summary())
+	must(err)
+	must(db.SetSummary(t.Context(), run.ID, summary))
 	return result
 }

@@ -1,0 +1,86 @@
+package check
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/words"
+)
+
+// A miss is a rule that would close an open page if letter case did not count.
+type miss struct {
+	origin *site.Origin
+	lines  [2]int // by engine; 0 for one that has no such rule
+}
+
+func caseMismatches(s *subject) []Cause {
+	folded := map[*site.Origin]*matcher.Panel{}
+	for _, origin := range s.Origins {
+		if origin.Own {
+			folded[origin] = matcher.Parse(bytes.ToLower(origin.Robots.Body)).Panel(site.Crawlers(s.Engines))
+		}
+	}
+	var group grouping[miss]
+	for page := range s.Pages() {
+		found := miss{origin: page.Ruling.Origin}
+		panel := folded[found.origin]
+		if panel == nil || s.closed(page) || page.Answer != nil && !page.OK() { // a redirect or a 404 exposes nothing
+			continue
+		}
+		lower := matcher.Escape(strings.ToLower(page.Address.Target()))
+		for i, seat := range panel.SeatOf {
+			if verdict := panel.Seats[seat].Decide(lower); !verdict.Allowed() && verdict.Line() <= len(found.origin.File.Lines) {
+				found.lines[i] = verdict.Line()
+			}
+		}
+		if found.lines != [2]int{} {
+			group.add(found, mention(page))
+		}
+	}
+	return group.causes(s.missCause)
+}
+
+func (s *subject) missCause(m miss, urls []Mention) Cause {
+	cause := Cause{Origin: m.origin}
+	var engines []site.Agent
+	for i, line := range m.lines {
+		if line > 0 {
+			engines, cause.Lines = append(engines, s.Engines[i]), withOnce(cause.Lines, line)
+		}
+	}
+	valueAt := func(line int) string { return m.origin.File.Lines[line-1].Value }
+	cause.Summary = fmt.Sprintf("%s does not close %s, which %s only in letter case.", quote("Disallow: "+valueAt(cause.Lines[0])),
+		words.Count(len(urls), "page"), words.Agree(len(urls), "differs", "differ"))
+	if anyURL(urls, matters) { // closing them on a guess would cost their visits
+		cause.Fix = "Some of these are in the sitemap or bring visits, so the rule may be meant only for its own spelling. If so, leave it."
+		return cause
+	}
+	var edits []edit
+	for _, line := range cause.Lines {
+		edits = append(edits, edit{line: line, keep: true, add: respellings(valueAt(line), urls)})
+	}
+	cause.repair = &repair{choices: [][]edit{edits}, works: giving(site.Blocked, engines, urls)}
+	return cause
+}
+
+// respellings returns a rule in the first few ways that the URLs spell it.
+func respellings(value string, urls []Mention) (lines []string) {
+	const most = 6
+	for _, m := range urls {
+		target := m.URL.Address.Target()
+		pieces := strings.Split(value, "*")
+		for i, piece := range pieces {
+			text, _ := strings.CutSuffix(piece, "$")
+			if at := strings.Index(strings.ToLower(target), strings.ToLower(text)); at >= 0 && at+len(text) <= len(target) {
+				pieces[i], target = target[at:at+len(text)]+piece[len(text):], target[at+len(text):]
+			}
+		}
+		if lines = withOnce(lines, "Disallow: "+strings.Join(pieces, "*")); len(lines) == most {
+			break
+		}
+	}
+	return lines
+}

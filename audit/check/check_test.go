@@ -1,0 +1,119 @@
+package check_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/matcher/lint"
+)
+
+func TestAHealthySiteHasNothingToPutRight(t *testing.T) {
+	const frame = `<link rel=stylesheet href="/static/site.css?ver=4"><script src=/static/site.js></script><img src=/media/logo.png>
+		<script src={third}/tracker.js></script><img src={third}/pixel.gif><script src=/cdn-cgi/scripts/email-decode.js></script>
+		<a href=/cart>Cart</a><a href=/login>Log in</a><a href=/account>Account</a><a href="/search?q=oak">Search</a><a href=/wp-login.php>Staff</a>`
+	shop := scene{
+		robots: `User-agent: *
+Content-Signal: search=yes, ai-train=no
+Disallow: /cart
+Disallow: /checkout
+Disallow: /login
+Disallow: /search
+Disallow: /cdn-cgi/
+Disallow: /*?sort=
+Disallow: /wp-admin/
+Allow: /wp-admin/admin-ajax.php
+
+User-agent: GPTBot
+User-agent: ClaudeBot
+User-agent: CCBot
+User-agent: Google-Extended
+Disallow: /
+
+Sitemap: {origin}/sitemap.xml
+`,
+		home:    frame + links("/shop/", "/old-shop", "/search-results", "/checkout"),
+		sitemap: []string{"/", "/about", "/shop/", "/shop/chair"},
+		pages: pages{
+			"/shop/":            frame + links("/shop/chair", "/shop/?sort=price"),
+			"/shop/?sort=price": frame + noindex + `<link rel=canonical href=/shop/>`,
+			"/shop/chair":       frame + `<link rel=canonical href=/shop/chair>`,
+			"/old-shop":         redirect("/shop/"),
+			"/account":          redirect("/login?next=/account"),
+			"/cart":             frame + noindex,
+			"/login":            frame + noindex + `<input type=password>`,
+			"/wp-login.php":     noindex + `<link rel=stylesheet href=/wp-admin/css/login.css><input type=password>`,
+		},
+		third:  pages{"/robots.txt": all + "Disallow: /"},
+		clicks: map[string]int64{"/": 900, "/shop/chair": 300, "/old-shop": 4},
+	}
+	for _, shop.fetchBlocked = range []bool{false, true} {
+		result := shop.audit(t)
+		if headline := result.Headline(); result.Worst() > lint.Notice || headline.Severity != 0 || !result.Complete {
+			t.Errorf("%s%s", headline.Text, told(result))
+		}
+	}
+}
+
+func TestOneRuleForEachEngineIsOneCause(t *testing.T) {
+	result := scene{robots: "User-agent: Googlebot\nDisallow: /shop/\n\nUser-agent: bingbot\nDisallow: /shop/", sitemap: []string{"/shop/a", "/shop/b"}}.audit(t)
+	causes := findingOf(result, "sitemap-url-blocked").Causes
+	const want = `"Disallow: /shop/" closes 2 sitemap URLs to Googlebot and bingbot.`
+	if len(causes) != 1 || causes[0].Summary != want || !slices.Equal(causes[0].Lines, []int{2, 5}) {
+		t.Errorf("got %+v", causes)
+	}
+}
+
+func TestClicksAtStake(t *testing.T) {
+	result := scene{
+		robots:  all + "Disallow: /a/\nDisallow: /b/\nUser-agent: bingbot\nDisallow: /b",
+		sitemap: []string{"/", "/a/1", "/a/2", "/a/3", "/b/1", "/b/2"},
+		pages:   pages{"/old": redirect("/a/new"), "/older": redirect("/old"), "/copy": `<link rel=canonical href=/a/new>`},
+		clicks:  map[string]int64{"/": 9000, "/a/1": 5, "/b/1": 20, "/b/2": 300, "/old": 40, "/older": 2, "/copy": 7},
+	}.audit(t)
+	for id, want := range map[string]int64{"sitemap-url-blocked": 325, "redirect-blocked": 42, "canonical-blocked": 7} {
+		if got := findingOf(result, id).Weight; got != want {
+			t.Errorf("%s: got %d clicks, want %d", id, got, want)
+		}
+	}
+	if first := findingOf(result, "sitemap-url-blocked").Causes[0]; first.Weight != 320 || first.URLs[0].URL.Address.Path() != "/b/2" {
+		t.Errorf("the cause and the URL with most clicks should come first:%s", told(result))
+	}
+}
+
+func TestAcceptanceHoldsThroughItsLastDay(t *testing.T) {
+	const id = "sitemap-url-blocked"
+	until := time.Date(2027, 6, 1, 0, 0, 0, 0, time.UTC)
+	for _, c := range []struct {
+		accept check.Acceptance
+		now    time.Time
+		want   string
+	}{
+		{check.Acceptance{ID: id, Note: "campaign", Until: until}, until.Add(23 * time.Hour), "accepted"},
+		{check.Acceptance{ID: id, Until: until}, until.Add(24 * time.Hour), "critical 1"},
+		{check.Acceptance{ID: id, Note: "for good"}, until.AddDate(10, 0, 0), "accepted"},
+		{check.Acceptance{ID: "orphan-page"}, until, "critical 1"},
+	} {
+		result := scene{robots: all + "Disallow: /about", sitemap: []string{"/about"}, change: func(_ *audit.Request, j *audit.Judging) {
+			j.Checks.Accept, j.Checks.Now = []check.Acceptance{c.accept}, c.now
+		}}.audit(t)
+		expectOutcome(t, result, id, c.want)
+		if c.want == "accepted" && (result.Accepted[0].Acceptance != c.accept || result.Worst() == lint.Critical) {
+			t.Errorf("got %+v%s", result.Accepted[0].Acceptance, told(result))
+		}
+	}
+}
+
+func TestNothingAboutRulesPassesWithoutThem(t *testing.T) {
+	result := scene{robots: challenge, sitemap: []string{"/", "/about"}, clicks: map[string]int64{"/about": 1}}.audit(t)
+	for _, c := range result.Passed {
+		if !c.AboutCoverage() && c.ID != "sitemap-broken" {
+			t.Errorf("%s passed", c.ID)
+		}
+	}
+	if got := len(result.Findings) + len(result.Passed) + len(result.NotChecked); got != len(check.Checks()) {
+		t.Errorf("%d of %d checks have an outcome", got, len(check.Checks()))
+	}
+}

@@ -1,0 +1,94 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+// A leak is a named group that lets crawlers into pages which the * group closes.
+type leak struct {
+	origin   *site.Origin
+	group    *matcher.Group
+	crawlers []site.Agent
+	lost     []*matcher.Rule // of the * group
+}
+
+func groupLeaks(s *subject) []Cause {
+	leaks, crawlers := map[*matcher.Group]*leak{}, s.Reported()
+	leaksIn := site.PerRuling(func(ruling *site.Ruling) (found []*leak) {
+		for _, agent := range crawlers {
+			if !s.escapes(agent, ruling) {
+				continue
+			}
+			group := ruling.Origin.Selection(agent).Groups[0]
+			if leaks[group] == nil {
+				leaks[group] = &leak{origin: ruling.Origin, group: group}
+			}
+			l := leaks[group]
+			found, l.crawlers, l.lost = withOnce(found, l), withOnce(l.crawlers, agent), withOnce(l.lost, ruling.Rule(s.Anyone))
+		}
+		return found
+	})
+	var group grouping[*leak]
+	for page := range s.Pages() {
+		for _, found := range leaksIn(page.Ruling) {
+			group.add(found, mention(page))
+		}
+	}
+	return group.causes(s.leakCause)
+}
+
+// escapes reports whether only a group of its own lets a crawler past a general
+// ban. Closing everything to * and naming exceptions is deliberate, and so is
+// a particular Allow.
+func (s *subject) escapes(agent site.Agent, ruling *site.Ruling) bool {
+	own := ruling.Rule(agent)
+	return ruling.Origin.Own && !agent.IgnoresStar &&
+		ruling.Verdict(s.Anyone) == site.Blocked && !isBlanket(ruling.Rule(s.Anyone)) &&
+		ruling.Verdict(agent) == site.Allowed && (own == nil || isBlanket(own))
+}
+
+func (s *subject) leakCause(l *leak, urls []Mention) Cause {
+	repeat := edit{line: l.group.Agents[len(l.group.Agents)-1].Number, keep: true, add: s.rulesToRepeat(l)}
+	cause := Cause{
+		Summary: fmt.Sprintf("%s may crawl %s that the * group closes.", listOf(l.crawlers), words.Count(len(urls), "page")),
+		Origin:  l.origin, Lines: []int{l.group.Agents[0].Number},
+		repair: &repair{choices: [][]edit{{repeat}}, works: giving(site.Blocked, l.crawlers, urls)},
+	}
+	if !slices.ContainsFunc(l.crawlers, collectsPages) {
+		cause.Severity = lint.Notice
+	}
+	return cause
+}
+
+// rulesToRepeat returns the general bans that a group lost, with the exceptions that are made to them.
+func (s *subject) rulesToRepeat(l *leak) (lines []string) {
+	for _, rule := range l.origin.Selection(s.Anyone).Rules() {
+		pattern := matcher.ParsePattern(rule.Pattern)
+		isException := rule.Allow && l.origin.Rules(l.crawlers[0]).Decide(pattern.Prefix).Allowed() &&
+			slices.ContainsFunc(l.lost, func(lost *matcher.Rule) bool { return compare.Covers(matcher.ParsePattern(lost.Pattern), pattern) })
+		if isException || slices.Contains(l.lost, rule) {
+			lines = append(lines, rule.String())
+		}
+	}
+	return lines
+}
+
+// collectsPages is false for the crawlers that sites open up to for images, advertising and link previews.
+func collectsPages(agent site.Agent) bool {
+	return agent.Purpose != agents.Ads && agent.Purpose != agents.Social && agent.Token != "Googlebot-Image" && agent.Token != "Googlebot-Video"
+}
+
+func withOnce[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}

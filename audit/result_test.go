@@ -1,0 +1,149 @@
+package audit_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/audit/sitetest"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lint"
+)
+
+type adjustment = func(*audit.Request, *audit.Judging)
+
+// furniture is a shop of five pages and a stylesheet, with the given rules for every crawler.
+func furniture(rules string) sitetest.Pages {
+	return sitetest.Pages{
+		"/robots.txt":  "User-agent: *\n" + rules,
+		"/sitemap.xml": sitetest.Sitemap("/", "/shop/chair", "/shop/desk"),
+		"/":            sitetest.Links("/shop/chair", "/shop/desk", "/blog/news", "/cart") + `<link rel=stylesheet href=/blog/site.css>`,
+		"/shop/chair":  "", "/shop/desk": "", "/blog/news": "", "/cart": "",
+	}
+}
+
+func unadjusted(*audit.Request, *audit.Judging) {}
+
+func TestHeadline(t *testing.T) {
+	for _, c := range []struct {
+		rules    string
+		adjust   adjustment
+		severity lint.Severity
+		want     string
+	}{
+		{"", unadjusted, 0, "No problems found. Google and Bing may crawl all 5 pages found."},
+		{"Disallow: /cart", unadjusted, 0, "No problems found. Google and Bing may crawl 4 of the 5 pages found."},
+		{"Disalow: /cart", unadjusted, lint.Warning, "Nothing critical, and 1 thing to put right. Google and Bing may crawl 4 of the 5 pages found."},
+		{"Allow: /\nUser-agent: bingbot\nDisallow: /shop/", unadjusted, lint.Critical,
+			"1 critical problem needs fixing now. Google may crawl 5 of the 5 pages found, and Bing 3."},
+		{"Disallow: /", func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.FetchBlocked = true }, lint.Critical,
+			"2 critical problems need fixing now. Google and Bing may crawl none of the 5 pages found."},
+		{"Disallow: /", unadjusted, lint.Critical,
+			"This audit could not see the site, so it is not an all-clear. robots.txt closes the start page to robotaudit, so no link was followed from it."},
+		{"", func(r *audit.Request, _ *audit.Judging) { r.Crawl.MaxPages = 2 }, lint.Warning,
+			"Nothing critical so far, but only part of the site was seen. Google and Bing may crawl all 5 pages found."},
+		{"", func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.NoCrawl = true }, 0,
+			"No problems found in robots.txt or the listed URLs. Google and Bing may crawl all 3 pages found. Pages were not fetched."},
+		{"Disallow: /shop/", func(_ *audit.Request, j *audit.Judging) {
+			j.Checks.Accept = []check.Acceptance{{ID: "sitemap-url-blocked"}}
+		}, 0,
+			"No new problems found. Google and Bing may crawl 3 of the 5 pages found."},
+	} {
+		got := sitetest.Audit(t, sitetest.Serve(t, furniture(c.rules)).URL, c.adjust).Headline()
+		if got.Severity != c.severity || got.Text+" "+got.Detail != c.want {
+			t.Errorf("%q:\n got %+v\nwant %s %s", c.rules, got, c.severity, c.want)
+		}
+	}
+}
+
+func TestBlocksAreTotalledByRule(t *testing.T) {
+	pages := furniture("Disallow: /cart\nDisallow: /unused\nUser-agent: GPTBot\nDisallow: /\nAllow: /shop/desk")
+	result := sitetest.Audit(t, sitetest.Serve(t, pages).URL, func(_ *audit.Request, j *audit.Judging) {
+		j.Agents = slices.DeleteFunc(j.Agents, func(a agents.Agent) bool { return a.Token != "Googlebot" && a.Token != "GPTBot" })
+	})
+	var got []string
+	for _, b := range result.Blocks {
+		got = append(got, fmt.Sprint(b.Rule, b.Agents, b.Pages, b.Assets, b.Sections, len(b.Examples)))
+	}
+	for _, rule := range slices.Concat(result.Site.Home.File.Groups[0].Rules, result.Site.Home.File.Groups[1].Rules) {
+		got = append(got, fmt.Sprint(result.Decided[rule]))
+	}
+	got = append(got, fmt.Sprint(result.Counts, result.Agents))
+	want := []string{
+		"Disallow: / [GPTBot] 4 1 [{/ 2} {/shop/ 1} {/blog/ 1}] 5", "Disallow: /cart [Googlebot] 1 0 [{/ 1}] 1",
+		"1", "0", "5", "1", "{5 1 4} [{Googlebot {4 1 0}} {GPTBot {1 4 0}}]",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf(" got %q\nwant %q", got, want)
+	}
+}
+
+func changesInBrief(c *audit.Changes) string {
+	if c == nil {
+		return "first"
+	}
+	var news []string
+	for _, finding := range c.New {
+		news = append(news, "new "+finding.ID)
+	}
+	for _, finding := range c.Resolved {
+		news = append(news, "resolved "+finding.ID)
+	}
+	for _, finding := range c.Resized {
+		news = append(news, fmt.Sprintf("%s %d to %d", finding.ID, finding.Was, finding.Count))
+	}
+	if c.Robots != nil {
+		news = append(news, fmt.Sprintf("%s: %d blocked, %d opened", c.Robots.Outcome, c.Impact.Blocked.URLs, c.Impact.Opened.URLs))
+	}
+	return strings.Join(news, "; ")
+}
+
+func TestChangesSinceTheLastRun(t *testing.T) {
+	type run struct {
+		pages  sitetest.Pages
+		adjust adjustment
+	}
+	live := func(rules string) run { return run{furniture(rules), unadjusted} }
+	const shop, same = "Disallow: /shop/", "equivalent: 0 blocked, 0 opened"
+	challenged := furniture("")
+	challenged["/robots.txt"] = "HTTP 403\ncf-mitigated: challenge\n\n"
+	withImage, withStyles := furniture("Disallow: /files/"), furniture("Disallow: /files/")
+	withImage["/cart"], withStyles["/cart"] = `<img src=/files/a.png>`, `<link rel=stylesheet href=/files/a.css>`
+
+	for _, c := range []struct {
+		name string
+		runs []run
+		want string
+	}{
+		{"first", []run{live(shop)}, "first"},
+		{"reworded", []run{live(shop), live("# shop\nDisallow: /shop/*")}, same},
+		{"broken", []run{live(""), live(shop)}, "new sitemap-url-blocked; new blocked-but-linked; different: 2 blocked, 0 opened"},
+		{"mended", []run{live(shop), live("")}, "resolved sitemap-url-blocked; resolved blocked-but-linked; different: 0 blocked, 2 opened"},
+		{"half mended", []run{live(shop), live("Disallow: /shop/desk")},
+			"sitemap-url-blocked 2 to 1; blocked-but-linked 2 to 1; different: 0 blocked, 1 opened"},
+		{"graver", []run{{withImage, unadjusted}, {withStyles, unadjusted}}, "new asset-blocked; " + same},
+		{"only left out", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.Exclude = []string{"/shop/"} }}}, same},
+		{"only unreadable", []run{live(shop), {challenged, unadjusted}}, "new robots-unreachable"},
+		{"past a blind run", []run{live(shop), {challenged, unadjusted}, live(shop)}, same},
+		{"past a draft", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.Judging) { r.Crawl.Robots = []byte{} }}, live(shop)}, same},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			var at atomic.Int32
+			server := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { c.runs[at.Load()].pages.ServeHTTP(w, r) }))
+			folder, got := t.TempDir(), ""
+			for i, run := range c.runs {
+				at.Store(int32(i))
+				got = changesInBrief(sitetest.AuditIn(t, folder, server.URL, run.adjust).Changes)
+			}
+			if got != c.want {
+				t.Errorf(" got %s\nwant %s", got, c.want)
+			}
+		})
+	}
+}

@@ -41,12 +41,15 @@ func Live(ctx context.Context, address weburl.URL, options fetch.Options) File {
 	return File{Name: address.String(), Robots: robots, File: matcher.Parse(robots.Body)}
 }
 
-// Answer says what the server's answer means, or "" if it simply gave the file.
+// Answer says what it means that asking for the file did not simply give its text, or is "".
 func (f File) Answer() string {
-	if f.Robots.Outcome == store.RobotsSupplied || f.Robots.Outcome == store.RobotsFound && f.Robots.Redirects == 0 {
-		return ""
+	switch {
+	case f.Robots.Redirects > 0, f.Robots.Outcome != store.RobotsFound && f.Robots.Outcome != store.RobotsSupplied:
+		return Meaning(f.Robots)
+	case len(f.Lines) == 0:
+		return "It is empty, which allows everything."
 	}
-	return Meaning(f.Robots)
+	return ""
 }
 
 // Caveats say what someone must know before trusting verdicts from the file.

@@ -30,9 +30,9 @@ func diffCommand(c *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Say what an edit to robots.txt does, for every URL and crawler",
-		Long: `Compare two robots.txt files by their effect. Either they give every possible URL
-the same verdict, or each change is shown with its crawlers, lines and an example.
-OLD and NEW are files, sites' addresses, or - for standard input.
+		Long: `Compare two robots.txt files by their effect. Either they give every possible
+URL the same verdict, or each change is shown with its crawlers, lines and an
+example. OLD and NEW are files, sites' addresses, or - for standard input.
 
 Exits with 1 if any verdict differs, and with 3 if that could not be decided.`,
 		Example: `  robotaudit diff robots.txt draft.txt

@@ -33,12 +33,13 @@ func generateCommand(c *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "generate",
 		Short: "Write a robots.txt, or edit one safely",
-		Long: `Write a robots.txt to standard output, and warnings to standard error. With --from,
-edit an existing file: its comments and order stay, and the result is proved to
-change nothing but what was asked.
+		Long: `Write a robots.txt to standard output, and warnings to standard error. With
+--from, edit an existing file: its comments and order stay, and the result is
+proved to change nothing but what was asked.
 
-A PATH is a robots.txt pattern or a pasted URL; repeat a flag for each one. AGENTS
-are tokens or purposes (ai-training, ai-search, ai-user, ai), with commas between.`,
+A PATH is a robots.txt pattern or a pasted URL; repeat a flag for each one.
+AGENTS are tokens or purposes (ai-training, ai-search, ai-user, ai), with commas
+between.`,
 		Example: `  robotaudit generate --disallow /cart/ --allow /cart/help/ --block ai-training
   robotaudit generate --closed --out staging/robots.txt
   robotaudit generate --from robots.txt --out robots.txt --block GPTBot

@@ -20,7 +20,7 @@ func lintCommand(c *console) *cobra.Command {
 		Long: `Check a robots.txt for lines that crawlers ignore or misread, and for rules that
 cost search traffic. Give a file, a site's address, or - for standard input.
 
-Exits with 1 on a finding at --fail-on, and with 3 if a live file cannot be read.`,
+Exits with 1 on a finding at --fail-on, and with 3 if the file is unreachable.`,
 		Example: `  robotaudit lint robots.txt
   robotaudit lint example.com --fail-on warning`,
 		Args: takes(1, 1, "one robots.txt: a file, a URL or -"),

@@ -36,7 +36,11 @@ func Name(value string) string {
 	return wholeName(value)
 }
 
+// wholeName drops a version, or a remark as in "ltx71 - (http://ltx71.com/)".
 func wholeName(value string) string {
+	if name, _, remarked := strings.Cut(value, " ("); remarked {
+		value = strings.TrimSuffix(name, " -")
+	}
 	if end := strings.IndexAny(value, "/*"); end >= 0 {
 		value = value[:end]
 	}

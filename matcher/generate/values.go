@@ -36,6 +36,13 @@ func (r *request) cleanPath(typed string) (string, error) {
 			Fix:     "Check that this is the path that you meant.",
 		})
 	}
+	if strings.Contains(path, ",/") || strings.Contains(path, ",http") {
+		r.repairs = append(r.repairs, lint.Finding{
+			ID: PathIsList, Severity: lint.Warning,
+			Message: fmt.Sprintf("%q looks like several paths, but is written as one, with the comma as part of it.", typed),
+			Fix:     "Give each path by itself.",
+		})
+	}
 	return path, nil
 }
 

@@ -13,6 +13,7 @@ import (
 // The ids of the warnings that are not the linter's.
 const (
 	PathCorrected      = "path-corrected"
+	PathIsList         = "path-is-list"
 	BlocksUserFetchers = "blocks-user-fetchers"
 	FallbackFollows    = "fallback-follows"
 	RuleOutranked      = "rule-outranked"

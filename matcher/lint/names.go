@@ -97,10 +97,11 @@ func agentRetired(s *subject) []Finding {
 			continue
 		}
 		line := agentLine(meant, old.Token)
+		plainest := slices.MinFunc(missed, func(a, b compare.Difference) int { return len(a.Example) - len(b.Example) })
 		finding := Finding{
 			Line: line.Number,
 			Message: fmt.Sprintf("%s is a retired name. The crawler is now %s, which the file does not name, so it may crawl %s.",
-				old.Token, successor.Token, quote(missed[0].Example)),
+				old.Token, successor.Token, quote(plainest.Example)),
 			Fix:       "Add " + quote("User-agent: "+successor.Token) + " to the group.",
 			Corrected: line.Text + "\nUser-agent: " + successor.Token,
 		}

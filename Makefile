@@ -3,10 +3,14 @@ export CGO_ENABLED := 0
 GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 FUZZ_TIME ?= 2m
 
-.PHONY: build demo test lint fuzz bench
+# The tag that is checked out, or else a name made from the commit.
+export VERSION ?= $(shell git describe --tags --dirty --match 'v*' 2>/dev/null || \
+	git describe --always --dirty 2>/dev/null | sed 's/^/v0.0.0+g/')
+
+.PHONY: build demo test lint fuzz bench dist
 
 build: ## build bin/robotaudit
-	go build -o bin/ ./cmd/robotaudit
+	go build -ldflags '-X main.release=$(VERSION)' -o bin/ ./cmd/robotaudit
 
 demo: build ## audit the demo site, with no network
 	bin/robotaudit audit testdata/demo/site --base-url https://oakandlinen.example \
@@ -28,3 +32,6 @@ fuzz: ## run each fuzz target for FUZZ_TIME
 
 bench: ## time robotaudit against the baseline; ONLY=audit,latency picks jobs
 	go run -C testdata/bench ./run -only "$(ONLY)"
+
+dist: build ## build archives and Debian packages into dist/
+	.ci/dist

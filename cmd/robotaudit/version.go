@@ -1,11 +1,18 @@
 package main
 
-import "runtime/debug"
+import (
+	"cmp"
+	"runtime/debug"
+)
 
-// version is what the Go toolchain recorded of the checkout that was built.
+// release is set by the Makefile, through the linker.
+var release string
+
+// version names the checkout that was built, by the Makefile's word or else the Go toolchain's.
 func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
+	recorded := ""
+	if build, ok := debug.ReadBuildInfo(); ok {
+		recorded = build.Main.Version
 	}
-	return "(devel)"
+	return cmp.Or(release, recorded, "(devel)")
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"robotaudit/audit/crawl"
+	"robotaudit/audit/exposure"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
@@ -78,6 +79,12 @@ func Contact(ctx context.Context, request Request) (*Visit, error) {
 
 // Close releases the visit's connections, or its folder.
 func (v *Visit) Close() error { return v.client.Close() }
+
+// Home returns the origin that the start URL leads to.
+func (v *Visit) Home() weburl.Origin { return v.crawler.Home() }
+
+// Client returns the client that reaches the site, for requests beside the audit's.
+func (v *Visit) Client() *fetch.Client { return v.client }
 
 func (v *Visit) prepare() (err error) {
 	target, options, crawling := v.request.Target, &v.request.Fetch, &v.request.Crawl
@@ -170,6 +177,14 @@ func (v *Visit) Collect(ctx context.Context, db *store.Store) (store.Run, error)
 		ending = store.OutOfTime
 	} else if ctx.Err() != nil {
 		ending = store.Interrupted
+	}
+	// The crawl has ended as it has: what is cut short from here on reads "not checked".
+	collector := exposure.Collector{Client: v.client, MayFetch: v.crawler.MayFetch}
+	if v.request.Target.Folder == "" { // a folder has no CDN in front of it
+		collector.Probe = v.request.Probe
+	}
+	if err := collector.Collect(ctx, db, run); err != nil {
+		return run, err
 	}
 	return run, db.EndRun(storing, &run, ending, time.Now())
 }

@@ -39,7 +39,15 @@ type page struct {
 func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
 	p := &page{Result: r, Brand: brand, Listings: listings(r)}
 	p.Explorer = p.explorer()
-	document, err := templates.Page(template.FuncMap{
+	document, err := templates.Page(p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html")
+	if err != nil {
+		return err
+	}
+	return document.Execute(w, p)
+}
+
+func (p *page) functions() template.FuncMap {
+	return template.FuncMap{
 		"text":          func(text string) string { return shorten(Plain(text), maxTextRunes) },
 		"date":          date,
 		"join":          strings.Join,
@@ -55,11 +63,7 @@ func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
 		"link":          p.link,
 		"lineLink":      p.lineLink,
 		"closedTo":      p.closedTo,
-	}, "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html")
-	if err != nil {
-		return err
 	}
-	return document.Execute(w, p)
 }
 
 func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }
@@ -117,11 +121,10 @@ func (p *page) AgentGroups() []agentGroup { return agentGroups(p.Result) }
 type link struct{ Text, Href string }
 
 // link shows a URL of the site's home by its path alone.
-func (p *page) link(address weburl.URL) link {
-	text := address.String()
-	if address.Origin() == p.Site.Home.Name {
-		text = address.Target()
-	}
+func (p *page) link(address weburl.URL) link { return linkOn(p.Site.Home.Name, address) }
+
+func linkOn(home weburl.Origin, address weburl.URL) link {
+	text := shownOn(home, address)
 	if len(text) > maxURLRunes {
 		return link{Text: shorten(text, maxURLRunes)}
 	}

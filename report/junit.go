@@ -67,11 +67,14 @@ func writeJUnit(w io.Writer, r *audit.Result, failOn lint.Severity) error {
 		suite.add(junitCase{Name: "audit", Error: reasonOf(r.Headline().Text + " " + r.Headline().Detail)})
 	}
 	slices.SortFunc(suite.Cases, func(a, b junitCase) int { return cmp.Compare(a.Name, b.Name) })
+	return suite.write(w)
+}
 
+func (s *junitSuite) write(w io.Writer) error {
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name   `xml:"testsuites"`
 		Suite   junitSuite `xml:"testsuite"`
-	}{Suite: suite}, "", "  ")
+	}{Suite: *s}, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 	}

@@ -49,6 +49,10 @@ type Settings struct {
 	Include      []string `json:"include,omitempty"`
 	Exclude      []string `json:"exclude,omitempty"`
 	RobotsSHA256 string   `json:"robots_sha256,omitempty"` // of a file that stands in for the site's
+	Monitor      bool     `json:"monitor,omitempty"`       // the monitor made the run, and may delete it
+
+	// FollowRedirects follows each to its end: past any trap, and to other sites, whose rules are obeyed.
+	FollowRedirects bool `json:"follow_redirects,omitempty"`
 }
 
 // Value implements [driver.Valuer].

@@ -13,6 +13,7 @@ type Batch struct {
 	Robots    []Robots
 	Sitemaps  []Sitemap
 	Responses []Response
+	Staged    []Staged
 	Files     []File
 	Limits    []Limit
 }
@@ -59,6 +60,7 @@ func (w *Writer) write(batch Batch) error {
 			func() error { return robotsTable().insert(ctx, tx, w.run, batch.Robots) },
 			func() error { return sitemapsTable().insert(ctx, tx, w.run, batch.Sitemaps) },
 			func() error { return responsesTable().insert(ctx, tx, w.run, batch.Responses) },
+			func() error { return stagedTable().insert(ctx, tx, w.run, batch.Staged) },
 			func() error { return filesTable().insert(ctx, tx, w.run, batch.Files) },
 			func() error { return limitsTable().insert(ctx, tx, w.run, batch.Limits) },
 		} {

@@ -34,13 +34,13 @@ func (s *subject) bans() func(*site.Ruling) []ban {
 }
 
 // byBan groups the closed pages that match by the rule that closes them.
-func (s *subject) byBan(matches func(*site.URL, ban) bool) *grouping[ban] {
-	var group grouping[ban]
+func (s *subject) byBan(matches func(*site.URL, ban) bool) *Grouping[ban] {
+	var group Grouping[ban]
 	bansOn := s.bans()
 	for page := range s.Pages() {
 		for _, ban := range bansOn(page.Ruling) {
 			if matches(page, ban) {
-				group.add(ban, mention(page))
+				group.Add(ban, mention(page))
 			}
 		}
 	}

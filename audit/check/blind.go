@@ -57,7 +57,7 @@ func (s *subject) refusal(landing *site.URL) Cause {
 			Summary: fmt.Sprintf("The start page redirects to %s, which is outside this audit.", landing.Address),
 			Fix:     "If the site has moved, audit it there. If that is a login page: " + loginFix,
 		}
-	case landing != s.Start && isLogin(landing):
+	case landing != s.Start && IsLogin(landing):
 		return behindLogin
 	case answer == nil && len(s.Start.Chain()) > crawl.MaxRedirects:
 		return Cause{Summary: "The start page redirects without end.", Fix: redirectFix}
@@ -120,7 +120,7 @@ func leadsToLogin(page *site.URL) bool {
 		return false
 	}
 	chain := page.Chain()
-	return isLogin(chain[len(chain)-1])
+	return IsLogin(chain[len(chain)-1])
 }
 
 // deadEnd describes a start page from which a crawler gets no further.
@@ -160,7 +160,7 @@ var loginTitle = regexp.MustCompile(`(?i)\b((log|sign)[ -]?[io]n|password|anmeld
 // isOpen reports whether a page was read, and is not a login form. Some sites
 // show that form at every address, and then only its title gives it away.
 func isOpen(page *site.URL) bool {
-	return page.OK() && (!page.Answer.HasPassword || !isLogin(page) && !loginTitle.MatchString(page.Answer.Title))
+	return page.OK() && (!page.Answer.HasPassword || !IsLogin(page) && !loginTitle.MatchString(page.Answer.Title))
 }
 
 func (s *subject) openPages() (count int) {

@@ -55,7 +55,7 @@ func foundIn(ways site.Sources) func(*site.URL, ban) bool {
 }
 
 func blockedInSitemap(s *subject) []Cause {
-	return s.byBan(foundIn(site.InSitemap)).causes(func(b ban, urls []Mention) Cause {
+	return s.byBan(foundIn(site.InSitemap)).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "sitemap URL"))
 		if allURLs(urls, func(u *site.URL) bool { return isPersonal(u) && u.Weight == 0 }) {
 			cause.Severity, cause.repair = lint.Warning, nil
@@ -71,7 +71,7 @@ func listedButBlocked(s *subject) []Cause {
 		clicks += page.Weight
 	}
 	notInSitemap := func(u *site.URL, _ ban) bool { return u.FoundIn.Has(site.InList) && !u.FoundIn.Has(site.InSitemap) }
-	causes := s.byBan(notInSitemap).causes(func(b ban, urls []Mention) Cause {
+	causes := s.byBan(notInSitemap).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "listed URL"))
 		cause.Severity = harmOfClosing(urls, clicks)
 		return cause
@@ -126,7 +126,7 @@ func siteNoindex(s *subject) []Cause {
 	if pages := s.noindexedSite(); pages != nil {
 		return []Cause{{Summary: fmt.Sprintf("Nearly every page that was read has a noindex (%s).", words.Count(len(pages), "page")), URLs: pages}}
 	}
-	if home := s.Landing(); home.OK() && home.Noindex(s.Engines) && !isLogin(home) && (home != s.Start || home.Address.Target() == "/") {
+	if home := s.Landing(); home.OK() && home.Noindex(s.Engines) && !IsLogin(home) && (home != s.Start || home.Address.Target() == "/") {
 		return []Cause{{Summary: "The start page has a noindex.", URLs: []Mention{mention(home)}}}
 	}
 	return nil
@@ -134,7 +134,7 @@ func siteNoindex(s *subject) []Cause {
 
 func hiddenNoindex(s *subject) []Cause {
 	hidden := func(u *site.URL, b ban) bool { return u.Noindex(s.Engines) && u.Noindex(s.boundBy(b)) }
-	return s.byBan(hidden).causes(func(b ban, urls []Mention) Cause {
+	return s.byBan(hidden).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "page")+" with a noindex")
 		if allURLs(urls, func(u *site.URL) bool { return isUtility(u) && u.Weight == 0 }) {
 			cause.lighten("Carts, logins and filters often have both. Open them only if they show in search results.")
@@ -147,7 +147,7 @@ func blockedButLinked(s *subject) []Cause {
 	if s.hasFileFinding(lint.BlocksEverything) {
 		return []Cause{{toldBy: lint.BlocksEverything}}
 	}
-	return s.byBan(foundIn(site.AsLink)).causes(func(b ban, urls []Mention) Cause {
+	return s.byBan(foundIn(site.AsLink)).Causes(func(b ban, urls []Mention) Cause {
 		return s.closing(b, words.Count(len(urls), "linked page"))
 	})
 }

@@ -23,7 +23,7 @@ func caseMismatches(s *subject) []Cause {
 			folded[origin] = matcher.Parse(bytes.ToLower(origin.Robots.Body)).Panel(site.Crawlers(s.Engines))
 		}
 	}
-	var group grouping[miss]
+	var group Grouping[miss]
 	for page := range s.Pages() {
 		found := miss{origin: page.Ruling.Origin}
 		panel := folded[found.origin]
@@ -37,10 +37,10 @@ func caseMismatches(s *subject) []Cause {
 			}
 		}
 		if found.lines != [2]int{} {
-			group.add(found, mention(page))
+			group.Add(found, mention(page))
 		}
 	}
-	return group.causes(s.missCause)
+	return group.Causes(s.missCause)
 }
 
 func (s *subject) missCause(m miss, urls []Mention) Cause {

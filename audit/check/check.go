@@ -90,7 +90,7 @@ func Run(s *site.Site, options Options) Results {
 	for _, check := range Checks() {
 		switch causes, reason := subject.run(check); {
 		case len(causes) > 0:
-			results.add(newFinding(check, causes), options)
+			results.add(NewFinding(check, causes), options)
 		case reason != "":
 			results.NotChecked = append(results.NotChecked, Skipped{check, reason})
 		default:

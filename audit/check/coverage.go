@@ -6,6 +6,7 @@ import (
 
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
@@ -47,12 +48,20 @@ func (s *subject) coverage() Results {
 		s.blind = "robots.txt could not be read"
 		results.Blind, results.Failed = "robots.txt could not be read: "+s.Home.Robots.Detail+".", true
 	}
-	results.Failed = results.Failed || s.Run.Ending == store.Interrupted || s.Run.Ending == store.Unfinished
+	results.Failed = results.Failed || s.Run.Ending == store.Interrupted || s.Run.Ending == store.Unfinished || s.lostSite()
 	results.Complete = results.Blind == "" && len(s.gaps) == 0 && !slices.ContainsFunc(s.Origins, func(o *site.Origin) bool {
 		pages, _ := o.Counts()
 		return o.Own && pages > 0 && !o.Known()
 	})
 	return results
+}
+
+// lostSite reports whether the site's own host was given up part way.
+func (s *subject) lostSite() bool {
+	return slices.ContainsFunc(s.Limits, func(limit store.Limit) bool {
+		givenUp := limit.Kind == store.LimitHostDown || limit.Kind == store.LimitRate
+		return givenUp && s.Scope.Contains(weburl.Restore(limit.Example).Origin())
+	})
 }
 
 func unreachableRobots(s *subject) (causes []Cause) {
@@ -101,14 +110,14 @@ func (s *subject) failedPages() []Cause {
 		problem store.Problem
 		detail  string
 	}
-	var group grouping[failure]
+	var group Grouping[failure]
 	for page := range s.Pages() {
 		alreadySaid := s.blind != "" && page == s.Landing()
 		if page.Answer != nil && page.Answer.Problem != "" && page.Answer.Problem != store.NotContacted && !alreadySaid {
-			group.add(failure{page.Answer.Problem, page.Answer.Detail}, mention(page))
+			group.Add(failure{page.Answer.Problem, page.Answer.Detail}, mention(page))
 		}
 	}
-	return group.causes(func(f failure, urls []Mention) Cause {
+	return group.Causes(func(f failure, urls []Mention) Cause {
 		cause := Cause{
 			Summary: fmt.Sprintf("%s could not be read in full: %s.", words.Count(len(urls), "page"), f.detail),
 			Fix:     "Look at the server's logs for these pages. Once they answer, --resume fetches them again.",
@@ -143,15 +152,15 @@ func (s *subject) unreadSitemaps() (causes []Cause) {
 
 // unjudgedPages are the site's pages whose robots.txt was out of bounds.
 func (s *subject) unjudgedPages() []Cause {
-	var group grouping[*site.Origin]
+	var group Grouping[*site.Origin]
 	for page := range s.Pages() {
 		origin := page.Ruling.Origin
 		if origin != s.Home && !origin.Known() && page.FoundIn.Has(site.InSitemap|site.InList) ||
 			origin != s.Home && origin.Own && origin.Robots.Outcome == store.RobotsNotContacted {
-			group.add(origin, mention(page))
+			group.Add(origin, mention(page))
 		}
 	}
-	return group.causes(func(origin *site.Origin, urls []Mention) Cause {
+	return group.Causes(func(origin *site.Origin, urls []Mention) Cause {
 		return Cause{
 			Summary: fmt.Sprintf("%s on %s could not be judged. Its robots.txt was not read: %s.",
 				words.Count(len(urls), "page"), origin.Name, origin.Robots.Detail),

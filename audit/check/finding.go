@@ -80,7 +80,8 @@ func (f Finding) Extent() string {
 // lighten makes a cause a notice, which has its own advice and no patch.
 func (c *Cause) lighten(fix string) { c.Severity, c.Fix = lint.Notice, fix }
 
-func newFinding(check Check, causes []Cause) Finding {
+// NewFinding puts a check's causes in order, and counts them.
+func NewFinding(check Check, causes []Cause) Finding {
 	for i := range causes {
 		cause := &causes[i]
 		cause.Severity = cmp.Or(cause.Severity, check.Severity)
@@ -127,13 +128,14 @@ func (f *Finding) countDistinct() {
 	f.Count += len(urls) + len(addresses) + len(lines)
 }
 
-// A grouping sorts URLs into causes, which stay in the order first met.
-type grouping[K comparable] struct {
+// A Grouping sorts URLs into causes, which stay in the order first met.
+type Grouping[K comparable] struct {
 	keys []K
 	urls map[K][]Mention
 }
 
-func (g *grouping[K]) add(key K, mention Mention) {
+// Add puts a URL under a key.
+func (g *Grouping[K]) Add(key K, mention Mention) {
 	if g.urls == nil {
 		g.urls = map[K][]Mention{}
 	}
@@ -143,7 +145,8 @@ func (g *grouping[K]) add(key K, mention Mention) {
 	g.urls[key] = append(g.urls[key], mention)
 }
 
-func (g *grouping[K]) causes(describe func(key K, urls []Mention) Cause) []Cause {
+// Causes returns a cause for each key, with its URLs.
+func (g *Grouping[K]) Causes(describe func(key K, urls []Mention) Cause) []Cause {
 	var causes []Cause
 	for _, key := range g.keys {
 		cause := describe(key, g.urls[key])

@@ -8,7 +8,6 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
-	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 )
 
@@ -36,13 +35,13 @@ func groupLeaks(s *subject) []Cause {
 		}
 		return found
 	})
-	var group grouping[*leak]
+	var group Grouping[*leak]
 	for page := range s.Pages() {
 		for _, found := range leaksIn(page.Ruling) {
-			group.add(found, mention(page))
+			group.Add(found, mention(page))
 		}
 	}
-	return group.causes(s.leakCause)
+	return group.Causes(s.leakCause)
 }
 
 // escapes reports whether only a group of its own lets a crawler past a general
@@ -63,7 +62,7 @@ func (s *subject) leakCause(l *leak, urls []Mention) Cause {
 		repair: &repair{choices: [][]edit{{repeat}}, works: giving(site.Blocked, l.crawlers, urls)},
 	}
 	if !slices.ContainsFunc(l.crawlers, collectsPages) {
-		cause.Severity = lint.Notice
+		cause.lighten("This does little harm, as the group is not for a crawler that collects pages.")
 	}
 	return cause
 }
@@ -81,9 +80,11 @@ func (s *subject) rulesToRepeat(l *leak) (lines []string) {
 	return lines
 }
 
-// collectsPages is false for the crawlers that sites open up to for images, advertising and link previews.
+// collectsPages is false for a control token, which fetches nothing, and for
+// the crawlers that sites open up to for images, advertising and link previews.
 func collectsPages(agent site.Agent) bool {
-	return agent.Purpose != agents.Ads && agent.Purpose != agents.Social && agent.Token != "Googlebot-Image" && agent.Token != "Googlebot-Video"
+	forMedia := agent.Token == "Googlebot-Image" || agent.Token == "Googlebot-Video"
+	return !agent.ControlToken && !forMedia && agent.Purpose != agents.Ads && agent.Purpose != agents.Social
 }
 
 func withOnce[T comparable](list []T, item T) []T {

@@ -41,8 +41,8 @@ func referenceChecks() []Check {
 }
 
 // deadEnds groups the closed URLs that open pages refer to in one way, by the rule that closes them.
-func (s *subject) deadEnds(as site.Sources, passed map[*site.URL]standing) *grouping[ban] {
-	var group grouping[ban]
+func (s *subject) deadEnds(as site.Sources, passed map[*site.URL]standing) *Grouping[ban] {
+	var group Grouping[ban]
 	bansOn := s.bans()
 	for _, end := range s.DeadEnds {
 		if end.As != as {
@@ -50,7 +50,7 @@ func (s *subject) deadEnds(as site.Sources, passed map[*site.URL]standing) *grou
 		}
 		for _, ban := range bansOn(end.To.Ruling) {
 			if slices.ContainsFunc(s.boundBy(ban), func(engine site.Agent) bool { return end.From.Ruling.Verdict(engine) == site.Allowed }) {
-				group.add(ban, Mention{URL: end.To, Via: end.From, passed: passed[end.To].clicks})
+				group.Add(ban, Mention{URL: end.To, Via: end.From, passed: passed[end.To].clicks})
 			}
 		}
 	}
@@ -96,8 +96,8 @@ func blockedAssets(s *subject) []Cause {
 		}
 	}
 	return slices.Concat(
-		s.deadEnds(site.AsResource, nil).causes(describe("CSS or JavaScript file", lint.Critical)),
-		s.deadEnds(site.AsMedia, nil).causes(describe("image or media file", lint.Warning)))
+		s.deadEnds(site.AsResource, nil).Causes(describe("CSS or JavaScript file", lint.Critical)),
+		s.deadEnds(site.AsMedia, nil).Causes(describe("image or media file", lint.Warning)))
 }
 
 func blockedCanonicals(s *subject) []Cause {
@@ -118,15 +118,15 @@ func blockedCanonicals(s *subject) []Cause {
 		}
 	}
 	return slices.Concat(
-		s.deadEnds(site.AsCanonical, passed).causes(describe("canonical target", lint.Critical)),
-		s.deadEnds(site.AsAlternate, nil).causes(describe("hreflang target", lint.Warning)))
+		s.deadEnds(site.AsCanonical, passed).Causes(describe("canonical target", lint.Critical)),
+		s.deadEnds(site.AsAlternate, nil).Causes(describe("hreflang target", lint.Warning)))
 }
 
 func blockedRedirects(s *subject) []Cause {
 	passed := s.standings((*site.URL).Chain)
-	return s.deadEnds(site.AsRedirect, passed).causes(func(b ban, urls []Mention) Cause {
+	return s.deadEnds(site.AsRedirect, passed).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "redirect target"))
-		if allURLs(urls, isLogin) { // opening it would bring nothing back
+		if allURLs(urls, IsLogin) { // opening it would bring nothing back
 			cause.repair, cause.Fix = nil, "These pages send crawlers to a login. Serve them without one if they should be found."
 		}
 		switch {
@@ -141,7 +141,7 @@ func blockedRedirects(s *subject) []Cause {
 }
 
 func redirectLoops(s *subject) []Cause {
-	var group grouping[*site.URL]
+	var group Grouping[*site.URL]
 	for page := range s.Pages() {
 		if !page.Loops() {
 			continue
@@ -149,9 +149,9 @@ func redirectLoops(s *subject) []Cause {
 		// The loop is named by its first member in the alphabet, wherever it is entered.
 		chain := page.Chain()
 		loop := chain[slices.Index(chain, chain[len(chain)-1]):]
-		group.add(slices.MinFunc(loop, byAddress), mention(page))
+		group.Add(slices.MinFunc(loop, byAddress), mention(page))
 	}
-	return group.causes(func(first *site.URL, _ []Mention) Cause {
+	return group.Causes(func(first *site.URL, _ []Mention) Cause {
 		var hops []string
 		for _, hop := range first.Chain() {
 			hops = append(hops, hop.Address.Target())

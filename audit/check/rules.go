@@ -63,8 +63,10 @@ func overreach(s *subject) []Cause {
 		}
 		return matters(u) || !utilityPath.MatchString(b.rule.Pattern) || !sibling.MatchString(u.Address.Path()[len(b.rule.Pattern):])
 	}
-	return s.byBan(caught).causes(func(b ban, urls []Mention) Cause {
-		return s.opening(b, urls, words.Count(len(urls), "page")+" that only "+words.Agree(len(urls), "starts", "start")+" the same way")
+	return s.byBan(caught).Causes(func(b ban, urls []Mention) Cause {
+		cause := s.opening(b, urls, words.Count(len(urls), "page"))
+		cause.Summary += words.Agree(len(urls), " Its address only starts", " Their addresses only start") + " the same way."
+		return cause
 	})
 }
 

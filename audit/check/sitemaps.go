@@ -41,7 +41,7 @@ func sitemapChecks() []Check {
 func notIndexable(s *subject) []Cause {
 	type reason struct{ singular, plural string }
 	noindex := reason{"has a noindex", "have a noindex"}
-	var group grouping[reason]
+	var group Grouping[reason]
 	for page := range s.Pages() {
 		answer := page.Answer
 		if answer == nil || !page.FoundIn.Has(site.InSitemap) {
@@ -50,17 +50,17 @@ func notIndexable(s *subject) []Cause {
 		switch {
 		case answer.Problem != "" && answer.Problem != store.ServerError: // says nothing about the page
 		case answer.Redirect != nil || answer.Status/100 == 3:
-			group.add(reason{"redirects", "redirect"}, mention(page))
+			group.Add(reason{"redirects", "redirect"}, mention(page))
 		case answer.Status >= 400 && (s.blind == "" || answer.Status == 404):
 			status := fetch.StatusText(answer.Status)
-			group.add(reason{"answers " + status, "answer " + status}, mention(page))
+			group.Add(reason{"answers " + status, "answer " + status}, mention(page))
 		case page.Noindex(s.Engines):
-			group.add(noindex, mention(page))
+			group.Add(noindex, mention(page))
 		case answer.Canonical != nil && answer.Canonical != page:
-			group.add(reason{"names another page as canonical", "name another page as canonical"}, mention(page))
+			group.Add(reason{"names another page as canonical", "name another page as canonical"}, mention(page))
 		}
 	}
-	return group.causes(func(why reason, urls []Mention) Cause {
+	return group.Causes(func(why reason, urls []Mention) Cause {
 		if why == noindex && s.noindexedSite() != nil {
 			return Cause{toldBy: siteNoindexed}
 		}

@@ -20,8 +20,8 @@ var (
 	hostsScript = regexp.MustCompile(`^/(cdn-cgi|checkouts|cdn/wpm|wpm@[^/]*|web-pixels[^/]*|akam|_vercel)/`)
 )
 
-// isLogin reports whether a URL looks like a login page.
-func isLogin(u *site.URL) bool { return loginPath.MatchString(u.Address.Path()) }
+// IsLogin reports whether a URL looks like a login page.
+func IsLogin(u *site.URL) bool { return loginPath.MatchString(u.Address.Path()) }
 
 // isUtility reports whether a URL looks like one that sites close on purpose:
 // a cart, an account page, a search, or a sorted or filtered view.

@@ -51,3 +51,9 @@ func (f filter) admitsAsset(address weburl.URL) bool { return !anyMatches(f.excl
 func anyMatches(patterns []matcher.Pattern, address weburl.URL) bool {
 	return slices.ContainsFunc(patterns, func(p matcher.Pattern) bool { return p.Matches(address.Target()) })
 }
+
+// Matching returns a test for patterns that [CheckPatterns] has passed.
+func Matching(texts []string) func(weburl.URL) bool {
+	patterns, _ := parsePatterns(texts)
+	return func(address weburl.URL) bool { return anyMatches(patterns, address) }
+}

@@ -43,12 +43,14 @@ type frontier struct {
 	laneOf  map[string]*lane
 	isOwn   func(weburl.URL) bool
 	traps   *traps
+
+	followsRedirects bool
 }
 
 func newFrontier(isOwn func(weburl.URL) bool, options Options) *frontier {
 	f := &frontier{
 		ids: map[weburl.URL]store.URLID{}, entries: make([]entry, 1),
-		lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn,
+		lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn, followsRedirects: options.Settings.FollowRedirects,
 	}
 	f.traps = newTraps(options, func(address weburl.URL) bool { return f.entries[f.ids[address]].state != recorded })
 	return f
@@ -117,10 +119,13 @@ func (f *frontier) takeResponse(response *store.Response) {
 	}
 	from.state = done
 
+	follows := func(id store.URLID) bool {
+		return f.followsRedirects && id == response.Redirect && from.trail.redirects < MaxRedirects
+	}
 	var found []store.URLID
 	for _, ids := range []store.IDs{{response.Redirect, response.Canonical}, response.Links, response.NofollowLinks, response.Alternates} {
 		for _, id := range ids {
-			if id != 0 && f.entries[id].state < queued && f.isOwn(f.entries[id].url) {
+			if id != 0 && f.entries[id].state < queued && (f.isOwn(f.entries[id].url) || follows(id)) {
 				found = append(found, id)
 			}
 		}
@@ -138,7 +143,7 @@ func (f *frontier) takeResponse(response *store.Response) {
 		if to.trail = step; id == response.Redirect {
 			to.trail.redirects = longer(from.trail.redirects)
 		}
-		if to.state == listed {
+		if to.state == listed || follows(id) {
 			f.enqueue(id)
 		} else if to.heldBy = f.traps.hold(from.url, to.url, to.trail); to.heldBy != nil {
 			to.state = held

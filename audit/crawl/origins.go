@@ -95,7 +95,8 @@ func (c *Crawler) permitted(address weburl.URL) bool {
 	if o == nil || o.robots.Outcome == store.RobotsNotContacted && o.robots.Redirects == 0 {
 		return false
 	}
-	return c.Settings.FetchBlocked || o.robots.Outcome.Known() && o.rules.Decide(address.Target()).Allowed()
+	managed := !c.Settings.FollowRedirects || c.scope.Contains(address.Origin())
+	return c.Settings.FetchBlocked && managed || o.robots.Outcome.Known() && o.rules.Decide(address.Target()).Allowed()
 }
 
 // MayFetch is permitted, on a host whose Crawl-delay lets a crawl end.

@@ -23,6 +23,7 @@ func (c *Crawler) record(id store.URLID, v *visit) {
 			c.refer(&response, c.client.Live(reference.URL), reference.Relation)
 		}
 	}
+	c.noteStagedPage(from, v.References)
 	for _, ids := range []*store.IDs{&response.Links, &response.NofollowLinks, &response.Alternates, &response.Resources, &response.Media} {
 		slices.Sort(*ids)
 		*ids = slices.Compact(*ids)

@@ -148,6 +148,7 @@ func (c *Crawler) recordSitemap(job *sitemapJob, result sitemapResult) store.Sit
 	} else if job.depth > 1 && len(row.Children) > 0 {
 		row.Warnings = append(row.Warnings, "It is an index inside an index, which Google does not follow.")
 	}
+	c.noteStagedSitemap(job.address, file)
 	row.Pages = identifyAll(file.Pages, c.identifyPage)
 	row.Alternates = identifyAll(file.Alternates, c.identifyPage)
 	row.Media = identifyAll(file.Media, c.identifyAsset)

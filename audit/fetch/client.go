@@ -35,6 +35,9 @@ type Options struct {
 	StandsFor weburl.URL
 	Folder    *os.Root
 
+	// OffLimits is a site that is never contacted, in any form of its address.
+	OffLimits weburl.Origin
+
 	SameOrigin  bool // contact no origin but Site
 	Concurrency int  // requests in flight to one host
 	Timeout     time.Duration
@@ -157,10 +160,17 @@ func (c *Client) Follow(ctx context.Context, address weburl.URL, kind Kind, limi
 // Live returns the address that a URL on the staging host will have once it is
 // live. Any other URL is returned as it is.
 func (c *Client) Live(address weburl.URL) weburl.URL {
-	if live := c.options.StandsFor; !live.IsZero() && address.Origin() == c.options.Site {
+	if live := c.options.StandsFor; !live.IsZero() && c.isStaging(address.Origin()) {
 		return address.On(live.Origin())
 	}
 	return address
+}
+
+// isStaging includes the http form of an https host, which is what a server
+// behind a proxy takes its own address to be.
+func (c *Client) isStaging(origin weburl.Origin) bool {
+	staging := c.options.Site
+	return origin == staging || staging.Scheme() == "https" && origin.Host() == staging.Host() && origin.Site() != c.options.StandsFor.Origin().Site()
 }
 
 // servedAt returns where a request for address really goes.
@@ -171,7 +181,8 @@ func (c *Client) servedAt(address weburl.URL) (weburl.URL, error) {
 	if !options.StandsFor.IsZero() && address.Origin().Site() == options.StandsFor.Origin().Site() {
 		return address.On(options.Site), nil
 	}
-	if (options.SameOrigin || options.Folder != nil) && address.Origin() != options.Site {
+	confined := options.SameOrigin || options.Folder != nil || address.Origin().Site() == options.OffLimits.Site()
+	if confined && address.Origin() != options.Site {
 		return weburl.URL{}, ErrOtherOrigin
 	}
 	return address, nil

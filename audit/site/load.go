@@ -18,6 +18,7 @@ type Options struct {
 	Agents []agents.Agent
 	Also   []agents.Agent // judged for a check's sake, and not reported
 	Robots []byte         // if not nil, stands in for the site's own files
+	Newer  []store.Robots // read since the run, and used in place of its own
 }
 
 // A loader holds what is needed only while a run is read.
@@ -67,6 +68,9 @@ func (l *loader) readOrigins(ctx context.Context) error {
 		return err
 	}
 	for _, robots := range files {
+		if i := slices.IndexFunc(l.options.Newer, func(r store.Robots) bool { return r.Origin == robots.Origin }); i >= 0 {
+			robots = l.options.Newer[i]
+		}
 		l.addOrigin(robots)
 	}
 	l.Home = l.origin(l.Scope.Home)
@@ -142,6 +146,9 @@ func (l *loader) readSitemaps(ctx context.Context) error {
 
 func (l *loader) readRest(ctx context.Context) (err error) {
 	if l.Limits, err = l.db.Limits(ctx, l.Run.ID); err != nil {
+		return err
+	}
+	if l.Staged, err = l.db.Staged(ctx, l.Run.ID); err != nil {
 		return err
 	}
 	l.Files, err = l.db.Files(ctx, l.Run.ID)

@@ -27,6 +27,7 @@ type Site struct {
 	Origins  []*Origin // Home first
 	Sitemaps []Sitemap
 	Limits   []store.Limit
+	Staged   []store.Staged
 	Files    []store.File
 
 	Start    *URL // nil when pages were not crawled

@@ -19,8 +19,8 @@ var (
 	errUnusable = errors.New("with an address that is not valid")
 )
 
-// parseAddress reads a cell: a full URL, one typed with no scheme, or a path.
-func parseAddress(cell string, base weburl.URL) (weburl.URL, error) {
+// ParseAddress reads a cell: a full URL, one typed with no scheme, or a path.
+func ParseAddress(cell string, base weburl.URL) (weburl.URL, error) {
 	text := unwrap(cell)
 	host := leadingHost(text)
 	var u weburl.URL
@@ -55,7 +55,7 @@ func parseAddress(cell string, base weburl.URL) (weburl.URL, error) {
 }
 
 func isAddress(cell string, base weburl.URL) bool {
-	_, err := parseAddress(cell, base)
+	_, err := ParseAddress(cell, base)
 	return err == nil || errors.Is(err, ErrNeedsBase) || errors.Is(err, errNotUTF8) && strings.Contains(cell, "/")
 }
 

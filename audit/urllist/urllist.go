@@ -128,7 +128,7 @@ type rowReader struct {
 
 func (r *rowReader) readRow(row table.Row) error {
 	cell, account := row.Cell(r.url), &r.list.Account
-	u, err := parseAddress(cell, r.base)
+	u, err := ParseAddress(cell, r.base)
 	if errors.Is(err, ErrNeedsBase) {
 		return fmt.Errorf("%.100q is %w", cell, err)
 	}

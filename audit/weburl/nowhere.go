@@ -10,3 +10,11 @@ func (u URL) Shown() string {
 	}
 	return u.text
 }
+
+// Placed returns a URL on [Nowhere] as it is on a site. Any other is returned as it is.
+func (u URL) Placed(site Origin) URL {
+	if u.Origin() == Nowhere {
+		return u.On(site)
+	}
+	return u
+}

@@ -32,6 +32,10 @@ func (o *output) addFlags(flags *pflag.FlagSet, c *console) {
 	flags.BoolVar(&o.xlsx, "xlsx", false, "also write report.xlsx")
 	flags.BoolVar(&o.junit, "junit", false, "also write junit.xml, with a case for each check")
 	flags.BoolVar(&o.pdf, "pdf", false, "also write report.pdf, through Chromium, Chrome or Edge")
+	o.addBrandFlags(flags)
+}
+
+func (o *output) addBrandFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.brandName, "brand-name", "", "your agency's `NAME`, for the report")
 	flags.StringVar(&o.brandLogo, "brand-logo", "", "an image `FILE` for the report")
 	flags.StringVar(&o.brandColour, "brand-color", "", "the report's accent `COLOR`, such as #0b5fff")

@@ -96,6 +96,13 @@ CREATE TABLE files (
     body   BLOB
 ) STRICT;
 
+CREATE TABLE staged (
+    run_id   INTEGER NOT NULL REFERENCES runs,
+    url      TEXT NOT NULL,
+    named_in TEXT NOT NULL
+) STRICT;
+CREATE INDEX staged_by_run ON staged (run_id);
+
 CREATE TABLE limits (
     run_id  INTEGER NOT NULL REFERENCES runs,
     kind    TEXT NOT NULL,
@@ -103,6 +110,33 @@ CREATE TABLE limits (
     count   INTEGER NOT NULL,
     example TEXT NOT NULL
 ) STRICT;
+
+-- What the monitor remembers between checks: one row, of JSON.
+CREATE TABLE monitor (
+    id     INTEGER PRIMARY KEY CHECK (id = 1),
+    memory TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE monitor_pages (
+    url     TEXT PRIMARY KEY,
+    read_at TEXT NOT NULL,
+    noindex INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE monitor_versions (
+    id      INTEGER PRIMARY KEY,
+    seen_at TEXT NOT NULL,
+    origin  TEXT NOT NULL,
+    effect  TEXT NOT NULL,
+    body    BLOB
+) STRICT;
+
+CREATE TABLE monitor_counts (
+    day     TEXT PRIMARY KEY,
+    pages   INTEGER NOT NULL,
+    blocked INTEGER NOT NULL,
+    exposed INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
 
 CREATE VIEW pages AS
 SELECT r.run_id, r.url_id AS id, u.url, r.status, r.title, r.content_type, r.x_robots_tag, r.meta_robots,

@@ -35,7 +35,7 @@ func Claim(ctx context.Context, dir string) (*Folder, error) {
 	_, statErr := os.Stat(path)
 	db, err := store.Open(ctx, path)
 	if err != nil {
-		return nil, classify(errors.Join(err, lock.Close()))
+		return nil, Classify(errors.Join(err, lock.Close()))
 	}
 	return &Folder{DB: db, lock: lock, dir: dir, made: errors.Is(statErr, fs.ErrNotExist)}, nil
 }

@@ -20,7 +20,7 @@ func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = classify(errors.Join(err, folder.Close())) }()
+	defer func() { err = Classify(errors.Join(err, folder.Close())) }()
 	if err := audit.CheckFolder(ctx, folder.DB, j.request.Target); err != nil {
 		return nil, err
 	}
@@ -49,8 +49,8 @@ func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
 	return result, folder.DB.SetSummary(ctx, run.ID, summary)
 }
 
-// classify marks every error that is not about the user's input.
-func classify(err error) error {
+// Classify marks every error that is not about the user's input.
+func Classify(err error) error {
 	_, input := errors.AsType[audit.InputError](err)
 	if input || errors.Is(err, store.ErrNotOurs) || errors.Is(err, store.ErrNewer) {
 		return err

@@ -61,6 +61,9 @@ type Job struct {
 	report  report.Options
 }
 
+// Request returns what the job will collect, for a caller that has more to add before it runs.
+func (j *Job) Request() *audit.Request { return &j.request }
+
 // Prepare checks the settings and reads the files that they name. It writes nothing.
 func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 	if err := s.Check(); err != nil {

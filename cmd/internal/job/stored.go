@@ -33,7 +33,7 @@ func OpenStored(ctx context.Context, dir string, id store.RunID) (*Stored, error
 		return nil, fmt.Errorf("%s holds no %s: give the folder that an audit wrote, such as %s", dir, store.FileName, filepath.Join(DefaultOut, "example.com"))
 	}
 	if err != nil {
-		return nil, classify(err)
+		return nil, Classify(err)
 	}
 	runs, err := db.Runs(ctx)
 	i := slices.IndexFunc(runs, func(run store.Run) bool { return run.ID == id })
@@ -42,7 +42,7 @@ func OpenStored(ctx context.Context, dir string, id store.RunID) (*Stored, error
 	}
 	switch {
 	case err != nil:
-		err = classify(err)
+		err = Classify(err)
 	case len(runs) == 0:
 		err = fmt.Errorf("%s holds no run yet: audit the site first", dir)
 	case i < 0:
@@ -69,5 +69,5 @@ func (s *Stored) Report(ctx context.Context, out string, judging audit.Judging, 
 	if err == nil {
 		err = report.Write(ctx, out, result, options)
 	}
-	return result, classify(errors.Join(err, lock.Close()))
+	return result, Classify(errors.Join(err, lock.Close()))
 }

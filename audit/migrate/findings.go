@@ -1,0 +1,106 @@
+package migrate
+
+import (
+	"cmp"
+	"slices"
+
+	"robotaudit/audit/check"
+	"robotaudit/audit/site"
+	"robotaudit/matcher/lint"
+)
+
+// The findings that other code refers to.
+const (
+	idNewUnseen   = "new-site-unseen"
+	idOldUnseen   = "old-site-incomplete"
+	idSoft404     = "soft-404"
+	idSiteNoindex = "site-noindex" // the audit's
+)
+
+// A rule is a check that only a migration has.
+type rule struct {
+	check.Check
+	run func(*judge) []check.Cause
+}
+
+func rules() []rule {
+	return slices.Concat(coverageRules(), robotsRules(), outcomeRules(), hostRules(), mapRules())
+}
+
+func (j *judge) find() {
+	var found []check.Finding
+	for _, rule := range rules() {
+		if j.unseen != "" && rule.ID != idNewUnseen {
+			continue
+		}
+		if causes := rule.run(j); len(causes) > 0 {
+			found = append(found, check.NewFinding(rule.Check, causes))
+		}
+	}
+	for _, finding := range append(found, j.fromAudit()...) {
+		if j.Options.accepts(finding.ID) && finding.ID != idNewUnseen {
+			j.Accepted = append(j.Accepted, finding)
+		} else {
+			j.Findings = append(j.Findings, finding)
+		}
+	}
+	slices.SortStableFunc(j.Findings, func(a, b check.Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Weight, a.Weight))
+	})
+}
+
+// fromAudit returns the findings of the new site's audit that bear on a launch.
+func (j *judge) fromAudit() (findings []check.Finding) {
+	if j.unseen != "" {
+		return nil
+	}
+	for _, finding := range j.New.Findings {
+		causes := slices.DeleteFunc(slices.Clone(finding.Causes), func(cause check.Cause) bool {
+			return cause.Severity == lint.Notice || isAnOutcome(finding.ID, cause)
+		})
+		for i := range causes {
+			if finding.AboutCoverage() { // what matters of it shows as unchecked URLs
+				causes[i].Severity, causes[i].Fix = lint.Warning, ""
+			} else if j.existsToday(finding.ID, causes[i]) {
+				causes[i].Severity = min(causes[i].Severity-1, lint.Warning)
+				causes[i].Summary += " The old site has this fault too."
+			}
+		}
+		if len(causes) > 0 {
+			findings = append(findings, check.NewFinding(finding.Check, causes))
+		}
+	}
+	return findings
+}
+
+// isAnOutcome reports whether a cause only repeats what the old URLs' rows say.
+// The audit was given those as its list.
+func isAnOutcome(id string, cause check.Cause) bool {
+	listed := func(m check.Mention) bool { return m.URL.FoundIn.Has(site.InList) }
+	return id == "listed-url-blocked" || id == "redirect-blocked" || id == "redirect-loop" && slices.ContainsFunc(cause.URLs, listed)
+}
+
+// existsToday reports whether the launch adds nothing to a fault. A site that is
+// closed as a whole is never excused.
+func (j *judge) existsToday(id string, cause check.Cause) bool {
+	if j.Old == nil || id == idSiteNoindex || id == lint.BlocksEverything {
+		return false
+	}
+	i := slices.IndexFunc(j.Old.Findings, func(f check.Finding) bool { return f.ID == id })
+	if i < 0 {
+		return false
+	}
+	earlier := j.Old.Findings[i].Causes
+	if len(cause.URLs) == 0 {
+		return slices.ContainsFunc(earlier, func(c check.Cause) bool { return c.Summary == cause.Summary })
+	}
+	if j.faultyToday[id] == nil {
+		j.faultyToday[id] = map[string]bool{}
+		for _, c := range earlier {
+			for _, mention := range c.URLs {
+				j.faultyToday[id][mention.URL.Address.Target()] = true
+			}
+		}
+	}
+	return !slices.ContainsFunc(cause.URLs, func(m check.Mention) bool { return !j.faultyToday[id][m.URL.Address.Target()] })
+}

@@ -1,0 +1,69 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"robotaudit/audit/crawl"
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/page"
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// ErrLogin means that the new site wants a login that it was not given.
+var ErrLogin = errors.New("refused the login")
+
+const madeUpName = "robotaudit-no-such-page"
+
+// An Inspection is what a few requests show of the new site, that its audit does not.
+type Inspection struct {
+	Own      store.Robots // the file that it serves itself
+	CatchAll *CatchAll    // nil if an address that does not exist gets an error, as it should
+}
+
+// A CatchAll is the page that a site gives for any address.
+type CatchAll struct {
+	Address weburl.URL // after redirects
+	Title   string
+}
+
+// Inspect looks at the new site. It comes before any long crawl, so that a
+// wrong password costs a moment.
+func Inspect(ctx context.Context, client *fetch.Client, start weburl.URL) (seen Inspection, err error) {
+	if answer, err := client.Get(ctx, start, fetch.Page()); err == nil && answer.Status == http.StatusUnauthorized {
+		return seen, ErrLogin
+	}
+	seen.Own, _ = robotsfile.Fetch(ctx, client, start.Origin()) // the outcome holds the cause
+
+	madeUp, err := start.Resolve(madeUpName)
+	if err != nil {
+		return seen, err
+	}
+	// Any failure is the audit's to report: it is no catch-all.
+	if answer, _, err := client.Follow(ctx, madeUp, fetch.Page(), crawl.MaxRedirects); err == nil && answer.OK() {
+		if read, err := page.Read(answer.URL, answer.Header, answer.Body); err == nil {
+			seen.CatchAll = &CatchAll{Address: client.Live(answer.URL), Title: read.Title}
+		}
+	}
+	return seen, ctx.Err()
+}
+
+// LeadsTo reports whether an address redirects to another site. It asks nothing of that site.
+func LeadsTo(ctx context.Context, options fetch.Options, address weburl.URL, other weburl.Origin) bool {
+	options.Site = address.Origin()
+	client := fetch.New(ctx, options)
+	defer client.Close()
+	for range crawl.MaxRedirects {
+		answer, err := client.Get(ctx, address, fetch.Page())
+		if err != nil || answer.Location().IsZero() {
+			return false
+		}
+		if address = answer.Location(); address.Origin().Site() == other.Site() {
+			return true
+		}
+	}
+	return false
+}

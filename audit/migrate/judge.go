@@ -1,0 +1,214 @@
+package migrate
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+	"slices"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/audit/crawl"
+	"robotaudit/audit/site"
+	"robotaudit/audit/whatif"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lint"
+	"robotaudit/store"
+)
+
+// Facts are what is known about a migration.
+type Facts struct {
+	Plan     *Plan
+	Old, New *audit.Result // Old is nil if only a list or a map was given
+	Inspection
+
+	Approved  []byte // the robots.txt to be launched; nil if that is the new site's own
+	OldRobots []byte // the one that the old domain will keep; nil if it will redirect to the new one
+}
+
+// A Result is a judged migration. Reports draw it and decide nothing.
+type Result struct {
+	Facts
+	Verdict Verdict
+	Reasons []string // why it is not a go
+
+	Rows        []Row // worst first: losses by their clicks, then what was not checked
+	Weighted    bool
+	Total, Lost Amount
+	ByOutcome   map[Outcome]Amount
+	Crawlers    []CrawlerChange
+
+	Findings, Accepted []check.Finding
+	Robots             *whatif.Edit // from today's file to the launch's; nil if either is unknown
+	Served             *whatif.Edit // from the approved file to the one served; nil before launch day
+	Notes              []string     // what the verdict rests on
+
+	failOn lint.Severity
+}
+
+// An Amount is some old URLs and their clicks.
+type Amount struct {
+	URLs   int   `json:"urls"`
+	Clicks int64 `json:"clicks"`
+}
+
+func (a Amount) plus(row Row) Amount { return Amount{a.URLs + 1, a.Clicks + row.Weight} }
+
+// A CrawlerChange is how many old URLs the launch closes and opens to a crawler.
+type CrawlerChange struct {
+	Token   string         `json:"token"`
+	Purpose agents.Purpose `json:"purpose"`
+	Closed  Amount         `json:"closed"`
+	Opened  Amount         `json:"opened"`
+}
+
+// A judge holds what is needed only while a result is worked out.
+type judge struct {
+	*Result
+	Options         Options
+	today, launch   *world
+	engines, others []site.Agent
+
+	unseen            string // why no answer of the new site can be trusted
+	catchAll          *CatchAll
+	blanketNoindex    int // how many noindex directives every page has, if that is accepted
+	successors        map[string]map[*site.URL]bool
+	faultyToday       map[string]map[string]bool // the old paths that each finding concerns
+	skipped, excluded Amount                     // on other hosts, and by the user's patterns
+}
+
+// Judge follows every old URL and gives the verdict. It uses no network.
+func Judge(facts Facts, options Options) *Result {
+	j := newJudge(facts, options)
+	j.followAll()
+	j.count()
+	j.compareRobots()
+	j.find()
+	j.decide()
+	j.Notes = j.notes()
+	return j.Result
+}
+
+func newJudge(facts Facts, options Options) *judge {
+	j := &judge{
+		Result:  &Result{Facts: facts, Weighted: facts.Plan.Weighted(), ByOutcome: map[Outcome]Amount{}, failOn: options.FailOn},
+		Options: options, successors: map[string]map[*site.URL]bool{}, faultyToday: map[string]map[string]bool{},
+	}
+	if !facts.Plan.StandIn { // the live site may have led to another form of its address
+		facts.Plan.New = facts.New.Site.Home.Name
+	}
+	var crawlers []agents.Agent
+	for _, agent := range facts.New.Site.Reported() {
+		crawlers = append(crawlers, agent.Agent)
+	}
+	seated, engines := site.Seat(crawlers), len(facts.New.Site.Engines)
+	j.engines, j.others = seated[:engines], seated[engines:]
+
+	j.today, j.launch = newWorld(&Plan{}, nil, seated), newWorld(facts.Plan, facts.New.Site, seated)
+	if facts.Old != nil {
+		j.today = newWorld(&Plan{}, facts.Old.Site, seated)
+	}
+	if j.launch.oldFile = facts.OldRobots; facts.OldRobots == nil {
+		j.launch.oldFile = facts.New.Site.Home.Robots.Body
+	}
+	j.unseen = j.whyUnseen()
+	if !options.accepts(idSoft404) {
+		j.catchAll = facts.CatchAll
+	}
+	if options.accepts(idSiteNoindex) {
+		j.blanketNoindex = j.noindexesOnEveryPage()
+	}
+	return j
+}
+
+// whyUnseen is the audit's reason, unless all that is wrong is a start page that
+// is missing or loops on a site that otherwise works. That is a loss like any other.
+func (j *judge) whyUnseen() string {
+	s := j.New.Site
+	if robots := s.Home.Robots; robots.Outcome == store.RobotsMissing && !isGone(robots.Status) && !j.New.Failed {
+		return "The new site's robots.txt could not be read: " + robots.Detail + ". Give the file that will go live with --robots."
+	}
+	if !j.New.Failed || j.New.Blind == "" {
+		return ""
+	}
+	if landing := j.launch.landing; s.Home.Known() && landing != nil && (s.Start.Loops() || landing.Answer != nil && isGone(landing.Answer.Status)) {
+		for page := range s.Pages() {
+			if page.OK() && s.Owns(page) && !check.IsLogin(page) {
+				return ""
+			}
+		}
+	}
+	return j.New.Blind
+}
+
+func isGone(status int) bool { return status == http.StatusNotFound || status == http.StatusGone }
+
+// noindexedSite returns the new site's pages with a noindex, if the audit found that to be nearly all.
+func (j *judge) noindexedSite() []check.Mention {
+	for _, finding := range j.New.Findings {
+		if finding.ID == idSiteNoindex && finding.Count > 1 {
+			return finding.Causes[0].URLs
+		}
+	}
+	return nil
+}
+
+func (j *judge) noindexesOnEveryPage() int {
+	pages := j.noindexedSite()
+	if pages == nil {
+		return 0
+	}
+	least := math.MaxInt
+	for _, page := range pages {
+		least = min(least, noindexCount(page.URL, j.engines[0]))
+	}
+	return least
+}
+
+func (j *judge) followAll() {
+	j.Rows = make([]Row, 0, len(j.Plan.URLs))
+	sentHome := 0
+	excludes := crawl.Matching(j.Options.Exclude)
+	for _, entry := range j.Plan.URLs {
+		if excludes(entry.URL) {
+			j.excluded = j.excluded.plus(Row{Entry: entry})
+			continue
+		}
+		if j.Options.SkipOtherHosts && !j.Plan.covers(entry.URL) {
+			j.skipped = j.skipped.plus(Row{Entry: entry})
+			continue
+		}
+		row := j.row(entry)
+		if j.Rows = append(j.Rows, row); row.toHome {
+			sentHome++
+		}
+	}
+	for i, row := range j.Rows {
+		if row.toHome && sentHome > j.Options.MaxToHome {
+			j.Rows[i].Fate = Fate{Outcome: BadRedirect, Reason: "it is sent to the home page, as many are"}
+		}
+	}
+	rank := func(row Row) int { return max(row.Outcome.rank(), BadRedirect.rank()) } // every loss alike
+	slices.SortStableFunc(j.Rows, func(a, b Row) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Weight, a.Weight)) })
+}
+
+func (j *judge) count() {
+	closed, opened := map[string]Amount{}, map[string]Amount{}
+	for _, row := range j.Rows {
+		j.Total, j.ByOutcome[row.Outcome] = j.Total.plus(row), j.ByOutcome[row.Outcome].plus(row)
+		if row.Outcome.IsLoss() {
+			j.Lost = j.Lost.plus(row)
+		}
+		for _, token := range row.ClosedTo {
+			closed[token] = closed[token].plus(row)
+		}
+		for _, token := range row.OpenedTo {
+			opened[token] = opened[token].plus(row)
+		}
+	}
+	for _, crawler := range j.others {
+		if change := (CrawlerChange{crawler.Token, crawler.Purpose, closed[crawler.Token], opened[crawler.Token]}); change.Closed.URLs+change.Opened.URLs > 0 {
+			j.Crawlers = append(j.Crawlers, change)
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package migrate
+
+import (
+	"strings"
+
+	"robotaudit/audit/check"
+	"robotaudit/audit/site"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+// outcomeRules gather the old URLs' rows by their cause.
+func outcomeRules() []rule {
+	return []rule{{check.Check{
+		ID: string(NewlyBlocked), Severity: lint.Critical, Title: "Old URLs will be blocked",
+		Explanation: "Search engines will not be allowed to read these pages, or to see where they have moved, so their rankings lapse.",
+		Fix:         "Remove or narrow the rule. An old address must stay open for its redirect to be seen.",
+	}, withOutcome(NewlyBlocked)}, {check.Check{
+		ID: string(Missing), Severity: lint.Critical, Title: "Old URLs will be missing",
+		Explanation: "Visitors and links meet an error, and search engines drop the page.",
+		Fix:         "Redirect each to the page that replaces it. For pages that are retired on purpose, use --exclude or set a limit.",
+	}, withOutcome(Missing)}, {check.Check{
+		ID: string(Noindex), Severity: lint.Critical, Title: "Old URLs will have a noindex",
+		Explanation: "The new page asks to be left out of search results.",
+		Fix:         "Remove the robots meta tag or X-Robots-Tag header from these pages.",
+	}, withOutcome(Noindex)}, {check.Check{
+		ID: string(BadRedirect), Severity: lint.Critical, Title: "Old URLs will be redirected badly",
+		Explanation: "Search engines give up on loops and long chains, and treat a redirect to an unrelated page as a missing one.",
+		Fix:         "Redirect each in one step to the page that replaces it.",
+	}, withOutcome(BadRedirect)}, {check.Check{
+		ID: string(Unchecked), Severity: lint.Warning, Title: "Old URLs could not be checked",
+		Explanation: "Nothing is known of what the launch does to these, so there can be no go.",
+		Fix:         "Remove the cause and run again, or leave them out with --exclude.",
+	}, withOutcome(Unchecked)}, {check.Check{
+		ID: string(NewlyExposed), Severity: lint.Warning, Title: "Pages that are closed today will be open",
+		Explanation: "They can start to appear in search results. It happens when pages move and their rule does not.",
+		Fix:         "If they should stay out, carry the rule or the noindex over to their new address.",
+	}, withOutcome(NewlyExposed)}, {check.Check{
+		ID: "temporary-redirect", Severity: lint.Warning, Title: "Redirects are temporary",
+		Explanation: "Search engines may keep the old address in their results, and pass its standing on late.",
+		Fix:         "Answer 301 or 308 instead.",
+	}, redirected(func(row Row) bool { return row.Temporary }, "passes through a 302, 303 or 307")}, {check.Check{
+		ID: "redirect-to-home", Severity: lint.Warning, Title: "A few pages are redirected to the home page",
+		Explanation: "Search engines treat that as a missing page, unless the home page really replaces it.",
+		Fix:         "Redirect each to its nearest equivalent.",
+	}, redirected(func(row Row) bool { return row.toHome }, "is sent to the home page")}, {check.Check{
+		ID: idSoft404, Severity: lint.Warning, Title: "The new site answers for addresses that do not exist",
+		Explanation: "A missing page then looks like a working one, to search engines and to this check, which can go only by its title.",
+		Fix:         "Make unknown addresses answer 404.",
+	}, soft404}}
+}
+
+func withOutcome(outcome Outcome) func(*judge) []check.Cause {
+	return func(j *judge) []check.Cause {
+		if outcome == Noindex && j.noindexedSite() != nil && !j.Options.accepts(idSiteNoindex) {
+			return nil // one cause is one finding, and the audit has made it
+		}
+		var group check.Grouping[Fate]
+		for _, row := range j.Rows {
+			if row.Outcome == outcome {
+				group.Add(row.Fate, row.mention())
+			}
+		}
+		tolerated := outcome.IsLoss() && j.excess() == ""
+		return group.Causes(func(fate Fate, urls []check.Mention) check.Cause {
+			cause := check.Cause{Summary: each(len(urls), fate.Reason), Fix: j.fixFor(fate)}
+			if fate.rule != nil {
+				cause.Origin, cause.Lines = j.listed(fate.origin), []int{fate.rule.Line}
+			}
+			if tolerated {
+				cause.Severity = lint.Warning
+			}
+			return cause
+		})
+	}
+}
+
+// each puts a clause about one URL after a count of them.
+func each(n int, clause string) string {
+	return words.Count(n, "URL") + words.Agree(n, ": ", ", each alike: ") + clause + "."
+}
+
+// listed returns the new site's own origin in place of a form of it, so that reports name the file once.
+func (j *judge) listed(origin *site.Origin) *site.Origin {
+	if origin.Name == j.New.Site.Home.Name {
+		return j.New.Site.Home
+	}
+	return origin
+}
+
+func (j *judge) fixFor(fate Fate) string {
+	switch {
+	case strings.HasSuffix(fate.Reason, otherHost):
+		return "If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map."
+	case fate.origin != nil && fate.origin.Name.Site() == j.Plan.OffLimits().Site() && j.OldRobots == nil:
+		return "If the old domain redirects everything, its robots.txt is the new one too. " +
+			"Let it keep a file of its own that blocks nothing, and give that with --old-robots."
+	case fate.Outcome == Missing && j.isFolder() && len(j.Plan.Map.Rows) == 0:
+		return "A folder has no redirects of its own. Give those that the host will serve with --map."
+	}
+	return ""
+}
+
+func (r *Result) isFolder() bool { return strings.HasPrefix(r.New.Site.Run.Source, "folder ") }
+
+func (row Row) mention() check.Mention {
+	return check.Mention{URL: &site.URL{Address: row.URL, Weight: row.Weight, FoundIn: site.InList}}
+}
+
+func redirected(matches func(Row) bool, clause string) func(*judge) []check.Cause {
+	return func(j *judge) []check.Cause {
+		var urls []check.Mention
+		for _, row := range j.Rows {
+			if row.Outcome == Redirected && row.Reason == "" && matches(row) {
+				urls = append(urls, row.mention())
+			}
+		}
+		if urls == nil {
+			return nil
+		}
+		return []check.Cause{{Summary: each(len(urls), "it "+clause), URLs: urls}}
+	}
+}
+
+func soft404(j *judge) []check.Cause {
+	if j.CatchAll == nil {
+		return nil
+	}
+	address := j.CatchAll.Address.String()
+	if strings.Contains(address, madeUpName) {
+		return []check.Cause{{Summary: "The made-up address " + address + " answers 200 OK.", Addresses: []string{address}}}
+	}
+	return []check.Cause{{Summary: "A made-up address redirects to " + address + ".", Addresses: []string{address}}}
+}

@@ -1,0 +1,118 @@
+package migrate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/check"
+	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/site"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+func mapRules() []rule {
+	return []rule{{check.Check{
+		ID: "map-conflict", Severity: lint.Critical, Title: "The map sends one address to two places",
+		Explanation: "Which of the rows wins depends on the server. This check followed the first.",
+		Fix:         "Keep one row for each old address.",
+	}, mapConflicts}, {check.Check{
+		ID: "map-loop", Severity: lint.Critical, Title: "The map has a loop",
+		Explanation: "Neither visitors nor crawlers would ever arrive at a page.",
+		Fix:         "Make one of these rows end at a page.",
+	}, mapPaths(true)}, {check.Check{
+		ID: "map-chain", Severity: lint.Warning, Title: "The map has chains",
+		Explanation: "A row's target is redirected again by another row. Each step slows visitors and crawlers.",
+		Fix:         "Point the first row at the last target.",
+	}, mapPaths(false)}, {check.Check{
+		ID: "map-differs", Severity: lint.Warning, Title: "The new site disagrees with the map",
+		Explanation: "This check followed the map. If the site's own behaviour wins at launch, these URLs go elsewhere.",
+		Fix:         "Change the map or the site, so that they agree.",
+	}, mapDiffers}, {check.Check{
+		ID: "map-no-redirect", Severity: lint.Notice, Title: "Rows of the map plan no redirect",
+		Explanation: "These URLs were judged by how the new site answers for them.",
+		Fix:         "Leave these rows out when the redirects are set up: a page that redirects to itself is a loop.",
+	}, mapIdle}}
+}
+
+func mapCause(summary string, rows ...redirects.Row) check.Cause {
+	cause := check.Cause{Summary: words.Sentence(summary)}
+	for _, row := range rows {
+		cause.Addresses = append(cause.Addresses, row.From.String())
+	}
+	return cause
+}
+
+func mapConflicts(j *judge) (causes []check.Cause) {
+	for _, c := range j.Plan.Map.Conflicts {
+		causes = append(causes, mapCause(fmt.Sprintf("%s sends %s to %s, and %s to %s",
+			c.First.Place, c.First.From.Target(), c.First.To.Target(), c.Later.Place, c.Later.To.Target()), c.First))
+	}
+	return causes
+}
+
+// mapPaths finds the loops, or else the chains. Rows inside one that is reported are not reported again.
+func mapPaths(wantLoops bool) func(*judge) []check.Cause {
+	return func(j *judge) (causes []check.Cause) {
+		told := map[string]bool{}
+		for _, first := range j.Plan.Map.Rows {
+			rows, loops := j.Plan.Map.Path(first.From)
+			if loops != wantLoops || len(rows) < 2 && !loops || told[first.Place] {
+				continue
+			}
+			stops := []string{first.From.Target()}
+			for _, row := range rows {
+				stops, told[row.Place] = append(stops, row.To.Target()), true
+			}
+			if !loops {
+				rows = rows[:len(rows)-1] // the last goes straight to its page
+			}
+			causes = append(causes, mapCause("from "+first.Place+", it runs "+strings.Join(stops, " → "), rows...))
+		}
+		return causes
+	}
+}
+
+func mapDiffers(j *judge) (causes []check.Cause) {
+	if j.Plan.Verify { // then each is a bad redirect
+		return nil
+	}
+	var elsewhere, hidden []redirects.Row
+	for _, row := range j.Plan.Map.Rows {
+		page := j.launch.pages[j.Plan.askable(row.From)]
+		if page == nil || page.Answer == nil {
+			continue
+		}
+		if page.OK() && page.FoundIn.Has(site.InSitemap) && redirects.Same(page.Address, row.From) {
+			hidden = append(hidden, row)
+		} else if page.Answer.Redirect != nil && !j.agrees(page, row) {
+			elsewhere = append(elsewhere, row)
+		}
+	}
+	if elsewhere != nil {
+		causes = append(causes, mapCause(each(len(elsewhere), "the new site redirects it somewhere else"), elsewhere...))
+	}
+	if hidden != nil {
+		causes = append(causes, mapCause(each(len(hidden), "it is a page in the new sitemap, which the map's redirect would hide"), hidden...))
+	}
+	return causes
+}
+
+// agrees reports whether a page's real redirects meet those that a row plans, or are those of any unknown address.
+func (j *judge) agrees(page *site.URL, row redirects.Row) bool {
+	planned, chain := j.launch.follow(row.To), page.Chain()
+	return slices.ContainsFunc(chain, func(stop *site.URL) bool { return planned.passes(stop.Address) }) ||
+		j.CatchAll != nil && chain[len(chain)-1].Address == j.CatchAll.Address ||
+		len(chain) == 2 && chain[1].Address.Path() == page.Address.Path()+"/"
+}
+
+func mapIdle(j *judge) (causes []check.Cause) {
+	if rows := j.Plan.Map.Unmoved; rows != nil {
+		causes = append(causes, mapCause(each(len(rows), "its row gives its own address as the target"), rows...))
+	}
+	if rows := j.Plan.Map.Blank; rows != nil {
+		causes = append(causes, mapCause(each(len(rows), "its row gives no target"), rows...))
+	}
+	return causes
+}

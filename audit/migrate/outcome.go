@@ -1,0 +1,199 @@
+package migrate
+
+import (
+	"slices"
+
+	"robotaudit/audit/site"
+	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
+	"robotaudit/matcher/words"
+)
+
+// An Outcome says what the launch does to one old URL, for search engines.
+type Outcome string
+
+// The outcomes.
+const (
+	OK           Outcome = "ok" // no worse than today
+	Redirected   Outcome = "redirected"
+	NewlyExposed Outcome = "newly-exposed"
+	Unchecked    Outcome = "unchecked"
+	BadRedirect  Outcome = "bad-redirect"
+	Noindex      Outcome = "noindex"
+	Missing      Outcome = "missing"
+	NewlyBlocked Outcome = "newly-blocked"
+)
+
+// Outcomes returns every outcome, worst first.
+func Outcomes() []Outcome {
+	return []Outcome{NewlyBlocked, Missing, Noindex, BadRedirect, Unchecked, NewlyExposed, Redirected, OK}
+}
+
+// IsLoss reports whether the URL is known to lose its place in search results.
+func (o Outcome) IsLoss() bool { return o.rank() < Unchecked.rank() }
+
+func (o Outcome) rank() int { return slices.Index(Outcomes(), o) }
+
+// A Row is one old URL and what becomes of it.
+type Row struct {
+	urllist.Entry
+	Target weburl.URL // where it ends up; itself, if it does not redirect
+	Fate
+
+	Status, Hops       int // Status is the target's, or 0
+	Temporary, Assumed bool
+	ClosedTo, OpenedTo []string // other crawlers than the search engines
+
+	end    *site.URL
+	toHome bool
+}
+
+// A Fate is an outcome and its cause. URLs with one cause have equal fates.
+type Fate struct {
+	Outcome Outcome
+	Reason  string // a clause about the URL; empty when all is well
+
+	origin *site.Origin // whose file has the rule
+	rule   *matcher.Rule
+}
+
+// Line returns the robots.txt line that blocks the URL, or 0.
+func (f Fate) Line() int { return matcher.Verdict{Rule: f.rule}.Line() }
+
+// A comparison is one old URL, followed in both worlds.
+type comparison struct {
+	*judge
+	urllist.Entry
+	before, after trip
+}
+
+func (j *judge) row(entry urllist.Entry) Row {
+	switch {
+	case j.unseen != "":
+		return Row{Entry: entry, Fate: Fate{Outcome: Unchecked, Reason: "the new site could not be seen"}}
+	case !j.Plan.covers(entry.URL):
+		return Row{Entry: entry, Fate: Fate{Outcome: Unchecked, Reason: "it is on " + entry.URL.Origin().Host() + otherHost}}
+	}
+	c := comparison{j, entry, j.today.follow(entry.URL), j.launch.follow(entry.URL)}
+	row := Row{
+		Entry: entry, Target: c.after.last(), Fate: c.worstFate(), Status: c.after.status(), Hops: c.after.hops, end: c.after.end,
+		Temporary: c.after.temporary && !c.before.temporary, Assumed: c.after.assumed && entry.URL.Origin() == j.Plan.Old,
+	}
+	row.toHome = row.Outcome == Redirected && row.Reason == "" && c.newlySentHome()
+	row.ClosedTo, row.OpenedTo = c.otherCrawlers()
+	return row
+}
+
+const otherHost = ", which is not the site that is moving"
+
+// worstFate is that of the search engine that fares worst, which it names if they differ.
+func (c comparison) worstFate() Fate {
+	var worst Fate
+	var sharing []string
+	for i, engine := range c.engines {
+		switch fate := c.fate(engine); {
+		case i == 0 || fate.Outcome.rank() < worst.Outcome.rank():
+			worst, sharing = fate, []string{engine.Token}
+		case fate.Outcome == worst.Outcome:
+			sharing = append(sharing, engine.Token)
+		}
+	}
+	if len(sharing) < len(c.engines) && worst.Reason != "" {
+		worst.Reason += " (" + words.List(sharing) + " only)"
+	}
+	return worst
+}
+
+// fate weighs what a search engine will find against what it finds today.
+func (c comparison) fate(engine site.Agent) Fate {
+	was, will := c.standing(engine), c.prospect(engine)
+	switch {
+	case was == open:
+		return will
+	case was.kept() && c.exposes(engine):
+		return Fate{Outcome: NewlyExposed, Reason: string(was) + ", and will be open"}
+	case will.Outcome == Missing && c.Weight > 0: // clicks show that it is still in search results
+		will.Reason += ", and it has clicks though " + string(was)
+		return will
+	case will.Outcome == Unchecked && (was.kept() || c.Weight > 0):
+		return will
+	case will.Outcome == Redirected:
+		return Fate{Outcome: Redirected, Reason: string(was)}
+	case will.Outcome == OK:
+		return will
+	}
+	return Fate{Outcome: OK, Reason: "nothing is lost, as " + string(was)}
+}
+
+// A standing is how a URL stands with a search engine today.
+type standing string
+
+const (
+	open      standing = "" // or not known to be otherwise
+	blocked   standing = "it is blocked today"
+	noindexed standing = "it has a noindex today"
+	broken    standing = "it does not work today"
+)
+
+// kept reports whether the owner keeps the URL out of search on purpose.
+func (s standing) kept() bool { return s == blocked || s == noindexed }
+
+func (c comparison) standing(engine site.Agent) standing {
+	verdict, _ := c.before.verdict(engine)
+	switch status := c.before.status(); {
+	case verdict == site.Blocked:
+		return blocked
+	// Another error may be aimed at our crawler alone, so it counts only if the new site repeats it.
+	case c.before.loops, status == 404, status == 410, status >= 400 && status != 429 && status == c.after.status() && c.Weight == 0:
+		return broken
+	case c.before.arrives() && c.before.end.Noindex([]site.Agent{engine}):
+		return noindexed
+	}
+	return open
+}
+
+// exposes reports whether the URL's content ends up open, at its own address or
+// at a new one. That happens when pages move and their rule does not.
+func (c comparison) exposes(engine site.Agent) bool {
+	end := c.after.end
+	if !c.after.arrives() || c.after.rulings[len(c.after.rulings)-1].Verdict(engine) != site.Allowed || c.hasNoindex(end, engine) {
+		return false
+	}
+	if end.Address.Target() == c.URL.Target() {
+		return !c.looksMadeUp()
+	}
+	if c.launch.isHome(end.Address, c.URL) || c.toLogin() || c.looksMadeUp() || !c.New.Site.Owns(end) {
+		return false
+	}
+	return !c.reachedOpenly(engine)[end]
+}
+
+// reachedOpenly returns the new pages that take over from one that is open today.
+func (j *judge) reachedOpenly(engine site.Agent) map[*site.URL]bool {
+	if j.successors[engine.Token] == nil {
+		reached := map[*site.URL]bool{}
+		for _, entry := range j.Plan.URLs {
+			if c := (comparison{j, entry, j.today.follow(entry.URL), j.launch.follow(entry.URL)}); c.standing(engine) == open {
+				reached[c.after.end] = true
+			}
+		}
+		j.successors[engine.Token] = reached
+	}
+	return j.successors[engine.Token]
+}
+
+// otherCrawlers returns those, beside the search engines, whose access changes.
+func (c comparison) otherCrawlers() (closed, opened []string) {
+	for _, crawler := range c.others {
+		was, _ := c.before.verdict(crawler)
+		will, _ := c.after.verdict(crawler)
+		if was == site.Allowed && will == site.Blocked {
+			closed = append(closed, crawler.Token)
+		} else if was == site.Blocked && c.after.arrives() && c.after.rulings[len(c.after.rulings)-1].Verdict(crawler) == site.Allowed &&
+			(will == site.Allowed || c.exposes(crawler)) {
+			opened = append(opened, crawler.Token)
+		}
+	}
+	return closed, opened
+}

@@ -1,0 +1,153 @@
+// Package migrate judges a new site against the old one that it replaces.
+//
+// A [Plan] says which hosts stand for which, and so what must be asked of the
+// new site. An ordinary audit asks it. [Judge] then follows every old URL
+// through the stored answers, and decides between go and no-go.
+package migrate
+
+import (
+	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/site"
+	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
+)
+
+// A Plan is a migration as the user describes it.
+type Plan struct {
+	Old, New weburl.Origin // the site's public address, before and after
+	StandIn  bool          // a staging host or a folder answers for New
+	OldMoved bool          // the old domain already redirects, so it can be asked
+
+	// Verify is launch day: the map and the approved file are no longer taken
+	// on trust, and are compared with what is served.
+	Verify bool
+
+	Map  redirects.Map
+	URLs []urllist.Entry // the old ones
+}
+
+// ChangesDomain reports whether more than the scheme or a "www." changes.
+func (p *Plan) ChangesDomain() bool { return p.Old.Site() != p.New.Site() }
+
+// OffLimits returns the old domain while it still serves the old site, whose
+// answers say nothing about the new one. It is empty otherwise.
+func (p *Plan) OffLimits() weburl.Origin {
+	if p.ChangesDomain() && !p.OldMoved {
+		return p.Old
+	}
+	return ""
+}
+
+// assumes reports whether an origin cannot be asked yet, and so is taken to
+// redirect each path to the same path at the new address.
+func (p *Plan) assumes(origin weburl.Origin) bool {
+	if origin.Site() == p.New.Site() {
+		return p.StandIn && origin != p.New
+	}
+	return origin.Site() == p.OffLimits().Site()
+}
+
+// covers reports whether the migration concerns an address.
+func (p *Plan) covers(address weburl.URL) bool {
+	_, mapped := p.Map.Find(address)
+	return mapped || p.owns(address.Origin())
+}
+
+func (p *Plan) owns(origin weburl.Origin) bool {
+	return origin.Site() == p.Old.Site() || origin.Site() == p.New.Site()
+}
+
+// planned returns the map's row for an address, while the map is taken on trust.
+func (p *Plan) planned(address weburl.URL) (redirects.Row, bool) {
+	row, found := p.Map.Find(address)
+	return row, found && !p.Verify
+}
+
+// Add takes in old URLs. One that is known already gains their clicks.
+func (p *Plan) Add(entries ...urllist.Entry) {
+	indexOf := make(map[weburl.URL]int, len(p.URLs)+len(entries))
+	for i, entry := range p.URLs {
+		indexOf[entry.URL] = i
+	}
+	for _, entry := range entries {
+		entry.URL = entry.URL.Placed(p.Old)
+		if i, known := indexOf[entry.URL]; known {
+			p.URLs[i].Weight += entry.Weight
+		} else {
+			indexOf[entry.URL] = len(p.URLs)
+			p.URLs = append(p.URLs, entry)
+		}
+	}
+}
+
+// AddMap takes in a redirect map, whose old addresses are old URLs too.
+func (p *Plan) AddMap(rows []redirects.Row) {
+	p.Map = redirects.NewMap(rows, p.Old, p.New)
+	entries := make([]urllist.Entry, len(rows))
+	for i, row := range rows {
+		entries[i].URL = row.From
+	}
+	p.Add(entries...)
+}
+
+// AddSite takes in the old site's pages, and its run's clicks unless a list gave newer ones.
+func (p *Plan) AddSite(old *site.Site) {
+	var entries []urllist.Entry
+	hasClicks := p.Weighted()
+	for page := range old.Pages() {
+		if entry := (urllist.Entry{URL: page.Address}); p.owns(page.Address.Origin()) && old.Owns(page) {
+			if !hasClicks {
+				entry.Weight = page.Weight
+			}
+			entries = append(entries, entry)
+		}
+	}
+	p.Add(entries...)
+}
+
+// Weighted reports whether any old URL has clicks.
+func (p *Plan) Weighted() bool {
+	for _, entry := range p.URLs {
+		if entry.Weight > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// OnOldSite returns the old URLs that the old site can be asked about.
+func (p *Plan) OnOldSite() (entries []urllist.Entry) {
+	for _, entry := range p.URLs {
+		if entry.URL.Origin().Site() == p.Old.Site() {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// Requests returns what the new site's audit must fetch, so that every old URL can be followed.
+func (p *Plan) Requests() []urllist.Entry {
+	var asked Plan
+	entries := make([]urllist.Entry, 0, len(p.URLs))
+	for _, entry := range p.URLs {
+		if !p.covers(entry.URL) {
+			continue
+		}
+		if row, planned := p.planned(entry.URL); planned {
+			if p.owns(entry.URL.Origin()) { // to see whether the server does as the map says
+				entries = append(entries, urllist.Entry{URL: p.askable(entry.URL)})
+			}
+			entry.URL = row.To // if that is in the map too, it is an old URL in its own right
+		}
+		entries = append(entries, urllist.Entry{URL: p.askable(entry.URL), Weight: entry.Weight})
+	}
+	asked.Add(entries...)
+	return asked.URLs
+}
+
+func (p *Plan) askable(address weburl.URL) weburl.URL {
+	if p.assumes(address.Origin()) {
+		return address.On(p.New)
+	}
+	return address
+}

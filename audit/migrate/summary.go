@@ -1,0 +1,49 @@
+package migrate
+
+import (
+	"robotaudit/audit"
+	"robotaudit/audit/weburl"
+)
+
+// A Summary is a result in brief: the content of migration.json.
+type Summary struct {
+	Format  int           `json:"format"`
+	Verdict Verdict       `json:"verdict"`
+	Reasons []string      `json:"reasons"`
+	Old     weburl.Origin `json:"old"`
+	New     weburl.Origin `json:"new"`
+
+	Total        Amount             `json:"total"`
+	Lost         Amount             `json:"lost"`
+	ClicksAtRisk *float64           `json:"clicks_at_risk_percent"` // null if no clicks were given
+	Outcomes     map[Outcome]Amount `json:"outcomes"`
+	Crawlers     []CrawlerChange    `json:"crawlers"`
+
+	Findings []audit.FindingSummary `json:"findings"`
+	Accepted []audit.FindingSummary `json:"accepted,omitempty"`
+	Notes    []string               `json:"notes"`
+}
+
+// Summary returns the result in brief.
+func (r *Result) Summary() Summary {
+	audited := r.AsAudit().Summary()
+	summary := Summary{
+		Format: 1, Verdict: r.Verdict, Reasons: append([]string{}, r.Reasons...), Old: r.Plan.Old, New: r.Plan.New,
+		Total: r.Total, Lost: r.Lost, Outcomes: map[Outcome]Amount{}, Crawlers: append([]CrawlerChange{}, r.Crawlers...),
+		Findings: audited.Findings, Accepted: audited.Accepted, Notes: r.Notes,
+	}
+	if r.Weighted {
+		summary.ClicksAtRisk = new(percent(r.Lost.Clicks, r.Total.Clicks, 4))
+	}
+	for _, outcome := range Outcomes() {
+		summary.Outcomes[outcome] = r.ByOutcome[outcome]
+	}
+	return summary
+}
+
+// AsAudit returns the new site's audit with the migration's findings in place of its own.
+func (r *Result) AsAudit() *audit.Result {
+	view := *r.New
+	view.Findings, view.Accepted = r.Findings, r.Accepted
+	return &view
+}

@@ -1,0 +1,150 @@
+package migrate
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+)
+
+// A Verdict is the answer to whether the site may launch.
+type Verdict string
+
+// The verdicts.
+const (
+	Go      Verdict = "go"
+	NoGo    Verdict = "no-go"
+	Unknown Verdict = "unknown" // no reason for a no-go was found, and not everything was seen
+)
+
+// decide gives a no-go for any sure fault, even when much else is in doubt.
+func (j *judge) decide() {
+	var faults, doubts []string
+	if excess := j.excess(); excess != "" {
+		faults = append(faults, excess)
+	}
+	for _, finding := range j.Findings {
+		switch {
+		case InDoubt(finding):
+			doubts = append(doubts, j.doubtOf(finding))
+		case !isLoss(finding) && j.Stops(finding):
+			faults = append(faults, finding.Title+" ("+finding.Extent()+").")
+		}
+	}
+	j.Verdict, j.Reasons = Go, append(faults, doubts...)
+	if faults != nil {
+		j.Verdict = NoGo
+	} else if doubts != nil {
+		j.Verdict = Unknown
+	}
+}
+
+func (j *judge) doubtOf(finding check.Finding) string {
+	if Outcome(finding.ID) == Unchecked {
+		return j.describe(j.ByOutcome[Unchecked]) + " could not be checked."
+	}
+	return finding.Title + ". " + finding.Causes[0].Summary
+}
+
+// Stops reports whether a finding is a reason for a no-go.
+func (r *Result) Stops(finding check.Finding) bool {
+	if isLoss(finding) {
+		return finding.Severity == lint.Critical
+	}
+	return !InDoubt(finding) && r.failOn != 0 && finding.Severity >= r.failOn
+}
+
+// InDoubt reports whether a finding is about what could not be found out.
+func InDoubt(finding check.Finding) bool {
+	return Outcome(finding.ID) == Unchecked || finding.ID == idOldUnseen || finding.ID == idNewUnseen
+}
+
+func isLoss(finding check.Finding) bool {
+	outcome := Outcome(finding.ID)
+	return outcome.rank() >= 0 && outcome.IsLoss()
+}
+
+// excess says how the losses go past the user's limits, if they do.
+func (j *judge) excess() string {
+	clicks, urls := j.Options.MaxLostClicks, j.Options.MaxLostURLs
+	lost := j.describe(j.Lost) + " would be lost"
+	switch {
+	case clicks.exceededBy(j.Lost.Clicks, j.Total.Clicks):
+		return fmt.Sprintf("%s, over the limit of %s for clicks.", lost, clicks)
+	case urls.exceededBy(int64(j.Lost.URLs), int64(j.Total.URLs)):
+		return fmt.Sprintf("%s, over the limit of %s for URLs.", lost, urls)
+	case !clicks.set && !urls.set && j.Lost.URLs > 0:
+		return lost + "."
+	}
+	return ""
+}
+
+func (r *Result) describe(a Amount) string {
+	if !r.Weighted {
+		return words.Count(a.URLs, "old URL")
+	}
+	return words.Count(a.URLs, "old URL") + " with " + words.Count(a.Clicks, "click")
+}
+
+// Share returns an amount's part of all clicks, or of all URLs if no clicks are known.
+func (r *Result) Share(a Amount) string {
+	part, whole := int64(a.URLs), int64(r.Total.URLs)
+	if r.Weighted {
+		part, whole = a.Clicks, r.Total.Clicks
+	}
+	// Only a share that is exactly none or all may read so.
+	switch share := percent(part, whole, 1); {
+	case share == 0 && part > 0:
+		return "<0.1%"
+	case share == 100 && part < whole:
+		return ">99.9%"
+	default:
+		return strconv.FormatFloat(share, 'f', -1, 64) + "%"
+	}
+}
+
+func percent(part, whole int64, decimals int) float64 {
+	scale := math.Pow10(decimals)
+	return math.Round(100*scale*float64(part)/float64(max(whole, 1))) / scale
+}
+
+// Headline is the verdict in words.
+func (r *Result) Headline() audit.Headline {
+	switch r.Verdict {
+	case NoGo:
+		return audit.Headline{Severity: lint.Critical, Text: "No-go: this is not ready to launch.", Detail: r.stakes()}
+	case Unknown:
+		return audit.Headline{Severity: lint.Warning, Text: "No verdict: not everything could be checked.", Detail: r.stakes()}
+	}
+	text, warnings := "Go: nothing stands in the way", 0
+	for _, finding := range r.Findings {
+		if finding.Severity >= lint.Warning {
+			warnings++
+		}
+	}
+	if warnings > 0 {
+		text += ", with " + words.Count(warnings, "finding") + " to read first"
+	}
+	return audit.Headline{Text: text + ".", Detail: r.stakes()}
+}
+
+// stakes says what share is at risk.
+func (r *Result) stakes() string {
+	unchecked := r.ByOutcome[Unchecked].URLs
+	switch {
+	case unchecked == r.Total.URLs:
+		return "No old URL could be checked."
+	case r.Lost.URLs == 0 && unchecked > 0:
+		return fmt.Sprintf("No loss was found in the %s of %s that could be checked.", words.Number(r.Total.URLs-unchecked), words.Count(r.Total.URLs, "old URL"))
+	case r.Lost.URLs == 0:
+		return "Nothing is lost among the " + r.describe(r.Total) + "."
+	case r.Weighted:
+		return fmt.Sprintf("%s of clicks are at risk: %s of %s, on %s of %s.", r.Share(r.Lost),
+			words.Number(r.Lost.Clicks), words.Number(r.Total.Clicks), words.Number(r.Lost.URLs), words.Count(r.Total.URLs, "old URL"))
+	}
+	return fmt.Sprintf("%s of old URLs are at risk: %s of %s.", r.Share(r.Lost), words.Number(r.Lost.URLs), words.Number(r.Total.URLs))
+}

@@ -1,0 +1,159 @@
+package report
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/migrate"
+	"robotaudit/audit/weburl"
+	"robotaudit/audit/whatif"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/words"
+)
+
+// Migration prints a migration whose reports are in dir: a summary for people, migration.json or migration.csv.
+func (s Screen) Migration(r *migrate.Result, format Format, dir string) error {
+	switch format {
+	case JSON:
+		return writeJSON(s.Out, migrationRecordOf(r))
+	case CSV:
+		return migrationSheet(r).writeCSV(s.Out)
+	}
+	t := s.terminal()
+	headline := r.Headline()
+	t.line(t.styled(bold, migrationName(r)))
+	t.paragraph(faint, 0, strings.Join(r.Notes, " "))
+	t.line()
+	t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
+	t.paragraph(normal, 0, headline.Detail)
+	for _, reason := range r.Reasons {
+		t.labelled(normal, "  - ", normal, 4, reason)
+	}
+	t.line()
+	t.outcomeTable(r)
+	t.worstRows(r)
+	t.findings(r.Findings)
+	if len(r.Accepted) > 0 {
+		t.line(t.styled(faint, "  "+words.Count(len(r.Accepted), "accepted finding")+" not shown."))
+	}
+	t.line()
+	for _, sentence := range slices.Concat(robotsSentences(r), crawlerSentences(r)) {
+		t.paragraph(normal, 0, sentence)
+	}
+	t.line("Report: ", t.styled(bold, filepath.Join(dir, migrationHTML)))
+	return t.flush()
+}
+
+func migrationName(r *migrate.Result) string {
+	if before, after := r.Plan.Old.Host(), r.Plan.New.Host(); before != after {
+		return before + " → " + after
+	}
+	return r.Plan.New.Host()
+}
+
+func (t *terminal) outcomeTable(r *migrate.Result) {
+	header, right := []string{"Outcome", "Old URLs", "Clicks", "Share of clicks"}, []int{1, 2, 3}
+	if !r.Weighted {
+		header, right = []string{"Outcome", "Old URLs", "Share"}, right[:2]
+	}
+	var rows [][]string
+	for _, outcome := range migrate.Outcomes() {
+		if amount := r.ByOutcome[outcome]; amount.URLs > 0 {
+			row := []string{string(outcome), words.Number(amount.URLs)}
+			if r.Weighted {
+				row = append(row, words.Number(amount.Clicks))
+			}
+			rows = append(rows, append(row, r.Share(amount)))
+		}
+	}
+	t.table(header, rows, right...)
+}
+
+// troubled returns the rows that are lost or were not checked, which come first.
+func troubled(r *migrate.Result) []migrate.Row {
+	return r.Rows[:r.Lost.URLs+r.ByOutcome[migrate.Unchecked].URLs]
+}
+
+func (t *terminal) worstRows(r *migrate.Result) {
+	const most = 5
+	rows := troubled(r)
+	if len(rows) == 0 || rows[0].Target.IsZero() {
+		return
+	}
+	t.line()
+	t.line(t.styled(bold, "Most at stake"))
+	for _, row := range first(rows, most) {
+		text := shorten(shownOn(r.Plan.Old, row.URL), maxURLRunes) + ": " + row.Reason
+		if row.Weight > 0 {
+			text += " (" + words.Count(row.Weight, "click") + ")"
+		}
+		t.labelled(normal, "  - ", normal, 4, text)
+	}
+	if more := len(rows) - most; more > 0 {
+		t.paragraph(faint, 4, "And "+words.Number(more)+" more in "+migrationCSV+".")
+	}
+}
+
+// shownOn gives an address of one origin by its path alone.
+func shownOn(origin weburl.Origin, address weburl.URL) string {
+	if address.Origin() == origin {
+		return address.Target()
+	}
+	return address.String()
+}
+
+func robotsSentences(r *migrate.Result) (sentences []string) {
+	if r.Robots != nil {
+		sentences = append(sentences, "The launch's robots.txt "+likeness(r.Robots, "today's")+".")
+	}
+	if r.Served != nil {
+		sentences = append(sentences, "The robots.txt being served "+likeness(r.Served, "the approved one")+".")
+	}
+	return sentences
+}
+
+func likeness(edit *whatif.Edit, other string) string {
+	switch edit.Outcome {
+	case compare.Equivalent:
+		return "treats every URL and crawler as " + other + " does"
+	case compare.Undecided:
+		return "is too intricate to compare with " + other
+	}
+	changes := words.Count(len(edit.Changes), "way")
+	if edit.Partial {
+		changes = "at least " + changes
+	}
+	return "differs from " + other + " in " + changes
+}
+
+// A crawlerGroup is the crawlers whose access changes alike.
+type crawlerGroup struct {
+	Tokens         []string
+	Closed, Opened migrate.Amount
+}
+
+func crawlerGroups(r *migrate.Result) (groups []crawlerGroup) {
+	for _, change := range r.Crawlers {
+		at := slices.IndexFunc(groups, func(g crawlerGroup) bool { return g.Closed == change.Closed && g.Opened == change.Opened })
+		if at < 0 {
+			at, groups = len(groups), append(groups, crawlerGroup{Closed: change.Closed, Opened: change.Opened})
+		}
+		groups[at].Tokens = append(groups[at].Tokens, change.Token)
+	}
+	return groups
+}
+
+func crawlerSentences(r *migrate.Result) (sentences []string) {
+	for _, g := range crawlerGroups(r) {
+		var effects []string
+		if g.Closed.URLs > 0 {
+			effects = append(effects, "closes "+words.Count(g.Closed.URLs, "old URL"))
+		}
+		if g.Opened.URLs > 0 {
+			effects = append(effects, "opens "+words.Count(g.Opened.URLs, "old URL"))
+		}
+		sentences = append(sentences, "For "+words.List(g.Tokens)+", the launch "+words.List(effects)+".")
+	}
+	return sentences
+}

@@ -16,7 +16,8 @@ import (
 // A Judging says how to judge a stored run.
 type Judging struct {
 	Agents []agents.Agent
-	Robots []byte // if not nil, stands in for the site's own file
+	Robots []byte         // if not nil, stands in for the site's own file
+	Newer  []store.Robots // read since the run, and used in place of its own
 	Checks check.Options
 }
 
@@ -29,7 +30,8 @@ type Result struct {
 	Blocks   []Block      // largest first
 	Decided  map[*matcher.Rule]int
 	Exposure exposure.Exposure
-	Changes  *Changes // nil for a site's first report
+	Changes  *Changes      // nil for a site's first report
+	History  store.History // empty unless the site is monitored
 }
 
 // Counts say how many URLs a run found.
@@ -66,7 +68,7 @@ const maxBlockExamples = 20
 
 // Judge reads a stored run and works out everything that reports say. It uses no network.
 func Judge(ctx context.Context, db *store.Store, run store.Run, judging Judging) (*Result, error) {
-	options := site.Options{Agents: judging.Agents, Also: exposure.Needs(), Robots: judging.Robots}
+	options := site.Options{Agents: judging.Agents, Also: exposure.Needs(), Robots: judging.Robots, Newer: judging.Newer}
 	for _, statement := range judging.Checks.Policy {
 		options.Also = append(options.Also, statement.Agents...)
 	}
@@ -80,6 +82,9 @@ func Judge(ctx context.Context, db *store.Store, run store.Run, judging Judging)
 	}
 	result.countRules()
 	result.countURLs()
+	if result.History, err = db.History(ctx); err != nil {
+		return nil, err
+	}
 	result.Changes, err = changesSince(ctx, db, result)
 	return result, err
 }

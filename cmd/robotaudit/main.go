@@ -7,9 +7,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -43,6 +45,7 @@ Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(flagError)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", width(c.stdout))))
 	root.AddCommand(
 		auditCommand(c),
 		reportCommand(c),
@@ -50,7 +53,10 @@ Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
 		lintCommand(c),
 		diffCommand(c),
 		generateCommand(c),
+		migrateCommand(c),
+		monitorCommand(c),
 		agentsCommand(c),
+		manualCommand(),
 	)
 	return root
 }

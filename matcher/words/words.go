@@ -68,8 +68,10 @@ func Duration(d time.Duration) string {
 		return Count(int(d.Round(time.Second).Seconds()), "second")
 	case d < 2*time.Hour:
 		return Count(int(d.Round(time.Minute).Minutes()), "minute")
+	case d < 72*time.Hour:
+		return Count(int(d.Round(time.Hour).Hours()), "hour")
 	}
-	return Count(int(d.Round(time.Hour).Hours()), "hour")
+	return Count(int(d.Round(24*time.Hour).Hours())/24, "day")
 }
 
 // Sentence starts a clause with a capital and ends it with a full stop.

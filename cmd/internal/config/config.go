@@ -35,6 +35,12 @@ type Config struct {
 	Defaults Settings  `yaml:"defaults"`
 	Notify   []Channel `yaml:"notify"`
 	Sites    []Site    `yaml:"sites"`
+
+	Deadline    Value `yaml:"deadline"`
+	Heartbeat   Value `yaml:"heartbeat"`
+	MetricsFile Value `yaml:"metrics_file"`
+	DigestEvery Value `yaml:"digest_every"`
+	ReportURL   Value `yaml:"report_url"`
 }
 
 // A Brand is an agency's mark on its reports.
@@ -48,6 +54,11 @@ type Brand struct {
 type Channel struct {
 	Type Value `yaml:"type"`
 	URL  Value `yaml:"url"`
+
+	From     Value `yaml:"from"`
+	To       List  `yaml:"to"`
+	User     Value `yaml:"user"`
+	Password Value `yaml:"password"`
 }
 
 // A Site is one entry under "sites". Credentials are here and not in
@@ -63,8 +74,8 @@ type Site struct {
 	Settings `yaml:",inline"`
 }
 
-// Settings are what a site may state for itself or take from "defaults". All
-// but the last two mirror the flags of the audit command.
+// Settings are what a site may state for itself or take from "defaults". Those
+// before Policy mirror the flags of the audit command.
 type Settings struct {
 	Agents       List  `yaml:"agents"`
 	Robots       Value `yaml:"robots"`
@@ -96,6 +107,11 @@ type Settings struct {
 
 	Policy []Statement  `yaml:"policy"`
 	Accept []Acceptance `yaml:"accept"`
+
+	CrawlEvery  Value `yaml:"crawl_every"`
+	RemindEvery Value `yaml:"remind_every"`
+	KeepCrawls  Value `yaml:"keep_crawls"`
+	Mute        List  `yaml:"mute"`
 }
 
 // A Statement says what should be true of some paths for some crawlers.
@@ -177,9 +193,7 @@ func (c *Config) check() error {
 	r.portfolio()
 	r.settings(&Entry{}, c.Defaults)
 	r.checks(c.Defaults)
-	for _, channel := range c.Notify {
-		r.channel(channel)
-	}
+	r.monitor()
 	for _, site := range c.Sites {
 		r.identity(site)
 		r.access(&input.Connection{}, site)
@@ -187,13 +201,4 @@ func (c *Config) check() error {
 		r.checks(site.Settings)
 	}
 	return r.err
-}
-
-func (r *reader) channel(c Channel) {
-	types := []string{"webhook", "slack", "discord", "teams", "email"}
-	if c.Type.Text == "" || c.URL.Text == "" {
-		r.fail(max(c.Type.Line, c.URL.Line), `each entry under "notify" needs a type and a url`)
-	}
-	parse(r, c.Type, "webhook, slack, discord, teams or email", func(text string) (string, bool) { return text, slices.Contains(types, text) })
-	r.text(c.URL)
 }

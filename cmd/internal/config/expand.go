@@ -39,7 +39,8 @@ type Entry struct {
 	Address  weburl.URL   // where it is or will be live; zero if that is not usable
 	Server   string       // the host that its requests go to; empty for a folder
 	Settings job.Settings // without Out and the brand, which are the portfolio's
-	Err      error        // why it cannot be audited, which concerns no other site
+	Watch    Watch
+	Err      error // why it cannot be audited, which concerns no other site
 
 	secrets secrets
 }
@@ -91,6 +92,7 @@ func (r *reader) portfolio() Portfolio {
 func (c *Config) entry(env Env, site Site) Entry {
 	r := c.reader(env)
 	entry := r.identity(site)
+	entry.Watch = defaultWatch()
 	r.settings(&entry, c.Defaults)
 	r.settings(&entry, site.Settings)
 	r.access(&entry.Settings.Connection, site)
@@ -143,6 +145,7 @@ func (r *reader) settings(entry *Entry, from Settings) {
 	set(&to.Report.XLSX, r.yes(from.XLSX))
 	set(&to.Report.JUnit, r.yes(from.JUnit))
 	set(&to.Report.PDF, r.yes(from.PDF))
+	r.watch(&entry.Watch, from)
 }
 
 // set stores a value that was given.

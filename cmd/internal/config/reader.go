@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/xhit/go-str2duration/v2"
+
 	"robotaudit/cmd/internal/input"
 )
 
@@ -132,10 +134,12 @@ func (r *reader) yes(v Value) *bool {
 }
 
 func (r *reader) duration(v Value) *time.Duration {
-	return parse(r, v, "a length of time with its unit, such as 30s, 10m or 2h", func(text string) (time.Duration, bool) {
-		duration, err := time.ParseDuration(text)
-		return duration, err == nil && duration >= 0
-	})
+	return parse(r, v, "a length of time with its unit, such as 30s, 10m, 2h or 7d", parseDuration)
+}
+
+func parseDuration(text string) (time.Duration, bool) {
+	duration, err := str2duration.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	return duration, err == nil && duration >= 0
 }
 
 // secrets hold the reference that each value from the environment replaced.

@@ -60,6 +60,9 @@ func Lock(dir string) (*flock.Flock, error) {
 	return lock, nil
 }
 
+// Keep makes [Folder.Close] leave the database though it holds no run.
+func (f *Folder) Keep() { f.made = false }
+
 // Close lets go of the folder. If it was new and no run began, as with a
 // mistyped host name, it leaves nothing behind.
 func (f *Folder) Close() error {

@@ -21,32 +21,48 @@ func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
 		return nil, err
 	}
 	defer func() { err = Classify(errors.Join(err, folder.Close())) }()
-	if err := audit.CheckFolder(ctx, folder.DB, j.request.Target); err != nil {
-		return nil, err
-	}
-
-	visit, err := audit.Contact(ctx, j.request)
+	run, err := j.Collect(ctx, folder.DB)
 	if err != nil {
 		return nil, err
 	}
-	j.request.Crawl.List = nil // the visit has it
-	run, err := visit.Collect(ctx, folder.DB)
-	if err = errors.Join(err, visit.Close()); err != nil {
-		return nil, err
-	}
-
 	ctx = context.WithoutCancel(ctx)
-	if result, err = audit.Judge(ctx, folder.DB, run, j.judging); err != nil {
+	if result, err = j.Judge(ctx, folder.DB, run); err != nil {
 		return nil, err
 	}
-	if err := report.Write(ctx, j.Dir, result, j.report); err != nil {
-		return nil, err
+	return result, j.Report(ctx, folder.DB, result)
+}
+
+// Collect is the first step of [Job.Run], for a caller that holds the folder: it crawls.
+func (j *Job) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
+	if err := audit.CheckFolder(ctx, db, j.request.Target); err != nil {
+		return store.Run{}, err
+	}
+	visit, err := audit.Contact(ctx, j.request)
+	if err != nil {
+		return store.Run{}, err
+	}
+	j.request.Crawl.List = nil // the visit has it
+	run, err := visit.Collect(ctx, db)
+	return run, errors.Join(err, visit.Close())
+}
+
+// Judge is the second step. Files that were read since the run are used in place of its own.
+func (j *Job) Judge(ctx context.Context, db *store.Store, run store.Run, newer ...store.Robots) (*audit.Result, error) {
+	judging := j.judging
+	judging.Newer = newer
+	return audit.Judge(ctx, db, run, judging)
+}
+
+// Report is the last step: it writes the reports, and keeps what they first said of the run.
+func (j *Job) Report(ctx context.Context, db *store.Store, result *audit.Result) error {
+	if err := report.Write(ctx, j.Dir, result, j.report); err != nil || result.Site.Run.Summary != "" {
+		return err
 	}
 	summary, err := json.Marshal(result.Summary())
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return result, folder.DB.SetSummary(ctx, run.ID, summary)
+	return db.SetSummary(ctx, result.Site.Run.ID, summary)
 }
 
 // Classify marks every error that is not about the user's input.

@@ -27,7 +27,7 @@ type Watcher func(name string) (console job.Console, done func(audit.Brief))
 // sites' own, where one that could not be audited has [exit.Unknown].
 // When ctx ends, the index shows what was done.
 func Run(ctx context.Context, p config.Portfolio, brand report.Brand, watch Watcher) (index report.Index, code int, err error) {
-	if err := unusable(p.Entries); err != nil {
+	if err := Unusable(p.Entries); err != nil {
 		return index, 0, err
 	}
 	lock, err := job.Lock(p.Out)
@@ -40,7 +40,7 @@ func Run(ctx context.Context, p config.Portfolio, brand report.Brand, watch Watc
 	codes := make([]int, len(p.Entries))
 	var workers errgroup.Group
 	workers.SetLimit(p.Parallel)
-	for _, queue := range byServer(p.Entries) {
+	for _, queue := range ByServer(p.Entries) {
 		workers.Go(func() error {
 			for _, i := range queue {
 				entry := p.Entries[i]
@@ -57,9 +57,9 @@ func Run(ctx context.Context, p config.Portfolio, brand report.Brand, watch Watc
 	return index, slices.Max(codes), errors.Join(err, report.WriteIndex(p.Out, index, brand))
 }
 
-// unusable returns what is wrong when no site can be audited as it is set up,
+// Unusable returns what is wrong when no site can be audited as it is set up,
 // or a report that was asked for cannot be made on this machine.
-func unusable(entries []config.Entry) error {
+func Unusable(entries []config.Entry) error {
 	for _, entry := range entries {
 		if err := entry.Settings.Report.Check(); err != nil {
 			return err
@@ -71,9 +71,9 @@ func unusable(entries []config.Entry) error {
 	return entries[0].Err
 }
 
-// byServer returns the entries' numbers in a queue for each server. Those of
+// ByServer returns the entries' numbers in a queue for each server. Those of
 // one queue run in turn, so that no server gets more than one audit's load.
-func byServer(entries []config.Entry) (queues [][]int) {
+func ByServer(entries []config.Entry) (queues [][]int) {
 	queueOf := map[string]int{}
 	for i, entry := range entries {
 		at, known := queueOf[entry.Server]

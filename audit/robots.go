@@ -1,0 +1,60 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"robotaudit/audit/crawl"
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// FetchRobots reads the robots.txt of some origins as a crawl of the site would:
+// with its credentials, from its staging host or folder. Given none, it finds the
+// site's home and reads that one's. A file that cannot be had is a result.
+func FetchRobots(ctx context.Context, request Request, origins []weburl.Origin) ([]store.Robots, error) {
+	if len(origins) == 0 {
+		return fetchHomeRobots(ctx, request)
+	}
+	if request.Target.guessedScheme && slices.Contains(origins, request.Target.overHTTP().Server) && !slices.Contains(origins, request.Target.Server) {
+		request.Target = request.Target.overHTTP()
+	}
+	v := &Visit{request: request}
+	if err := v.prepare(); err != nil {
+		return nil, InputError{err}
+	}
+	v.request.Fetch.Site = request.Target.Server
+	v.client = fetch.New(ctx, v.request.Fetch)
+	return v.fetchRobots(ctx, origins), errors.Join(ctx.Err(), v.Close())
+}
+
+func fetchHomeRobots(ctx context.Context, request Request) ([]store.Robots, error) {
+	v, err := Contact(ctx, request)
+	if down, ok := errors.AsType[*crawl.DownError](err); ok {
+		return []store.Robots{{Origin: string(down.Origin), Outcome: store.RobotsUnreachable, Detail: fetch.Describe(down.Cause)}}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	origins := slices.Compact([]weburl.Origin{v.crawler.Home(), v.request.Target.Start.Origin()})
+	return v.fetchRobots(ctx, origins), errors.Join(ctx.Err(), v.Close())
+}
+
+func (v *Visit) fetchRobots(ctx context.Context, origins []weburl.Origin) []store.Robots {
+	own := weburl.Scope{Start: v.request.Target.Start.Origin(), Home: origins[0]}
+	files := make([]store.Robots, len(origins))
+	var fetches sync.WaitGroup
+	for i, origin := range origins {
+		if standIn := v.request.Crawl.Robots; standIn != nil && own.Contains(origin) {
+			files[i] = robotsfile.Supplied(origin, standIn)
+			continue
+		}
+		fetches.Go(func() { files[i], _ = robotsfile.Fetch(ctx, v.client, origin) }) // the outcome holds the cause
+	}
+	fetches.Wait()
+	return files
+}

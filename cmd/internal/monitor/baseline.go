@@ -1,0 +1,159 @@
+package monitor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"robotaudit/audit"
+	"robotaudit/audit/exposure"
+	"robotaudit/audit/site"
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+	"robotaudit/store"
+)
+
+// A baseline is the crawl over whose URLs files are compared, and what crawls have shown to be normal.
+type baseline struct {
+	Run      store.RunID
+	Previous store.RunID
+	Sound    bool // it saw the site; if not, it only stands in for one that does
+	Crawled  time.Time
+	Counts   store.Day
+
+	Settings store.Settings
+	Listed   normal[int]                         // pages in sitemaps
+	Wishes   map[string]*normal[exposure.Answer] // by signal and use
+}
+
+// A normal is what a value should be, and what it last was.
+type normal[T any] struct{ Normal, Last T }
+
+// rejudge judges the baseline under the files as last seen.
+func (w *watch) rejudge(ctx context.Context) error {
+	runs, err := w.db.Runs(ctx)
+	if at := slices.IndexFunc(runs, func(run store.Run) bool { return run.ID == w.Baseline.Run }); at >= 0 {
+		w.judged, err = w.job.Judge(ctx, w.db, runs[at], w.seen()...)
+	}
+	return err
+}
+
+// adopt makes a crawl the baseline.
+func (w *watch) adopt(result *audit.Result) {
+	w.Baseline.Previous, w.Baseline.Run, w.judged = w.Baseline.Run, result.Site.Run.ID, result
+	w.followOrigins(result.Site)
+	w.review(result, true)
+}
+
+// review takes in the baseline, judged after a crawl or under new files.
+func (w *watch) review(result *audit.Result, crawled bool) {
+	w.reviewFindings(result, crawled)
+	w.compareWishes(result.Exposure.Preferences, crawled)
+	w.Baseline.Counts = count(result, w.now)
+	w.memo.Days = append(w.memo.Days, w.Baseline.Counts)
+}
+
+func count(result *audit.Result, now time.Time) store.Day {
+	s := result.Site
+	day := store.Day{Date: now.UTC().Format(time.DateOnly), Pages: result.Counts.Pages, Blocked: s.Tally(s.Engines[0]).Blocked}
+	for _, origin := range s.Origins {
+		for _, ruling := range origin.Rulings {
+			mayTrain := func(a site.Agent) bool { return a.Purpose == agents.AITraining && ruling.Verdict(a) == site.Allowed }
+			if slices.ContainsFunc(s.Agents, mayTrain) {
+				day.Exposed += ruling.Pages
+			}
+		}
+	}
+	return day
+}
+
+// compareWishes finds the preferences that changed in headers, tags and well-known
+// files. One that changed with no crawl did so in robots.txt, and has been told.
+func (w *watch) compareWishes(stated []exposure.Preference, crawled bool) {
+	if w.Baseline.Wishes == nil {
+		w.Baseline.Wishes = map[string]*normal[exposure.Answer]{}
+	}
+	wishes, grew := w.Baseline.Wishes, false
+	for _, p := range stated {
+		subject := p.Signal + " (" + p.Use + ")"
+		switch wish := wishes[subject]; {
+		case p.Answer == exposure.NotChecked, wish != nil && wish.Last == p.Answer:
+		case wish == nil || !crawled:
+			wishes[subject] = &normal[exposure.Answer]{p.Answer, p.Answer}
+		default:
+			wish.Last, grew = p.Answer, grew || p.Answer != wish.Normal
+		}
+	}
+	var details []notify.Detail
+	for _, subject := range slices.Sorted(maps.Keys(wishes)) {
+		if wish := wishes[subject]; wish.Last != wish.Normal {
+			details = append(details, notify.Detail{Summary: restatement(subject, string(wish.Normal), string(wish.Last))})
+		}
+	}
+	w.observe(topic{Kind: notify.Preferences}, preferencesItem(details), grew)
+}
+
+// observe raises the fault that an item describes, or clears it if the item has no details.
+func (w *watch) observe(about topic, item notify.Item, grew bool) {
+	if item.Details == nil {
+		w.clear(about)
+		return
+	}
+	wasThere := w.incident(about) != nil && w.incident(about).present()
+	if i := w.raise(about, item); grew && wasThere {
+		i.worsen(item)
+	}
+}
+
+func listedPages(s *site.Site) (pages int) {
+	for _, sitemap := range s.Sitemaps {
+		pages += sitemap.Listed
+	}
+	return pages
+}
+
+func readEverySitemap(s *site.Site) bool {
+	return s.Run.Ending == store.Finished && !slices.ContainsFunc(s.Sitemaps, func(m site.Sitemap) bool { return mayPass(m.Problem) })
+}
+
+// collapsed reports whether the sitemaps have lost all their pages, or over half and more than a few.
+func (b baseline) collapsed(s *site.Site) bool {
+	const few = 5
+	now, was := listedPages(s), b.Listed.Normal
+	return reflect.DeepEqual(b.Settings, s.Run.Settings) && 2*now < was && (now == 0 || was-now > few)
+}
+
+func (w *watch) compareSitemaps(s *site.Site) {
+	listed, about := &w.Baseline.Listed, topic{Kind: notify.SitemapCollapsed}
+	if listed.Last = listedPages(s); !w.Baseline.collapsed(s) {
+		listed.Normal, w.Baseline.Settings = listed.Last, s.Run.Settings
+		w.clear(about)
+		return
+	}
+	details := []notify.Detail{{
+		Summary: fmt.Sprintf("They list %s, down from %s.", words.Count(listed.Last, "page"), words.Number(listed.Normal)),
+		URLs:    listed.Normal - listed.Last,
+	}}
+	for _, sitemap := range s.Sitemaps {
+		if sitemap.Problem != "" {
+			details = append(details, notify.Detail{Summary: sitemap.URL + " cannot be read: " + sitemap.Detail + "."})
+		}
+	}
+	w.raise(about, withDetails(notify.Item{Severity: lint.Warning, Title: "The sitemaps have collapsed"}, details))
+}
+
+func (w *watch) acceptPages(ctx context.Context) error {
+	w.Baseline.Listed.Normal = w.Baseline.Listed.Last
+	for _, wish := range w.Baseline.Wishes {
+		wish.Normal = wish.Last
+	}
+	known, err := w.knownPages(ctx)
+	maps.DeleteFunc(known, func(_ string, page store.KnownPage) bool { return page.Noindex })
+	w.keepPages(known)
+	return err
+}

@@ -1,0 +1,223 @@
+package monitor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"robotaudit/audit/whatif"
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+	"robotaudit/report"
+)
+
+// What one item of a message shows.
+const (
+	maxDetails  = 3
+	maxExamples = 3
+)
+
+// changes are what differs between two versions of a file: an item for each kind.
+type changes []notify.Item
+
+func (c changes) of(kind notify.Kind) (notify.Item, bool) {
+	if at := slices.IndexFunc(c, func(item notify.Item) bool { return item.Kind == kind }); at >= 0 {
+		return c[at], true
+	}
+	return notify.Item{}, false
+}
+
+func (c changes) has(kind notify.Kind) bool {
+	_, found := c.of(kind)
+	return found
+}
+
+// effect words the changes for the site's history.
+func (c changes) effect() (sentences []string) {
+	for _, item := range c {
+		if rule := cmp.Or(item.Details[0].Rule, item.Details[0].Was); rule != "" {
+			item.Title += " (" + rule + ")"
+		}
+		sentences = append(sentences, report.Plain(item.Title)+".")
+	}
+	if sentences == nil {
+		return []string{"No verdict changed for the crawlers that are watched."}
+	}
+	return sentences
+}
+
+// compare holds a file as last seen against an earlier text of it.
+func (w *watch) compare(f *file, earlier []byte, urls []whatif.Entry) (found changes) {
+	before, after := matcher.Parse(earlier), matcher.Parse(f.Seen.Body)
+	search, ai := w.audiences()
+	if !f.Own {
+		search, ai = agents.SearchEngines(), nil
+	}
+	forSearch, forAI := measure(f, before, after, search, urls), measure(f, before, after, ai, urls)
+	found = changes{forSearch.blocked(), forSearch.opened(), forAI.exposure()}
+	if f.Own {
+		found = append(found, preferences(slices.Concat(forSearch.Notes, forAI.Notes)))
+	}
+	return slices.DeleteFunc(found, func(item notify.Item) bool {
+		return item.Details == nil || !f.Own && item.Kind != notify.Blocked
+	})
+}
+
+// audiences sorts the watched crawlers into those that feed AI models or answer
+// for a user, and the rest. Googlebot and bingbot are watched whatever was chosen.
+func (w *watch) audiences() (search, ai []agents.Agent) {
+	search = agents.SearchEngines()
+	chosen, _ := agents.Choose(w.job.Request().Agents) // the job has checked them
+	for _, agent := range chosen {
+		switch {
+		case agent.Purpose == agents.AITraining, agent.Purpose == agents.AIUser:
+			ai = append(ai, agent)
+		case !slices.Contains(agents.Tokens(search), agent.Token):
+			search = append(search, agent)
+		}
+	}
+	return search, ai
+}
+
+// An effect is what an edit does for some crawlers: to every possible URL, and to the known ones.
+type effect struct {
+	*file
+	compare.Result
+	whatif.Impact
+}
+
+func measure(f *file, before, after *matcher.File, audience []agents.Agent, urls []whatif.Entry) effect {
+	crawlers := agents.Crawlers(audience)
+	e := effect{file: f, Result: compare.For(before, after, crawlers)}
+	if e.Outcome != compare.Equivalent {
+		e.Impact = whatif.Replay(before, after, crawlers, slices.Values(urls))
+	}
+	return e
+}
+
+func (e effect) blocked() notify.Item {
+	details := e.details(false)
+	item := notify.Item{Kind: notify.Blocked, Severity: lint.Warning, Title: e.title(e.Blocked, "blocked for "+audienceOf(details))}
+	if details == nil && e.Partial && e.Own {
+		item.Title = "robots.txt changed, and may block URLs not yet seen"
+		details = []notify.Detail{{Summary: "No known URL is newly blocked, but the rules are too intricate to compare for every URL."}}
+	}
+	if e.Blocked.URLs > 0 || e.Judged == 0 {
+		item.Severity = lint.Critical
+	}
+	return withDetails(item, details)
+}
+
+func (e effect) opened() notify.Item {
+	details := e.details(true)
+	return withDetails(notify.Item{Kind: notify.Opened, Severity: lint.Warning, Title: e.title(e.Opened, "open to "+audienceOf(details))}, details)
+}
+
+func (e effect) exposure() notify.Item {
+	closed, opened := e.details(false), e.details(true)
+	item := notify.Item{Kind: notify.Exposure, Severity: lint.Notice, Title: e.title(e.Blocked, "closed to AI crawlers")}
+	if opened != nil {
+		item.Severity, item.Title = lint.Warning, e.title(e.Opened, "open to AI crawlers")
+	}
+	if opened != nil && closed != nil {
+		item.Title = "Some URLs newly open to AI crawlers, and some newly closed"
+	}
+	return withDetails(item, append(opened, closed...))
+}
+
+func (e effect) title(count whatif.Count, what string) string {
+	switch {
+	case e.Judged == 0:
+		return "URLs newly " + what
+	case count.URLs == 0:
+		return "URLs not yet seen are newly " + what
+	}
+	return words.Count(count.URLs, "URL") + " newly " + what
+}
+
+func audienceOf(details []notify.Detail) string {
+	for _, detail := range details {
+		for _, token := range detail.Crawlers {
+			if agent, _ := agents.Lookup(token); agent.Purpose != agents.AISearch {
+				return "search"
+			}
+		}
+	}
+	return "AI search"
+}
+
+// details tells of each rule that opens URLs, or that closes them: first those with known URLs.
+func (e effect) details(opens bool) (details []notify.Detail) {
+	verdict := map[bool]string{true: "allowed", false: "blocked"}[opens]
+	for _, shift := range e.Shifts {
+		if shift.New.Allowed() != opens {
+			continue
+		}
+		detail := e.detail(shift.Agents, shift.Old, shift.New)
+		detail.Summary = fmt.Sprintf("%s of %s %s now %s.",
+			words.Number(shift.URLs), words.Count(e.Judged, "known URL"), words.Agree(shift.URLs, "is", "are"), verdict)
+		detail.URLs, detail.Clicks = shift.URLs, shift.Weight
+		for _, entry := range first(shift.Examples, maxExamples) {
+			detail.Examples = append(detail.Examples, entry.URL.String())
+		}
+		details = append(details, detail)
+	}
+	for _, change := range e.Changes {
+		shown := func(s whatif.Shift) bool {
+			return s.New.Allowed() == opens && (s.Old == change.Old && s.New == change.New || change.Regrouped && slices.Contains(s.Agents, change.Agents[0]))
+		}
+		if !e.Own || change.New.Allowed() != opens || slices.ContainsFunc(e.Shifts, shown) {
+			continue
+		}
+		detail := e.detail(change.Agents, change.Old, change.New)
+		detail.Summary = "Some URLs are now " + verdict + ", though no crawl has come across one."
+		detail.Examples = []string{e.Origin + change.Example}
+		details = append(details, detail)
+	}
+	return details
+}
+
+func (e effect) detail(tokens []string, before, after matcher.Verdict) notify.Detail {
+	detail := notify.Detail{Crawlers: tokens, Robots: e.address(), Line: after.Line()}
+	if after.Rule != nil {
+		detail.Rule = after.Rule.String()
+	}
+	if before.Rule != nil {
+		detail.Was = before.Rule.String()
+	}
+	return detail
+}
+
+// preferences picks out the notes about how the site's content may be used.
+func preferences(notes []compare.Note) notify.Item {
+	var details []notify.Detail
+	for _, note := range notes {
+		summary := restatement(note.Field, note.Old, note.New)
+		if note.Field != compare.Sitemap && note.Field != compare.CrawlDelay &&
+			!slices.ContainsFunc(details, func(d notify.Detail) bool { return d.Summary == summary }) {
+			details = append(details, notify.Detail{Summary: summary})
+		}
+	}
+	return preferencesItem(details)
+}
+
+func preferencesItem(details []notify.Detail) notify.Item {
+	return withDetails(notify.Item{Kind: notify.Preferences, Severity: lint.Notice, Title: "The stated preferences about AI use changed"}, details)
+}
+
+func restatement(subject, before, after string) string {
+	return fmt.Sprintf("%s: was %s; now %s.", subject, cmp.Or(before, "not stated"), cmp.Or(after, "not stated"))
+}
+
+func withDetails(item notify.Item, details []notify.Detail) notify.Item {
+	if item.Details = first(details, maxDetails); len(details) > maxDetails {
+		item.Note = "And " + words.Number(len(details)-maxDetails) + " more."
+	}
+	return item
+}
+
+func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }

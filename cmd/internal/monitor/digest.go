@@ -1,0 +1,90 @@
+package monitor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher/words"
+)
+
+// MailDigest mails how every site stands, if that is due. The first is due one
+// period after the first run. When it was last sent is kept in dir.
+func (m Monitor) MailDigest(ctx context.Context, dir string, every time.Duration, outcomes []Outcome) error {
+	const slack = 50 // one part in: a weekly job that starts a little early still sends it
+	path := filepath.Join(dir, ".digest")
+	stamp, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if last, unreadable := time.Parse(time.RFC3339, string(stamp)); unreadable == nil {
+		if m.Now().Sub(last) < every-min(every/slack, time.Hour) {
+			return nil
+		}
+		for _, channel := range m.Channels {
+			if channel.Service == notify.Email {
+				if err := channel.Send(ctx, m.digest(outcomes)); err != nil {
+					return fmt.Errorf("the digest waits for the next run: %w", err)
+				}
+			}
+		}
+	}
+	return os.WriteFile(path, []byte(m.Now().UTC().Format(time.RFC3339)), 0o666)
+}
+
+// digest says how every site stands, those that need attention first.
+func (m Monitor) digest(outcomes []Outcome) notify.Message {
+	var troubled, calm []notify.Item
+	for _, outcome := range slices.SortedStableFunc(slices.Values(outcomes), func(a, b Outcome) int { return cmp.Compare(len(b.Open), len(a.Open)) }) {
+		if item := outcome.standing(); item.Details != nil {
+			troubled = append(troubled, item)
+		} else {
+			calm = append(calm, item)
+		}
+	}
+	subject := fmt.Sprintf("robotaudit digest: %s of %s %s attention",
+		words.Number(len(troubled)), words.Count(len(outcomes), "site"), words.Agree(len(troubled), "needs", "need"))
+	return notify.Message{Event: notify.Digest, Time: m.Now(), Name: subject, Items: append(troubled, calm...)}
+}
+
+func (o Outcome) standing() notify.Item {
+	item := notify.Item{Title: o.Name + ": not crawled yet"}
+	if o.counted() {
+		item.Title = fmt.Sprintf("%s: %s, %s blocked for Google, %s open to AI training",
+			o.Name, words.Count(o.Counts.Pages, "page"), words.Number(o.Counts.Blocked), words.Number(o.Counts.Exposed))
+	}
+	add := func(text string) { item.Details = append(item.Details, notify.Detail{Summary: text}) }
+	for _, incident := range o.Open {
+		add(fmt.Sprintf("[%s] %s, since %s.", incident.Severity, incident.Title, incident.Since.Local().Format("2 Jan 2006")))
+	}
+	for _, problem := range o.Problems {
+		add(words.Sentence(problem.Text))
+	}
+	if o.Err != nil {
+		item.Title = o.Name + ": not checked"
+		add(o.Err.Error())
+	}
+	return item
+}
+
+// Standings says in a line or a few how each site stands.
+func Standings(outcomes []Outcome) (lines []string) {
+	for _, outcome := range outcomes {
+		item := outcome.standing()
+		if outcome.CrawlDue {
+			item.Title += "; its crawl goes on in the next run"
+		}
+		lines = append(lines, item.Title)
+		for _, detail := range item.Details {
+			lines = append(lines, "  "+detail.Summary)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,122 @@
+package monitor
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lint"
+	"robotaudit/store"
+)
+
+// An extent is how much of a finding the user knows of.
+type extent struct {
+	Count int         // the most URLs or lines
+	Rules []string    // that have caused it
+	Run   store.RunID // where it was last seen
+}
+
+// reviewFindings makes an incident of each critical finding. Those about what
+// could not be seen are left to the failure incidents, which are more patient.
+func (w *watch) reviewFindings(result *audit.Result, crawled bool) {
+	expectations := w.expectations()
+	mayGrow := crawled || expectations != w.Expectations // what an edit adds has its own alert
+	w.Expectations = expectations
+
+	found := map[notify.Kind]bool{}
+	for _, finding := range result.Findings {
+		if finding.Severity == lint.Critical && !finding.AboutCoverage() {
+			found[notify.Kind(finding.ID)] = true
+			w.raiseFinding(finding, mayGrow)
+		}
+	}
+	w.forget(func(i *incident) bool {
+		return slices.ContainsFunc(result.Accepted, func(f check.Finding) bool { return f.ID == string(i.Kind) })
+	})
+	for _, i := range w.Incidents {
+		// A check that lacked its data may just have missed the fault, so that takes two crawls.
+		unsure := i.Extent.Run == w.Baseline.Previous &&
+			slices.ContainsFunc(result.NotChecked, func(s check.Skipped) bool { return s.ID == string(i.Kind) })
+		if isFinding(i.Kind) && !found[i.Kind] && !unsure {
+			w.clear(i.topic)
+		}
+	}
+}
+
+// raiseFinding alerts again when another rule causes the finding, or it has doubled.
+func (w *watch) raiseFinding(finding check.Finding, mayGrow bool) {
+	const few = 5
+	blockIsNews := slices.ContainsFunc(w.Incidents, func(i *incident) bool { return i.Kind == notify.Blocked && i.news != nil })
+	var details []notify.Detail
+	for _, cause := range finding.Causes {
+		if cause.Severity == lint.Critical {
+			details = append(details, causeDetail(cause))
+		}
+	}
+	item := withDetails(notify.Item{Severity: lint.Critical, Title: finding.Title}, details)
+	i := w.raise(topic{Kind: notify.Kind(finding.ID)}, item)
+	if blockIsNews && i.news != nil { // the same message shows the rule and its URLs
+		i.news.Details = []notify.Detail{{Summary: details[0].Summary, URLs: details[0].URLs}}
+	}
+
+	grew := finding.Count > max(2*i.Extent.Count, i.Extent.Count+few)
+	for _, detail := range details {
+		if !slices.Contains(i.Extent.Rules, detail.Rule) {
+			i.Extent.Rules, grew = append(i.Extent.Rules, detail.Rule), true
+		}
+	}
+	if grew {
+		i.Extent.Count = max(i.Extent.Count, finding.Count)
+	}
+	if i.Extent.Run = w.Baseline.Run; grew && mayGrow {
+		i.worsen(item)
+	}
+}
+
+func causeDetail(cause check.Cause) notify.Detail {
+	detail := notify.Detail{Summary: cause.Summary, Clicks: cause.Weight}
+	if !cause.AboutLines() {
+		detail.URLs = cause.Count()
+	}
+	if len(cause.Lines) > 0 {
+		detail.Robots, detail.Line = cause.Origin.Name.RobotsTxt().String(), cause.Lines[0]
+		detail.Rule = strings.TrimSpace(cause.Origin.File.Lines[detail.Line-1].Text)
+	}
+	for _, mention := range first(cause.URLs, maxExamples) {
+		detail.Examples = append(detail.Examples, mention.URL.Address.String())
+	}
+	detail.Examples = first(append(detail.Examples, cause.Addresses...), maxExamples)
+	return detail
+}
+
+func catalogue() []string { return agents.Tokens(agents.All()) }
+
+// policy returns the site's policy without the crawlers that an upgrade has added
+// to the catalogue since. The site has not changed, so they are no cause for alarm.
+func (w *watch) policy() (policy []check.Statement) {
+	isNewcomer := func(a agents.Agent) bool { return a.Purpose != "" && !slices.Contains(w.Catalogue, a.Token) }
+	for _, statement := range w.site.Settings.Checks.Policy {
+		if known := slices.DeleteFunc(slices.Clone(statement.Agents), isNewcomer); len(known) > 0 {
+			statement.Agents = known
+		}
+		policy = append(policy, statement)
+	}
+	return policy
+}
+
+// expectations returns a digest that changes when the user edits what findings are judged by.
+func (w *watch) expectations() string {
+	digest := sha256.New()
+	for _, statement := range w.policy() {
+		fmt.Fprintln(digest, agents.Tokens(statement.Agents), statement.Paths, statement.Expect)
+	}
+	for _, acceptance := range w.site.Settings.Checks.Accept {
+		fmt.Fprintln(digest, acceptance.ID, acceptance.Until.Unix())
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil))
+}

@@ -1,0 +1,217 @@
+package monitor
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"robotaudit/cmd/internal/notify"
+)
+
+// Something has settled when it has stayed away for this long and this many
+// checks, so that the rule holds for a check every minute and for one a day.
+const (
+	settleTime   = 24 * time.Hour
+	settleChecks = 3
+)
+
+// A moment is a time, and the number of the check that was made then.
+type moment struct {
+	Time  time.Time
+	Check int
+}
+
+func (w *watch) moment() moment { return moment{w.now, w.Checks} }
+
+func (w *watch) settledSince(then moment) bool {
+	return w.now.Sub(then.Time) >= settleTime && w.Checks-then.Check >= settleChecks
+}
+
+// A topic is what an incident is about. There is one incident for each at a time.
+type topic struct {
+	Kind   notify.Kind
+	Origin string // of a robots.txt; empty for the site as a whole
+}
+
+// A stage is how far an incident has come.
+type stage string
+
+const (
+	open     stage = "open"
+	over     stage = "over"     // its recovery is announced; it is kept in case it comes back
+	flapping stage = "flapping" // it came back, so its next recovery waits until it has settled
+	accepted stage = "accepted"
+	oneOff   stage = "one-off" // it is told once and forgotten
+)
+
+// An incident is a fault, from its alert to its recovery.
+type incident struct {
+	topic
+	Stage   stage
+	Item    notify.Item // as it last stood
+	Told    time.Time
+	Cleared moment // zero while the fault is there
+	Extent  extent // of a finding
+
+	news *notify.Item // an alert that is due
+}
+
+func (i *incident) present() bool { return i.Cleared.Time.IsZero() }
+
+func (w *watch) incident(about topic) *incident {
+	if at := slices.IndexFunc(w.Incidents, func(i *incident) bool { return i.topic == about }); at >= 0 {
+		return w.Incidents[at]
+	}
+	return nil
+}
+
+func (w *watch) mutes(kind notify.Kind) bool { return slices.Contains(w.site.Watch.Mute, kind) }
+
+// raise records that a fault is there, and alerts unless the user knows.
+func (w *watch) raise(about topic, item notify.Item) *incident {
+	i := w.incident(about)
+	switch {
+	case w.mutes(about.Kind):
+		return &incident{}
+	case i == nil:
+		w.Numbered++
+		i = &incident{topic: about, Stage: open, Item: notify.Item{Incident: w.Numbered, Since: w.now}, news: &item}
+		w.Incidents = append(w.Incidents, i)
+	case i.Stage == over:
+		again := item
+		again.Note = "This is back soon after it recovered. If it comes and goes, the next message will be when it has stayed right for a day."
+		i.Stage, i.news = flapping, &again
+	}
+	i.Item, i.Cleared = i.stamp(item), moment{}
+	return i
+}
+
+// worsen alerts again about a fault that has grown, even if it was accepted.
+func (i *incident) worsen(growth notify.Item) {
+	if i.news == nil {
+		i.news = &growth
+	}
+	if i.Stage == accepted {
+		i.Stage = open
+	}
+}
+
+func (i *incident) stamp(item notify.Item) notify.Item {
+	item.Kind, item.Incident, item.Since = i.Kind, i.Item.Incident, i.Item.Since
+	return item
+}
+
+// clear records that a fault was looked for, and is not there.
+func (w *watch) clear(about topic) {
+	if i := w.incident(about); i != nil && i.present() {
+		i.Cleared = w.moment()
+	}
+}
+
+// forget ends incidents without a word.
+func (w *watch) forget(which func(*incident) bool) {
+	w.Incidents = slices.DeleteFunc(w.Incidents, which)
+}
+
+// announce moves each incident on, and returns a message for each sort of news.
+func (w *watch) announce() (messages []notify.Message) {
+	items := map[notify.Event][]notify.Item{}
+	w.forget(func(i *incident) bool {
+		event, item, ended := w.advance(i)
+		items[event] = append(items[event], i.stamp(item))
+		return ended
+	})
+	for _, event := range []notify.Event{notify.Recovery, notify.Reminder, notify.Alert} {
+		if items[event] != nil {
+			messages = append(messages, notify.Message{
+				Event: event, Time: w.now, Name: w.site.Name, Site: w.Files[0].Origin, Items: gravestFirst(items[event]),
+			})
+		}
+	}
+	return messages
+}
+
+// advance returns an incident's news, if it has any, and whether it may be forgotten.
+func (w *watch) advance(i *incident) (event notify.Event, item notify.Item, ended bool) {
+	remindEvery := w.site.Watch.RemindEvery
+	switch {
+	case i.news != nil:
+		item, i.news, i.Told = *i.news, nil, w.now
+		return notify.Alert, item, i.Stage == oneOff
+	case i.Stage == accepted:
+		return "", item, !i.present()
+	case i.present() && remindEvery > 0 && w.due(i.Told.Add(remindEvery)):
+		i.Told = w.now
+		return notify.Reminder, i.Item, false
+	case i.present():
+		return "", item, false
+	case i.Stage == open:
+		i.Stage = over
+		return notify.Recovery, recovery(i), false
+	case i.Stage == flapping && w.settled(i):
+		return notify.Recovery, recovery(i), true
+	}
+	return "", item, w.settled(i)
+}
+
+// settled gives a fault that only a crawl can see the time to be seen again.
+func (w *watch) settled(i *incident) bool {
+	since := i.Cleared
+	if i.Origin == "" && slices.Contains(notify.Kinds(), i.Kind) {
+		since.Time = since.Time.Add(w.site.Watch.CrawlEvery)
+	}
+	return w.settledSince(since)
+}
+
+// due reports whether this check is the nearest to a time, or later. A daily job
+// that starts a minute earlier than yesterday must not leave its work for tomorrow.
+func (w *watch) due(at time.Time) bool {
+	wait := at.Sub(w.now)
+	return wait <= 0 || wait < min(w.Gap/2, time.Hour)
+}
+
+func recovery(i *incident) notify.Item {
+	title := cmp.Or(map[notify.Kind]string{
+		notify.Blocked:          "The blocked URLs are open again",
+		notify.Opened:           "The opened URLs are blocked again",
+		notify.Exposure:         "AI crawlers have the access that they had before",
+		notify.Preferences:      "The stated preferences are as they were",
+		notify.RobotsGone:       "robots.txt is back",
+		notify.RobotsFailing:    "robots.txt can be read again",
+		notify.Noindex:          "No page is newly noindex any more",
+		notify.SitemapCollapsed: "The sitemaps list their pages again",
+		notify.CrawlFailing:     "The site can be crawled again",
+	}[i.Kind], "The finding "+string(i.Kind)+" is gone")
+	return notify.Item{Severity: i.Item.Severity, Title: title, Note: "It was: " + i.Item.Title + "."}
+}
+
+func gravestFirst(items []notify.Item) []notify.Item {
+	slices.SortStableFunc(items, func(a, b notify.Item) int { return cmp.Compare(b.Severity, a.Severity) })
+	return items
+}
+
+// openItems returns the incidents that, as far as the user knows, still last.
+func (w *watch) openItems() (items []notify.Item) {
+	for _, i := range w.Incidents {
+		if i.Stage == open || i.Stage == flapping {
+			items = append(items, i.Item)
+		}
+	}
+	return gravestFirst(items)
+}
+
+// acceptIncidents forgets the changes, which are now normal. A failure or a
+// finding is still there, so it is kept, in silence, until it ends or grows.
+func (w *watch) acceptIncidents() {
+	w.forget(func(i *incident) bool {
+		i.Stage = accepted
+		return !i.present() || !isFinding(i.Kind) && !isFailure(i.Kind)
+	})
+	w.Catalogue = catalogue()
+}
+
+func isFinding(kind notify.Kind) bool { return !slices.Contains(notify.Kinds(), kind) }
+
+func isFailure(kind notify.Kind) bool {
+	return kind == notify.RobotsFailing || kind == notify.CrawlFailing
+}

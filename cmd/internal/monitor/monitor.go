@@ -1,0 +1,113 @@
+// Package monitor checks sites again and again, and speaks only when a verdict changes.
+//
+// [Monitor.Check] is one check of one site. It reads robots.txt and holds it against
+// the normal version, crawls if that is due, turns what it finds into incidents, and
+// sends the news. All that it remembers is in the site's audit.db. [Run] checks every
+// site of a configuration.
+package monitor
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/store"
+)
+
+// A Monitor checks sites. It is safe for concurrent use.
+type Monitor struct {
+	Now       func() time.Time
+	Channels  []*notify.Channel
+	ReportURL *url.URL // where the sites' folders are published; nil to give reports' paths
+	Config    string   // the configuration's path, for the command that a message suggests
+}
+
+// An Outcome is what a check found, and how the site stands after it.
+type Outcome struct {
+	Name     string
+	Messages []notify.Message // those that this check wrote
+	Problems []Problem
+	Err      error // the monitor's own failure, such as a folder that cannot be written
+
+	Open        []notify.Item // the incidents that last
+	Undelivered int           // messages that some channel has yet to get
+	Counts      store.Day
+	Crawled     time.Time // when the last good crawl began
+	CrawlDue    bool      // a crawl is due, or was stopped and will go on in the next check
+
+	recalled   bool // the site's memory was read, so the fields above are known
+	crawlTried time.Time
+}
+
+// A Problem is something that could not be checked or sent.
+type Problem struct {
+	Text string
+	Old  bool // the user has been told, or is its cause
+}
+
+// Code returns the outcome's exit code.
+func (o Outcome) Code() int {
+	for _, message := range o.Messages {
+		if message.Event == notify.Alert {
+			return exit.No
+		}
+	}
+	if o.Err != nil || len(o.Problems) > 0 {
+		return exit.Unknown
+	}
+	return exit.OK
+}
+
+// Check checks the site whose folder is site.Settings.Out. If ctx ends during a
+// crawl, the outcome has CrawlDue set, and the next call goes on from there.
+func (m Monitor) Check(ctx context.Context, site config.Entry) Outcome {
+	return m.visit(ctx, site, (*watch).readRobots, (*watch).crawl)
+}
+
+// Accept makes what the last check saw the new normal, and returns the incidents
+// that this ends. It sends no request, so it accepts nothing that was not reported.
+func (m Monitor) Accept(ctx context.Context, site config.Entry) (accepted []notify.Item, err error) {
+	err = m.with(ctx, site, func(w *watch) error {
+		if w.Checks == 0 {
+			return errors.New(site.Name + " has not been checked yet, so there is nothing to accept")
+		}
+		accepted = w.openItems()
+		w.acceptIncidents()
+		w.acceptFiles()
+		if err := w.acceptPages(ctx); err != nil {
+			return job.Classify(err)
+		}
+		return job.Classify(w.save(ctx))
+	})
+	return accepted, err
+}
+
+// A step is part of a check. Its news is sent before the next begins.
+type step func(*watch, context.Context) error
+
+func (m Monitor) visit(ctx context.Context, site config.Entry, steps ...step) Outcome {
+	outcome := Outcome{Name: site.Name}
+	err := m.with(ctx, site, func(w *watch) error {
+		defer func() { outcome = w.outcome() }()
+		for _, step := range steps {
+			if err := step(w, ctx); err != nil {
+				return job.Classify(err)
+			}
+			if err := w.conclude(context.WithoutCancel(ctx)); err != nil {
+				return job.Classify(err)
+			}
+		}
+		return nil
+	})
+	if errors.Is(err, job.ErrBusy) {
+		outcome.Problems = append(outcome.Problems, Problem{"another robotaudit run is using its folder", true})
+	} else if err != nil {
+		outcome.Err = errors.New(site.Conceal(err.Error()))
+	}
+	return outcome
+}

@@ -1,0 +1,85 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/report"
+)
+
+// maxOutbox is how many of a site's messages wait for a channel that is down. The oldest go first.
+const maxOutbox = 50
+
+// A letter is a message that some channel has yet to get.
+type letter struct {
+	Message   notify.Message
+	Delivered []string // the channels' keys
+	Failed    bool     // the user has been told that it is waiting
+}
+
+func (w *watch) enqueue(message notify.Message) {
+	w.Outbox = append(w.Outbox, &letter{Message: message})
+	w.Outbox = w.Outbox[max(0, len(w.Outbox)-maxOutbox):]
+}
+
+// deliver sends each channel what it lacks, in order.
+func (w *watch) deliver(ctx context.Context) {
+	for _, channel := range w.Channels {
+		w.deliverTo(ctx, channel)
+	}
+	w.Outbox = slices.DeleteFunc(w.Outbox, func(l *letter) bool {
+		l.Failed = slices.ContainsFunc(w.Channels, func(c *notify.Channel) bool { return !slices.Contains(l.Delivered, c.Key()) })
+		return !l.Failed
+	})
+}
+
+func (w *watch) deliverTo(ctx context.Context, channel *notify.Channel) {
+	for _, l := range w.Outbox {
+		if slices.Contains(l.Delivered, channel.Key()) {
+			continue
+		}
+		err := channel.Send(ctx, w.address(l.Message))
+		if err == nil {
+			l.Delivered = append(l.Delivered, channel.Key())
+			continue
+		}
+		w.complain(err.Error()+"; the message is kept for the next run", w.Outbox[len(w.Outbox)-1].Failed)
+		if !errors.Is(err, notify.ErrRejected) {
+			return
+		}
+	}
+}
+
+// address adds what depends on the machine and the configuration, and so is not stored.
+func (w *watch) address(m notify.Message) notify.Message {
+	path, err := filepath.Abs(filepath.Join(w.job.Dir, report.HTMLFile))
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	switch {
+	case w.ReportURL != nil && w.Baseline.Run != 0:
+		m.Report = w.ReportURL.JoinPath(w.site.Name, report.HTMLFile).String()
+	case err == nil: // before the first crawl there is none
+		m.Report = path
+	}
+	isChange := func(item notify.Item) bool { return !isFailure(item.Kind) }
+	if m.Event != notify.Recovery && w.Config != "" && slices.ContainsFunc(m.Items, isChange) {
+		m.Accept = "robotaudit monitor --config " + shellWord(w.Config) + " --site " + shellWord(w.site.Name) + " --accept"
+	}
+	return m
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,243 @@
+package monitor
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"robotaudit/audit"
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lint"
+	"robotaudit/store"
+)
+
+// maxFiles is how many robots.txt files are watched for one site.
+const maxFiles = 20
+
+// A file is the robots.txt of one origin.
+type file struct {
+	Origin   string
+	Own      bool         // not a third party's, which matters only for the site's URLs on it
+	Normal   store.Robots // what the user expects
+	Seen     store.Robots // the last good answer; zero before the first
+	Recent   []version    // earlier ones that have not settled, so that a flip back is no news
+	Failures int          // checks in a row with no good answer
+}
+
+// A version is a file's text, and when it was last served.
+type version struct {
+	Body []byte
+	Last moment
+}
+
+func (f *file) known() bool { return f.Seen.Outcome.Known() }
+
+func (f *file) address() string { return weburl.Origin(f.Origin).RobotsTxt().String() }
+
+func (f *file) gone() bool {
+	return f.Normal.Outcome == store.RobotsFound && f.Seen.Outcome == store.RobotsMissing
+}
+
+// fails counts a refusal as a failure if the file used to be served: crawlers may still get it.
+func (f *file) fails(answer store.Robots) bool {
+	return !answer.Outcome.Known() || robotsfile.Forbidden(answer) && f.Seen.Outcome == store.RobotsFound
+}
+
+func same(a, b store.Robots) bool { return a.Outcome == b.Outcome && bytes.Equal(a.Body, b.Body) }
+
+// readRobots is the step that every check takes.
+func (w *watch) readRobots(ctx context.Context) error {
+	answers, err := w.fetchRobots(ctx)
+	if err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	if !w.Checked.IsZero() {
+		w.Gap = w.now.Sub(w.Checked)
+	}
+	w.Checks, w.Checked = w.Checks+1, w.now
+
+	var edits []edit
+	for i, f := range w.Files {
+		if before := f.Seen; w.take(f, answers[i]) {
+			edits = append(edits, edit{f, before})
+		}
+	}
+	if edits == nil && w.Expectations == w.expectations() {
+		return nil
+	}
+	if err := w.rejudge(ctx); err != nil {
+		return err
+	}
+	w.weigh(edits)
+	if w.judged != nil {
+		w.review(w.judged, false)
+	}
+	return nil
+}
+
+// fetchRobots returns an answer for each of w.Files.
+func (w *watch) fetchRobots(ctx context.Context) ([]store.Robots, error) {
+	var origins []weburl.Origin
+	if len(w.Files) > 0 && w.Files[0].known() {
+		for _, f := range w.Files {
+			origins = append(origins, weburl.Origin(f.Origin))
+		}
+	}
+	answers, err := audit.FetchRobots(ctx, *w.job.Request(), origins)
+	if err != nil {
+		return nil, err
+	}
+	if origins == nil {
+		var files []*file
+		for _, answer := range answers {
+			files = append(files, w.fileOf(answer.Origin, true))
+		}
+		w.watchOnly(files)
+		return answers, nil
+	}
+	for i, f := range w.Files {
+		if f.Seen.Outcome == store.RobotsFound && answers[i].Outcome == store.RobotsMissing { // a 404 has had no retry
+			return audit.FetchRobots(ctx, *w.job.Request(), origins)
+		}
+	}
+	return answers, nil
+}
+
+// take records an answer, and reports whether it says something new.
+func (w *watch) take(f *file, answer store.Robots) bool {
+	if f.fails(answer) {
+		w.failed(f, answer)
+		return false
+	}
+	w.clear(topic{notify.RobotsFailing, f.Origin})
+	before := f.Seen
+	f.Seen, f.Failures = answer, 0
+	switch {
+	case !before.Outcome.Known():
+		f.Normal = answer
+		w.record(f, "Monitoring began.")
+		return false
+	case same(before, answer):
+		return false
+	}
+	effect := compare.Files(matcher.Parse(before.Body), matcher.Parse(answer.Body))
+	if before.Outcome == answer.Outcome && effect.Outcome == compare.Equivalent && effect.Notes == nil {
+		w.record(f)
+		return false
+	}
+	return true
+}
+
+// failed alerts at the second failure in a row, or at once if the site has never answered.
+func (w *watch) failed(f *file, answer store.Robots) {
+	if f.Failures++; !f.Own {
+		return
+	}
+	home, about := f == w.Files[0], topic{notify.RobotsFailing, f.Origin}
+	lasting := f.Failures > 1 || home && !f.known()
+	if lasting {
+		meaning := robotsfile.Meaning(answer)
+		if robotsfile.Forbidden(answer) {
+			meaning = "It is now refused to robotaudit: " + answer.Detail + ". If crawlers get the same answer, they take it to allow everything."
+		}
+		w.raise(about, notify.Item{
+			Severity: lint.Critical, Title: "robots.txt cannot be read",
+			Details: []notify.Detail{{Summary: f.address() + ": " + w.site.Conceal(meaning), Robots: f.address()}},
+		})
+	}
+	if i := w.incident(about); home || i == nil || i.Stage != accepted {
+		w.complain("could not read "+f.address()+": "+answer.Detail, lasting || i != nil && i.Stage == flapping)
+	}
+}
+
+// record adds the file's present version to the site's history.
+func (w *watch) record(f *file, effect ...string) {
+	if f.Own {
+		w.memo.Versions = append(w.memo.Versions, store.Version{Seen: store.Time{Time: w.now}, Origin: f.Origin, Effect: effect, Body: f.Seen.Body})
+	}
+}
+
+func (w *watch) fileOf(origin string, own bool) *file {
+	at := slices.IndexFunc(w.Files, func(f *file) bool { return f.Origin == origin })
+	if at < 0 {
+		return &file{Origin: origin, Own: own}
+	}
+	w.Files[at].Own = own
+	return w.Files[at]
+}
+
+func (w *watch) watchOnly(files []*file) {
+	w.Files = files
+	w.forget(func(i *incident) bool {
+		return i.Origin != "" && !slices.ContainsFunc(files, func(f *file) bool { return f.Origin == i.Origin })
+	})
+}
+
+// followOrigins watches the files that govern a crawl's URLs. One with an incident
+// stays, as its very block may be why the crawl no longer finds them.
+func (w *watch) followOrigins(s *site.Site) {
+	listed := map[*site.Origin]bool{}
+	for page := range s.Pages() {
+		if page.FoundIn.Has(site.InSitemap | site.InList) {
+			listed[page.Ruling.Origin] = true
+		}
+	}
+	oldHome := *w.Files[0]
+	var files []*file
+	for _, origin := range slices.SortedStableFunc(slices.Values(s.Origins[1:]), mostURLsFirst) {
+		pages, assets := origin.Counts()
+		own := pages > 0 && (origin.Own || listed[origin])
+		if origin.Robots.Outcome != store.RobotsNotContacted && len(files) < maxFiles-1 &&
+			(own || assets > 0 || pages > 0 && origin.Name.Related(s.Home.Name)) {
+			files = append(files, w.follow(origin, own))
+		}
+	}
+	home := w.follow(s.Home, true)
+	for _, f := range w.Files {
+		troubled := slices.ContainsFunc(w.Incidents, func(i *incident) bool { return i.Origin == f.Origin && i.Stage != accepted })
+		if troubled && f != home && !slices.Contains(files, f) {
+			files = append(files, f)
+		}
+	}
+	if home.Origin != oldHome.Origin { // the site has moved, and the next check holds its new file against its old
+		home.Normal, home.Seen = oldHome.Seen, oldHome.Seen
+		home.Seen.Origin = home.Origin
+	}
+	w.watchOnly(append([]*file{home}, files...))
+}
+
+func (w *watch) follow(origin *site.Origin, own bool) *file {
+	f := w.fileOf(string(origin.Name), own)
+	if !f.known() && origin.Known() {
+		w.take(f, origin.Robots)
+	}
+	return f
+}
+
+func mostURLsFirst(a, b *site.Origin) int {
+	aPages, aAssets := a.Counts()
+	bPages, bAssets := b.Counts()
+	return slices.Compare([]int{bPages, bAssets}, []int{aPages, aAssets})
+}
+
+// seen returns the last good answer for each file.
+func (w *watch) seen() (answers []store.Robots) {
+	for _, f := range w.Files {
+		if f.known() {
+			answers = append(answers, f.Seen)
+		}
+	}
+	return answers
+}
+
+func (w *watch) acceptFiles() {
+	for _, f := range w.Files {
+		f.Normal, f.Recent = f.Seen, nil
+	}
+}

@@ -1,0 +1,135 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
+
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/cmd/internal/portfolio"
+	"robotaudit/matcher/words"
+)
+
+// leastParallel is how many sites' robots.txt are read at once, however few are crawled at once.
+const leastParallel = 32
+
+// ErrRunning means that an earlier run is still at work, and within its deadline.
+var ErrRunning = errors.New("an earlier run of the monitor is still at work")
+
+// Run checks sites whose folders are set. It reads every robots.txt before it crawls
+// anything, so that no crawl delays an alert. A crawl that the deadline stops goes on
+// in the next run. tell is called from any goroutine with each part of an outcome.
+func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Duration, tell func(Outcome)) (outcomes []Outcome, err error) {
+	lock, err := lockRun(p.Out, deadline)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = exit.Failed(errors.Join(err, lock.Close())) }()
+	timed, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+
+	outcomes = make([]Outcome, len(p.Entries))
+	queues := portfolio.ByServer(p.Entries)
+	inTurn(queues, max(p.Parallel, leastParallel), func(i int) {
+		outcomes[i] = m.visit(timed, p.Entries[i], (*watch).readRobots)
+		if outcomes[i].Err != nil && ctx.Err() == nil && timed.Err() != nil {
+			outcomes[i].Err = errors.New("the deadline came before its check had ended: raise deadline")
+		}
+		tell(outcomes[i])
+	})
+	inTurn(longestWaitingFirst(queues, outcomes), p.Parallel, func(i int) {
+		if earlier := outcomes[i]; earlier.CrawlDue && earlier.Err == nil && timed.Err() == nil {
+			crawled := m.visit(timed, p.Entries[i], (*watch).crawl)
+			tell(crawled)
+			crawled.Messages, crawled.Problems = append(earlier.Messages, crawled.Messages...), append(earlier.Problems, crawled.Problems...)
+			outcomes[i] = crawled
+		}
+	})
+	if ctx.Err() != nil {
+		return outcomes, errors.New("interrupted")
+	}
+	return outcomes, nil
+}
+
+// inTurn works through several queues at once, and through each in order.
+func inTurn(queues [][]int, parallel int, work func(i int)) {
+	var workers errgroup.Group
+	workers.SetLimit(parallel)
+	for _, queue := range queues {
+		workers.Go(func() error {
+			for _, i := range queue {
+				work(i)
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // no worker fails
+}
+
+// longestWaitingFirst keeps large sites from using up every run's time.
+func longestWaitingFirst(queues [][]int, outcomes []Outcome) (due [][]int) {
+	byWait := func(i, j int) int { return outcomes[i].crawlTried.Compare(outcomes[j].crawlTried) }
+	for _, queue := range queues {
+		if queue = slices.DeleteFunc(queue, func(i int) bool { return !outcomes[i].CrawlDue }); len(queue) > 0 {
+			slices.SortStableFunc(queue, byWait)
+			due = append(due, queue)
+		}
+	}
+	slices.SortStableFunc(due, func(a, b []int) int { return byWait(a[0], b[0]) })
+	return due
+}
+
+// lockRun keeps other runs out. The lock's time says when its holder began.
+func lockRun(dir string, deadline time.Duration) (*flock.Flock, error) {
+	const windingUp = 10 * time.Minute // for reports and messages
+	lock, locked := flock.New(filepath.Join(dir, ".monitor.lock")), false
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		locked, err = lock.TryLock()
+	}
+	if err != nil {
+		return nil, exit.Failed(fmt.Errorf(`cannot write to %s: %w; set "out" to another folder`, dir, err))
+	}
+	if locked {
+		if err := os.Chtimes(lock.Path(), time.Time{}, time.Now()); err != nil {
+			return nil, exit.Failed(errors.Join(err, lock.Close()))
+		}
+		return lock, nil
+	}
+	if info, err := os.Stat(lock.Path()); err == nil && time.Since(info.ModTime()) > deadline+windingUp {
+		return nil, exit.Failed(fmt.Errorf("nothing was checked: a run that began %s ago has not ended; stop it", words.Duration(time.Since(info.ModTime()))))
+	}
+	return nil, ErrRunning
+}
+
+// Code returns a run's exit code. A new alert outranks what could not be checked.
+func Code(outcomes []Outcome) (code int) {
+	for _, outcome := range outcomes {
+		if outcome.Code() == exit.No {
+			return exit.No
+		}
+		code = max(code, outcome.Code())
+	}
+	return code
+}
+
+// Heartbeat pings an address, unless the monitor failed in a way that may have
+// reached nobody. A site's own trouble is no such failure.
+func Heartbeat(ctx context.Context, settings config.Monitor, outcomes []Outcome) error {
+	if settings.Heartbeat == nil || slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Err != nil || o.Undelivered > 0 }) {
+		return nil
+	}
+	if err := notify.Ping(ctx, settings.Heartbeat); err != nil {
+		return fmt.Errorf("cannot send the heartbeat: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,165 @@
+package monitor
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"robotaudit/audit"
+	"robotaudit/audit/crawl"
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/store"
+)
+
+// memory is what one check leaves for the next, as JSON. It holds no secret.
+type memory struct {
+	Address string // that of the configuration, for which all this holds
+	Checks  int
+	Checked time.Time
+	Gap     time.Duration // between the last two checks
+
+	Files    []*file // the home's first
+	Schedule schedule
+	Baseline baseline
+
+	Catalogue    []string // the crawlers that were known when the site was last accepted
+	Expectations string   // a digest of the policy and accepted findings that were last judged
+
+	Incidents []*incident
+	Numbered  int // how many incidents there have been
+	Outbox    []*letter
+}
+
+// A watch is one site, open for a check.
+type watch struct {
+	Monitor
+	memory
+	site config.Entry
+	db   *store.Store
+	job  *job.Job
+	now  time.Time
+
+	memo     store.Memo    // what is yet to be stored
+	judged   *audit.Result // whose reports are yet to be written
+	messages []notify.Message
+	problems []Problem
+}
+
+// with runs work while it holds a site's folder.
+func (m Monitor) with(ctx context.Context, site config.Entry, work func(*watch) error) (err error) {
+	if site.Err != nil {
+		return site.Err
+	}
+	folder, err := job.Claim(ctx, site.Settings.Out)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, job.Classify(folder.Close())) }()
+	w := &watch{Monitor: m, site: site, db: folder.DB, now: m.Now()}
+	if err := w.recall(ctx); err != nil {
+		return job.Classify(err)
+	}
+	if err = work(w); w.Checks > 0 {
+		folder.Keep()
+	}
+	return err
+}
+
+func (w *watch) recall(ctx context.Context) error {
+	stored, err := w.db.Memory(ctx)
+	if err != nil {
+		return err
+	}
+	if stored != nil {
+		if err := json.Unmarshal(stored, &w.memory); err != nil {
+			return fmt.Errorf("the monitor's memory in %s is damaged: %w", store.FileName, err)
+		}
+	}
+	if address := w.site.Address.String(); w.Address != address {
+		w.memory = memory{Address: address, Catalogue: catalogue(), Numbered: w.Numbered, Outbox: w.Outbox}
+	}
+	w.Incidents = slices.DeleteFunc(w.Incidents, func(i *incident) bool { return w.mutes(i.Kind) })
+
+	settings := w.settings()
+	settings.List.File = "" // only a crawl needs it, and it may be long
+	if w.job, err = prepare(ctx, settings); err != nil {
+		return err
+	}
+	return audit.CheckFolder(ctx, w.db, w.job.Request().Target)
+}
+
+// settings returns the site's, as the monitor uses them.
+func (w *watch) settings() job.Settings {
+	settings := w.site.Settings
+	settings.Scope.Monitor = true
+	settings.Checks.Now, settings.Checks.Policy = w.now, w.policy()
+	if settings.BaseURL == "" {
+		settings.Robots = "" // a draft must not hide what a live site really serves
+	}
+	return settings
+}
+
+func prepare(ctx context.Context, settings job.Settings) (*job.Job, error) {
+	return settings.Prepare(ctx, job.Console{Say: func(string) {}, Progress: func(crawl.Progress) {}})
+}
+
+// conclude ends a step. Its news is stored before it is sent, so a crash may
+// repeat a message and cannot lose one.
+func (w *watch) conclude(ctx context.Context) error {
+	news := w.announce()
+	for _, message := range news {
+		w.enqueue(message)
+	}
+	saveErr := w.save(ctx)
+	reportErr := w.writeReports(ctx)
+	for _, message := range news {
+		w.messages = append(w.messages, w.address(message))
+	}
+	if len(w.Outbox) > 0 {
+		w.deliver(ctx)
+		saveErr = w.save(ctx)
+	}
+	return errors.Join(saveErr, reportErr)
+}
+
+func (w *watch) save(ctx context.Context) (err error) {
+	if w.memo.Memory, err = json.Marshal(w.memory); err != nil {
+		return err
+	}
+	if err := w.db.Remember(ctx, w.memo); err != nil {
+		return fmt.Errorf("writing %s: %w", store.FileName, err)
+	}
+	w.memo = store.Memo{}
+	return nil
+}
+
+func (w *watch) writeReports(ctx context.Context) (err error) {
+	result := w.judged
+	if w.judged = nil; result == nil {
+		return nil
+	}
+	if result.History, err = w.db.History(ctx); err != nil { // it has grown since the judging
+		return err
+	}
+	return w.job.Report(ctx, w.db, result)
+}
+
+func (w *watch) complain(text string, old bool) {
+	problem := Problem{w.site.Conceal(text), old}
+	if !slices.ContainsFunc(w.problems, func(p Problem) bool { return p.Text == problem.Text }) {
+		w.problems = append(w.problems, problem)
+	}
+}
+
+func (w *watch) outcome() Outcome {
+	return Outcome{
+		Name: w.site.Name, Messages: w.messages, Problems: w.problems,
+		Open: w.openItems(), Undelivered: len(w.Outbox), Counts: w.Baseline.Counts,
+		Crawled: w.Baseline.Crawled, CrawlDue: w.crawlDue(), recalled: true, crawlTried: w.Schedule.Tried,
+	}
+}

@@ -1,0 +1,82 @@
+// Package notify words the monitor's messages, and sends them by webhook, Slack,
+// Discord, Teams and mail. An address is a secret: no error repeats one.
+package notify
+
+import (
+	"time"
+
+	"robotaudit/matcher/lint"
+)
+
+// An Event is why a message is sent.
+type Event string
+
+// The events.
+const (
+	Alert    Event = "alert"
+	Reminder Event = "reminder"
+	Recovery Event = "recovery"
+	Digest   Event = "digest"
+	Test     Event = "test"
+)
+
+// A Kind is a sort of incident. A critical finding's kind is its id.
+type Kind string
+
+// The kinds that are not findings.
+const (
+	Blocked          Kind = "newly-blocked"
+	Opened           Kind = "newly-opened"
+	Exposure         Kind = "ai-exposure-changed"
+	Preferences      Kind = "preferences-changed"
+	RobotsGone       Kind = "robots-gone"
+	RobotsFailing    Kind = "robots-failing"
+	Noindex          Kind = "newly-noindex"
+	SitemapCollapsed Kind = "sitemap-collapsed"
+	CrawlFailing     Kind = "crawl-failing"
+)
+
+// Kinds returns the kinds that are not findings.
+func Kinds() []Kind {
+	return []Kind{Blocked, Opened, Exposure, Preferences, RobotsGone, RobotsFailing, Noindex, SitemapCollapsed, CrawlFailing}
+}
+
+// A Message is the news of one site from one check. Its JSON is a webhook's body.
+type Message struct {
+	Event  Event     `json:"event"`
+	Time   time.Time `json:"time"`
+	Name   string    `json:"name"` // the site's, in the configuration
+	Site   string    `json:"site,omitempty"`
+	Items  []Item    `json:"items"`            // gravest first
+	Report string    `json:"report,omitempty"` // an address or a path
+	Accept string    `json:"accept,omitempty"` // the command that makes this the new normal
+}
+
+// An Item is the news of one incident.
+type Item struct {
+	Kind     Kind          `json:"kind,omitempty"`
+	Incident int           `json:"incident,omitempty"` // its number on this site, from alert to recovery
+	Severity lint.Severity `json:"severity,omitempty"`
+	Since    time.Time     `json:"since,omitzero"`
+	Title    string        `json:"title"`
+	Details  []Detail      `json:"details,omitempty"`
+	Note     string        `json:"note,omitempty"`
+}
+
+// A Detail is one cause, such as a rule, and what it affects.
+type Detail struct {
+	Summary  string   `json:"summary"`
+	Crawlers []string `json:"crawlers,omitempty"`
+	Robots   string   `json:"robots_url,omitempty"` // the file that Line is in
+	Line     int      `json:"line,omitempty"`
+	Rule     string   `json:"rule,omitempty"`
+	Was      string   `json:"was,omitempty"` // the rule that decided before
+	URLs     int      `json:"urls"`
+	Clicks   int64    `json:"clicks,omitempty"`
+	Examples []string `json:"examples,omitempty"`
+}
+
+// Trial returns a message that shows whether a channel works.
+func Trial(now time.Time) Message {
+	return Message{Event: Test, Time: now, Name: "A test from robotaudit", Items: []Item{{Title: "Alerts will arrive here. No site was checked."}}}
+}

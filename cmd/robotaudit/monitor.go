@@ -1,0 +1,199 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/monitor"
+	"robotaudit/cmd/internal/notify"
+	"robotaudit/cmd/internal/portfolio"
+	"robotaudit/matcher/words"
+	"robotaudit/report"
+)
+
+// monitoring is one use of the monitor command.
+type monitoring struct {
+	*console
+	file                         configured
+	accept, test, crawl, verbose bool
+
+	monitor  monitor.Monitor
+	settings config.Monitor
+	printing sync.Mutex
+}
+
+func monitorCommand(c *console) *cobra.Command {
+	m := &monitoring{console: c}
+	command := &cobra.Command{
+		Use:   "monitor --config FILE",
+		Short: "Check sites from cron, and alert when a verdict changes",
+		Long: `Check every site of a configuration once: read its robots.txt, crawl it if that
+is due, and say what changed. Run it every few minutes from cron. It prints
+nothing when nothing is new.
+
+Exit codes: 0 nothing new, or a recovery or reminder; 1 a new alert; 2 wrong
+usage or configuration; 3 something could not be checked or sent.`,
+		Example: `  robotaudit monitor --config clients.yaml
+  robotaudit monitor --config clients.yaml --test
+  robotaudit monitor --config clients.yaml --site example.com --accept`,
+		Args: takes(0, 0, "no arguments: list the sites in the file that --config names"),
+		RunE: func(command *cobra.Command, _ []string) error { return m.run(command.Context()) },
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	m.file.addFlags(flags, "the configuration `FILE` that lists the sites")
+	flags.BoolVar(&m.accept, "accept", false, "make what the last check saw of one site its new normal")
+	flags.BoolVar(&m.test, "test", false, "send a test message to every channel, and check nothing")
+	flags.BoolVar(&m.crawl, "crawl", false, "crawl now, whether or not it is due")
+	flags.BoolVar(&m.verbose, "verbose", width(c.stderr) > 0, "also say how each site stands; the default on a terminal")
+	flags.BoolVar(&c.quiet, "quiet", false, "say nothing of a failure until it lasts and becomes an alert")
+	command.MarkFlagsMutuallyExclusive("accept", "test", "crawl")
+	return command
+}
+
+func (m *monitoring) run(ctx context.Context) (err error) {
+	if m.file.file == "" {
+		return errors.New("monitor needs the sites to check: give a configuration with --config FILE")
+	}
+	if err := m.file.load(); err != nil {
+		return err
+	}
+	if m.settings, err = m.file.ExpandMonitor(os.Getenv); err != nil {
+		return err
+	}
+	m.monitor = monitor.Monitor{Now: time.Now, Channels: m.settings.Channels, ReportURL: m.settings.ReportURL}
+	if m.test {
+		return m.sendTest(ctx)
+	}
+	if m.monitor.Config, err = filepath.Abs(m.file.file); err != nil {
+		return err
+	}
+	sites, err := m.sites()
+	if err != nil {
+		return err
+	}
+	if m.accept {
+		return m.acceptSite(ctx, sites.Entries[0])
+	}
+	return m.check(ctx, sites)
+}
+
+// sites returns those to work on, each with its folder and the brand.
+func (m *monitoring) sites() (config.Portfolio, error) {
+	sites, err := m.file.Expand(os.Getenv)
+	brand, brandErr := m.file.ExpandBrand(os.Getenv, "", "", "")
+	if err = cmp.Or(err, brandErr); err != nil {
+		return sites, err
+	}
+	if m.accept || m.file.site != "" {
+		i, err := m.file.Choose(os.Getenv, config.Choice{Name: m.file.site})
+		if err != nil {
+			return sites, err
+		}
+		sites.Entries = sites.Entries[i : i+1]
+	}
+	for i, entry := range sites.Entries {
+		sites.Entries[i].Settings.Out, sites.Entries[i].Settings.Report.Brand = sites.Dir(entry), brand
+		if m.crawl {
+			sites.Entries[i].Watch.CrawlEvery = 0
+		}
+	}
+	return sites, portfolio.Unusable(sites.Entries)
+}
+
+func (m *monitoring) check(ctx context.Context, sites config.Portfolio) error {
+	outcomes, err := m.monitor.Run(ctx, sites, m.settings.Deadline, m.tell)
+	if errors.Is(err, monitor.ErrRunning) {
+		if m.verbose {
+			m.print(err.Error() + ", so this one did nothing")
+		}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if m.verbose {
+		for _, line := range append(sites.Notes, monitor.Standings(outcomes)...) {
+			m.print(line)
+		}
+	}
+	code := monitor.Code(outcomes)
+	if err := m.publish(ctx, sites.Out, outcomes); err != nil {
+		m.complain(err)
+		code = cmp.Or(code, exit.Unknown)
+	}
+	return exit.Silently(code)
+}
+
+// publish does what speaks for all the sites, and so is not done for one.
+func (m *monitoring) publish(ctx context.Context, out string, outcomes []monitor.Outcome) (err error) {
+	if m.file.site != "" {
+		return nil
+	}
+	if m.settings.MetricsFile != "" {
+		err = m.monitor.WriteMetrics(m.settings.MetricsFile, outcomes)
+	}
+	if m.settings.DigestEvery > 0 {
+		err = errors.Join(err, m.monitor.MailDigest(ctx, out, m.settings.DigestEvery, outcomes))
+	}
+	return errors.Join(err, monitor.Heartbeat(ctx, m.settings, outcomes))
+}
+
+// tell prints what is new in an outcome.
+func (m *monitoring) tell(outcome monitor.Outcome) {
+	m.printing.Lock()
+	defer m.printing.Unlock()
+	for _, message := range outcome.Messages {
+		fmt.Fprintln(m.stdout, message.Text())
+	}
+	for _, problem := range outcome.Problems {
+		if !problem.Old && !m.verbose && (!m.quiet || outcome.Undelivered > 0) {
+			m.print(outcome.Name + ": " + problem.Text)
+		}
+	}
+	if outcome.Err != nil && !m.verbose {
+		m.complain(fmt.Errorf("%s was not checked: %w", outcome.Name, outcome.Err))
+	}
+}
+
+func (m *monitoring) acceptSite(ctx context.Context, site config.Entry) error {
+	accepted, err := m.monitor.Accept(ctx, site)
+	if err != nil {
+		return err
+	}
+	if accepted == nil {
+		fmt.Fprintf(m.stdout, "%s has no open incident.\n", site.Name)
+		return nil
+	}
+	fmt.Fprintf(m.stdout, "Accepted %s as normal for %s:\n", words.Count(len(accepted), "incident"), site.Name)
+	for _, item := range accepted {
+		fmt.Fprintln(m.stdout, "  "+report.Plain(item.Title))
+	}
+	return nil
+}
+
+func (m *monitoring) sendTest(ctx context.Context) error {
+	if m.monitor.Channels == nil {
+		return errors.New(m.file.file + ` has no channel to test: add one under "notify"`)
+	}
+	code := exit.OK
+	for _, channel := range m.monitor.Channels {
+		if err := channel.Send(ctx, notify.Trial(time.Now())); err != nil {
+			m.complain(err)
+			code = exit.Unknown
+		} else {
+			fmt.Fprintf(m.stdout, "Sent a test message to %s.\n", channel.Name)
+		}
+	}
+	return exit.Silently(code)
+}

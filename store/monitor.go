@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"iter"
+)
+
+// A KnownPage is one that the monitor has read without a noindex.
+type KnownPage struct {
+	URL     string
+	Read    Time // when it last answered
+	Noindex bool // it had one then
+}
+
+// A Memo is what one check of the monitor stores, together or not at all.
+type Memo struct {
+	Memory []byte      // JSON, which is the monitor's own business
+	Pages  []KnownPage // unless nil, in place of those stored
+	History
+}
+
+// Memory returns that of the last [Memo], or nil if there was none.
+func (s *Store) Memory(ctx context.Context) (memory []byte, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT memory FROM monitor`).Scan(&memory)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	return memory, err
+}
+
+// KnownPages streams the pages that the monitor remembers, in order of URL.
+func (s *Store) KnownPages(ctx context.Context) iter.Seq2[*KnownPage, error] {
+	fields := func(p *KnownPage) []any { return []any{&p.URL, &p.Read, &p.Noindex} }
+	return scan(ctx, s.db, fields, `SELECT url, read_at, noindex FROM monitor_pages ORDER BY url`)
+}
+
+// Remember stores a memo.
+func (s *Store) Remember(ctx context.Context, memo Memo) error {
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `REPLACE INTO monitor VALUES (1, ?)`, string(memo.Memory)); err != nil {
+			return err
+		}
+		if err := addHistory(ctx, tx, memo.History); err != nil || memo.Pages == nil {
+			return err
+		}
+		return replacePages(ctx, tx, memo.Pages)
+	})
+}
+
+func replacePages(ctx context.Context, tx *sql.Tx, pages []KnownPage) error {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM monitor_pages`); err != nil {
+		return err
+	}
+	insert, err := tx.PrepareContext(ctx, `INSERT INTO monitor_pages VALUES (?, ?, ?)`)
+	if err != nil {
+		return err
+	}
+	defer insert.Close()
+	for _, page := range pages {
+		if _, err := insert.ExecContext(ctx, page.URL, page.Read, page.Noindex); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DeleteRun removes a run and all its facts. Later runs reuse the room.
+func (s *Store) DeleteRun(ctx context.Context, run RunID) error {
+	var statements []string
+	for _, name := range []string{
+		urlsTable().name, seedsTable().name, robotsTable().name, sitemapsTable().name,
+		responsesTable().name, filesTable().name, limitsTable().name,
+	} {
+		statements = append(statements, "DELETE FROM "+name+" WHERE run_id = ?")
+	}
+	return s.execute(ctx, run, append(statements, `DELETE FROM runs WHERE id = ?`)...)
+}

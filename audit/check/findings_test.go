@@ -161,6 +161,7 @@ func siteTrials() map[string][]trial {
 		"group-leak": {
 			{"a group that adds a ban", "warning 2", scene{robots: shop + "Allow: /shop/open\nUser-agent: GPTBot\nDisallow: /blog/", home: links("/shop/a", "/shop/b", "/shop/open")}},
 			{"an image crawler", "notice 1", scene{robots: shop + "User-agent: Googlebot-Image\nAllow: /", home: links("/shop/a")}},
+			{"a control token", "notice 1", scene{robots: shop + "User-agent: Google-Extended\nDisallow: /blog/", home: links("/shop/a")}},
 			{"repeated", passed, scene{robots: shop + "User-agent: GPTBot\nDisallow: /shop/", home: links("/shop/a")}},
 			{"allowed by name", passed, scene{robots: shop + "User-agent: GPTBot\nAllow: /shop/", home: links("/shop/a")}},
 			{"a list of the welcome", passed, scene{robots: all + "Disallow: /\nUser-agent: Googlebot\nUser-agent: robotaudit\nAllow: /"}},

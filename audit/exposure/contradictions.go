@@ -2,6 +2,7 @@ package exposure
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"robotaudit/audit/site"
@@ -13,15 +14,16 @@ import (
 // contradictions are the places where a site's wishes are at odds with each other or with its rules.
 func (v *survey) contradictions(a *access) (found []string) {
 	told := a.cohortsTold(v)
+	// A "yes" for the whole site is not meant to cover what search engines are kept from too.
+	public := slices.DeleteFunc(slices.Clone(told), func(c *cohort) bool { return !a.admitsAny(c.ruling, a.Engines) })
 	for _, purpose := range []agents.Purpose{agents.AITraining, agents.AISearch, agents.Search} {
 		crawlers := a.serving(purpose)
 		if purpose == agents.Search {
 			crawlers = a.Engines
 		}
-		found = append(found,
-			v.betweenSignals(purpose),
+		found = append(append(found, v.betweenSignals(purpose)...),
 			againstRules(purpose, No, crawlers, told, a.admits),
-			againstRules(purpose, Yes, crawlers, told, blocks))
+			againstRules(purpose, Yes, crawlers, public, blocks))
 	}
 	found = append(found, v.unreadGuide(a))
 	return slices.DeleteFunc(found, func(text string) bool { return text == "" })
@@ -55,16 +57,19 @@ func statement(names []string, answer Answer) string {
 	return fmt.Sprintf("%s %s %s", words.List(names), words.Agree(len(names), "says", "say"), answer)
 }
 
-func (v *survey) betweenSignals(purpose agents.Purpose) string {
+func (v *survey) betweenSignals(purpose agents.Purpose) (found []string) {
 	all := func(question) bool { return true }
-	torn := slices.DeleteFunc(slices.Clone(v.cohorts), func(c *cohort) bool {
-		return signals([]*cohort{c}, purpose, Yes, all) == nil || signals([]*cohort{c}, purpose, No, all) == nil
-	})
-	if len(torn) == 0 {
-		return ""
+	pages := map[string]int{}
+	for _, c := range v.cohorts {
+		yes, no := signals([]*cohort{c}, purpose, Yes, all), signals([]*cohort{c}, purpose, No, all)
+		if yes != nil && no != nil {
+			pages[statement(yes, Yes)+" to "+useOf(purpose)+", but "+statement(no, No)] += c.pages
+		}
 	}
-	return fmt.Sprintf("On %s, %s to %s and %s.", words.Count(pagesIn(torn), "page"),
-		statement(signals(torn, purpose, Yes, all), Yes), useOf(purpose), statement(signals(torn, purpose, No, all), No))
+	for _, clash := range slices.Sorted(maps.Keys(pages)) {
+		found = append(found, fmt.Sprintf("On %s, %s.", words.Count(pages[clash], "page"), clash))
+	}
+	return found
 }
 
 // againstRules finds the pages on which the rules go against an answer for some of the crawlers.

@@ -169,12 +169,15 @@ func (f fate) sentence() string {
 	var text strings.Builder
 	text.WriteString(words.List(f.operators))
 	var last reach
-	lastModal := ""
+	lastModal, named := "", map[part]bool{}
 	for i, next := range f.reaches {
 		if next.extent == 0 {
 			continue
 		}
 		modal, object := f.phrase(purposes()[i], last, next)
+		if len(named) > 1 && object == last.pronoun { // "it" could mean either
+			object = last.name
+		}
 		switch {
 		case lastModal == "":
 			text.WriteString(" " + modal + " ")
@@ -189,7 +192,7 @@ func (f fate) sentence() string {
 		}
 		text.WriteString(f.action(purposes()[i], next, object))
 		if lastModal = modal; modal != "can still" { // "it" goes on meaning the closed part
-			last = next
+			last, named[next.part] = next, true
 		}
 	}
 	return text.String() + "."

@@ -79,6 +79,7 @@ func TestCase27RateLimitedIsNotBroken(t *testing.T) {
 	result := auditPages(t, site, with(func(request *audit.Request) { request.Fetch.Concurrency = 1 }))
 	says(t, result, "crawl-limited", "10 URLs were left unvisited: "+result.Site.Home.Name.Host()+" kept asking for fewer requests (rate limited)")
 	sitetest.Equal(t, rows(result)["/p"], "429 allowed")
+	sitetest.Equal(t, result.Failed, true)
 }
 
 func TestCase28ManyURLsOnManyHosts(t *testing.T) {

@@ -116,7 +116,7 @@ func read(answer *fetch.Response, body []byte) *visit {
 	switch {
 	case v.response.Problem != "":
 	case v.TooManyLinks:
-		v.response.Problem, v.response.Detail = store.TooManyLinks, "it has more than the limit of "+words.Count(page.MaxReferences, "link")
+		v.response.Problem, v.response.Detail = store.TooManyLinks, "it has more links than the limit"
 	case v.LinkTooLong:
 		v.response.Problem, v.response.Detail = store.LinkTooLong, "it has a link longer than the limit of "+words.Count(weburl.MaxLength, "byte")
 	}

@@ -103,8 +103,15 @@ func bodyOf(response *http.Response) *body { return response.Body.(*body) }
 func readBody(response *http.Response, limit int64) *body {
 	var buffer bytes.Buffer
 	buffer.Grow(int(min(max(response.ContentLength, 0), limit)) + bytes.MinRead)
-	read, err := buffer.ReadFrom(io.LimitReader(response.Body, limit+1))
-	if read > limit {
+	// Past this, the buffer takes its full size in one step: doubling would leave more behind than it holds.
+	const large = 8 << 20
+	source := &io.LimitedReader{R: response.Body, N: limit + 1}
+	read, err := buffer.ReadFrom(io.LimitReader(source, large))
+	if err == nil && read == large {
+		buffer.Grow(int(source.N) + bytes.MinRead)
+		_, err = buffer.ReadFrom(source)
+	}
+	if source.N == 0 {
 		buffer.Truncate(int(limit))
 		err = ErrTooLarge
 	}

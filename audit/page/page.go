@@ -18,6 +18,9 @@ import (
 // MaxReferences is how many different URLs are taken from one page.
 const MaxReferences = 25_000
 
+// maxReferenceBytes bounds those URLs together, since a long base lengthens each.
+const maxReferenceBytes = 8 << 20
+
 // A Relation says how a page refers to a URL.
 type Relation uint8
 
@@ -50,6 +53,8 @@ type Page struct {
 
 	TooManyLinks bool
 	LinkTooLong  bool
+
+	referenceBytes int
 }
 
 // Read reads a response's headers and its HTML, of which there may be none.
@@ -86,6 +91,10 @@ func (p *Page) add(base weburl.URL, href string, relation Relation) {
 		p.LinkTooLong = true
 	}
 	if err != nil { // mailto: and the like, or nothing that a crawler could request
+		return
+	}
+	if p.referenceBytes += len(target.String()); p.referenceBytes > maxReferenceBytes {
+		p.TooManyLinks = true
 		return
 	}
 	if relation <= NofollowLink && isMediaFile(target.Path()) {

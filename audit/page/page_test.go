@@ -87,6 +87,9 @@ func TestLimits(t *testing.T) {
 	if page := readPost(t, nil, html.String()+"<a href=/more><meta name=robots content=noindex>"); !page.TooManyLinks || page.MetaRobots == nil {
 		t.Errorf("past the limit: too many is %t, directives are %q", page.TooManyLinks, page.MetaRobots)
 	}
+	if page := readPost(t, nil, "<base href=/"+strings.Repeat("a", 8000)+"/>"+strings.ReplaceAll(html.String(), "=/", "=")); !page.TooManyLinks {
+		t.Errorf("a long base gives all %d references", len(page.References))
+	}
 	long := strings.Repeat("a", weburl.MaxLength)
 	if readPost(t, nil, `<img src="data:,`+long+`">`).LinkTooLong || !readPost(t, nil, `<a href=/`+long+`>`).LinkTooLong {
 		t.Error("a long link is not told from a long picture")

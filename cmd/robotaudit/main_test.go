@@ -35,7 +35,8 @@ func TestScripts(t *testing.T) {
 }
 
 // serveFolder is "serve DIR NAME": it serves the script's files under DIR, in
-// the form of [sitetest.Pages], at $NAME. A folder's page is its index.html.
+// the form of [sitetest.Pages], at $NAME, whose host and port are $NAME_HOST.
+// A folder's page is its index.html.
 func serveFolder(ts *testscript.TestScript, _ bool, arguments []string) {
 	dir := ts.MkAbs(arguments[0])
 	server := sitetest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -51,6 +52,7 @@ func serveFolder(ts *testscript.TestScript, _ bool, arguments []string) {
 	}))
 	ts.Defer(server.Close)
 	ts.Setenv(arguments[1], server.URL)
+	ts.Setenv(arguments[1]+"_HOST", server.Listener.Addr().String())
 }
 
 // exits is "exits CODE PROGRAM ARGUMENTS...": exec, with an exact exit code.

@@ -26,7 +26,7 @@ func (s Screen) Lint(file robotsfile.File, findings []lint.Finding, format Forma
 	switch {
 	case len(findings) > 0:
 		t.line()
-		t.line(t.styled(bold, severityCounts(findings)))
+		t.line(t.styled(bold, SeverityCounts(findings)))
 	case file.Robots.Outcome == store.RobotsMissing:
 		t.labelled(bold, name+": ", normal, 4, "no file to check")
 	default:
@@ -64,7 +64,8 @@ func (t *terminal) lintFindings(name string, findings []lint.Finding) {
 	}
 }
 
-func severityCounts(findings []lint.Finding) string {
+// SeverityCounts says in a sentence how many findings there are of each severity.
+func SeverityCounts(findings []lint.Finding) string {
 	counts := map[lint.Severity]int{}
 	for _, finding := range findings {
 		counts[finding.Severity]++

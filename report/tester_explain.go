@@ -24,7 +24,8 @@ func (t *terminal) explanation(e tester.Explanation) {
 		t.line()
 		t.remarks("Ignored  ", e.Ignored)
 	}
-	t.excerpt(e.File.Lines, marksOf(e))
+	const mostMarks = 6 // so that an excerpt stays short
+	t.excerpt(e.File.Lines, LineMarks(e, mostMarks))
 }
 
 const caseIndent = len("allowed  ")
@@ -45,21 +46,29 @@ func (t *terminal) verdictCase(c tester.Case, hasFile bool) {
 }
 
 func (t *terminal) remarks(label string, remarks []tester.Remark) {
-	const most, longest = 6, 70
-	for _, remark := range remarks[:min(len(remarks), most)] {
-		t.labelled(faint, label, normal, caseIndent, fmt.Sprintf(`"%s" (line %d) %s.`, shorten(remark.Text, longest), remark.Line, remark.Why))
+	for _, sentence := range RemarkSentences(remarks) {
+		t.labelled(faint, label, normal, caseIndent, sentence)
 		label = strings.Repeat(" ", caseIndent)
-	}
-	if more := len(remarks) - most; more > 0 {
-		t.paragraph(faint, caseIndent, "And "+words.Count(more, "more line")+".")
 	}
 }
 
-// A lineMark says what a line has to do with the verdicts. A greater one says more.
-type lineMark int
+// RemarkSentences say why the first few of some lines do not decide, and count the rest.
+func RemarkSentences(remarks []tester.Remark) (sentences []string) {
+	const most, longest = 6, 70
+	for _, remark := range first(remarks, most) {
+		sentences = append(sentences, fmt.Sprintf(`"%s" (line %d) %s.`, shorten(remark.Text, longest), remark.Line, remark.Why))
+	}
+	if more := len(remarks) - most; more > 0 {
+		sentences = append(sentences, "And "+words.Count(more, "more line")+".")
+	}
+	return sentences
+}
+
+// A LineMark says what a line has to do with the verdicts. A greater one says more.
+type LineMark int
 
 const (
-	unmarked lineMark = iota
+	unmarked LineMark = iota
 	ignoredMark
 	groupMark
 	lostMark
@@ -67,10 +76,14 @@ const (
 	blocksMark
 )
 
-func marksOf(e tester.Explanation) map[int]lineMark {
-	const most = 6 // of one kind, so that an excerpt stays short
-	marks := map[int]lineMark{}
-	mark := func(as lineMark, lines ...int) {
+func (m LineMark) String() string {
+	return [...]string{"", "ignored", "chosen", "loses", "allows", "blocks"}[m]
+}
+
+// LineMarks marks lines by their numbers: for each case, up to most of one kind.
+func LineMarks(e tester.Explanation, most int) map[int]LineMark {
+	marks := map[int]LineMark{}
+	mark := func(as LineMark, lines ...int) {
 		for _, line := range lines[:min(len(lines), most)] {
 			marks[line] = max(marks[line], as)
 		}
@@ -93,7 +106,7 @@ func marksOf(e tester.Explanation) map[int]lineMark {
 }
 
 // excerpt prints a short file whole, and of a long one the lines that matter.
-func (t *terminal) excerpt(lines []matcher.Line, marks map[int]lineMark) {
+func (t *terminal) excerpt(lines []matcher.Line, marks map[int]LineMark) {
 	const short, margin = 30, len("> 00000  ")
 	shown := slices.DeleteFunc(slices.Clone(lines), func(line matcher.Line) bool {
 		n := line.Number

@@ -1,0 +1,178 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"robotaudit/audit/site"
+	"robotaudit/audit/whatif"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/words"
+)
+
+// An EditAccount is what an edit does, in words for a terminal or a page.
+type EditAccount struct {
+	Headline    string
+	Engines     string // what it means for search engines, where that is known
+	EnginesLose bool
+	Changes     []Effect // on every possible URL
+	Notes       []string // the changes that alter no verdict
+
+	Impact string // "" unless real URLs were counted
+	Shifts []Effect
+}
+
+// An Effect is URLs that pass to the opposite verdict.
+type Effect struct {
+	Verdict site.Verdict // the new one
+	URLs    string
+	Details []Detail
+}
+
+// A Detail is one fact about an effect. With no label, it goes on from the last.
+type Detail struct{ Label, Text string }
+
+// AccountOf puts an edit into words, with up to so many real URLs for each effect.
+func AccountOf(edit *whatif.Edit, examples int) EditAccount {
+	account := EditAccount{Headline: editHeadline(edit)}
+	if engines := edit.EnginesBlocked(); engines != nil {
+		account.Engines, account.EnginesLose = words.List(engines)+" "+words.Agree(len(engines), "loses", "lose")+" access to some URLs.", true
+	} else if edit.Outcome == compare.Different && !edit.Partial && len(edit.Only) == 0 {
+		account.Engines = "Nothing is newly blocked for Googlebot or bingbot."
+	}
+	for _, change := range edit.Changes {
+		account.Changes = append(account.Changes, changeEffect(edit, change))
+	}
+	for _, note := range edit.Notes {
+		account.Notes = append(account.Notes, noteSentence(note))
+	}
+	if edit.Impact != nil {
+		account.Impact = impactSentence(edit)
+		for _, shift := range edit.Impact.Shifts {
+			account.Shifts = append(account.Shifts, shiftEffect(edit, shift, examples))
+		}
+	}
+	return account
+}
+
+func editHeadline(edit *whatif.Edit) string {
+	switch {
+	case edit.Outcome == compare.Equivalent && len(edit.Only) > 0:
+		return "The files are equivalent for every URL and " + words.List(agents.Tokens(edit.Only)) + "."
+	case edit.Outcome == compare.Equivalent:
+		return "The files are equivalent for every URL and every crawler."
+	case edit.Outcome == compare.Undecided:
+		return "Undecided: the rules are too intricate to compare in full, and no difference had been found."
+	case edit.Partial:
+		return "The files differ. Their rules are too intricate to compare in full, so there may be more changes than these."
+	}
+	return "The files differ: " + words.Count(len(edit.Changes), "change") + " in what crawlers may fetch."
+}
+
+func newEffect(urls, whom string, before, after matcher.Verdict) Effect {
+	return Effect{site.VerdictOf(after), urls, []Detail{{"for", whom}, {"before", decidedBy(before)}, {"now", decidedBy(after)}}}
+}
+
+func changeEffect(edit *whatif.Edit, change compare.Change) Effect {
+	effect := newEffect("URLs such as "+change.Example, audience(edit, change.Agents), change.Old, change.New)
+	if change.Regrouped {
+		crawler, _ := agents.Lookup(change.Agents[0])
+		why := regrouping(edit.Old.Select(crawler.Crawler), edit.New.Select(crawler.Crawler), change.Agents)
+		effect.Details = append(effect.Details, Detail{"because", why})
+	}
+	if len(change.Also) > 0 {
+		examples := make([]string, len(change.Also))
+		for i, other := range change.Also {
+			examples[i] = other.Example
+		}
+		effect.Details = append(effect.Details, Detail{"also", words.List(examples)})
+	}
+	return effect
+}
+
+func shiftEffect(edit *whatif.Edit, shift whatif.Shift, examples int) Effect {
+	effect := newEffect(realURLs(edit, shift.Count), audience(edit, shift.Agents), shift.Old, shift.New)
+	label := "such as"
+	for _, entry := range first(shift.Examples, examples) {
+		text := entry.URL.Shown()
+		if edit.Weighted {
+			text += " (" + words.Count(entry.Weight, "click") + ")"
+		}
+		effect.Details, label = append(effect.Details, Detail{label, text}), ""
+	}
+	return effect
+}
+
+func impactSentence(edit *whatif.Edit) string {
+	impact := edit.Impact
+	judged := "Of " + words.Count(impact.Judged, "real URL")
+	if len(impact.Shifts) == 0 {
+		return judged + ", none changes its verdict."
+	}
+	return judged + ", counting any crawler, the edit blocks " + realURLs(edit, impact.Blocked) + " and opens " + realURLs(edit, impact.Opened) + "."
+}
+
+func realURLs(edit *whatif.Edit, count whatif.Count) string {
+	if count.URLs == 0 {
+		return "none"
+	}
+	return urlsAndClicks(count.URLs, count.Weight, edit.Weighted)
+}
+
+func regrouping(before, after matcher.Selection, tokens []string) string {
+	group := func(selection matcher.Selection) string {
+		switch selection.Token {
+		case "":
+			return "no group"
+		case tokens[0]:
+			return "a group that names " + words.Agree(len(tokens), "it", "them")
+		}
+		return "the " + selection.Token + " group"
+	}
+	return words.Agree(len(tokens), "it now reads ", "they now read ") + group(after) + ", in place of " + group(before)
+}
+
+func decidedBy(verdict matcher.Verdict) string {
+	if verdict.Rule == nil {
+		return "no rule matches"
+	}
+	return fmt.Sprintf("%s (line %d)", verdict.Rule, verdict.Line())
+}
+
+// audience names the crawlers of a change, and never leaves out a search engine.
+func audience(edit *whatif.Edit, tokens []string) string {
+	engines := edit.Engines(tokens)
+	names := slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return slices.Contains(engines, token) })
+	return crawlerNames(append(engines, names...))
+}
+
+func crawlerNames(tokens []string) string {
+	const most = 20
+	names := slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return token == matcher.Star })
+	everyone := len(names) < len(tokens)
+	if len(names) > most {
+		names = append(names[:most-1], words.Number(len(names)-most+1)+" more")
+	}
+	if everyone {
+		names = append(names, "every crawler without a group of its own")
+	}
+	return words.Series(names)
+}
+
+func noteSentence(note compare.Note) string {
+	const longest = 200
+	subject := note.Field
+	if len(note.Agents) > 0 {
+		subject += " for " + crawlerNames(note.Agents)
+	}
+	switch before, after := shorten(note.Old, longest), shorten(note.New, longest); {
+	case before == "":
+		return subject + ": added " + after
+	case after == "":
+		return subject + ": removed " + before
+	default:
+		return subject + ": was " + before + ", now " + after
+	}
+}

@@ -148,6 +148,9 @@ func (v *Visit) land(ctx context.Context) (err error) {
 	v.request.Fetch.Site, v.request.Crawl.Start = v.request.Target.Server, v.request.Target.Start
 	v.client = fetch.New(ctx, v.request.Fetch)
 	v.crawler, err = crawl.Land(ctx, v.client, v.request.Crawl)
+	if down, isDown := errors.AsType[*crawl.DownError](err); isDown {
+		down.Origin = v.request.Target.Server // not the live site that it may stand for
+	}
 	return err
 }
 

@@ -80,6 +80,11 @@ type shownRow struct {
 	Leads, Tone string
 }
 
+// troubled returns the rows that are lost or were not checked, which come first.
+func troubled(r *migrate.Result) []migrate.Row {
+	return r.Rows[:r.Lost.URLs+r.ByOutcome[migrate.Unchecked].URLs]
+}
+
 // Troubled are the losses with most clicks, and then the URLs that were not checked.
 func (p migrationPage) Troubled() (shown []shownRow) {
 	for _, row := range first(troubled(p.Result), maxTroubledRows) {

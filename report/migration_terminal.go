@@ -32,7 +32,6 @@ func (s Screen) Migration(r *migrate.Result, format Format, dir string) error {
 	}
 	t.line()
 	t.outcomeTable(r)
-	t.worstRows(r)
 	t.findings(r.Findings)
 	if len(r.Accepted) > 0 {
 		t.line(t.styled(faint, "  "+words.Count(len(r.Accepted), "accepted finding")+" not shown."))
@@ -68,31 +67,6 @@ func (t *terminal) outcomeTable(r *migrate.Result) {
 		}
 	}
 	t.table(header, rows, right...)
-}
-
-// troubled returns the rows that are lost or were not checked, which come first.
-func troubled(r *migrate.Result) []migrate.Row {
-	return r.Rows[:r.Lost.URLs+r.ByOutcome[migrate.Unchecked].URLs]
-}
-
-func (t *terminal) worstRows(r *migrate.Result) {
-	const most = 5
-	rows := troubled(r)
-	if len(rows) == 0 || rows[0].Target.IsZero() {
-		return
-	}
-	t.line()
-	t.line(t.styled(bold, "Most at stake"))
-	for _, row := range first(rows, most) {
-		text := shorten(shownOn(r.Plan.Old, row.URL), maxURLRunes) + ": " + row.Reason
-		if row.Weight > 0 {
-			text += " (" + words.Count(row.Weight, "click") + ")"
-		}
-		t.labelled(normal, "  - ", normal, 4, text)
-	}
-	if more := len(rows) - most; more > 0 {
-		t.paragraph(faint, 4, "And "+words.Number(more)+" more in "+migrationCSV+".")
-	}
 }
 
 // shownOn gives an address of one origin by its path alone.

@@ -52,13 +52,15 @@ func oldSiteGaps(j *judge) []check.Cause {
 	pages, failed, listed := 0, 0, false
 	for page := range s.Pages() {
 		pages, listed = pages+1, listed || page.FoundIn.Has(site.InSitemap|site.InList)
-		if page.Answer != nil && page.Answer.Problem != "" && s.Owns(page) {
+		closedToUs := page.Answer == nil && s.Start != nil &&
+			page.Ruling.Verdict(s.Anyone) == site.Blocked && page.Ruling.Verdict(s.Engines[0]) == site.Allowed
+		if s.Owns(page) && (closedToUs || page.Answer != nil && page.Answer.Problem != "") {
 			failed++
 		}
 	}
 	// A few broken pages are normal, and hide few links that no other page has.
 	if failed > max(5, pages/10) {
-		return gap(s, fmt.Sprintf("%s of its %s could not be read.", words.Number(failed), words.Count(pages, "page")))
+		return gap(s, fmt.Sprintf("%s of its %s failed, or are closed to robotaudit (see --fetch-blocked), so their links are unknown.", words.Number(failed), words.Count(pages, "page")))
 	}
 	if !listed && len(j.Plan.URLs) <= pages {
 		return gap(s, j.Old.Blind)
@@ -106,6 +108,8 @@ func (j *judge) notes() (notes []string) {
 		run := j.Old.Site.Run
 		note(true, fmt.Sprintf("The old site is as it was on %s.", run.Started.Local().Format("2 January 2006 at 15:04")))
 		note(run.Settings.RobotsSHA256 != "", "Its audit used a supplied robots.txt, which is taken as today's.")
+		note(run.Source != "", "It was read from "+run.Source+".")
+		note(run.Settings.NoCrawl, "Its pages were not crawled, so only those in its sitemaps and lists are known.")
 		note(len(run.Settings.Include) > 0, "Its audit covered only "+words.List(run.Settings.Include)+".")
 		note(len(run.Settings.Exclude) > 0, "Its audit left out "+words.List(run.Settings.Exclude)+".")
 	}

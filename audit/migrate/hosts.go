@@ -44,6 +44,9 @@ func (r *Result) staging() weburl.Origin {
 
 func stagingNamed(j *judge) []check.Cause {
 	staging := j.staging()
+	if staging == "" {
+		return nil
+	}
 	var group check.Grouping[store.Naming]
 	for _, mention := range j.New.Site.Staged {
 		page := j.launch.pages[weburl.Restore(mention.URL)]
@@ -104,7 +107,7 @@ func oldHostNamed(j *judge) []check.Cause {
 		causes[i].Severity = lint.Warning
 	}
 	if canonicals != nil {
-		causes = append(causes, check.Cause{Summary: each(len(canonicals), "its canonical is on "+j.Plan.Old.Host()), URLs: canonicals})
+		causes = append(causes, check.Cause{Summary: each(canonicals, "its canonical is on "+j.Plan.Old.Host()), URLs: canonicals})
 	}
 	return causes
 }
@@ -125,7 +128,7 @@ func strayCanonicals(j *judge) []check.Cause {
 		}
 	}
 	return group.Causes(func(how stray, urls []check.Mention) check.Cause {
-		return check.Cause{Severity: how.severity, Summary: each(len(urls), "the page that it arrives at names as canonical "+how.clause)}
+		return check.Cause{Severity: how.severity, Summary: each(urls, "the page that it arrives at names as canonical "+how.clause)}
 	})
 }
 

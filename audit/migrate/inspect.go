@@ -33,7 +33,7 @@ type CatchAll struct {
 // Inspect looks at the new site. It comes before any long crawl, so that a
 // wrong password costs a moment.
 func Inspect(ctx context.Context, client *fetch.Client, start weburl.URL) (seen Inspection, err error) {
-	if answer, err := client.Get(ctx, start, fetch.Page()); err == nil && answer.Status == http.StatusUnauthorized {
+	if answer, _, err := client.Follow(ctx, start, fetch.Page(), crawl.MaxRedirects); err == nil && answer.Status == http.StatusUnauthorized {
 		return seen, ErrLogin
 	}
 	seen.Own, _ = robotsfile.Fetch(ctx, client, start.Origin()) // the outcome holds the cause

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"fmt"
 	"strings"
 
 	"robotaudit/audit/check"
@@ -63,7 +64,7 @@ func withOutcome(outcome Outcome) func(*judge) []check.Cause {
 		}
 		tolerated := outcome.IsLoss() && j.excess() == ""
 		return group.Causes(func(fate Fate, urls []check.Mention) check.Cause {
-			cause := check.Cause{Summary: each(len(urls), fate.Reason), Fix: j.fixFor(fate)}
+			cause := check.Cause{Summary: each(urls, fate.Reason), Fix: j.fixFor(fate)}
 			if fate.rule != nil {
 				cause.Origin, cause.Lines = j.listed(fate.origin), []int{fate.rule.Line}
 			}
@@ -75,9 +76,13 @@ func withOutcome(outcome Outcome) func(*judge) []check.Cause {
 	}
 }
 
-// each puts a clause about one URL after a count of them.
-func each(n int, clause string) string {
-	return words.Count(n, "URL") + words.Agree(n, ": ", ", each alike: ") + clause + "."
+// each says of some URLs what a clause says of the first.
+func each(urls []check.Mention, clause string) string {
+	subject := fmt.Sprintf("%.120s", urls[0].URL.Address.Target())
+	if len(urls) > 1 {
+		subject = words.Count(len(urls), "URL") + " such as " + subject
+	}
+	return subject + ": " + clause + "."
 }
 
 // listed returns the new site's own origin in place of a form of it, so that reports name the file once.
@@ -118,7 +123,7 @@ func redirected(matches func(Row) bool, clause string) func(*judge) []check.Caus
 		if urls == nil {
 			return nil
 		}
-		return []check.Cause{{Summary: each(len(urls), "it "+clause), URLs: urls}}
+		return []check.Cause{{Summary: each(urls, "it "+clause), URLs: urls}}
 	}
 }
 

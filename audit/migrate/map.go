@@ -44,6 +44,14 @@ func mapCause(summary string, rows ...redirects.Row) check.Cause {
 	return cause
 }
 
+func rowsCause(rows []redirects.Row, clause string) check.Cause {
+	urls := make([]check.Mention, len(rows))
+	for i, row := range rows {
+		urls[i].URL = &site.URL{Address: row.From}
+	}
+	return check.Cause{Summary: each(urls, clause), URLs: urls}
+}
+
 func mapConflicts(j *judge) (causes []check.Cause) {
 	for _, c := range j.Plan.Map.Conflicts {
 		causes = append(causes, mapCause(fmt.Sprintf("%s sends %s to %s, and %s to %s",
@@ -91,10 +99,10 @@ func mapDiffers(j *judge) (causes []check.Cause) {
 		}
 	}
 	if elsewhere != nil {
-		causes = append(causes, mapCause(each(len(elsewhere), "the new site redirects it somewhere else"), elsewhere...))
+		causes = append(causes, rowsCause(elsewhere, "the new site redirects it somewhere else"))
 	}
 	if hidden != nil {
-		causes = append(causes, mapCause(each(len(hidden), "it is a page in the new sitemap, which the map's redirect would hide"), hidden...))
+		causes = append(causes, rowsCause(hidden, "it is a page in the new sitemap, which the map's redirect would hide"))
 	}
 	return causes
 }
@@ -109,10 +117,10 @@ func (j *judge) agrees(page *site.URL, row redirects.Row) bool {
 
 func mapIdle(j *judge) (causes []check.Cause) {
 	if rows := j.Plan.Map.Unmoved; rows != nil {
-		causes = append(causes, mapCause(each(len(rows), "its row gives its own address as the target"), rows...))
+		causes = append(causes, rowsCause(rows, "its row gives its own address as the target"))
 	}
 	if rows := j.Plan.Map.Blank; rows != nil {
-		causes = append(causes, mapCause(each(len(rows), "its row gives no target"), rows...))
+		causes = append(causes, rowsCause(rows, "its row gives no target"))
 	}
 	return causes
 }

@@ -116,7 +116,7 @@ func (c comparison) fate(engine site.Agent) Fate {
 	case will.Outcome == Missing && c.Weight > 0: // clicks show that it is still in search results
 		will.Reason += ", and it has clicks though " + string(was)
 		return will
-	case will.Outcome == Unchecked && (was.kept() || c.Weight > 0):
+	case will.Outcome == Unchecked && (c.Weight > 0 || was.kept() && !c.turnedAway() && !c.toLogin()):
 		return will
 	case will.Outcome == Redirected:
 		return Fate{Outcome: Redirected, Reason: string(was)}

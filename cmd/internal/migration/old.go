@@ -56,7 +56,11 @@ func (m *migration) findLiveOld(ctx context.Context, from audit.Target) error {
 	switch rehearsal := filepath.Join(m.dir, report.OldFolder); {
 	case (replaced || m.Verify) && holdsAudit(rehearsal):
 		m.console.Say("taking the old site from the rehearsal's audit in " + rehearsal)
-		return m.loadOld(ctx, rehearsal)
+		err := m.loadOld(ctx, rehearsal)
+		if err == nil && !m.old.Site.Scope.Contains(from.Server) {
+			err = fmt.Errorf("%s holds the migration of %s: choose another folder with --out", m.dir, m.plan.Old)
+		}
+		return err
 	case replaced && len(m.list)+len(m.rows) == 0:
 		return fmt.Errorf("%s is the new site already, so it cannot show what the old one had: "+
 			"give an earlier audit's folder as --from, or the old URLs with --urls", from.Server)

@@ -206,8 +206,8 @@ func TestNoAnswerLeavesNoEarlierGo(t *testing.T) {
 		s.New.Connection.Auth = login
 		expect(t, rehearse(t, s), migrate.Go, "", nil)
 		spoil()
-		if _, err := attempt(t, s); exit.Code(err) != exit.Unknown {
-			t.Errorf("exit code %d (%v), want 3", exit.Code(err), err)
+		if _, err := attempt(t, s); exit.Code(err) != exit.Unknown || !strings.Contains(err.Error(), staging.URL) {
+			t.Errorf("exit code %d (%v), want 3 and the staging host's name", exit.Code(err), err)
 		}
 		if left, _ := filepath.Glob(filepath.Join(s.New.Out, "migration.*")); left != nil {
 			t.Errorf("%v still say go", left)

@@ -5,6 +5,7 @@ package templates
 import (
 	"embed"
 	"html/template"
+	"io/fs"
 
 	"robotaudit/matcher/words"
 )
@@ -28,6 +29,9 @@ func Page(functions template.FuncMap, names ...string) (*template.Template, erro
 		"list":    words.List,
 	}).Funcs(functions).ParseFS(files, append([]string{"layout.html"}, names...)...)
 }
+
+// Files returns the files, for pages that link to their styles and scripts.
+func Files() fs.FS { return files }
 
 func inline[T ~string](name string) (T, error) {
 	content, err := files.ReadFile(name)

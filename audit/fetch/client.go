@@ -39,6 +39,7 @@ type Options struct {
 	OffLimits weburl.Origin
 
 	SameOrigin  bool // contact no origin but Site
+	PublicOnly  bool // contact no private address, even if Site is on one
 	Concurrency int  // requests in flight to one host
 	Timeout     time.Duration
 

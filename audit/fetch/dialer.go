@@ -41,7 +41,7 @@ func newDialer(ctx context.Context, options Options) *dialer {
 	addresses := d.addresses(ctx, site.Hostname(), portOf(site))
 	// A site counts as private only if every address is, since its owner
 	// could add a private one to switch the guard off.
-	d.guarded = len(addresses) == 0 || slices.ContainsFunc(addresses, d.isPublic)
+	d.guarded = options.PublicOnly || len(addresses) == 0 || slices.ContainsFunc(addresses, d.isPublic)
 	return d
 }
 

@@ -24,6 +24,11 @@ func Given(name string, body []byte) File {
 	return File{Name: name, Robots: Supplied("", body), File: matcher.Parse(body)}
 }
 
+// Stored returns an origin's file that was fetched earlier.
+func Stored(robots store.Robots) File {
+	return File{Name: weburl.Origin(robots.Origin).RobotsTxt().String(), Robots: robots, File: matcher.Parse(robots.Body)}
+}
+
 // Live fetches one file with a client of its own. So its own host decides
 // whether a redirect may lead to a private address, and it gets the options'
 // credentials only if it is on options.Site.

@@ -3,10 +3,10 @@ package main
 import (
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
+	"robotaudit/cmd/internal/input"
 	"robotaudit/matcher/generate"
 )
 
@@ -19,20 +19,9 @@ func ruleFlags(flags *pflag.FlagSet, plan *generate.Plan) {
 	flags.StringArrayVar(&plan.Block, "block", nil, "shut these `AGENTS` out of the whole site")
 	flags.StringArrayVar(&plan.Sitemaps, "sitemap", nil, "a sitemap's full `URL`")
 	flags.Func("crawl-delay", "ask crawlers to wait this many `SECONDS` between requests", func(value string) (err error) {
-		plan.CrawlDelay, err = parseDelay(value)
+		plan.CrawlDelay, err = input.Delay(value)
 		return err
 	})
-}
-
-func parseDelay(value string) (time.Duration, error) {
-	delay, err := time.ParseDuration(value + "s")
-	if typed, unitErr := time.ParseDuration(value); unitErr == nil {
-		delay, err = typed, nil
-	}
-	if err != nil || delay <= 0 {
-		return 0, errors.New("give a number of seconds above 0, such as 5")
-	}
-	return delay, nil
 }
 
 func groupFlags(flags *pflag.FlagSet, plan *generate.Plan) {
@@ -55,7 +44,7 @@ func groupFlags(flags *pflag.FlagSet, plan *generate.Plan) {
 		return nil
 	})
 	add("crawl-delay-for", "a delay for some crawlers, as `AGENTS=SECONDS`", func(group *generate.Group, seconds string) (err error) {
-		group.CrawlDelay, err = parseDelay(seconds)
+		group.CrawlDelay, err = input.Delay(seconds)
 		return err
 	})
 }

@@ -55,6 +55,7 @@ Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
 		generateCommand(c),
 		migrateCommand(c),
 		monitorCommand(c),
+		serveCommand(c),
 		agentsCommand(c),
 		manualCommand(),
 	)

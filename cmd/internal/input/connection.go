@@ -40,6 +40,7 @@ type Connection struct {
 	LoginFor    string   // the site that Auth, Headers and Cookies are for, where several are contacted
 	CACert      string   // a PEM file
 	Resolve     []string // HOST:IP or HOST:PORT:IP
+	PublicOnly  bool     // refuse private addresses, even the site's own
 }
 
 // Options checks the settings and returns them for a client.
@@ -52,7 +53,7 @@ func (c Connection) Options() (options fetch.Options, err error) {
 	case c.Timeout < 0:
 		return options, errors.New("--timeout must be a length of time, such as 30s")
 	}
-	options = fetch.Options{Concurrency: c.Concurrency, Rate: c.Rate, Timeout: c.Timeout}
+	options = fetch.Options{Concurrency: c.Concurrency, Rate: c.Rate, Timeout: c.Timeout, PublicOnly: c.PublicOnly}
 	if options.Header, err = c.header(); err != nil {
 		return options, err
 	}

@@ -104,7 +104,7 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 		if err != nil {
 			return nil, err
 		}
-		console.Say(s.List.File + ": " + list.Summary())
+		console.Say(input.Name(s.List.File) + ": " + list.Summary())
 		job.request.Crawl.List = list.Entries
 	}
 	return job, nil

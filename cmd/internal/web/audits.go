@@ -1,0 +1,73 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"robotaudit/store"
+)
+
+// An auditsPage is the form that starts an audit, and the audits so far.
+type auditsPage struct {
+	*auditForm
+	Folder  folder
+	Running []runState
+	Stored  []*reported
+	Damaged []error
+}
+
+func (s *server) audits(w http.ResponseWriter, r *http.Request) error {
+	f := &auditForm{Form: url.Values{"site": {r.Form.Get("site")}}}
+	if earlier := s.runs.of(r.Form.Get("again")); earlier != nil {
+		f.Form = earlier.form
+	}
+	return s.showAudits(w, f)
+}
+
+func (s *server) showAudits(w http.ResponseWriter, f *auditForm) error {
+	f.PublicOnly = s.publicOnly()
+	p := auditsPage{auditForm: f, Folder: s.folder, Running: s.runs.running()}
+	p.Stored, p.Damaged = s.folder.list()
+	return render(w, s.pages.audits, p)
+}
+
+// An auditPage is one site: its audit's progress, or its results.
+type auditPage struct {
+	Name     string
+	Run      *runState // nil unless this server started one
+	Retry    *auditForm
+	Reported *reported
+	Files    []reportFile
+	Stored   bool // its database is there to search
+}
+
+// Running reports whether the site is being audited.
+func (p auditPage) Running() bool { return p.Run != nil && !p.Run.Ended }
+
+func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
+	p := auditPage{Name: r.PathValue("site")}
+	if started := s.runs.of(p.Name); started != nil {
+		if p.Run = new(started.now()); p.Run.Failure != "" {
+			p.Retry = &auditForm{Form: started.form, Faults: faults{{"site", p.Run.Failure}}, PublicOnly: s.publicOnly()}
+		}
+	}
+	var err error
+	if p.Reported, err = s.folder.reported(p.Name); err != nil && (p.Run == nil || !p.Running() && !errors.Is(err, errNoPage)) {
+		return err
+	}
+	p.Stored = s.folder.has(p.Name, store.FileName)
+	p.Files = slices.DeleteFunc(slices.Clone(reportFiles), func(file reportFile) bool { return !s.folder.has(p.Name, file.Name) })
+	return render(w, s.pages.audit, p)
+}
+
+func (s *server) stopAudit(w http.ResponseWriter, r *http.Request) error {
+	started := s.runs.of(r.PathValue("site"))
+	if started == nil {
+		return errNoPage
+	}
+	started.interrupt()
+	http.Redirect(w, r, auditPath(started.name), http.StatusSeeOther)
+	return nil
+}

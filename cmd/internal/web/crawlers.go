@@ -1,0 +1,43 @@
+package web
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"robotaudit/matcher/agents"
+)
+
+// A family is the crawlers that have one purpose.
+type family struct {
+	Purpose agents.Purpose
+	Agents  []agents.Agent
+}
+
+// families returns the crawlers that are in use, with search first.
+func families() (all []family) {
+	current, _ := agents.Choose("all") // a family's name cannot fail
+	slices.SortStableFunc(current, func(a, b agents.Agent) int { return a.Purpose.Compare(b.Purpose) })
+	for _, agent := range current {
+		if len(all) == 0 || all[len(all)-1].Purpose != agent.Purpose {
+			all = append(all, family{Purpose: agent.Purpose})
+		}
+		last := &all[len(all)-1]
+		last.Agents = append(last.Agents, agent)
+	}
+	return all
+}
+
+// A choice is the crawlers to judge: picked from a list, unless some are typed.
+type choice struct{ Picked, Typed string }
+
+func choiceIn(form url.Values) choice {
+	return choice{cmp.Or(form.Get("agents"), agents.Default), form.Get("tokens")}
+}
+
+// list returns the choice as --agents takes it.
+func (c choice) list() string { return cmp.Or(strings.TrimSpace(c.Typed), c.Picked) }
+
+// Families are the list to pick from.
+func (choice) Families() []family { return families() }

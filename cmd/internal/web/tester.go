@@ -1,0 +1,168 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/tester"
+	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
+	"robotaudit/audit/whatif"
+	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/words"
+	"robotaudit/report"
+	"robotaudit/store"
+)
+
+// The tester's buttons. Typing presses none, and so contacts no site.
+const (
+	pressedTest    = "test"    // read the live file, unless the box holds a draft
+	pressedRead    = "read"    // put the live file in the box
+	pressedCompare = "compare" // read the live file, and leave the box alone
+)
+
+// A testerPage is a URL, a file and what the one says about the other.
+type testerPage struct {
+	URL        string
+	Crawlers   choice
+	Box        string
+	Whole      bool // list every line
+	PublicOnly bool
+	Faults     faults
+	Slips      string // tokens that may be mistyped
+
+	Live   robotsfile.File // has no Name until one is read
+	File   robotsfile.File // the one that is judged by
+	Edited bool            // File is a draft
+	Unread weburl.Origin   // whose file must be read before there is a verdict
+
+	Explanation *tester.Explanation
+	Difference  *difference
+	Findings    []lint.Finding
+	Listing     listing
+}
+
+func (s *server) tester(w http.ResponseWriter, r *http.Request) error {
+	p, err := testerIn(r.PostForm)
+	if err != nil {
+		return err
+	}
+	p.PublicOnly = s.publicOnly()
+	pressed := r.PostForm.Get("do")
+	address, err := p.address(pressed)
+	p.Faults.note("url", err)
+	if !address.IsZero() && p.reads(pressed) {
+		if err := p.read(r.Context(), s.connection(), address.Origin(), pressed != pressedCompare || !p.Edited); err != nil {
+			return err
+		}
+	}
+	p.judge(address)
+	return render(w, s.pages.tester, p)
+}
+
+func (s *server) downloadTested(w http.ResponseWriter, r *http.Request) error {
+	p, err := testerIn(r.PostForm)
+	if err == nil {
+		sendRobots(w, p.File.Robots.Body)
+	}
+	return err
+}
+
+// testerIn reads the form. The live file travels in it, so the server keeps nothing.
+func testerIn(form url.Values) (*testerPage, error) {
+	p := &testerPage{URL: form.Get("url"), Crawlers: choiceIn(form), Box: inBox(form.Get("robots")), Whole: form.Has("whole")}
+	if carried := form.Get("live"); carried != "" {
+		var robots store.Robots
+		if err := json.Unmarshal([]byte(carried), &robots); err != nil {
+			return nil, refusal{http.StatusBadRequest, "the form's copy of the live file is damaged: open the tester afresh"}
+		}
+		if _, err := weburl.Parse(robots.Origin); err != nil {
+			return nil, refusal{http.StatusBadRequest, "the form's copy of the live file names no site: open the tester afresh"}
+		}
+		p.Live = robotsfile.Stored(robots)
+	}
+	if strings.TrimSpace(p.Box) == "" && len(p.Live.Robots.Body) == 0 {
+		p.Box = "" // a stray space is no draft, and would allow everything
+	}
+	p.File, p.Edited = draftOf(p.Box, p.Live)
+	return p, nil
+}
+
+// Carried returns the live file for the form to send back.
+func (p *testerPage) Carried() (string, error) {
+	carried, err := json.Marshal(p.Live.Robots)
+	return string(carried), err
+}
+
+// reads reports whether a button asks for the live file.
+func (p *testerPage) reads(pressed string) bool {
+	return pressed == pressedRead || pressed == pressedCompare || pressed == pressedTest && !p.Edited
+}
+
+// address returns the URL to test, which is zero if there is none yet.
+func (p *testerPage) address(pressed string) (weburl.URL, error) {
+	var base weburl.URL
+	if p.Live.Name != "" {
+		base = weburl.Origin(p.Live.Robots.Origin).Root()
+	} else if p.Edited && !p.reads(pressed) {
+		base = weburl.Nowhere.Root()
+	}
+	if strings.TrimSpace(p.URL) == "" {
+		if pressed == "" {
+			return weburl.URL{}, nil
+		}
+		return weburl.URL{}, errors.New("give a URL, such as https://example.com/page")
+	}
+	address, err := tester.ParseURL(p.URL, base)
+	if errors.Is(err, urllist.ErrNeedsBase) {
+		err = fmt.Errorf("%w: give the full URL", err)
+	}
+	return address, err
+}
+
+// read fetches an origin's file. A draft is never lost to a file that could not be read.
+func (p *testerPage) read(ctx context.Context, connection input.Connection, origin weburl.Origin, intoBox bool) error {
+	options, err := connection.Options()
+	if err != nil {
+		return err
+	}
+	p.Live = robotsfile.Live(ctx, origin.RobotsTxt(), options)
+	if intoBox && (p.Live.Robots.Outcome.Known() || !p.Edited) {
+		p.Box = inBox(string(p.Live.Robots.Body))
+	}
+	p.File, p.Edited = draftOf(p.Box, p.Live)
+	return nil
+}
+
+func (p *testerPage) judge(address weburl.URL) {
+	crawlers, err := job.ChooseAgents(p.Crawlers.list(), func(slips string) { p.Slips = words.Sentence(slips) })
+	p.Faults.note("tokens", errors.Unwrap(err)) // without the flag's name
+	if !address.IsZero() && !p.Edited && string(address.Origin()) != p.Live.Robots.Origin {
+		p.Unread = address.Origin()
+		return
+	}
+	if p.File.Name == "" {
+		return
+	}
+	var marks map[int]report.LineMark
+	if !address.IsZero() && crawlers != nil {
+		p.Explanation = new(tester.Against(p.File, crawlers, urllist.Of(address)).Explain(0))
+		marks = report.LineMarks(*p.Explanation, shortFile)
+	}
+	if p.Edited && p.Live.Name != "" && p.Live.Robots.Outcome.Known() {
+		p.Difference = differenceOf(whatif.Compare(p.Live, p.File, nil))
+	}
+	p.Findings = p.File.Lint()
+	p.Listing = listingOf(p.File.File, marks, p.Findings, p.Whole)
+}
+
+// ShownFindings are the gravest of the linter's.
+func (p *testerPage) ShownFindings() few[lint.Finding] { return fewOf(p.Findings) }

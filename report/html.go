@@ -39,7 +39,7 @@ type page struct {
 func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
 	p := &page{Result: r, Brand: brand, Listings: listings(r)}
 	p.Explorer = p.explorer()
-	document, err := templates.Page(p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html")
+	document, err := templates.Page(p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html")
 	if err != nil {
 		return err
 	}

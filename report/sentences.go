@@ -12,7 +12,9 @@ import (
 	"robotaudit/store"
 )
 
-func date(t time.Time) string { return t.Local().Format("2 January 2006") }
+const dateLayout = "2 January 2006"
+
+func date(t time.Time) string { return t.Local().Format(dateLayout) }
 
 // circumstances say how the run differs from a plain audit of the live site.
 func circumstances(r *audit.Result) (notes []string) {

@@ -24,7 +24,7 @@ type Version struct {
 
 // A Day is a site's counts when it was last judged on one day.
 type Day struct {
-	Date    string // as 2027-06-01, in UTC
+	Date    Time // its start, in UTC
 	Pages   int
 	Blocked int // for Googlebot
 	Exposed int // open to at least one crawler for AI training

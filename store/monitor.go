@@ -68,12 +68,11 @@ func replacePages(ctx context.Context, tx *sql.Tx, pages []KnownPage) error {
 
 // DeleteRun removes a run and all its facts. Later runs reuse the room.
 func (s *Store) DeleteRun(ctx context.Context, run RunID) error {
-	var statements []string
-	for _, name := range []string{
-		urlsTable().name, seedsTable().name, robotsTable().name, sitemapsTable().name,
-		responsesTable().name, filesTable().name, limitsTable().name,
-	} {
-		statements = append(statements, "DELETE FROM "+name+" WHERE run_id = ?")
+	statements, err := collect(scan(ctx, s.db, func(text *string) []any { return []any{text} }, `
+		SELECT 'DELETE FROM ' || t.name || ' WHERE run_id = ?'
+		FROM sqlite_schema t, pragma_foreign_key_list(t.name) k WHERE k."table" = 'runs'`))
+	if err != nil {
+		return err
 	}
 	return s.execute(ctx, run, append(statements, `DELETE FROM runs WHERE id = ?`)...)
 }

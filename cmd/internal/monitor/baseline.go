@@ -60,7 +60,7 @@ func (w *watch) review(result *audit.Result, crawled bool) {
 
 func count(result *audit.Result, now time.Time) store.Day {
 	s := result.Site
-	day := store.Day{Date: now.UTC().Format(time.DateOnly), Pages: result.Counts.Pages, Blocked: s.Tally(s.Engines[0]).Blocked}
+	day := store.Day{Date: store.Time{Time: now.UTC().Truncate(24 * time.Hour)}, Pages: result.Counts.Pages, Blocked: s.Tally(s.Engines[0]).Blocked}
 	for _, origin := range s.Origins {
 		for _, ruling := range origin.Rulings {
 			mayTrain := func(a site.Agent) bool { return a.Purpose == agents.AITraining && ruling.Verdict(a) == site.Allowed }

@@ -92,7 +92,7 @@ func (w *watch) weighEdit(e edit, urls []whatif.Entry) {
 }
 
 // news returns the changes since the last version, of the kinds in which the file
-// goes beyond every recent one.
+// goes beyond every recent one. A block that was lifted long ago is news if it returns.
 func (w *watch) news(f *file, since func(body []byte) changes) changes {
 	if len(f.Recent) == 0 {
 		return nil
@@ -100,10 +100,10 @@ func (w *watch) news(f *file, since func(body []byte) changes) changes {
 	last := len(f.Recent) - 1
 	news := since(f.Recent[last].Body)
 	for _, earlier := range f.Recent[:last] {
-		if len(news) > 0 && !w.settledSince(earlier.Last) {
-			beyond := since(earlier.Body)
-			news = slices.DeleteFunc(news, func(item notify.Item) bool { return !beyond.has(item.Kind) })
-		}
+		beyond, longAgo := since(earlier.Body), w.settledSince(earlier.Last)
+		news = slices.DeleteFunc(news, func(item notify.Item) bool {
+			return !beyond.has(item.Kind) && (item.Kind != notify.Blocked || !longAgo)
+		})
 	}
 	return news
 }

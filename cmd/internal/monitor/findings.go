@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
@@ -16,9 +15,9 @@ import (
 
 // An extent is how much of a finding the user knows of.
 type extent struct {
-	Count int         // the most URLs or lines
-	Rules []string    // that have caused it
-	Run   store.RunID // where it was last seen
+	Told, Last int         // counts of URLs or lines
+	Rules      []string    // that have caused it
+	Run        store.RunID // where it was last seen
 }
 
 // reviewFindings makes an incident of each critical finding. Those about what
@@ -48,10 +47,7 @@ func (w *watch) reviewFindings(result *audit.Result, crawled bool) {
 	}
 }
 
-// raiseFinding alerts again when another rule causes the finding, or it has doubled.
 func (w *watch) raiseFinding(finding check.Finding, mayGrow bool) {
-	const few = 5
-	blockIsNews := slices.ContainsFunc(w.Incidents, func(i *incident) bool { return i.Kind == notify.Blocked && i.news != nil })
 	var details []notify.Detail
 	for _, cause := range finding.Causes {
 		if cause.Severity == lint.Critical {
@@ -60,22 +56,26 @@ func (w *watch) raiseFinding(finding check.Finding, mayGrow bool) {
 	}
 	item := withDetails(notify.Item{Severity: lint.Critical, Title: finding.Title}, details)
 	i := w.raise(topic{Kind: notify.Kind(finding.ID)}, item)
-	if blockIsNews && i.news != nil { // the same message shows the rule and its URLs
-		i.news.Details = []notify.Detail{{Summary: details[0].Summary, URLs: details[0].URLs}}
-	}
-
-	grew := finding.Count > max(2*i.Extent.Count, i.Extent.Count+few)
-	for _, detail := range details {
-		if !slices.Contains(i.Extent.Rules, detail.Rule) {
-			i.Extent.Rules, grew = append(i.Extent.Rules, detail.Rule), true
-		}
-	}
-	if grew {
-		i.Extent.Count = max(i.Extent.Count, finding.Count)
-	}
-	if i.Extent.Run = w.Baseline.Run; grew && mayGrow {
+	if grew := i.Extent.update(finding.Count, details); grew && mayGrow {
 		i.worsen(item)
 	}
+	i.Extent.Run = w.Baseline.Run
+}
+
+// update takes in a finding as it is now. It has grown if it has doubled, or
+// gained URLs through another rule: a few more under a known rule are no news.
+func (e *extent) update(count int, causes []notify.Detail) (grew bool) {
+	const few = 5
+	grew = count > max(2*e.Told, e.Told+few)
+	for _, cause := range causes {
+		if !slices.Contains(e.Rules, cause.Rule) {
+			e.Rules, grew = append(e.Rules, cause.Rule), grew || count > e.Last
+		}
+	}
+	if e.Last = count; grew {
+		e.Told = max(e.Told, count)
+	}
+	return grew
 }
 
 func causeDetail(cause check.Cause) notify.Detail {
@@ -85,7 +85,9 @@ func causeDetail(cause check.Cause) notify.Detail {
 	}
 	if len(cause.Lines) > 0 {
 		detail.Robots, detail.Line = cause.Origin.Name.RobotsTxt().String(), cause.Lines[0]
-		detail.Rule = strings.TrimSpace(cause.Origin.File.Lines[detail.Line-1].Text)
+		if line := cause.Origin.File.Lines[detail.Line-1]; line.IsRule() {
+			detail.Rule = line.Key + ": " + line.Value
+		}
 	}
 	for _, mention := range first(cause.URLs, maxExamples) {
 		detail.Examples = append(detail.Examples, mention.URL.Address.String())

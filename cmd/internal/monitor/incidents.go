@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -111,83 +110,6 @@ func (w *watch) clear(about topic) {
 // forget ends incidents without a word.
 func (w *watch) forget(which func(*incident) bool) {
 	w.Incidents = slices.DeleteFunc(w.Incidents, which)
-}
-
-// announce moves each incident on, and returns a message for each sort of news.
-func (w *watch) announce() (messages []notify.Message) {
-	items := map[notify.Event][]notify.Item{}
-	w.forget(func(i *incident) bool {
-		event, item, ended := w.advance(i)
-		items[event] = append(items[event], i.stamp(item))
-		return ended
-	})
-	for _, event := range []notify.Event{notify.Recovery, notify.Reminder, notify.Alert} {
-		if items[event] != nil {
-			messages = append(messages, notify.Message{
-				Event: event, Time: w.now, Name: w.site.Name, Site: w.Files[0].Origin, Items: gravestFirst(items[event]),
-			})
-		}
-	}
-	return messages
-}
-
-// advance returns an incident's news, if it has any, and whether it may be forgotten.
-func (w *watch) advance(i *incident) (event notify.Event, item notify.Item, ended bool) {
-	remindEvery := w.site.Watch.RemindEvery
-	switch {
-	case i.news != nil:
-		item, i.news, i.Told = *i.news, nil, w.now
-		return notify.Alert, item, i.Stage == oneOff
-	case i.Stage == accepted:
-		return "", item, !i.present()
-	case i.present() && remindEvery > 0 && w.due(i.Told.Add(remindEvery)):
-		i.Told = w.now
-		return notify.Reminder, i.Item, false
-	case i.present():
-		return "", item, false
-	case i.Stage == open:
-		i.Stage = over
-		return notify.Recovery, recovery(i), false
-	case i.Stage == flapping && w.settled(i):
-		return notify.Recovery, recovery(i), true
-	}
-	return "", item, w.settled(i)
-}
-
-// settled gives a fault that only a crawl can see the time to be seen again.
-func (w *watch) settled(i *incident) bool {
-	since := i.Cleared
-	if i.Origin == "" && slices.Contains(notify.Kinds(), i.Kind) {
-		since.Time = since.Time.Add(w.site.Watch.CrawlEvery)
-	}
-	return w.settledSince(since)
-}
-
-// due reports whether this check is the nearest to a time, or later. A daily job
-// that starts a minute earlier than yesterday must not leave its work for tomorrow.
-func (w *watch) due(at time.Time) bool {
-	wait := at.Sub(w.now)
-	return wait <= 0 || wait < min(w.Gap/2, time.Hour)
-}
-
-func recovery(i *incident) notify.Item {
-	title := cmp.Or(map[notify.Kind]string{
-		notify.Blocked:          "The blocked URLs are open again",
-		notify.Opened:           "The opened URLs are blocked again",
-		notify.Exposure:         "AI crawlers have the access that they had before",
-		notify.Preferences:      "The stated preferences are as they were",
-		notify.RobotsGone:       "robots.txt is back",
-		notify.RobotsFailing:    "robots.txt can be read again",
-		notify.Noindex:          "No page is newly noindex any more",
-		notify.SitemapCollapsed: "The sitemaps list their pages again",
-		notify.CrawlFailing:     "The site can be crawled again",
-	}[i.Kind], "The finding "+string(i.Kind)+" is gone")
-	return notify.Item{Severity: i.Item.Severity, Title: title, Note: "It was: " + i.Item.Title + "."}
-}
-
-func gravestFirst(items []notify.Item) []notify.Item {
-	slices.SortStableFunc(items, func(a, b notify.Item) int { return cmp.Compare(b.Severity, a.Severity) })
-	return items
 }
 
 // openItems returns the incidents that, as far as the user knows, still last.

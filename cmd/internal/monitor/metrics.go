@@ -42,4 +42,4 @@ func (m Monitor) WriteMetrics(path string, outcomes []Outcome) error {
 	return nil
 }
 
-func (o Outcome) counted() bool { return o.Counts.Date != "" }
+func (o Outcome) counted() bool { return !o.Counts.Date.IsZero() }

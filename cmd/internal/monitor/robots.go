@@ -3,11 +3,9 @@ package monitor
 import (
 	"bytes"
 	"context"
-	"slices"
 
 	"robotaudit/audit"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher"
@@ -16,16 +14,13 @@ import (
 	"robotaudit/store"
 )
 
-// maxFiles is how many robots.txt files are watched for one site.
-const maxFiles = 20
-
 // A file is the robots.txt of one origin.
 type file struct {
 	Origin   string
 	Own      bool         // not a third party's, which matters only for the site's URLs on it
 	Normal   store.Robots // what the user expects
 	Seen     store.Robots // the last good answer; zero before the first
-	Recent   []version    // earlier ones that have not settled, so that a flip back is no news
+	Recent   []version    // the last few before it, so that a flip back is no news
 	Failures int          // checks in a row with no good answer
 }
 
@@ -161,69 +156,6 @@ func (w *watch) record(f *file, effect ...string) {
 	if f.Own {
 		w.memo.Versions = append(w.memo.Versions, store.Version{Seen: store.Time{Time: w.now}, Origin: f.Origin, Effect: effect, Body: f.Seen.Body})
 	}
-}
-
-func (w *watch) fileOf(origin string, own bool) *file {
-	at := slices.IndexFunc(w.Files, func(f *file) bool { return f.Origin == origin })
-	if at < 0 {
-		return &file{Origin: origin, Own: own}
-	}
-	w.Files[at].Own = own
-	return w.Files[at]
-}
-
-func (w *watch) watchOnly(files []*file) {
-	w.Files = files
-	w.forget(func(i *incident) bool {
-		return i.Origin != "" && !slices.ContainsFunc(files, func(f *file) bool { return f.Origin == i.Origin })
-	})
-}
-
-// followOrigins watches the files that govern a crawl's URLs. One with an incident
-// stays, as its very block may be why the crawl no longer finds them.
-func (w *watch) followOrigins(s *site.Site) {
-	listed := map[*site.Origin]bool{}
-	for page := range s.Pages() {
-		if page.FoundIn.Has(site.InSitemap | site.InList) {
-			listed[page.Ruling.Origin] = true
-		}
-	}
-	oldHome := *w.Files[0]
-	var files []*file
-	for _, origin := range slices.SortedStableFunc(slices.Values(s.Origins[1:]), mostURLsFirst) {
-		pages, assets := origin.Counts()
-		own := pages > 0 && (origin.Own || listed[origin])
-		if origin.Robots.Outcome != store.RobotsNotContacted && len(files) < maxFiles-1 &&
-			(own || assets > 0 || pages > 0 && origin.Name.Related(s.Home.Name)) {
-			files = append(files, w.follow(origin, own))
-		}
-	}
-	home := w.follow(s.Home, true)
-	for _, f := range w.Files {
-		troubled := slices.ContainsFunc(w.Incidents, func(i *incident) bool { return i.Origin == f.Origin && i.Stage != accepted })
-		if troubled && f != home && !slices.Contains(files, f) {
-			files = append(files, f)
-		}
-	}
-	if home.Origin != oldHome.Origin { // the site has moved, and the next check holds its new file against its old
-		home.Normal, home.Seen = oldHome.Seen, oldHome.Seen
-		home.Seen.Origin = home.Origin
-	}
-	w.watchOnly(append([]*file{home}, files...))
-}
-
-func (w *watch) follow(origin *site.Origin, own bool) *file {
-	f := w.fileOf(string(origin.Name), own)
-	if !f.known() && origin.Known() {
-		w.take(f, origin.Robots)
-	}
-	return f
-}
-
-func mostURLsFirst(a, b *site.Origin) int {
-	aPages, aAssets := a.Counts()
-	bPages, bAssets := b.Counts()
-	return slices.Compare([]int{bPages, bAssets}, []int{aPages, aAssets})
 }
 
 // seen returns the last good answer for each file.

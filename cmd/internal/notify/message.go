@@ -58,6 +58,7 @@ type Item struct {
 	Incident int           `json:"incident,omitempty"` // its number on this site, from alert to recovery
 	Severity lint.Severity `json:"severity,omitempty"`
 	Since    time.Time     `json:"since,omitzero"`
+	Ended    time.Time     `json:"ended,omitzero"` // in a recovery
 	Title    string        `json:"title"`
 	Details  []Detail      `json:"details,omitempty"`
 	Note     string        `json:"note,omitempty"`

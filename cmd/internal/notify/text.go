@@ -49,14 +49,13 @@ func (m Message) body() []string {
 }
 
 func (m Message) heading(item Item) string {
-	lasted := m.Time.Sub(item.Since)
 	switch {
 	case item.Severity == 0:
 		return item.Title
 	case m.Event == Recovery:
-		return item.Title + ", after " + words.Duration(lasted)
+		return item.Title + ", after " + words.Duration(item.Ended.Sub(item.Since))
 	case m.Event == Reminder:
-		return fmt.Sprintf("[%s] %s, for %s now", item.Severity, item.Title, words.Duration(lasted))
+		return fmt.Sprintf("[%s] %s, for %s now", item.Severity, item.Title, words.Duration(m.Time.Sub(item.Since)))
 	}
 	return fmt.Sprintf("[%s] %s", item.Severity, item.Title)
 }

@@ -1,0 +1,225 @@
+package monitor
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"robotaudit/audit/sitetest"
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/notify"
+)
+
+const (
+	minute = time.Minute
+	day    = 24 * time.Hour
+)
+
+func banning(paths ...string) string {
+	return usual + "Disallow: " + strings.Join(paths, "\nDisallow: ") + "\n"
+}
+
+func TestAnUnchangedSiteCostsOneRequest(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	if n := w.requests(func() { w.expect(5 * minute) }); n != 1 {
+		t.Errorf("%d requests", n)
+	}
+}
+
+func TestAnAlertStandsAlone(t *testing.T) {
+	w := newWorld(t, "urls: clicks.csv")
+	w.must(os.WriteFile(filepath.Join(filepath.Dir(w.config), "clicks.csv"), []byte("url,clicks\n/products/5,1200\n/products/6,34\n"), 0o600))
+	w.expect(0)
+	w.robots(banning("/products/"))
+	text := w.expect(minute, "alert newly-blocked", "alert sitemap-url-blocked").Messages[0].Text()
+	for _, want := range []string{
+		"Alert for shop: 8 URLs newly blocked for search", w.server.URL, "Disallow: /products/ (line 6)", "Googlebot, bingbot", "1,234 clicks",
+		"Such as:  " + w.server.URL + "/products/5", "report.html", "--site shop --accept",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in:\n%s", want, text)
+		}
+	}
+}
+
+func TestABlockOnURLsNeverSeen(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	w.robots(banning("/*.pdf$"))
+	if item := w.expect(minute, "alert newly-blocked").Messages[0].Items[0]; item.Details[0].URLs != 0 || item.Details[0].Rule != "Disallow: /*.pdf$" {
+		t.Errorf("%+v", item)
+	}
+}
+
+func TestASecondBlockIsNotHiddenByTheFirst(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	w.robots(banning("/search"))
+	w.expect(minute, "alert newly-blocked")
+	w.robots(banning("/search*"))
+	w.expect(minute)
+	w.robots(banning("/search", "/new/"))
+	w.expect(minute, "alert newly-blocked")
+	w.robots(banning("/search"))
+	for range 4 {
+		w.expect(day)
+	}
+	w.robots(banning("/search", "/new/"))
+	w.expect(minute, "alert newly-blocked")
+}
+
+func TestARepairIsNoAlertThoughAnotherChangeStands(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	w.robots(cdnBlock + usual)
+	w.expect(minute, "alert ai-exposure-changed", "alert preferences-changed")
+	w.robots(cdnBlock + banning("/search"))
+	w.expect(minute, "alert newly-blocked")
+	for range 4 {
+		w.expect(day)
+	}
+	w.robots(cdnBlock + usual)
+	w.expect(minute, "recovery newly-blocked")
+}
+
+func TestUndoingALaunchIsAnAlert(t *testing.T) {
+	w := newWorld(t)
+	w.robots(banning("/search", "/beta/"))
+	w.expect(0)
+	w.robots(usual)
+	w.expect(minute, "alert newly-opened")
+	for range 3 {
+		w.expect(day)
+	}
+	w.robots(banning("/search"))
+	w.expect(minute, "alert newly-blocked")
+	w.expect(minute)
+}
+
+func TestAcceptingMakesTheOldFileTheChange(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	w.robots(banning("/blog/"))
+	w.expect(minute, "alert newly-blocked", "alert sitemap-url-blocked")
+	w.accept()
+	w.expect(8 * day)
+	w.robots(usual)
+	w.expect(minute, "alert newly-opened")
+}
+
+func TestALostFile(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	w.robots("HTTP 404")
+	w.expect(minute, "alert robots-gone")
+	w.robots(usual)
+	w.expect(minute, "recovery robots-gone")
+	w.robots("HTTP 403") // which may be a firewall's answer to us alone
+	if code := w.expect(minute).Code(); code != exit.Unknown {
+		t.Errorf("code %d", code)
+	}
+	w.expect(minute, "alert robots-failing")
+	w.robots(banning("/search"))
+	w.expect(minute, "recovery robots-failing", "alert newly-blocked")
+}
+
+func TestAFirstCheckTellsOnlyWhatIsCritical(t *testing.T) {
+	w := newWorld(t)
+	w.robots("User-agent: *\nDisallow: /\n")
+	w.expect(0, "alert blocks-everything", "alert sitemap-url-blocked")
+	w.expect(2 * time.Hour)
+	w.robots(usual)
+	w.expect(minute, "recovery blocks-everything", "recovery sitemap-url-blocked", "alert newly-opened")
+}
+
+func TestASiteThatIsDownFromTheStartIsToldOnce(t *testing.T) {
+	w := newWorld(t)
+	w.server.Close()
+	w.expect(0, "alert robots-failing")
+	if outcome := w.expect(minute); outcome.Code() != exit.Unknown || !outcome.Problems[0].Old {
+		t.Errorf("%+v", outcome)
+	}
+}
+
+func TestAnotherOriginsFile(t *testing.T) {
+	w := newWorld(t)
+	cdn := newWorldServer(t, "User-agent: *\nDisallow: /private/\n")
+	w.serve("/about", `<link rel=stylesheet href="`+cdn.server.URL+`/site.css">`+sitetest.Links("/"))
+	w.expect(0)
+	cdn.robots("User-agent: *\nDisallow: /other-customer/\n")
+	w.expect(minute)
+	cdn.robots("User-agent: *\nDisallow: /*.css\n")
+	text := w.expect(minute, "alert newly-blocked", "alert asset-blocked").Messages[0].Text()
+	if !strings.Contains(text, "line 2 of "+cdn.server.URL+"/robots.txt") {
+		t.Error(text)
+	}
+	cdn.robots("HTTP 404")
+	w.expect(minute, "recovery newly-blocked", "recovery asset-blocked")
+}
+
+func TestADraftDoesNotHideTheLiveFile(t *testing.T) {
+	w := newWorld(t, "robots: draft.txt")
+	w.must(os.WriteFile(filepath.Join(filepath.Dir(w.config), "draft.txt"), []byte("User-agent: *\nAllow: /\n"), 0o600))
+	w.expect(0)
+	w.robots(banning("/search"))
+	w.expect(minute, "alert newly-blocked")
+}
+
+func TestPolicy(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	w.configure("policy: [{agents: [GPTBot], expect: blocked}]")
+	w.expect(minute, "alert policy-violated")
+	w.expect(day)
+	w.configure("accept: [{id: policy-violated}]")
+	if outcome := w.expect(minute); outcome.Open != nil {
+		t.Errorf("%+v", outcome.Open)
+	}
+}
+
+func TestANewCrawlerInTheCatalogueIsNoAlert(t *testing.T) {
+	w := newWorld(t)
+	w.robots(usual + "\nUser-agent: GPTBot\nDisallow: /\n")
+	w.expect(0)
+	monitor, site := w.load()
+	w.must(monitor.with(t.Context(), site, func(older *watch) error {
+		older.Catalogue = []string{"GPTBot"}
+		return older.save(t.Context())
+	}))
+	w.configure("policy: [{agents: [ai-training], expect: blocked}]")
+	w.expect(day)
+	w.accept()
+	w.expect(minute, "alert policy-violated")
+}
+
+// However the file wanders, a user who has read every message knows of a block that is there.
+func TestNoBlockGoesUntold(t *testing.T) {
+	w := newWorld(t, "crawl_every: 1000d")
+	w.expect(0)
+	random := rand.New(rand.NewPCG(8, 8))
+	told, believed := map[string]bool{}, false
+	for range 60 {
+		banned := slices.DeleteFunc([]string{"/a", "/b", "/c"}, func(string) bool { return random.IntN(3) > 0 })
+		w.robots(banning(append(banned, "/cart/x")...))
+		for _, message := range w.after(time.Duration(random.IntN(30)) * time.Hour).Messages {
+			for _, item := range message.Items {
+				if item.Kind == notify.Blocked {
+					believed = message.Event != notify.Recovery
+				}
+				for _, detail := range item.Details {
+					told[detail.Rule] = true
+				}
+			}
+		}
+		for _, path := range banned {
+			if !believed || !told["Disallow: "+path] {
+				t.Fatalf("after %s, %s is blocked and the user does not know", w.now.Sub(w.start), path)
+			}
+		}
+	}
+}

@@ -92,7 +92,7 @@ func (v *Visit) prepare() (err error) {
 		crawling.Settings.RobotsSHA256 = fmt.Sprintf("%x", sha256.Sum256(crawling.Robots))
 	}
 	if target.StandIn {
-		options.StandsFor = target.Start
+		options.StandsFor, crawling.Earlier = target.Start, nil
 	}
 	if target.login != nil {
 		password, _ := target.login.Password()

@@ -38,6 +38,10 @@ type Options struct {
 	Robots   []byte // stands in for the site's own file when Settings.RobotsSHA256 is set
 	List     []urllist.Entry
 
+	// Earlier holds earlier runs, whose pages are asked for only if they have
+	// changed. When it is nil, every page is downloaded.
+	Earlier *store.Store
+
 	MaxPages     int // to fetch; 0 for no limit but MaxUnlistedPages
 	PatternLimit int // pages to fetch from one suspected trap
 
@@ -58,6 +62,7 @@ type Crawler struct {
 	fetchers sync.Pool
 	scope    weburl.Scope
 	filter   filter
+	memory   *memory
 	landed   map[weburl.URL]*visit // fetched while finding the site's home
 
 	frontier *frontier

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"sync"
 
 	"github.com/gocolly/colly/v2"
 
@@ -34,10 +35,22 @@ func (v *visit) redirect() weburl.URL {
 	return weburl.URL{}
 }
 
+// visit fetches a page, or learns from the server that the stored one still holds.
 func (c *Crawler) visit(ctx context.Context, address weburl.URL) *visit {
 	f := c.fetchers.Get().(*fetcher)
 	defer c.fetchers.Put(f)
-	return f.visit(ctx, address)
+	if stored, known := c.memory.recall(ctx, address); known {
+		v := f.visit(ctx, address, fetch.PageIfChanged(stored.ETag, stored.LastModified))
+		if v.response.Status != http.StatusNotModified {
+			return v
+		}
+		// A header that a 304 leaves out may be gone, or only not repeated, so
+		// any difference in the headers is settled by a whole download.
+		if v.response.HeaderFacts == stored.HeaderFacts {
+			return c.memory.visitOf(stored)
+		}
+	}
+	return f.visit(ctx, address, fetch.Page())
 }
 
 // A fetcher drives one colly collector, for one page at a time.
@@ -50,11 +63,13 @@ type fetcher struct {
 	collector *colly.Collector
 
 	address weburl.URL
+	kind    fetch.Kind
 	answer  *fetch.Response
 	result  *visit
 }
 
-func newFetcher(client *fetch.Client) *fetcher {
+// newFetcher takes a pool of [page.Reader], of which far fewer are busy than fetchers.
+func newFetcher(client *fetch.Client, readers *sync.Pool) *fetcher {
 	f := &fetcher{client: client, collector: &colly.Collector{}}
 	f.collector.Init() // NewCollector would read COLLY_* variables
 	f.collector.AllowURLRevisit = true
@@ -63,12 +78,17 @@ func newFetcher(client *fetch.Client) *fetcher {
 	f.collector.DisableCookies()
 	f.collector.SetRequestTimeout(0)
 	f.collector.WithTransport(f)
-	f.collector.OnResponse(func(response *colly.Response) { f.result = read(f.answer, response.Body) })
+	f.collector.OnResponse(func(response *colly.Response) {
+		reader := readers.Get().(*page.Reader)
+		defer readers.Put(reader)
+		f.result = read(reader, f.answer, response.Body)
+		f.result.response.Validators = validatorsOf(f.answer, f.result.response.Problem)
+	})
 	return f
 }
 
-func (f *fetcher) visit(ctx context.Context, address weburl.URL) *visit {
-	f.address, f.collector.Context = address, ctx
+func (f *fetcher) visit(ctx context.Context, address weburl.URL, kind fetch.Kind) *visit {
+	f.address, f.kind, f.collector.Context = address, kind, ctx
 	defer func() { f.answer, f.result = nil, nil }()
 	if err := f.collector.Visit(address.String()); err != nil {
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
@@ -81,7 +101,7 @@ func (f *fetcher) visit(ctx context.Context, address weburl.URL) *visit {
 }
 
 func (f *fetcher) RoundTrip(request *http.Request) (_ *http.Response, err error) {
-	if f.answer, err = f.client.Get(request.Context(), f.address, fetch.Page()); err != nil {
+	if f.answer, err = f.client.Get(request.Context(), f.address, f.kind); err != nil {
 		return nil, err
 	}
 	return &http.Response{
@@ -91,7 +111,7 @@ func (f *fetcher) RoundTrip(request *http.Request) (_ *http.Response, err error)
 }
 
 // read turns an answer into a visit. An error page's links are not the site's.
-func read(answer *fetch.Response, body []byte) *visit {
+func read(reader *page.Reader, answer *fetch.Response, body []byte) *visit {
 	v := &visit{response: store.Response{
 		Status: answer.Status, ContentType: answer.Header.Get("Content-Type"), XRobotsTag: answer.Header["X-Robots-Tag"],
 	}}
@@ -110,7 +130,7 @@ func read(answer *fetch.Response, body []byte) *visit {
 		body = nil
 	}
 	var err error
-	if v.Page, err = page.Read(answer.URL, answer.Header, body); err != nil {
+	if v.Page, err = reader.Read(answer.URL, answer.Header, body); err != nil {
 		v.response.Problem, v.response.Detail = store.CutShort, "its text could not be decoded: "+err.Error()
 	}
 	switch {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"robotaudit/audit/fetch"
+	"robotaudit/audit/page"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/weburl"
 	"robotaudit/store"
@@ -40,7 +42,11 @@ func Land(ctx context.Context, client *fetch.Client, options Options) (*Crawler,
 		landed: map[weburl.URL]*visit{}, files: map[weburl.URL]bool{},
 		origins: newOrigins(), limits: tally{},
 	}
-	c.fetchers.New = func() any { return newFetcher(client) }
+	readers := &sync.Pool{New: func() any { return new(page.Reader) }}
+	c.fetchers.New = func() any { return newFetcher(client, readers) }
+	if c.memory, err = remember(ctx, options); err != nil {
+		return nil, err
+	}
 	c.frontier = newFrontier(c.isOwn, options)
 
 	robots, cause := c.fetchRobots(ctx, start)
@@ -55,6 +61,9 @@ func Land(ctx context.Context, client *fetch.Client, options Options) (*Crawler,
 	c.learn(robots)
 	if err := c.findHome(ctx, robots); err != nil {
 		return nil, err
+	}
+	if c.memory.home != c.scope.Home { // other links would have been kept
+		c.memory = &memory{}
 	}
 	return c, ctx.Err()
 }

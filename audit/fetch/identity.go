@@ -20,17 +20,22 @@ type identity struct {
 func (i identity) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("Accept", "text/html,application/xml;q=0.9,*/*;q=0.8")
-	if request.Header.Get("User-Agent") == "" {
-		request.Header.Set("User-Agent", userAgent)
-	}
+	request.Header.Set("User-Agent", userAgent)
 	if originOf(request) == i.site {
 		maps.Copy(request.Header, i.header)
 		request.Host = i.header.Get("Host")
 		// Headers copied from a browser ask for encodings that would reach us packed.
 		request.Header.Del("Accept-Encoding")
 	}
-	if borrowed := kindOf(request).userAgent; borrowed != "" {
-		request.Header.Set("User-Agent", borrowed)
+	kind := kindOf(request)
+	if kind.userAgent != "" {
+		request.Header.Set("User-Agent", kind.userAgent)
+	}
+	if kind.etag != "" {
+		request.Header.Set("If-None-Match", kind.etag)
+	}
+	if kind.lastModified != "" {
+		request.Header.Set("If-Modified-Since", kind.lastModified)
 	}
 	return i.next.RoundTrip(request)
 }

@@ -44,7 +44,7 @@ func Inspect(ctx context.Context, client *fetch.Client, start weburl.URL) (seen 
 	}
 	// Any failure is the audit's to report: it is no catch-all.
 	if answer, _, err := client.Follow(ctx, madeUp, fetch.Page(), crawl.MaxRedirects); err == nil && answer.OK() {
-		if read, err := page.Read(answer.URL, answer.Header, answer.Body); err == nil {
+		if read, err := new(page.Reader).Read(answer.URL, answer.Header, answer.Body); err == nil {
 			seen.CatchAll = &CatchAll{Address: client.Live(answer.URL), Title: read.Title}
 		}
 	}

@@ -57,8 +57,12 @@ type Page struct {
 	referenceBytes int
 }
 
+// A Reader reads the pages of one site, faster for having seen its template.
+// The zero Reader is ready, for one goroutine at a time.
+type Reader struct{ known map[string]*tag }
+
 // Read reads a response's headers and its HTML, of which there may be none.
-func Read(at weburl.URL, header http.Header, body []byte) (Page, error) {
+func (r *Reader) Read(at weburl.URL, header http.Header, body []byte) (Page, error) {
 	pageEncoding, name, _ := charset.DetermineEncoding(body, header.Get("Content-Type"))
 	if name != "utf-8" {
 		var err error
@@ -66,7 +70,10 @@ func Read(at weburl.URL, header http.Header, body []byte) (Page, error) {
 			return Page{}, err
 		}
 	}
-	scanned := scan(body)
+	if r.known == nil {
+		r.known = map[string]*tag{}
+	}
+	scanned := scan(&skimmer{rest: body, known: r.known})
 	page := scanned.Page
 	page.References = make([]Reference, 0, len(scanned.links))
 	page.readHeader(at, header)

@@ -15,7 +15,7 @@ const origin = "https://example.com"
 
 func readPost(t *testing.T, header http.Header, body string) Page {
 	t.Helper()
-	page, err := Read(weburl.Restore(origin+"/blog/post"), header, []byte(body))
+	page, err := new(Reader).Read(weburl.Restore(origin+"/blog/post"), header, []byte(body))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,7 @@
 package page
 
 import (
-	"bytes"
-	"io"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,80 +27,53 @@ type scanner struct {
 
 	tokenizer *html.Tokenizer
 	seen      map[rawLink]bool
-	hasBase   bool
 	hasTitle  bool
 	within    [containers]int // how deep in each
 }
 
-// A container is an element whose content is read differently.
-type container int
-
-const (
-	noContainer container = iota
-	svg
-	noscript
-	template
-	containers
-)
-
-func containerOf(name []byte) container {
-	switch string(name) {
-	case "svg":
-		return svg
-	case "noscript":
-		return noscript
-	case "template":
-		return template
-	}
-	return noContainer
-}
-
-func scan(document []byte) *scanner {
-	source := &skimmer{rest: document}
-	return scanFrom(source, source.skip)
-}
-
-// scanFrom calls skip whenever the tokenizer is between elements with nothing left to read.
-func scanFrom(source io.Reader, skip func()) *scanner {
-	s := &scanner{tokenizer: html.NewTokenizer(source), seen: make(map[rawLink]bool, 128), links: make([]rawLink, 0, 128)}
+func scan(source *skimmer) *scanner {
+	const usualLinks = 128
+	s := &scanner{tokenizer: html.NewTokenizer(source), seen: make(map[rawLink]bool, usualLinks), links: make([]rawLink, 0, usualLinks)}
 	for {
-		between := false
-		switch token := s.tokenizer.Next(); token {
+		switch kind := s.tokenizer.Next(); kind {
 		case html.ErrorToken: // the end: reading from memory cannot fail
 			return s
-		case html.StartTagToken, html.SelfClosingTagToken:
-			name, _ := s.tokenizer.TagName()
-			between = !holdsRawText(name)
-			s.startTag(name, token == html.SelfClosingTagToken)
-		case html.EndTagToken:
-			name, _ := s.tokenizer.TagName()
-			in := containerOf(name)
-			between, s.within[in] = true, max(0, s.within[in]-1)
-		}
-		if between && len(s.tokenizer.Buffered()) == 0 {
-			skip()
+		case html.StartTagToken, html.SelfClosingTagToken, html.EndTagToken:
+			text := string(s.tokenizer.Raw())
+			t := readTag(s.tokenizer, kind)
+			source.remember(text, t)
+			s.take(t)
+			if t.opensRawText || len(s.tokenizer.Buffered()) > 0 {
+				continue
+			}
+			for known := source.next(); known != nil; known = source.next() {
+				s.take(known)
+			}
 		}
 	}
 }
 
-func (s *scanner) startTag(name []byte, selfClosing bool) {
-	in := containerOf(name)
-	if !selfClosing {
-		s.within[in]++
+func (s *scanner) take(t *tag) {
+	switch t.kind {
+	case html.EndTagToken:
+		s.within[t.container] = max(0, s.within[t.container]-1)
+		return
+	case html.StartTagToken:
+		s.within[t.container]++
 	}
 	// Left alone, the tokenizer takes what follows <noscript>, or <style/> in
 	// a drawing, as text, and the links there would be lost.
-	if in == noscript || selfClosing && s.within[svg] > 0 {
+	if t.container == noscript || t.kind == html.SelfClosingTagToken && s.within[svg] > 0 {
 		s.tokenizer.NextIsNotRawText()
 	}
 	// A template is a script's raw material, not content.
-	if read := readerOf(name); read != nil && s.within[template] == 0 {
-		read(s, s.attributes())
+	if t.read != nil && s.within[template] == 0 {
+		t.read(s, t.attributes)
 	}
 }
 
 // readerOf returns the method that reads an element, or nil if it is of no interest.
-func readerOf(name []byte) func(*scanner, attributes) {
+func readerOf(name []byte) func(*scanner, *attributes) {
 	switch string(name) {
 	case "a", "area":
 		return (*scanner).anchor
@@ -125,25 +97,23 @@ func readerOf(name []byte) func(*scanner, attributes) {
 	return nil
 }
 
-func (s *scanner) frame(tag attributes) { s.add(tag.src, Link) }
+func (s *scanner) frame(tag *attributes) { s.add(tag.src, Link) }
 
-func (s *scanner) input(tag attributes) {
+func (s *scanner) input(tag *attributes) {
 	s.HasPassword = s.HasPassword || hasWord(tag.kind, "password")
 }
 
-func (s *scanner) baseElement(tag attributes) {
-	if tag.href != nil && !s.hasBase {
-		s.base, s.hasBase = string(tag.href), true
-	}
+func (s *scanner) baseElement(tag *attributes) {
+	s.base = cmp.Or(s.base, tag.href)
 }
 
-func (s *scanner) title(attributes) {
+func (s *scanner) title(*attributes) {
 	if !s.hasTitle && s.within[svg] == 0 && s.tokenizer.Next() == html.TextToken {
 		s.Title, s.hasTitle = oneLine(string(s.tokenizer.Text())), true
 	}
 }
 
-func (s *scanner) anchor(tag attributes) {
+func (s *scanner) anchor(tag *attributes) {
 	if hasWord(tag.rel, "nofollow", "sponsored", "ugc") {
 		s.add(tag.href, NofollowLink)
 	} else {
@@ -151,7 +121,7 @@ func (s *scanner) anchor(tag attributes) {
 	}
 }
 
-func (s *scanner) link(tag attributes) {
+func (s *scanner) link(tag *attributes) {
 	switch {
 	case hasWord(tag.rel, "stylesheet", "modulepreload"), hasWord(tag.rel, "preload") && hasWord(tag.as, "style", "script"):
 		s.add(tag.href, Resource)
@@ -159,21 +129,21 @@ func (s *scanner) link(tag attributes) {
 		s.add(tag.href, Media)
 	case hasWord(tag.rel, "canonical"):
 		s.add(tag.href, Canonical)
-	case hasWord(tag.rel, "alternate") && tag.hreflang != nil:
+	case hasWord(tag.rel, "alternate") && tag.hreflang != "":
 		s.add(tag.href, Alternate)
 	case hasWord(tag.rel, "next", "prev"):
 		s.add(tag.href, Link)
 	case hasWord(tag.rel, "license") && hasWord(tag.kind, "application/rsl+xml"):
-		s.Signals = appendFew(s.Signals, "license: "+oneLine(string(tag.href)))
+		s.Signals = appendFew(s.Signals, "license: "+oneLine(tag.href))
 	}
 }
 
-func (s *scanner) script(tag attributes) {
-	s.HasScript = s.HasScript || !bytes.Contains(tag.kind, []byte("json"))
+func (s *scanner) script(tag *attributes) {
+	s.HasScript = s.HasScript || !strings.Contains(tag.kind, "json")
 	s.add(tag.src, Resource)
 }
 
-func (s *scanner) media(tag attributes) {
+func (s *scanner) media(tag *attributes) {
 	s.add(tag.src, Media)
 	s.add(tag.poster, Media)
 	for candidate := range srcsetURLs(tag.srcset) {
@@ -181,8 +151,8 @@ func (s *scanner) media(tag attributes) {
 	}
 }
 
-func (s *scanner) meta(tag attributes) {
-	name, content := strings.ToLower(oneLine(string(tag.name))), oneLine(string(tag.content))
+func (s *scanner) meta(tag *attributes) {
+	name, content := strings.ToLower(oneLine(tag.name)), oneLine(tag.content)
 	switch {
 	case name == "robots" || hasWord(tag.httpEquiv, "x-robots-tag"):
 		s.MetaRobots = appendFew(s.MetaRobots, content)
@@ -191,22 +161,22 @@ func (s *scanner) meta(tag attributes) {
 	case addressesCrawler(name, content):
 		s.MetaRobots = appendFew(s.MetaRobots, name+": "+content)
 	case hasWord(tag.httpEquiv, "refresh") && s.within[noscript] == 0:
-		if href, ok := refreshTarget(string(tag.content)); ok {
-			s.add([]byte(href), Redirect)
+		if href, ok := refreshTarget(tag.content); ok {
+			s.add(href, Redirect)
 		}
 	}
 }
 
-func (s *scanner) add(href []byte, relation Relation) {
-	href, _, _ = bytes.Cut(href, []byte("#"))
-	if len(bytes.TrimSpace(href)) == 0 || s.seen[rawLink{string(href), relation}] {
+func (s *scanner) add(href string, relation Relation) {
+	href, _, _ = strings.Cut(href, "#")
+	if strings.TrimSpace(href) == "" || s.seen[rawLink{href, relation}] {
 		return
 	}
 	if len(s.links) == MaxReferences {
 		s.TooManyLinks = true
 		return
 	}
-	link := rawLink{string(href), relation}
+	link := rawLink{href, relation}
 	s.seen[link] = true
 	s.links = append(s.links, link)
 }

@@ -5,13 +5,20 @@ import (
 	"io"
 )
 
-// A skimmer feeds a page to the tokenizer a tag at a time, and between tags
-// leaves out the text and layout markup that the scanner would only discard.
-// That is most of a page, and tokenizing is most of a crawl's work.
+const (
+	maxKnownTags  = 1 << 14
+	maxKnownBytes = 512 // of one tag
+)
+
+// A skimmer feeds a page to the tokenizer a tag at a time, and holds back the
+// tags that the tokenizer has read before. A site's pages are nearly all
+// template, and tokenizing it again for each would be most of a crawl's work.
 //
-// It interprets nothing: at anything that it is not sure of, it stops and lets
-// the tokenizer go on. A fuzz test holds the result to that of the whole page.
-type skimmer struct{ rest []byte }
+// It parses nothing itself. A fuzz test holds the result to that of the whole page.
+type skimmer struct {
+	rest  []byte
+	known map[string]*tag // by the exact bytes; nil to hold nothing back
+}
 
 func (s *skimmer) Read(buffer []byte) (int, error) {
 	if len(s.rest) == 0 {
@@ -25,71 +32,29 @@ func (s *skimmer) Read(buffer []byte) (int, error) {
 	return copy(buffer, chunk), nil
 }
 
-// skip moves to the next tag that may matter. The tokenizer must have used all
-// that it was given, and be between elements.
-func (s *skimmer) skip() {
-	for {
-		start := bytes.IndexByte(s.rest, '<')
-		if start < 0 {
-			s.rest = nil
-			return
-		}
-		s.rest = s.rest[start:]
-		length := idleTagLength(s.rest)
-		if length == 0 {
-			return
-		}
+// next passes over text, and returns the tag that follows if it is known. The
+// tokenizer must have used all that it was given, and be between elements.
+func (s *skimmer) next() *tag {
+	start := bytes.IndexByte(s.rest, '<')
+	if start < 0 || s.known == nil {
+		return nil
+	}
+	s.rest = s.rest[start:]
+	length := bytes.IndexByte(s.rest[:min(len(s.rest), maxKnownBytes)], '>') + 1
+	known := s.known[string(s.rest[:length])]
+	if known != nil {
 		s.rest = s.rest[length:]
 	}
+	return known
 }
 
-// idleTagLength returns the length of the tag that text starts with, if it is
-// plainly written and of no interest, and otherwise 0.
-func idleTagLength(text []byte) int {
-	start, isEnd := 1, len(text) > 1 && text[1] == '/'
-	if isEnd {
-		start++
+// remember keeps a tag for next, unless the tokenizer must see it to read what follows.
+func (s *skimmer) remember(text string, t *tag) {
+	if s.known == nil || t.opensRawText || len(text) > maxKnownBytes {
+		return
 	}
-	end := start
-	for end < len(text) && ('a' <= text[end] && text[end] <= 'z' || end > start && '0' <= text[end] && text[end] <= '9') {
-		end++
+	if len(s.known) == maxKnownTags {
+		clear(s.known)
 	}
-	if end == start || end == len(text) {
-		return 0
-	}
-	// A name that goes on, such as "my-card", is of no interest either, unless it does so in capitals.
-	name, next := text[start:end], text[end]
-	if 'A' <= next && next <= 'Z' || containerOf(name) != noContainer || !isEnd && (readerOf(name) != nil || holdsRawText(name)) {
-		return 0
-	}
-	if next == '>' {
-		return end + 1
-	}
-	closing := bytes.IndexByte(text, '>')
-	if closing < 0 || mayBeQuoted(text[:closing], '"') || mayBeQuoted(text[:closing], '\'') {
-		return 0
-	}
-	return closing + 1
-}
-
-// mayBeQuoted reports whether tag could end inside a quoted value. It can only
-// if its last quote follows an equals sign.
-func mayBeQuoted(tag []byte, quote byte) bool {
-	if bytes.IndexByte(tag, quote) < 0 {
-		return false
-	}
-	before := bytes.LastIndexByte(tag, quote) - 1
-	for tag[before] <= ' ' {
-		before--
-	}
-	return tag[before] == '='
-}
-
-// holdsRawText reports whether what follows the element's start tag is text, however it looks.
-func holdsRawText(name []byte) bool {
-	switch string(name) {
-	case "script", "style", "title", "textarea", "iframe", "noembed", "noframes", "noscript", "plaintext", "xmp":
-		return true
-	}
-	return false
+	s.known[text] = t
 }

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bytes"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -19,22 +18,22 @@ func pieces() []string {
 	}
 }
 
-func sameAsWholePage(t *testing.T, document []byte) {
+func sameAsWholePage(t *testing.T, document []byte, known map[string]*tag) {
 	t.Helper()
-	skimmed, whole := scan(document), scanFrom(bytes.NewReader(document), func() {})
+	skimmed, whole := scan(&skimmer{rest: document, known: known}), scan(&skimmer{rest: document})
 	if !reflect.DeepEqual(skimmed.Page, whole.Page) || !reflect.DeepEqual(skimmed.links, whole.links) || skimmed.base != whole.base {
 		t.Fatalf("%q\nskimmed: %+v %v\nwhole:   %+v %v", document, skimmed.Page, skimmed.links, whole.Page, whole.links)
 	}
 }
 
 func TestSkimmingLosesNothing(t *testing.T) {
-	random, parts := rand.New(rand.NewPCG(1, 2)), pieces()
+	random, parts, known := rand.New(rand.NewPCG(1, 2)), pieces(), map[string]*tag{}
 	for range 30_000 {
 		var document []byte
 		for range random.IntN(14) {
 			document = append(document, parts[random.IntN(len(parts))]...)
 		}
-		sameAsWholePage(t, document)
+		sameAsWholePage(t, document, known)
 	}
 }
 
@@ -43,5 +42,9 @@ func FuzzSkim(f *testing.F) {
 	for _, piece := range pieces() {
 		f.Add([]byte(`<p>` + piece + `<a href=/x><b>"'><a href=/y>`))
 	}
-	f.Fuzz(sameAsWholePage)
+	f.Fuzz(func(t *testing.T, document []byte) {
+		known := map[string]*tag{}
+		sameAsWholePage(t, document, known)
+		sameAsWholePage(t, document, known) // now that it knows every tag
+	})
 }

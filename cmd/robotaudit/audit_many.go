@@ -105,6 +105,7 @@ func override(flags *pflag.FlagSet, to *job.Settings, from job.Settings) {
 	take(flags, "max-time", &to.MaxTime, from.MaxTime)
 	take(flags, "pattern-limit", &to.PatternLimit, from.PatternLimit)
 	take(flags, "resume", &to.Resume, from.Resume)
+	take(flags, "fresh", &to.Fresh, from.Fresh)
 	take(flags, "probe", &to.Probe, from.Probe)
 	take(flags, "concurrency", &to.Connection.Concurrency, from.Connection.Concurrency)
 	take(flags, "rate", &to.Connection.Rate, from.Connection.Rate)

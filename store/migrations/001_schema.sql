@@ -83,7 +83,11 @@ CREATE TABLE responses (
     nofollow_links TEXT NOT NULL,
     alternates     TEXT NOT NULL,
     resources      TEXT NOT NULL,
-    media          TEXT NOT NULL
+    media          TEXT NOT NULL,
+    etag           TEXT NOT NULL,
+    last_modified  TEXT NOT NULL,
+    header_facts   TEXT NOT NULL,
+    downloaded_at  TEXT NOT NULL
 ) STRICT;
 CREATE INDEX responses_by_run ON responses (run_id);
 

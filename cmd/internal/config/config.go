@@ -92,6 +92,7 @@ type Settings struct {
 	MaxPages     Value `yaml:"max_pages"`
 	MaxTime      Value `yaml:"max_time"`
 	PatternLimit Value `yaml:"pattern_limit"`
+	Fresh        Value `yaml:"fresh"`
 	Probe        Value `yaml:"probe"`
 
 	Concurrency Value `yaml:"concurrency"`

@@ -133,6 +133,7 @@ func (r *reader) settings(entry *Entry, from Settings) {
 	set(&to.MaxPages, r.count(from.MaxPages, 0, unlimited))
 	set(&to.MaxTime, r.duration(from.MaxTime))
 	set(&to.PatternLimit, r.count(from.PatternLimit, 0, unlimited))
+	set(&to.Fresh, r.yes(from.Fresh))
 	set(&to.Probe, r.yes(from.Probe))
 
 	set(&to.Connection.Concurrency, r.count(from.Concurrency, 1, input.MaxConcurrency))

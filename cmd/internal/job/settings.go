@@ -41,6 +41,7 @@ type Settings struct {
 	MaxTime      time.Duration
 	Resume       bool
 	Probe        bool
+	Fresh        bool // download every page, even one that has not changed
 
 	Checks check.Options
 	Report report.Options
@@ -59,6 +60,7 @@ type Job struct {
 	request audit.Request
 	judging audit.Judging
 	report  report.Options
+	fresh   bool
 }
 
 // Request returns what the job will collect, for a caller that has more to add before it runs.
@@ -74,7 +76,7 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 		return nil, err
 	}
 	job := &Job{
-		Dir: cmp.Or(s.Out, filepath.Join(DefaultOut, target.Name())), report: s.Report,
+		Dir: cmp.Or(s.Out, filepath.Join(DefaultOut, target.Name())), report: s.Report, fresh: s.Fresh,
 		judging: audit.Judging{Checks: s.Checks},
 		request: audit.Request{
 			Target: target, Agents: cmp.Or(s.Agents, agents.Default), Resume: s.Resume, MaxTime: s.MaxTime,

@@ -73,8 +73,8 @@ func (p *page) addExamples(cause *shownCause) {
 		if shown.Via == "/" {
 			shown.Via = "/ (the home page)"
 		}
-		if m.URL.Weight > 0 {
-			shown.Clicks = words.Number(m.URL.Weight)
+		if m.Clicks() > 0 {
+			shown.Clicks = words.Number(m.Clicks())
 		}
 		cause.Examples = append(cause.Examples, shown)
 	}
@@ -102,11 +102,7 @@ func diffLines(diff string) (lines []diffLine) {
 func (p *page) replay(cause check.Cause) string {
 	patch := cause.Patch
 	mended, other := "", ""
-	switch {
-	case len(cause.URLs) == 0:
-	case patch.Mended < len(cause.URLs):
-		mended, other = "It mends "+words.Number(patch.Mended)+" of these; another rule holds the rest. ", "other "
-	default:
+	if patch.Mended > 0 {
 		mended, other = "It mends "+words.Agree(patch.Mended, "this URL", "these "+words.Count(patch.Mended, "URL"))+". ", "other "
 	}
 	var effects []string

@@ -60,6 +60,9 @@ func blockedInSitemap(s *subject) []Cause {
 		if allURLs(urls, func(u *site.URL) bool { return isPersonal(u) && u.Weight == 0 }) {
 			cause.Severity, cause.repair = lint.Warning, nil
 			cause.Fix = "A cart, login or account page is rightly closed. Take it out of the sitemap."
+		} else if allURLs(urls, func(u *site.URL) bool { return looksPrivate(u) && u.Weight == 0 }) {
+			cause.repair = nil // opening them could do more harm than the fault
+			cause.Fix = "These look like account, search or print pages. If so, keep them closed and take them out of the sitemap."
 		}
 		return cause
 	})

@@ -25,9 +25,10 @@ func IsLogin(u *site.URL) bool { return loginPath.MatchString(u.Address.Path()) 
 
 // isUtility reports whether a URL looks like one that sites close on purpose:
 // a cart, an account page, a search, or a sorted or filtered view.
-func isUtility(u *site.URL) bool {
-	return u.Address.Query() != "" || utilityPath.MatchString(u.Address.Path())
-}
+func isUtility(u *site.URL) bool { return u.Address.Query() != "" || looksPrivate(u) }
+
+// looksPrivate is isUtility by the path alone.
+func looksPrivate(u *site.URL) bool { return utilityPath.MatchString(u.Address.Path()) }
 
 // isPersonal reports whether a URL is a visitor's own cart, login or account, which nobody searches for.
 func isPersonal(u *site.URL) bool { return personalPath.MatchString(u.Address.Path()) }

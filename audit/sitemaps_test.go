@@ -85,7 +85,8 @@ func TestCase18LargeOrCutOffSitemaps(t *testing.T) {
 	if whole := auditPages(t, pages{"/sitemap.xml": large}, listedOnly()); whole.Counts.Pages != 45_000 || !whole.Complete {
 		t.Errorf("%d pages, and complete is %t", whole.Counts.Pages, whole.Complete)
 	}
-	cut := auditPages(t, except(pages{}, "/sitemap.xml", cutShort(large[:strings.Index(large, "/1000<")])), listedOnly())
+	start, _, _ := strings.Cut(large, "/1000<")
+	cut := auditPages(t, except(pages{}, "/sitemap.xml", cutShort(start)), listedOnly())
 	if cut.Counts.Pages != 1000 || cut.Complete {
 		t.Errorf("cut off: %d pages, and complete is %t", cut.Counts.Pages, cut.Complete)
 	}

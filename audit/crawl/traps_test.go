@@ -38,7 +38,7 @@ func behind(entrance string, trap linker) linker {
 		"/about/past": {"/about/founding"}, "/about/founding": {"/about/history"}, "/about/history": {"/"},
 	}
 	return func(r *http.Request) []string {
-		if links, real := onward[r.RequestURI]; real {
+		if links, found := onward[r.RequestURI]; found {
 			return links
 		}
 		return append(trap(r), "/")
@@ -126,7 +126,7 @@ func sessions(format string, id func(int) string, perLink bool) linker {
 	var issued atomic.Int64
 	return func(*http.Request) (links []string) {
 		n := issued.Add(1)
-		for _, name := range strings.Fields("tea coffee cocoa milk juice water cider ale wine soda") {
+		for name := range strings.FieldsSeq("tea coffee cocoa milk juice water cider ale wine soda") {
 			if perLink {
 				n = issued.Add(1)
 			}

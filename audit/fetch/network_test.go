@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"net/netip"
@@ -44,10 +45,9 @@ func connectTo(t *testing.T, options Options, names map[string][]string, handler
 	options.Site, options.network = home, fake
 	client := New(t.Context(), options)
 	t.Cleanup(func() {
-		if client.Close() != nil || server.Close() != nil {
+		if client.Close() != nil || server.Close() != nil || !errors.Is(<-stopped, http.ErrServerClosed) {
 			t.Error("the fake network did not close")
 		}
-		<-stopped
 	})
 	return client, fake
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	maxTroubledRows = 100
+	maxTroubledRows = 30
 	maxEditChanges  = 50
 )
 

@@ -52,9 +52,7 @@ func oldSiteGaps(j *judge) []check.Cause {
 	pages, failed, listed := 0, 0, false
 	for page := range s.Pages() {
 		pages, listed = pages+1, listed || page.FoundIn.Has(site.InSitemap|site.InList)
-		closedToUs := page.Answer == nil && s.Start != nil &&
-			page.Ruling.Verdict(s.Anyone) == site.Blocked && page.Ruling.Verdict(s.Engines[0]) == site.Allowed
-		if s.Owns(page) && (closedToUs || page.Answer != nil && page.Answer.Problem != "") {
+		if s.Owns(page) && (j.today.closedToUs(page) || page.Answer != nil && page.Answer.Problem != "") {
 			failed++
 		}
 	}

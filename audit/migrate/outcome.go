@@ -85,7 +85,11 @@ func (j *judge) row(entry urllist.Entry) Row {
 	return row
 }
 
-const otherHost = ", which is not the site that is moving"
+// The ends of reasons that have a fix of their own.
+const (
+	otherHost    = ", which is not the site that is moving"
+	notReadToday = ", and may be so today, when it is closed to robotaudit"
+)
 
 // worstFate is that of the search engine that fares worst, which it names if they differ.
 func (c comparison) worstFate() Fate {
@@ -109,6 +113,8 @@ func (c comparison) worstFate() Fate {
 func (c comparison) fate(engine site.Agent) Fate {
 	was, will := c.standing(engine), c.prospect(engine)
 	switch {
+	case was == open && c.Weight == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.today.closedToUs(c.before.end):
+		return Fate{Outcome: Unchecked, Reason: will.Reason + notReadToday}
 	case was == open:
 		return will
 	case was.kept() && c.exposes(engine):

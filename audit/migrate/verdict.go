@@ -3,6 +3,7 @@ package migrate
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"robotaudit/audit"
@@ -35,7 +36,7 @@ func (j *judge) decide() {
 			faults = append(faults, finding.Title+" ("+finding.Extent()+").")
 		}
 	}
-	j.Verdict, j.Reasons = Go, append(faults, doubts...)
+	j.Verdict, j.Reasons = Go, slices.Concat(faults, doubts)
 	if faults != nil {
 		j.Verdict = NoGo
 	} else if doubts != nil {

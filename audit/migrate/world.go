@@ -33,6 +33,12 @@ func newWorld(plan *Plan, s *site.Site, crawlers []site.Agent) *world {
 	return w
 }
 
+// closedToUs reports whether robots.txt kept our crawler from a page that a search engine may read.
+func (w *world) closedToUs(page *site.URL) bool {
+	return page != nil && page.Answer == nil && w.site.Start != nil && page.Ruling.Verdict(w.site.Anyone) == site.Blocked &&
+		slices.ContainsFunc(w.site.Engines, func(engine site.Agent) bool { return page.Ruling.Verdict(engine) == site.Allowed })
+}
+
 // A trip is where a crawler that asks for one URL is led.
 type trip struct {
 	stops   []weburl.URL

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"robotaudit/audit/table"
@@ -17,6 +16,8 @@ import (
 var (
 	// A wildcard, a regular expression, or a host's placeholder such as ":splat".
 	pattern = regexp.MustCompile(`\*|^\^|\$$|\$\d|\(\.\+\)|/:[a-z]`)
+
+	temporary = regexp.MustCompile(`(?i)^30[237]\b|^temp`)
 
 	// What people write for a page that is to have no successor.
 	noTarget = regexp.MustCompile(`(?i)^(#?n/a|[^/.]*\.?|.*\s.*)$`)
@@ -84,7 +85,7 @@ func readSheet(sheet table.Sheet, where string) ([]Row, error) {
 // read returns the zero Row for one with no address, such as a subheading or a total.
 func (l layout) read(cells table.Row, separator rune) (Row, error) {
 	from, to := cells.Cell(l.from), cells.Cell(l.to)
-	row := Row{From: address(from), To: address(to), Temporary: slices.Contains([]string{"302", "303", "307"}, cells.Cell(l.status))}
+	row := Row{From: address(from), To: address(to), Temporary: temporary.MatchString(cells.Cell(l.status))}
 	switch {
 	case isPattern(from), isPattern(to) && !row.From.IsZero():
 		return row, errors.New("a pattern cannot be checked against pages: list each address, or put the rule on staging and leave it out of the map")

@@ -79,7 +79,7 @@ func TestUnclearMapsAreRefused(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	m := read(t, "/a,/x,302\n/a?id=1,/y,301\n/list,/list?page=1,301\n")
+	m := read(t, "/a,/x,302.0\n/a?id=1,/y,301\n/list,/list?page=1,301\n")
 	for address, want := range map[string]string{
 		"http://www.example.com/a": "/x true", "https://example.com/a?utm=1": "/x true", "https://example.com/a?id=1": "/y false",
 		"https://example.com/list?page=1": "", "https://example.com/a/": "", "https://other.example/a": "",

@@ -108,7 +108,8 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	old, err := audit.Judge(ctx, stored.DB, run, audit.Judging{Agents: agents.SearchEngines()})
+	chosen, _ := agents.Choose(cmp.Or(m.New.Agents, agents.Default)) // checked with the other settings
+	old, err := audit.Judge(ctx, stored.DB, run, audit.Judging{Agents: chosen})
 	if err != nil {
 		return exit.Failed(err)
 	}

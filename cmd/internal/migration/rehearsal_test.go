@@ -190,6 +190,19 @@ func TestAFaultThatExistsTodayIsNoReasonToWait(t *testing.T) {
 	expect(t, rehearse(t, settingsFor(t, public(t, pages).URL, locked(t, pages).URL)), migrate.Go, "asset-blocked", nil)
 }
 
+func TestAPageThatWeCouldNotReadTodayIsNotCalledLost(t *testing.T) {
+	t.Parallel()
+	pages := siteOf(sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /print\n\nUser-agent: Googlebot\nDisallow:\n", "/a": page, "/print": noidx})
+	s := settingsFor(t, public(t, pages).URL, locked(t, pages).URL)
+	if r := rehearse(t, s); r.Verdict != migrate.Unknown || r.ByOutcome[migrate.Unchecked].URLs != 1 {
+		t.Errorf("%s with %v, want one URL unchecked", r.Verdict, r.ByOutcome)
+	}
+	s.New.Scope.FetchBlocked = true
+	if r := rehearse(t, s); r.Verdict != migrate.Go {
+		t.Errorf("with --fetch-blocked: %s, as %q", r.Verdict, r.Reasons)
+	}
+}
+
 func TestAPartlySeenOldSiteIsNoGo(t *testing.T) {
 	t.Parallel()
 	pages := siteOf(sitetest.Pages{"/robots.txt": "Sitemap: {origin}/pages.xml", "/pages.xml": "HTTP 500", "/a": page})

@@ -49,7 +49,7 @@ func (p *page) Timeline() *timeline {
 		t.From, t.To = days[0].Date.Format(dateLayout), days[len(days)-1].Date.Format(dateLayout)
 		t.Charts = []chart{
 			chartOf("Pages blocked for Google", days, func(d store.Day) int { return d.Blocked }),
-			chartOf("Pages open to AI training", days, func(d store.Day) int { return d.Exposed }),
+			chartOf("Pages open to any AI training crawler", days, func(d store.Day) int { return d.Exposed }),
 		}
 	}
 	return t

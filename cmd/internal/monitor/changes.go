@@ -39,8 +39,10 @@ func (c changes) has(kind notify.Kind) bool {
 // effect words the changes for the site's history.
 func (c changes) effect() (sentences []string) {
 	for _, item := range c {
-		if rule := cmp.Or(item.Details[0].Rule, item.Details[0].Was); rule != "" {
-			item.Title += " (" + rule + ")"
+		if cause := item.Details[0]; cause.Rule != "" {
+			item.Title += " (" + cause.Rule + ")"
+		} else if cause.Was != "" {
+			item.Title += " (was " + cause.Was + ")"
 		}
 		sentences = append(sentences, report.Plain(item.Title)+".")
 	}
@@ -119,9 +121,9 @@ func (e effect) opened() notify.Item {
 
 func (e effect) exposure() notify.Item {
 	closed, opened := e.details(false), e.details(true)
-	item := notify.Item{Kind: notify.Exposure, Severity: lint.Notice, Title: e.title(e.Blocked, "closed to AI crawlers")}
+	item := notify.Item{Kind: notify.Exposure, Severity: lint.Notice, Title: e.title(e.Blocked, "closed to "+aiCrawlers(closed))}
 	if opened != nil {
-		item.Severity, item.Title = lint.Warning, e.title(e.Opened, "open to AI crawlers")
+		item.Severity, item.Title = lint.Warning, e.title(e.Opened, "open to "+aiCrawlers(opened))
 	}
 	if opened != nil && closed != nil {
 		item.Title = "Some URLs newly open to AI crawlers, and some newly closed"
@@ -140,14 +142,24 @@ func (e effect) title(count whatif.Count, what string) string {
 }
 
 func audienceOf(details []notify.Detail) string {
-	for _, detail := range details {
-		for _, token := range detail.Crawlers {
-			if agent, _ := agents.Lookup(token); agent.Purpose != agents.AISearch {
-				return "search"
-			}
+	for _, token := range crawlersOf(details) {
+		if agent, _ := agents.Lookup(token); agent.Purpose != agents.AISearch {
+			return "search"
 		}
 	}
 	return "AI search"
+}
+
+func aiCrawlers(details []notify.Detail) string {
+	return words.Count(len(crawlersOf(details)), "AI crawler")
+}
+
+func crawlersOf(details []notify.Detail) (tokens []string) {
+	for _, detail := range details {
+		tokens = append(tokens, detail.Crawlers...)
+	}
+	slices.Sort(tokens)
+	return slices.Compact(tokens)
 }
 
 // details tells of each rule that opens URLs, or that closes them: first those with known URLs.

@@ -123,6 +123,9 @@ func (w *watch) assess(ctx context.Context, run store.Run) error {
 		return nil
 	case failure != "": // it stands in until there is a better one, for its URLs and its findings
 		firstCrawl := w.Baseline.Run == 0
+		if !result.Failed && readEverySitemap(result.Site) {
+			w.compareSitemaps(result.Site)
+		}
 		w.adopt(result)
 		w.crawlFailed(failure, firstCrawl && result.Blind != "")
 		return w.comparePages(ctx, result.Site)

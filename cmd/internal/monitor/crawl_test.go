@@ -206,3 +206,13 @@ func TestTheFolderHasTheHistoryAndNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestASiteWithNoLinksIsStillWatched(t *testing.T) {
+	w := newWorld(t)
+	w.serve("/", `<script src="/app.js"></script>`)
+	w.expect(0, "alert crawl-failing")
+	w.accept()
+	w.serve("/sitemap.xml", sitetest.Sitemap("/"))
+	w.serve("/", noindex+`<script src="/app.js"></script>`)
+	w.expect(day, "alert site-noindex", "alert newly-noindex", "alert sitemap-collapsed")
+}

@@ -126,7 +126,9 @@ func (w *watch) openItems() (items []notify.Item) {
 // finding is still there, so it is kept, in silence, until it ends or grows.
 func (w *watch) acceptIncidents() {
 	w.forget(func(i *incident) bool {
-		i.Stage = accepted
+		if i.Stage = accepted; i.Kind == notify.CrawlFailing && i.present() {
+			w.Baseline.Sound = false // the little that a crawl sees is now all that there is
+		}
 		return !i.present() || !isFinding(i.Kind) && !isFailure(i.Kind)
 	})
 	w.Catalogue = catalogue()

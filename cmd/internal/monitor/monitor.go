@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"time"
 
+	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/job"
@@ -37,8 +38,9 @@ type Outcome struct {
 	Open        []notify.Item // the incidents that last
 	Undelivered int           // messages that some channel has yet to get
 	Counts      store.Day
-	Crawled     time.Time // when the last good crawl began
-	CrawlDue    bool      // a crawl is due, or was stopped and will go on in the next check
+	Crawled     time.Time    // when the last good crawl began
+	CrawlDue    bool         // a crawl is due, or was stopped and will go on in the next check
+	Brief       *audit.Brief // what the reports say, if this check wrote them
 
 	recalled   bool // the site's memory was read, so the fields above are known
 	crawlTried time.Time

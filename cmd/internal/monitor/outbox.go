@@ -20,7 +20,7 @@ const maxOutbox = 50
 type letter struct {
 	Message   notify.Message
 	Delivered []string // the channels' keys
-	Failed    bool     // the user has been told that it is waiting
+	Tried     bool     // an earlier check has printed it, and tried to send it
 }
 
 func (w *watch) enqueue(message notify.Message) {
@@ -34,8 +34,8 @@ func (w *watch) deliver(ctx context.Context) {
 		w.deliverTo(ctx, channel)
 	}
 	w.Outbox = slices.DeleteFunc(w.Outbox, func(l *letter) bool {
-		l.Failed = slices.ContainsFunc(w.Channels, func(c *notify.Channel) bool { return !slices.Contains(l.Delivered, c.Key()) })
-		return !l.Failed
+		l.Tried = true
+		return !slices.ContainsFunc(w.Channels, func(c *notify.Channel) bool { return !slices.Contains(l.Delivered, c.Key()) })
 	})
 }
 
@@ -49,7 +49,7 @@ func (w *watch) deliverTo(ctx context.Context, channel *notify.Channel) {
 			l.Delivered = append(l.Delivered, channel.Key())
 			continue
 		}
-		w.complain(err.Error()+"; the message is kept for the next run", w.Outbox[len(w.Outbox)-1].Failed)
+		w.complain(err.Error()+"; the message is kept for the next run", w.Outbox[len(w.Outbox)-1].Tried)
 		if !errors.Is(err, notify.ErrRejected) {
 			return
 		}
@@ -68,8 +68,8 @@ func (w *watch) address(m notify.Message) notify.Message {
 	case err == nil: // before the first crawl there is none
 		m.Report = path
 	}
-	isChange := func(item notify.Item) bool { return !isFailure(item.Kind) }
-	if m.Event != notify.Recovery && w.Config != "" && slices.ContainsFunc(m.Items, isChange) {
+	mayBeMeant := func(item notify.Item) bool { return item.Kind != notify.RobotsFailing }
+	if m.Event != notify.Recovery && w.Config != "" && slices.ContainsFunc(m.Items, mayBeMeant) {
 		m.Accept = "robotaudit monitor --config " + shellWord(w.Config) + " --site " + shellWord(w.site.Name) + " --accept"
 	}
 	return m

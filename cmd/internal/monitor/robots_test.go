@@ -223,3 +223,21 @@ func TestNoBlockGoesUntold(t *testing.T) {
 		}
 	}
 }
+
+func TestASiteThatMoves(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	moved := newWorldServer(t, banning("/search"))
+	w.serve("/", "HTTP 301\nLocation: "+moved.server.URL+"/")
+	w.expect(day)
+	w.expect(minute, "alert newly-blocked")
+}
+
+func TestAStagingHost(t *testing.T) {
+	w := newWorld(t, "base_url: https://shop.example", "same_origin: true")
+	w.expect(0)
+	w.robots(banning("/search"))
+	if text := w.expect(minute, "alert newly-blocked").Messages[0].Text(); !strings.Contains(text, "https://shop.example/search?q=a") {
+		t.Error(text)
+	}
+}

@@ -46,6 +46,7 @@ type watch struct {
 
 	memo     store.Memo    // what is yet to be stored
 	judged   *audit.Result // whose reports are yet to be written
+	brief    *audit.Brief  // of the reports that were written
 	messages []notify.Message
 	problems []Problem
 }
@@ -111,14 +112,15 @@ func prepare(ctx context.Context, settings job.Settings) (*job.Job, error) {
 // conclude ends a step. Its news is stored before it is sent, so a crash may
 // repeat a message and cannot lose one.
 func (w *watch) conclude(ctx context.Context) error {
-	news := w.announce()
-	for _, message := range news {
+	for _, message := range w.announce() {
 		w.enqueue(message)
 	}
 	saveErr := w.save(ctx)
 	reportErr := w.writeReports(ctx)
-	for _, message := range news {
-		w.messages = append(w.messages, w.address(message))
+	for _, l := range w.Outbox {
+		if !l.Tried {
+			w.messages = append(w.messages, w.address(l.Message))
+		}
 	}
 	if len(w.Outbox) > 0 {
 		w.deliver(ctx)
@@ -146,6 +148,7 @@ func (w *watch) writeReports(ctx context.Context) (err error) {
 	if result.History, err = w.db.History(ctx); err != nil { // it has grown since the judging
 		return err
 	}
+	w.brief = new(result.Brief(w.site.Name))
 	return w.job.Report(ctx, w.db, result)
 }
 
@@ -158,7 +161,7 @@ func (w *watch) complain(text string, old bool) {
 
 func (w *watch) outcome() Outcome {
 	return Outcome{
-		Name: w.site.Name, Messages: w.messages, Problems: w.problems,
+		Name: w.site.Name, Messages: w.messages, Problems: w.problems, Brief: w.brief,
 		Open: w.openItems(), Undelivered: len(w.Outbox), Counts: w.Baseline.Counts,
 		Crawled: w.Baseline.Crawled, CrawlDue: w.crawlDue(), recalled: true, crawlTried: w.Schedule.Tried,
 	}

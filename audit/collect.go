@@ -204,8 +204,7 @@ func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error)
 	if !v.request.Resume {
 		return run, db.StartRun(ctx, &run)
 	}
-	// Going on with a complete run would pass off old facts as today's.
-	if len(earlier) == 0 || wasComplete(earlier[len(earlier)-1]) {
+	if len(earlier) == 0 || !resumable(earlier[len(earlier)-1], v.started) {
 		v.request.Crawl.Say("there is no unfinished run to resume, so this is a new one")
 		return run, db.StartRun(ctx, &run)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"iter"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -15,18 +17,38 @@ type table[T any] struct {
 	fields  func(*T) []any // pointers, in the order of columns
 }
 
+// insert adds rows several to a statement, which is twice as fast as one by one.
 func (t table[T]) insert(ctx context.Context, tx *sql.Tx, run RunID, facts []T) error {
-	if len(facts) == 0 {
-		return nil
+	const valuesAtOnce = 64 // the driver's work grows with the square of this
+	columns := strings.Count(t.columns, ",") + 1
+	for _, rows := range []int{max(1, valuesAtOnce/columns), 1} {
+		whole := len(facts) - len(facts)%rows
+		if whole == 0 {
+			continue
+		}
+		row := "(" + strconv.FormatInt(int64(run), 10) + strings.Repeat(", ?", columns) + ")"
+		query := "INSERT INTO " + t.name + " (run_id, " + t.columns + ") VALUES " + row + strings.Repeat(", "+row, rows-1)
+		if err := t.executeFor(ctx, tx, query, slices.Chunk(facts[:whole], rows)); err != nil {
+			return err
+		}
+		facts = facts[whole:]
 	}
-	slots := strings.Repeat(", ?", strings.Count(t.columns, ",")+1)
-	statement, err := tx.PrepareContext(ctx, "INSERT INTO "+t.name+" (run_id, "+t.columns+") VALUES (?"+slots+")")
+	return nil
+}
+
+func (t table[T]) executeFor(ctx context.Context, tx *sql.Tx, query string, chunks iter.Seq[[]T]) error {
+	statement, err := tx.PrepareContext(ctx, query)
 	if err != nil {
 		return err
 	}
 	defer statement.Close()
-	for i := range facts {
-		if _, err := statement.ExecContext(ctx, append([]any{run}, t.fields(&facts[i])...)...); err != nil {
+	var values []any
+	for chunk := range chunks {
+		values = values[:0]
+		for i := range chunk {
+			values = append(values, t.fields(&chunk[i])...)
+		}
+		if _, err := statement.ExecContext(ctx, values...); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"sync"
@@ -56,11 +55,12 @@ func (c *Crawler) visit(ctx context.Context, address weburl.URL) *visit {
 // A fetcher drives one colly collector, for one page at a time.
 //
 // It is also that collector's transport. Colly would rewrite the URL, follow
-// redirects, and unpack and decode the body by its own guesses, so it is shown
-// only a status and the bytes, and the rest stays here.
+// redirects, and copy, unpack and decode the body by its own guesses, so it is
+// shown only the status, and the answer stays here.
 type fetcher struct {
 	client    *fetch.Client
 	collector *colly.Collector
+	body      bytes.Buffer
 
 	address weburl.URL
 	kind    fetch.Kind
@@ -78,10 +78,10 @@ func newFetcher(client *fetch.Client, readers *sync.Pool) *fetcher {
 	f.collector.DisableCookies()
 	f.collector.SetRequestTimeout(0)
 	f.collector.WithTransport(f)
-	f.collector.OnResponse(func(response *colly.Response) {
+	f.collector.OnResponse(func(*colly.Response) {
 		reader := readers.Get().(*page.Reader)
 		defer readers.Put(reader)
-		f.result = read(reader, f.answer, response.Body)
+		f.result = read(reader, f.answer)
 		f.result.response.Validators = validatorsOf(f.answer, f.result.response.Problem)
 	})
 	return f
@@ -101,17 +101,14 @@ func (f *fetcher) visit(ctx context.Context, address weburl.URL, kind fetch.Kind
 }
 
 func (f *fetcher) RoundTrip(request *http.Request) (_ *http.Response, err error) {
-	if f.answer, err = f.client.Get(request.Context(), f.address, f.kind); err != nil {
+	if f.answer, err = f.client.Get(request.Context(), f.address, f.kind.Into(&f.body)); err != nil {
 		return nil, err
 	}
-	return &http.Response{
-		StatusCode: f.answer.Status, Header: http.Header{}, Uncompressed: true,
-		Body: io.NopCloser(bytes.NewReader(f.answer.Body)),
-	}, nil
+	return &http.Response{StatusCode: f.answer.Status, Header: http.Header{}, Uncompressed: true, Body: http.NoBody}, nil
 }
 
 // read turns an answer into a visit. An error page's links are not the site's.
-func read(reader *page.Reader, answer *fetch.Response, body []byte) *visit {
+func read(reader *page.Reader, answer *fetch.Response) *visit {
 	v := &visit{response: store.Response{
 		Status: answer.Status, ContentType: answer.Header.Get("Content-Type"), XRobotsTag: answer.Header["X-Robots-Tag"],
 	}}
@@ -126,6 +123,7 @@ func read(reader *page.Reader, answer *fetch.Response, body []byte) *visit {
 	if !answer.OK() {
 		return v
 	}
+	body := answer.Body
 	if !fetch.MayBeHTML(answer.Header) {
 		body = nil
 	}

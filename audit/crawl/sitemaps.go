@@ -14,7 +14,7 @@ import (
 )
 
 // sitemapsAtOnce is small because each may hold 100 MB.
-const sitemapsAtOnce = 3
+const sitemapsAtOnce = 2
 
 // A sitemapJob is a sitemap that is due to be read.
 type sitemapJob struct {

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -17,6 +18,7 @@ type Kind struct {
 	userAgent string // sent in place of our own
 
 	etag, lastModified string
+	buffer             *bytes.Buffer
 }
 
 // Page reads HTML and leaves any other body on the server.
@@ -43,6 +45,12 @@ func Probe(userAgent string) Kind {
 	kind := Page()
 	kind.userAgent = userAgent
 	return kind
+}
+
+// Into has the body read into the caller's buffer, over whatever that holds.
+func (k Kind) Into(buffer *bytes.Buffer) Kind {
+	k.buffer = buffer
+	return k
 }
 
 type kindKey struct{}
@@ -83,14 +91,14 @@ func (k Kind) read(response *http.Response) *body {
 	const glance = 64 << 10
 	succeeded := response.StatusCode/100 == 2
 	if succeeded && (!k.htmlOnly || MayBeHTML(response.Header)) {
-		return readBody(response, k.MaxBytes)
+		return k.readBody(response, k.MaxBytes)
 	}
 	if succeeded && (response.ContentLength < 0 || response.ContentLength > glance) {
 		return &body{ReadCloser: http.NoBody} // a download, or a stream that may never end
 	}
 	// A glance keeps the connection open when the body is short, and shows a
 	// challenge page for what it is.
-	unwanted := readBody(response, glance)
+	unwanted := k.readBody(response, glance)
 	unwanted.cut = nil
 	return unwanted
 }
@@ -110,8 +118,9 @@ type body struct {
 
 func bodyOf(response *http.Response) *body { return response.Body.(*body) }
 
-func readBody(response *http.Response, limit int64) *body {
-	var buffer bytes.Buffer
+func (k Kind) readBody(response *http.Response, limit int64) *body {
+	buffer := cmp.Or(k.buffer, new(bytes.Buffer))
+	buffer.Reset()
 	buffer.Grow(int(min(max(response.ContentLength, 0), limit)) + bytes.MinRead)
 	// Past this, the buffer takes its full size in one step: doubling would leave more behind than it holds.
 	const large = 8 << 20
@@ -130,5 +139,5 @@ func readBody(response *http.Response, limit int64) *body {
 		buffer.Reset()
 		err = errPacked
 	}
-	return &body{ReadCloser: io.NopCloser(&buffer), data: buffer.Bytes(), cut: err}
+	return &body{ReadCloser: io.NopCloser(buffer), data: buffer.Bytes(), cut: err}
 }

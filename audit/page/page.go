@@ -59,7 +59,10 @@ type Page struct {
 
 // A Reader reads the pages of one site, faster for having seen its template.
 // The zero Reader is ready, for one goroutine at a time.
-type Reader struct{ known map[string]*tag }
+type Reader struct {
+	known   map[string]*tag
+	scanner scanner
+}
 
 // Read reads a response's headers and its HTML, of which there may be none.
 func (r *Reader) Read(at weburl.URL, header http.Header, body []byte) (Page, error) {
@@ -73,7 +76,7 @@ func (r *Reader) Read(at weburl.URL, header http.Header, body []byte) (Page, err
 	if r.known == nil {
 		r.known = map[string]*tag{}
 	}
-	scanned := scan(&skimmer{rest: body, known: r.known})
+	scanned := r.scanner.scan(&skimmer{rest: body, known: r.known})
 	page := scanned.Page
 	page.References = make([]Reference, 0, len(scanned.links))
 	page.readHeader(at, header)

@@ -31,9 +31,13 @@ type scanner struct {
 	within    [containers]int // how deep in each
 }
 
-func scan(source *skimmer) *scanner {
-	const usualLinks = 128
-	s := &scanner{tokenizer: html.NewTokenizer(source), seen: make(map[rawLink]bool, usualLinks), links: make([]rawLink, 0, usualLinks)}
+// scan reads a page in place of the last one, whose memory it reuses.
+func (s *scanner) scan(source *skimmer) *scanner {
+	const manyLinks = 1024 // a map that large is slow to clear
+	if clear(s.seen); s.seen == nil || len(s.links) > manyLinks {
+		s.seen = map[rawLink]bool{}
+	}
+	*s = scanner{tokenizer: html.NewTokenizer(source), seen: s.seen, links: s.links[:0]}
 	for {
 		switch kind := s.tokenizer.Next(); kind {
 		case html.ErrorToken: // the end: reading from memory cannot fail

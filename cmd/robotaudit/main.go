@@ -23,9 +23,9 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // the first signal stops the work tidily; a second kills
 	console := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	floor := heapFloor()
+	ballast := tuneCollector()
 	err := newRoot(console).ExecuteContext(ctx)
-	runtime.KeepAlive(floor)
+	runtime.KeepAlive(ballast)
 	console.complain(err)
 	os.Exit(exit.Code(err))
 }
@@ -57,6 +57,7 @@ Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
 		monitorCommand(c),
 		serveCommand(c),
 		agentsCommand(c),
+		fleetCommand(c),
 		manualCommand(),
 	)
 	return root

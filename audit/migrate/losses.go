@@ -2,10 +2,12 @@ package migrate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 )
@@ -45,6 +47,10 @@ func outcomeRules() []rule {
 		Explanation: "Search engines treat that as a missing page, unless the home page really replaces it.",
 		Fix:         "Redirect each to its nearest equivalent.",
 	}, redirected(func(row Row) bool { return row.toHome }, "is sent to the home page")}, {check.Check{
+		ID: "redirect-funnel", Severity: lint.Warning, Title: "Many pages are redirected to one",
+		Explanation: "Unless that page really replaces them all, search engines treat them as missing.",
+		Fix:         "Redirect each to its nearest equivalent.",
+	}, funnels}, {check.Check{
 		ID: idSoft404, Severity: lint.Warning, Title: "The new site answers for addresses that do not exist",
 		Explanation: "A missing page then looks like a working one, to search engines and to this check, which can go only by its title.",
 		Fix:         "Make unknown addresses answer 404.",
@@ -127,6 +133,26 @@ func redirected(matches func(Row) bool, clause string) func(*judge) []check.Caus
 		}
 		return []check.Cause{{Summary: each(urls, "it "+clause), URLs: urls}}
 	}
+}
+
+// funnels count today's pages by their path, as queries and old redirects are no pages of their own.
+func funnels(j *judge) []check.Cause {
+	const most = 10
+	var group check.Grouping[weburl.URL]
+	counted := map[string]bool{}
+	for _, row := range j.Rows {
+		if row.Outcome != Redirected || row.Reason != "" || row.toHome || row.Hops == 0 {
+			continue
+		}
+		if path := j.today.follow(row.URL).last().Path(); !counted[path] {
+			counted[path] = true
+			group.Add(row.Target, row.mention())
+		}
+	}
+	causes := group.Causes(func(target weburl.URL, urls []check.Mention) check.Cause {
+		return check.Cause{Summary: each(urls, "it is sent to "+target.Target())}
+	})
+	return slices.DeleteFunc(causes, func(cause check.Cause) bool { return len(cause.URLs) <= most })
 }
 
 func soft404(j *judge) []check.Cause {

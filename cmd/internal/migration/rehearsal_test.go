@@ -239,3 +239,14 @@ func TestRedirectMap(t *testing.T) {
 		"/e": "missing /typo", "/f": "redirected /new", "/only-in-map": "redirected /new",
 	})
 }
+
+func TestManyPagesSentToOneAreWorthAWarning(t *testing.T) {
+	t.Parallel()
+	s := settingsFor(t, "", locked(t, siteOf(sitetest.Pages{"/new": page})).URL)
+	rows, plan := map[string]string{}, ""
+	for _, letter := range "abcdefghijk" {
+		rows["/"+string(letter)], plan = "redirected /new", plan+"/"+string(letter)+",/new\n"
+	}
+	s.Map = file(t, plan)
+	expect(t, rehearse(t, s), migrate.Go, "redirect-funnel", rows)
+}

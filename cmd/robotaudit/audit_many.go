@@ -43,8 +43,13 @@ func (a *auditing) many(command *cobra.Command, c *console) error {
 	if err != nil {
 		return err
 	}
-	if !c.quiet || a.out.format != report.Table {
-		err = c.screen().Index(index, a.out.format, filepath.Join(sites.Out, report.IndexFile))
+	return c.showIndex(index, a.out.format, filepath.Join(sites.Out, report.IndexFile), code)
+}
+
+// showIndex prints an index that is at path, and returns code as an error.
+func (c *console) showIndex(index report.Index, format report.Format, path string, code int) (err error) {
+	if !c.quiet || format != report.Table {
+		err = c.screen().Index(index, format, path)
 	}
 	for _, brief := range index.Sites {
 		if brief.Status == audit.NotChecked {

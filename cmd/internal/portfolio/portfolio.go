@@ -46,7 +46,8 @@ func Run(ctx context.Context, p config.Portfolio, brand report.Brand, watch Watc
 				entry := p.Entries[i]
 				entry.Settings.Out, entry.Settings.Report.Brand = p.Dir(entry), brand
 				console, done := watch(entry.Name)
-				index.Sites[i], codes[i] = auditOne(ctx, entry, console)
+				result, err := Audit(ctx, entry, console)
+				index.Sites[i], codes[i] = Brief(entry, result, err)
 				done(index.Sites[i])
 			}
 			return nil
@@ -86,9 +87,8 @@ func ByServer(entries []config.Entry) (queues [][]int) {
 	return queues
 }
 
-// auditOne audits a site, and keeps only a brief of the result.
-func auditOne(ctx context.Context, entry config.Entry, console job.Console) (audit.Brief, int) {
-	result, err := Audit(ctx, entry, console)
+// Brief returns all that an index keeps of what [Audit] returned, and the site's exit code.
+func Brief(entry config.Entry, result *audit.Result, err error) (audit.Brief, int) {
 	if err != nil {
 		problem := strings.Join(strings.Fields(err.Error()), " ")
 		if _, down := errors.AsType[*crawl.DownError](err); down { // the others may start with a file's name

@@ -1,0 +1,139 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"robotaudit/audit"
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/fleet/shelf"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/report"
+	"robotaudit/store"
+)
+
+// A Collection says which sites' reports to fetch, and where to put them.
+type Collection struct {
+	Shelf     shelf.Shelf
+	Sites     []config.Entry
+	Out       string
+	Brand     report.Brand
+	Databases bool // fetch each audit.db too, in place of any that is there
+}
+
+// Collect fetches reports and writes their index. Its code is as that of audit --config.
+func (f *Fleet) Collect(ctx context.Context, c Collection) (index report.Index, code int, err error) {
+	tasks, err := f.tasks(ctx)
+	if err != nil {
+		return index, 0, err
+	}
+	tasksOf := map[string][]task{}
+	for _, t := range tasks {
+		tasksOf[strings.ToLower(t.Name)] = append(tasksOf[strings.ToLower(t.Name)], t)
+	}
+	lock, err := job.Lock(c.Out)
+	if err != nil {
+		return index, 0, err
+	}
+	defer func() { err = exit.Failed(errors.Join(err, lock.Close())) }()
+
+	index = report.Index{Format: 1, Started: time.Now().Truncate(time.Second), Sites: make([]audit.Brief, len(c.Sites))}
+	var fetchers errgroup.Group
+	fetchers.SetLimit(config.DefaultParallel)
+	for i, site := range c.Sites {
+		tasks := tasksOf[strings.ToLower(site.Name)]
+		fetchers.Go(func() error {
+			index.Sites[i] = f.collectSite(ctx, c, site, tasks)
+			return ctx.Err()
+		})
+		for _, t := range tasks {
+			if t.Task == Audit {
+				code = max(code, t.Progress.Code)
+			} else if note := t.job().Note; t.Task == Monitor && note != "" {
+				index.Notes = append(index.Notes, site.Name+": "+note)
+			}
+		}
+	}
+	if err := fetchers.Wait(); err != nil {
+		return index, 0, job.Classify(err)
+	}
+	if index.Count(audit.NotChecked) > 0 {
+		code = exit.Unknown
+	}
+	slices.SortStableFunc(index.Sites, audit.WorstFirst)
+	return index, code, report.WriteIndex(c.Out, index, c.Brand)
+}
+
+// collectSite never passes off an earlier result as that of an audit that has yet to end.
+func (f *Fleet) collectSite(ctx context.Context, c Collection, site config.Entry, tasks []task) audit.Brief {
+	notChecked := func(problem string) audit.Brief {
+		return audit.Brief{Name: site.Name, Site: string(site.Address.Origin()), Status: audit.NotChecked, Problem: problem}
+	}
+	if tasks == nil {
+		return notChecked("It has not been submitted to the fleet.")
+	}
+	for _, t := range tasks {
+		if t.Task == Audit && !t.Progress.Done {
+			return notChecked(cmp.Or(t.job().Note, "Its audit has not ended yet."))
+		}
+	}
+	brief, err := f.fetch(ctx, c, site.Name)
+	if errors.Is(err, os.ErrNotExist) { // a worker has just replaced that version
+		brief, err = f.fetch(ctx, c, site.Name)
+	}
+	switch {
+	case err != nil:
+		return notChecked(fmt.Sprintf("Its reports were not collected: %v.", err))
+	case brief == nil:
+		return notChecked("It has not been crawled yet.")
+	}
+	brief.Name = site.Name
+	return *brief
+}
+
+// fetch brings a site's files into its folder, each in one step, and returns what they say.
+func (f *Fleet) fetch(ctx context.Context, c Collection, name string) (brief *audit.Brief, err error) {
+	var version string
+	err = f.pool.QueryRow(ctx, `SELECT version, brief FROM fleet_sites WHERE site = $1`, strings.ToLower(name)).Scan(&version, &brief)
+	if err != nil || brief == nil || !brief.Reported {
+		return brief, databaseError(err)
+	}
+	dir := filepath.Join(c.Out, name)
+	lock, err := job.Lock(dir)
+	if err != nil {
+		return nil, err
+	}
+	arrived := filepath.Join(dir, ".collecting")
+	defer func() { err = errors.Join(err, os.RemoveAll(arrived), lock.Close()) }()
+	if err := os.RemoveAll(arrived); err != nil {
+		return nil, err
+	}
+	if err := c.Shelf.Get(ctx, version, arrived); err != nil {
+		return nil, err
+	}
+	return brief, moveFiles(arrived, dir, c.Databases)
+}
+
+func moveFiles(from, to string, database bool) error {
+	files, err := os.ReadDir(from)
+	if database { // the journal of the database that is replaced would damage the new one
+		path := filepath.Join(to, store.FileName)
+		err = errors.Join(err, os.RemoveAll(path+"-wal"), os.RemoveAll(path+"-shm"))
+	}
+	for _, file := range files {
+		if name := file.Name(); !strings.HasPrefix(name, ".") && (database || !strings.HasPrefix(name, store.FileName)) {
+			err = errors.Join(err, os.Rename(filepath.Join(from, name), filepath.Join(to, name)))
+		}
+	}
+	return err
+}

@@ -1,0 +1,119 @@
+// Package fleet runs audits and monitor checks on many machines.
+//
+// [Fleet.Submit] turns each site of a configuration into an order and a River
+// job. A [Worker] does the job in turns: it leases the site, takes its folder
+// from the shelf, works for one slice of time, shelves the folder under a new
+// name, and publishes that name if the lease is still its own.
+// [Fleet.Status] and [Fleet.Collect] read what was published.
+package fleet
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/exit"
+)
+
+// DatabaseVariable names the environment variable that holds PostgreSQL's address.
+const DatabaseVariable = "ROBOTAUDIT_DATABASE"
+
+// PostgreSQL's advisory locks, by a number that spells "robo".
+const (
+	schemaLock = 0x726f626f<<8 + iota
+	submitLock
+)
+
+//go:embed schema.sql
+var schema string
+
+// A Fleet is a connection to the queue. No error of its own holds the database's address.
+type Fleet struct{ pool *pgxpool.Pool }
+
+// Open connects to the database that the environment names, and sets it up if need be.
+func Open(ctx context.Context, env config.Env) (*Fleet, error) {
+	const form = "postgres://user:password@host/database"
+	address := strings.TrimSpace(env(DatabaseVariable))
+	if address == "" {
+		return nil, errors.New("set " + DatabaseVariable + " to the address of the fleet's PostgreSQL database, as " + form)
+	}
+	settings, err := pgxpool.ParseConfig(address)
+	if err != nil {
+		return nil, errors.New(DatabaseVariable + " cannot be read: write it as " + form + ", with any punctuation in the password percent-encoded")
+	}
+	settings.ConnConfig.ConnectTimeout = cmp.Or(settings.ConnConfig.ConnectTimeout, 10*time.Second)
+	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), settings)
+	if err != nil {
+		return nil, databaseError(err)
+	}
+	f := &Fleet{pool}
+	if err := f.migrate(ctx); err != nil {
+		f.Close()
+		return nil, databaseError(err)
+	}
+	return f, nil
+}
+
+// Close ends the connections.
+func (f *Fleet) Close() { f.pool.Close() }
+
+// migrate holds a lock, as many machines may start at once.
+func (f *Fleet) migrate(ctx context.Context) error {
+	pooled, err := f.pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	connection := pooled.Hijack()
+	defer connection.Close(ctx) // and the lock with it
+	if _, err := connection.Exec(ctx, `SELECT pg_advisory_lock($1)`, int64(schemaLock)); err != nil {
+		return err
+	}
+	migrator, err := rivermigrate.New(riverpgxv5.New(f.pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		return err
+	}
+	if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+		return err
+	}
+	_, err = connection.Exec(ctx, schema)
+	return err
+}
+
+// databaseError rewords the driver's errors, which quote the host, the user and
+// the database. It keeps nil as nil.
+func databaseError(err error) error {
+	if err == nil {
+		return nil
+	}
+	refusal, refused := errors.AsType[*pgconn.PgError](err)
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	_, lost := errors.AsType[net.Error](err)
+	cause := err.Error()
+	switch {
+	case errors.Is(err, context.Canceled):
+		return exit.Failed(errors.New("interrupted"))
+	case refused && strings.HasPrefix(refusal.Code, "28"):
+		cause = "the login was refused; check the user, the password and pg_hba.conf"
+	case refused && refusal.Code == "3D000":
+		cause = "the server has no database of that name; make it with createdb"
+	case refused && connecting:
+		cause = "the server takes no connection now (SQLSTATE " + refusal.Code + ")"
+	case refused:
+		cause = refusal.Message
+	case connecting || lost:
+		cause = "no connection; check that the server is up, and the host, port and sslmode"
+	}
+	return exit.Failed(fmt.Errorf("cannot use the database that %s names: %s", DatabaseVariable, cause))
+}

@@ -1,0 +1,100 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"robotaudit/audit"
+)
+
+var (
+	errTaken = errors.New("another job has the site")
+	errStale = errors.New("another worker has taken over, so this turn's work is dropped")
+)
+
+// A lease is one turn's right to a site. It is a row and not a lock, so it
+// outlasts a restart of the database. It is never renewed: the turn's own
+// deadline stops the crawl before the lease runs out.
+type lease struct {
+	site     string
+	job      int64
+	turn     int64    // later turns have higher numbers
+	subjects []string // the site, then its server
+
+	from, to string   // the versions of the folder that the turn takes and puts back
+	progress progress // as the last turn left it
+}
+
+// progress is what a job has done so far.
+type progress struct {
+	Done   bool
+	Code   int      // the exit code that one machine would give
+	Notes  []string // why it failed, or what the monitor has to say
+	Slices int
+	Spent  time.Duration
+	Began  bool // the folder holds this job's run
+	URLs   int  // how many it has fetched
+	Idle   int  // slices in a row that fetched no more
+}
+
+// lease takes a site and its server, or fails with errTaken. Between its turns
+// they stay with a job until it ends, so that no other run cuts into its own.
+func (f *Fleet) lease(ctx context.Context, job int64, site, server string, length time.Duration) (*lease, error) {
+	l := &lease{site: site, job: job, subjects: []string{"site " + site}}
+	if server != "" {
+		l.subjects = append(l.subjects, "server "+server)
+	}
+	err := pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) error {
+		for _, subject := range l.subjects {
+			// Drawn again under the row's lock, a site's numbers rise in the order of its turns.
+			err := tx.QueryRow(ctx, `
+				INSERT INTO fleet_leases AS held VALUES ($1, $2, coalesce(nullif($3::bigint, 0), nextval('fleet_turns')), now() + $4)
+				ON CONFLICT (subject) DO UPDATE
+				SET job = $2, turn = coalesce(nullif($3::bigint, 0), nextval('fleet_turns')), expires = excluded.expires
+				WHERE held.expires <= now()
+				  AND (held.job = $2 OR NOT EXISTS (SELECT FROM river_job WHERE id = held.job AND finalized_at IS NULL))
+				RETURNING turn`, subject, job, l.turn, length).Scan(&l.turn)
+			if err != nil {
+				return err
+			}
+		}
+		var id string
+		err := tx.QueryRow(ctx, `SELECT id, version, progress FROM fleet_sites JOIN fleet_tasks USING (site) WHERE job = $1`, job).
+			Scan(&id, &l.from, &l.progress)
+		l.to = fmt.Sprintf("%s.%s/%012d.zip", site, id, l.turn)
+		return err
+	})
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, errTaken
+	}
+	return l, databaseError(err)
+}
+
+const releaseSQL = `UPDATE fleet_leases SET expires = now() WHERE subject = ANY($1) AND turn = $2`
+
+// release ends a turn that has nothing to publish.
+func (f *Fleet) release(ctx context.Context, l *lease) error {
+	_, err := f.pool.Exec(ctx, releaseSQL, l.subjects, l.turn)
+	return databaseError(err)
+}
+
+// publish makes a turn's version the one that counts, or fails with errStale if
+// a later turn has begun. It may be repeated. A nil brief keeps the last.
+func (l *lease) publish(ctx context.Context, tx pgx.Tx, brief *audit.Brief) error {
+	held, err := tx.Exec(ctx, releaseSQL, l.subjects[:1], l.turn)
+	if err != nil {
+		return err
+	}
+	if held.RowsAffected() == 0 {
+		return errStale
+	}
+	var statements pgx.Batch
+	statements.Queue(releaseSQL, l.subjects[1:], l.turn)
+	statements.Queue(`UPDATE fleet_sites SET version = $2, brief = coalesce($3, brief) WHERE site = $1`, l.site, l.to, brief)
+	statements.Queue(`UPDATE fleet_tasks SET progress = $2 WHERE job = $1`, l.job, l.progress)
+	return tx.SendBatch(ctx, &statements).Close()
+}

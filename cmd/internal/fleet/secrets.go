@@ -1,0 +1,90 @@
+package fleet
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/notify"
+)
+
+var (
+	privateKey     = regexp.MustCompile(`(?m)^-----BEGIN [A-Z ]*PRIVATE KEY-----`)
+	loginInAddress = regexp.MustCompile(`^(?:\w+://)?([^/]*)@`)
+	publicHeader   = regexp.MustCompile(`(?i)^\s*(accept|accept-language|user-agent|cache-control)\s*:`)
+)
+
+// refers reports whether a value takes something from the environment.
+func refers(text string) bool { return strings.Contains(strings.ReplaceAll(text, "$${", ""), "${") }
+
+// A secret is the part of a value that must come from the environment.
+type secret struct {
+	config.Value
+	what, part string
+}
+
+// refuseSecrets keeps what was typed into a one-site configuration out of the queue.
+func refuseSecrets(one *config.Config) error {
+	for _, s := range slices.Concat(credentials(one.Sites[0]), logins(one), channelSecrets(one.Notify)) {
+		if strings.TrimSpace(s.part) != "" && !refers(s.part) {
+			return errorAt(one, s.Value, s.what+" would be stored in the queue: write ${NAME} in its place, and set NAME on the workers")
+		}
+	}
+	return nil
+}
+
+func credentials(site config.Site) []secret {
+	secrets := []secret{{site.Auth, "this password", password(site.Auth.Text)}}
+	for _, header := range site.Headers {
+		if name, value, _ := strings.Cut(header.Text, ":"); strings.EqualFold(strings.TrimSpace(name), "cookie") {
+			secrets = append(secrets, cookies(header, value)...)
+		} else if !publicHeader.MatchString(header.Text) {
+			secrets = append(secrets, secret{header, "this header's value", password(header.Text)})
+		}
+	}
+	for _, cookie := range site.Cookies {
+		secrets = append(secrets, cookies(cookie, cookie.Text)...)
+	}
+	return secrets
+}
+
+func cookies(value config.Value, text string) (secrets []secret) {
+	for cookie := range strings.SplitSeq(text, ";") {
+		secrets = append(secrets, secret{value, "this cookie's value", cookie})
+	}
+	return secrets
+}
+
+// logins returns the passwords that are written into addresses.
+func logins(one *config.Config) (secrets []secret) {
+	site, defaults := one.Sites[0], one.Defaults
+	addresses := slices.Concat(config.List{site.URL, site.BaseURL, one.ReportURL}, site.Sitemaps, defaults.Sitemaps)
+	for _, robots := range []config.Value{site.Robots, defaults.Robots} {
+		if strings.Contains(robots.Text, "://") {
+			addresses = append(addresses, robots)
+		}
+	}
+	for _, channel := range one.Notify {
+		addresses = append(addresses, channel.URL)
+	}
+	for _, address := range addresses {
+		if login := loginInAddress.FindStringSubmatch(strings.TrimSpace(address.Text)); login != nil {
+			secrets = append(secrets, secret{address, "the login in this address", password(login[1])})
+		}
+	}
+	return secrets
+}
+
+func channelSecrets(channels []config.Channel) (secrets []secret) {
+	for _, channel := range channels {
+		secrets = append(secrets, secret{channel.Password, "this password", channel.Password.Text})
+		if !strings.EqualFold(strings.TrimSpace(channel.Type.Text), string(notify.Email)) {
+			secrets = append(secrets, secret{channel.URL, "this webhook's address", channel.URL.Text})
+		}
+	}
+	return secrets
+}
+
+// password returns what follows the first colon, or all of a text that has none.
+func password(login string) string { return login[strings.IndexByte(login, ':')+1:] }

@@ -1,0 +1,100 @@
+package fleet
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivertype"
+)
+
+// The bounds of a slice: how long a worker crawls before it puts a folder back.
+const (
+	DefaultSlice = 5 * time.Minute
+	MinSlice     = time.Second
+)
+
+// maxAttempts spans over an hour of River's growing waits.
+const maxAttempts = 8
+
+// siteJob is what River keeps. The order is in fleet_tasks.
+type siteJob struct {
+	Site  string `river:"unique"`
+	Task  Task   `river:"unique"`
+	Slice time.Duration
+}
+
+func (siteJob) Kind() string { return "robotaudit_site" }
+
+func (j siteJob) InsertOpts() river.InsertOpts {
+	options := river.InsertOpts{MaxAttempts: maxAttempts, UniqueOpts: river.UniqueOpts{
+		ByArgs: true,
+		// River's default counts completed jobs too, which would skip the next audit.
+		ByState: []rivertype.JobState{
+			rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
+		},
+	}}
+	if j.Task == Audit {
+		options.Priority = 2 // after checks, which may have an alert to send
+	}
+	return options
+}
+
+// turnLimit is the most that a turn may take: its slice, and time to fetch the
+// folder, judge and put it back. After that the worker is taken for dead.
+func (j siteJob) turnLimit() time.Duration { return 2*j.Slice + 10*time.Second }
+
+// Submit queues a job for each site of a batch, or none if it fails. A site
+// whose last job of this task has not ended keeps that job, and is skipped.
+func (f *Fleet) Submit(ctx context.Context, batch *Batch, slice time.Duration) (queued, skipped int, err error) {
+	client, err := river.NewClient(riverpgxv5.New(f.pool), &river.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		return 0, 0, err
+	}
+	jobs := make([]river.InsertManyParams, len(batch.orders))
+	for i, o := range batch.orders {
+		jobs[i].Args = siteJob{Site: strings.ToLower(o.Name), Task: batch.task, Slice: slice}
+	}
+	err = pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) error {
+		// One at a time, so that none deletes a file that another is about to name.
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, int64(submitLock)); err != nil {
+			return err
+		}
+		inserted, err := client.InsertManyTx(ctx, tx, jobs)
+		if err != nil {
+			return err
+		}
+		var statements pgx.Batch
+		for i, result := range inserted {
+			if !result.UniqueSkippedAsDuplicate {
+				queued++
+				batch.record(&statements, batch.orders[i], result.Job.ID)
+			}
+		}
+		batch.recordFiles(&statements)
+		return tx.SendBatch(ctx, &statements).Close()
+	})
+	return queued, len(jobs) - queued, databaseError(err)
+}
+
+func (b *Batch) record(statements *pgx.Batch, o order, job int64) {
+	site := strings.ToLower(o.Name)
+	statements.Queue(`INSERT INTO fleet_sites (site, name) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET name = $2`, site, o.Name)
+	statements.Queue(`
+		INSERT INTO fleet_tasks (site, task, job, "order", files) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (site, task) DO UPDATE SET job = $3, "order" = $4, files = $5, submitted = DEFAULT, progress = DEFAULT`,
+		site, b.task, job, o, slices.AppendSeq([]string{}, maps.Values(o.Files)))
+}
+
+func (b *Batch) recordFiles(statements *pgx.Batch) {
+	for digest, content := range b.files {
+		statements.Queue(`INSERT INTO fleet_files VALUES ($1, $2) ON CONFLICT DO NOTHING`, digest, content)
+	}
+	statements.Queue(`DELETE FROM fleet_files WHERE digest NOT IN (SELECT unnest(files) FROM fleet_tasks)`)
+}

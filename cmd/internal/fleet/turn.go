@@ -1,0 +1,135 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"robotaudit/audit"
+	"robotaudit/audit/crawl"
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/monitor"
+	"robotaudit/cmd/internal/portfolio"
+	"robotaudit/matcher/words"
+	"robotaudit/store"
+)
+
+// maxIdle is how many slices in a row may fetch nothing new before an audit is given up.
+const maxIdle = 3
+
+// A turn is one slice of work on a site whose folder is on local disk.
+type turn struct {
+	site    config.Entry
+	monitor monitor.Monitor
+	slice   time.Duration
+}
+
+// newTurn reads the worker's environment. What is wrong with it becomes the site's Err.
+func newTurn(o *order, env config.Env, dir string, slice time.Duration) turn {
+	t := turn{slice: slice}
+	sites, err := o.Config.Expand(env)
+	if err == nil {
+		t.site = sites.Entries[0]
+	}
+	brand, brandErr := o.Config.ExpandBrand(env, "", "", "")
+	settings, monitorErr := o.Config.ExpandMonitor(env)
+	t.site.Name, t.site.Err = o.Name, cmp.Or(err, t.site.Err, brandErr, monitorErr)
+	t.site.Settings.Out, t.site.Settings.Report.Brand = dir, brand
+	// The worker's own path would be no use in an alert; with no address, it gives the path under "out".
+	t.monitor = monitor.Monitor{Now: time.Now, Channels: settings.Channels, ReportURL: cmp.Or(settings.ReportURL, &url.URL{})}
+	return t
+}
+
+// do works and adds to p. It returns what the folder's reports now say, or nil if that has not changed.
+func (t turn) do(ctx context.Context, task Task, p *progress) *audit.Brief {
+	p.Slices++
+	switch task {
+	case Monitor:
+		return t.check(ctx, p)
+	case Accept:
+		t.accept(ctx, p)
+		return nil
+	}
+	return t.audit(ctx, p)
+}
+
+func (t turn) audit(ctx context.Context, p *progress) *audit.Brief {
+	settings, slice := &t.site.Settings, t.slice
+	if settings.Resume = p.Began; settings.MaxTime > 0 {
+		settings.MaxTime -= p.Spent
+		if settings.MaxTime < slice*3/2 { // leave no remnant too short to reach the site in
+			slice *= 2
+		}
+	}
+	sliced, cancel := context.WithTimeout(ctx, slice)
+	defer cancel()
+	began := time.Now()
+	result, err := portfolio.Audit(sliced, t.site, job.Console{Say: func(string) {}, Progress: func(crawl.Progress) {}})
+	p.Spent += min(time.Since(began), t.slice)
+
+	if ctx.Err() == nil {
+		p.Idle++
+	}
+	if result != nil {
+		if p.Began = true; result.Counts.Fetched > p.URLs {
+			p.URLs, p.Idle = result.Counts.Fetched, 0
+		}
+	}
+	paused := sliced.Err() != nil && (err != nil || result.Site.Run.Ending == store.Interrupted)
+	if paused && p.Idle < maxIdle {
+		return nil
+	}
+	if paused {
+		err = fmt.Errorf("%d slices of %s in a row fetched nothing new: submit it with a longer --slice", maxIdle, t.slice)
+	}
+	brief, code := portfolio.Brief(t.site, result, err)
+	if p.Done, p.Code = true, code; brief.Problem != "" && code != exit.OK {
+		p.Notes = []string{brief.Problem}
+	}
+	return &brief
+}
+
+// check is one check, as from cron: a crawl that the slice cuts short goes on in the next.
+func (t turn) check(ctx context.Context, p *progress) *audit.Brief {
+	sliced, cancel := context.WithTimeout(ctx, t.slice)
+	defer cancel()
+	outcome := t.monitor.Check(sliced, t.site)
+	if errors.Is(ctx.Err(), context.Canceled) && outcome.Messages == nil {
+		return outcome.Brief // the worker is stopping, so another will check
+	}
+	p.Done, p.Code = true, outcome.Code()
+	if outcome.Err != nil {
+		p.Notes = append(p.Notes, words.Sentence("not checked: "+outcome.Err.Error()))
+	}
+	for _, problem := range outcome.Problems {
+		p.Notes = append(p.Notes, words.Sentence(problem.Text))
+	}
+	for _, incident := range outcome.Open {
+		p.Notes = append(p.Notes, words.Sentence("open incident: "+incident.Title))
+	}
+	return outcome.Brief
+}
+
+func (t turn) accept(ctx context.Context, p *progress) {
+	accepted, err := t.monitor.Accept(context.WithoutCancel(ctx), t.site)
+	if p.Done = true; err != nil {
+		p.Code, p.Notes = exit.Unknown, []string{t.site.Conceal(err.Error())}
+	}
+	for _, incident := range accepted {
+		p.Notes = append(p.Notes, words.Sentence("accepted: "+incident.Title))
+	}
+}
+
+// String says how a job stands after a turn.
+func (p progress) String() string {
+	if !p.Done {
+		return "paused with " + words.Count(p.URLs, "URL") + " fetched"
+	}
+	return strings.Join(append([]string{string(p.ending()) + "."}, p.Notes...), " ")
+}

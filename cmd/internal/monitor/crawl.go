@@ -44,7 +44,8 @@ func (w *watch) crawlDue() bool {
 
 // crawl is the step that starts or resumes a crawl, if one is due.
 func (w *watch) crawl(ctx context.Context) error {
-	if !w.crawlDue() || ctx.Err() != nil {
+	stopped := func() bool { return ctx.Err() != nil }
+	if !w.crawlDue() || stopped() {
 		return nil
 	}
 	if !w.Schedule.Paused {
@@ -57,9 +58,9 @@ func (w *watch) crawl(ctx context.Context) error {
 	run, err := w.collect(ctx)
 	w.now = w.Now()
 	w.Schedule.Spent += w.now.Sub(w.Schedule.Tried)
-	if ctx.Err() != nil && (err != nil || run.Ending == store.Interrupted) {
+	if stopped() && (err != nil || run.Ending == store.Interrupted) {
 		w.paused()
-		return nil
+		return nil //nolint:nilerr // the crawl was stopped, and has not failed
 	}
 	ctx, w.Schedule.Paused = context.WithoutCancel(ctx), false
 	if err != nil {

@@ -17,7 +17,10 @@ import (
 )
 
 // The only login that the server takes.
-const User, Password = "monitor", "s3cret"
+const (
+	User     = "monitor"
+	Password = "s3cret"
+)
 
 // A Letter is a mail as its recipient reads it.
 type Letter struct {

@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"robotaudit/audit/site"
@@ -17,13 +18,17 @@ type miss struct {
 }
 
 func caseMismatches(s *subject) []Cause {
-	folded := map[*site.Origin]*matcher.Panel{}
+	folded, hasCapitals := map[*site.Origin]*matcher.Panel{}, map[*site.Origin]bool{}
 	for _, origin := range s.Origins {
 		if origin.Own {
 			folded[origin] = matcher.Parse(bytes.ToLower(origin.Robots.Body)).Panel(site.Crawlers(s.Engines))
+			hasCapitals[origin] = slices.ContainsFunc(origin.File.Lines, func(line matcher.Line) bool {
+				return line.IsRule() && line.Value != strings.ToLower(line.Value)
+			})
 		}
 	}
 	var group Grouping[miss]
+	var verdicts []matcher.Verdict
 	for page := range s.Pages() {
 		found := miss{origin: page.Ruling.Origin}
 		panel := folded[found.origin]
@@ -31,8 +36,12 @@ func caseMismatches(s *subject) []Cause {
 			continue
 		}
 		lower := matcher.Escape(strings.ToLower(page.Address.Target()))
+		if lower == page.Address.Target() && !hasCapitals[found.origin] {
+			continue
+		}
+		verdicts = panel.Decide(verdicts[:0], lower)
 		for i, seat := range panel.SeatOf {
-			if verdict := panel.Seats[seat].Decide(lower); !verdict.Allowed() && verdict.Line() <= len(found.origin.File.Lines) {
+			if verdict := verdicts[seat]; !verdict.Allowed() && verdict.Line() <= len(found.origin.File.Lines) {
 				found.lines[i] = verdict.Line()
 			}
 		}

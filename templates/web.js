@@ -21,12 +21,20 @@ async function fetchPage(address, options) {
   }
 }
 
-function swapIn(page) {
-  const focused = document.activeElement;
-  for (const part of document.querySelectorAll("[data-live]")) {
-    const fresh = page.getElementById(part.id);
-    if (fresh && fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.cloneNode(true).childNodes);
+// patch replaces as little as it can, so that a click or a scroll under way is not lost.
+function patch(part, fresh) {
+  if (part.childNodes.length !== fresh.childNodes.length) return part.replaceChildren(...fresh.childNodes);
+  const news = [...fresh.childNodes];
+  for (const [i, child] of [...part.childNodes].entries()) {
+    if (child.isEqualNode(news[i])) continue;
+    if (child.cloneNode().isEqualNode(news[i].cloneNode())) patch(child, news[i]);
+    else child.replaceWith(news[i]);
   }
+}
+
+function swapIn(page, parts) {
+  const focused = document.activeElement;
+  for (const part of parts) patch(part, page.getElementById(part.id));
   if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
   markFaults();
 }
@@ -56,7 +64,7 @@ function keepUpdated(form) {
     working = true;
     form.ariaBusy = "true";
     while (waiting) {
-      await new Promise((resume) => setTimeout(resume, waiting.button ? 0 : 60)); // keys come in bursts
+      await new Promise((resume) => setTimeout(resume, waiting.button ? 0 : 25)); // keys come in bursts
       const { button } = waiting;
       const sent = box?.value;
       waiting = null;
@@ -65,7 +73,7 @@ function keepUpdated(form) {
       if (!page || (waiting && !button)) continue;
       // A button may have fetched a file, which must not replace what was typed meanwhile.
       if (button && box && box.value === sent) fill(box, page.getElementById(box.id).value);
-      swapIn(page);
+      swapIn(page, form.querySelectorAll("[data-live]"));
     }
     working = false;
     form.ariaBusy = "false";
@@ -83,7 +91,9 @@ function keepUpdated(form) {
     ask(event.submitter);
   });
   // Going back puts the typed values into a page that was drawn without them.
-  addEventListener("pageshow", () => performance.getEntriesByType("navigation")[0].type !== "navigate" && ask());
+  addEventListener("pageshow", () => {
+    if (form.method === "post" && performance.getEntriesByType("navigation")[0].type !== "navigate") ask();
+  });
 }
 
 function fill(box, text) {
@@ -96,7 +106,7 @@ async function poll(part) {
     const page = await fetchPage(address);
     if (!page) continue;
     address = page.getElementById(part.id).dataset.poll;
-    swapIn(page);
+    swapIn(page, [part]);
   }
 }
 
@@ -122,6 +132,7 @@ function addGroup({ target: button }) {
 }
 
 async function copyFile() {
+  if (!byId("text")) return; // the page says why there is no file
   try {
     await navigator.clipboard.writeText(byId("text").textContent);
     byId("copied").textContent = "Copied.";

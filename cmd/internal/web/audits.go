@@ -19,15 +19,15 @@ type auditsPage struct {
 }
 
 func (s *server) audits(w http.ResponseWriter, r *http.Request) error {
-	f := &auditForm{Form: url.Values{"site": {r.Form.Get("site")}}}
+	f := &auditForm{Form: url.Values{"site": {r.Form.Get("site")}}, PublicOnly: s.publicOnly()}
 	if earlier := s.runs.of(r.Form.Get("again")); earlier != nil {
-		f.Form = earlier.form
+		*f = earlier.form
+		f.askAgain()
 	}
 	return s.showAudits(w, f)
 }
 
 func (s *server) showAudits(w http.ResponseWriter, f *auditForm) error {
-	f.PublicOnly = s.publicOnly()
 	p := auditsPage{auditForm: f, Folder: s.folder, Running: s.runs.running()}
 	p.Stored, p.Damaged = s.folder.list()
 	return render(w, s.pages.audits, p)
@@ -50,7 +50,9 @@ func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
 	p := auditPage{Name: r.PathValue("site")}
 	if started := s.runs.of(p.Name); started != nil {
 		if p.Run = new(started.now()); p.Run.Failure != "" {
-			p.Retry = &auditForm{Form: started.form, Faults: faults{{"site", p.Run.Failure}}, PublicOnly: s.publicOnly()}
+			p.Retry = new(started.form)
+			p.Retry.Faults = faults{{"site", p.Run.Failure}}
+			p.Retry.askAgain()
 		}
 	}
 	var err error

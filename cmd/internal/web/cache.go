@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"robotaudit/audit"
 	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/whatif"
@@ -54,7 +53,7 @@ func (s *server) loadedFor(r *http.Request) (*loaded, error) {
 		return nil, errNoPage
 	}
 	return s.loaded.get(summary.Name, summary.Written, func() (*loaded, error) {
-		return load(r.Context(), filepath.Join(string(s.folder), summary.Name))
+		return load(r.Context(), s.folder, summary)
 	})
 }
 
@@ -71,7 +70,6 @@ func (c *cache) get(name string, written time.Time, load func() (*loaded, error)
 	if err != nil {
 		return nil, err
 	}
-	fresh.Name, fresh.written = name, written
 	c.add(fresh)
 	return fresh, nil
 }
@@ -104,8 +102,8 @@ func (c *cache) add(fresh *loaded) {
 	c.audits = kept
 }
 
-func load(ctx context.Context, dir string) (*loaded, error) {
-	stored, err := job.OpenStored(ctx, dir, 0)
+func load(ctx context.Context, out folder, summary *reported) (*loaded, error) {
+	stored, err := job.OpenStored(ctx, filepath.Join(string(out), summary.Name, store.FileName), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -122,8 +120,7 @@ func load(ctx context.Context, dir string) (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary, _ := audit.SummaryOf(run)
-	l := &loaded{Site: judged, Complete: summary.Complete}
+	l := &loaded{Site: judged, Name: summary.Name, Complete: summary.Complete, written: summary.Written}
 	l.governed = urllist.List{Entries: slices.Collect(whatif.Of(judged)), Weighted: judged.Weighted}
 	for u := range judged.URLs() {
 		l.rows = append(l.rows, searchableOf(u))

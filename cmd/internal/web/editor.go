@@ -75,11 +75,11 @@ func differenceOf(edit *whatif.Edit) *difference {
 	account := report.AccountOf(edit, examples)
 	d := &difference{EditAccount: account, Changes: fewOf(account.Changes), Shifts: fewOf(account.Shifts), Notes: fewOf(account.Notes)}
 	switch {
-	case account.EnginesLose:
+	case account.EnginesLose && (edit.Impact == nil || edit.Impact.Blocked.URLs > 0):
 		d.Tone = lint.Critical.String()
 	case edit.Outcome == compare.Equivalent:
 		d.Tone = "clear"
-	case edit.Outcome == compare.Undecided || edit.Partial:
+	case account.EnginesLose || edit.Outcome == compare.Undecided || edit.Partial:
 		d.Tone = lint.Warning.String()
 	default:
 		d.Tone = lint.Notice.String()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -22,8 +21,8 @@ const (
 
 // A run is an audit that was started from the form.
 type run struct {
-	name string     // of the site's folder
-	form url.Values // to offer again if it fails
+	name string    // of the site's folder
+	form auditForm // to offer again
 	stop context.CancelFunc
 
 	mu    sync.Mutex
@@ -47,7 +46,7 @@ func (s runState) Elapsed() time.Duration { return time.Since(s.Started).Round(t
 // Known returns how many pages there are to fetch, as far as the crawl can tell yet.
 func (s runState) Known() int { return s.Fetched + s.Queued }
 
-func newRun(name string, form url.Values) *run {
+func newRun(name string, form auditForm) *run {
 	return &run{name: name, form: form, state: runState{Name: name, Started: time.Now()}}
 }
 

@@ -65,7 +65,7 @@ func (s *server) search(w http.ResponseWriter, r *http.Request) error {
 
 func (p *searchPage) filter() func(searchable) bool {
 	terms, verdict, isKind := strings.Fields(strings.ToLower(p.Form.Get("q"))), p.Form.Get("verdict"), p.kind()
-	hasVerdict := site.PerRuling(func(ruling *site.Ruling) bool { return p.VerdictOn(ruling).String() == verdict })
+	hasVerdict := site.PerRuling(func(ruling *site.Ruling) bool { return p.verdictOn(ruling).String() == verdict })
 	return func(row searchable) bool {
 		for _, term := range terms {
 			if !strings.Contains(row.text, term) {
@@ -89,20 +89,37 @@ func (p *searchPage) kind() func(*site.URL) bool {
 	return func(*site.URL) bool { return true }
 }
 
-// VerdictOn counts a URL as blocked if it is blocked for any chosen crawler.
-func (p *searchPage) VerdictOn(ruling *site.Ruling) (verdict site.Verdict) {
+// verdictOn counts a URL as blocked if it is blocked for any chosen crawler.
+func (p *searchPage) verdictOn(ruling *site.Ruling) (verdict site.Verdict) {
 	for _, agent := range p.Chosen {
 		verdict = max(verdict, ruling.Verdict(agent))
 	}
 	return verdict
 }
 
+// A rest is the chosen crawlers that no rule blocks.
+type rest struct {
+	Verdict  site.Verdict
+	Crawlers int
+}
+
+// Unblocked returns nil if every chosen crawler is blocked.
+func (p *searchPage) Unblocked(ruling *site.Ruling) *rest {
+	open := slices.DeleteFunc(slices.Clone(p.Chosen), func(a site.Agent) bool { return ruling.Verdict(a) == site.Blocked })
+	if len(open) == 0 {
+		return nil
+	}
+	return &rest{ruling.Verdict(open[0]), len(open)}
+}
+
 // Total is how many URLs the audit has.
 func (p *searchPage) Total() int { return len(p.rows) }
 
-// First and Last number the rows that are shown.
+// First numbers the first row that is shown.
 func (p *searchPage) First() int { return p.Skipped + 1 }
-func (p *searchPage) Last() int  { return p.Skipped + len(p.Rows) }
+
+// Last numbers the last.
+func (p *searchPage) Last() int { return p.Skipped + len(p.Rows) }
 
 // Turn returns the address of the page that is so many pages on.
 func (p *searchPage) Turn(pages int) string {

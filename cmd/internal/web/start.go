@@ -3,7 +3,6 @@ package web
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -24,28 +23,42 @@ type auditForm struct {
 	Form       url.Values
 	Faults     faults
 	PublicOnly bool
+
+	hadList, hadPassword bool
 }
 
 // Crawlers are those chosen.
 func (f *auditForm) Crawlers() choice { return choiceIn(f.Form) }
 
+// askAgain points out what a page cannot fill in again, so that no audit goes without it unnoticed.
+func (f *auditForm) askAgain() {
+	if f.hadList {
+		f.Faults.note("urls", errors.New("choose the list again"))
+	}
+	if f.hadPassword {
+		f.Faults.note("password", errors.New("type the password again"))
+	}
+}
+
 // HasMore reports whether any of the rarer settings is in use.
 func (f *auditForm) HasMore() bool {
-	for _, field := range []string{"max-pages", "rate", "include", "exclude", "no-crawl", "fetch-blocked", "same-origin", "login"} {
+	for _, field := range []string{"max-pages", "rate", "include", "exclude", "no-crawl", "fetch-blocked", "same-origin", "user"} {
 		if f.Form.Get(field) != "" {
 			return true
 		}
 	}
-	return false
+	return f.hadPassword
 }
 
 func (s *server) startAudit(w http.ResponseWriter, r *http.Request) error {
-	f := &auditForm{Form: r.PostForm}
+	f := &auditForm{Form: r.PostForm, PublicOnly: s.publicOnly(), hadPassword: r.PostForm.Get("password") != ""}
+	f.hadList = r.MultipartForm != nil && r.MultipartForm.File["urls"] != nil
 	settings, name := f.settings(s.connection(), s.folder)
 	if f.Faults == nil {
 		s.begin(r, f, settings, name)
 	}
 	if f.Faults != nil {
+		f.askAgain()
 		return s.showAudits(w, f)
 	}
 	http.Redirect(w, r, auditPath(name), http.StatusSeeOther)
@@ -54,9 +67,8 @@ func (s *server) startAudit(w http.ResponseWriter, r *http.Request) error {
 
 // begin starts the audit, or notes in the form why it cannot.
 func (s *server) begin(r *http.Request, f *auditForm, settings job.Settings, name string) {
-	remembered := maps.Clone(f.Form)
-	remembered.Del("login")
-	started := newRun(name, remembered)
+	f.Form.Del("password")
+	started := newRun(name, *f)
 	console := job.Console{Say: started.say, Progress: started.progress}
 
 	// An uploaded list is the job's standard input, and goes by its own name in messages.
@@ -91,9 +103,9 @@ func (f *auditForm) settings(connection input.Connection, out folder) (s job.Set
 	s.Scope.Include, s.Scope.Exclude = f.patterns("include"), f.patterns("exclude")
 	s.MaxPages = f.maxPages()
 	s.Connection = connection
-	s.Connection.Rate, s.Connection.Auth = f.rate(), f.Form.Get("login")
-	if login := s.Connection.Auth; login != "" && !strings.Contains(login, ":") {
-		f.Faults.note("login", errors.New("write the login as user:password"))
+	s.Connection.Rate = f.rate()
+	if login := strings.TrimSpace(f.Form.Get("user")) + ":" + f.Form.Get("password"); login != ":" {
+		s.Connection.Auth = login
 	}
 	return s, name
 }

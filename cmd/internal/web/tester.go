@@ -37,12 +37,13 @@ type testerPage struct {
 	Whole      bool // list every line
 	PublicOnly bool
 	Faults     faults
+	Unfinished string // what is wrong with a URL that is still being typed
 	Slips      string // tokens that may be mistyped
 
 	Live   robotsfile.File // has no Name until one is read
 	File   robotsfile.File // the one that is judged by
 	Edited bool            // File is a draft
-	Unread weburl.Origin   // whose file must be read before there is a verdict
+	Unread weburl.Origin   // the URL's, if Live is not its file
 
 	Explanation *tester.Explanation
 	Difference  *difference
@@ -58,9 +59,13 @@ func (s *server) tester(w http.ResponseWriter, r *http.Request) error {
 	p.PublicOnly = s.publicOnly()
 	pressed := r.PostForm.Get("do")
 	address, err := p.address(pressed)
-	p.Faults.note("url", err)
+	if err != nil && pressed == "" {
+		p.Unfinished = words.Sentence(err.Error())
+	} else {
+		p.Faults.note("url", err)
+	}
 	if !address.IsZero() && p.reads(pressed) {
-		if err := p.read(r.Context(), s.connection(), address.Origin(), pressed != pressedCompare || !p.Edited); err != nil {
+		if err := p.read(r.Context(), s.connection(), address.Origin(), pressed == pressedRead); err != nil {
 			return err
 		}
 	}
@@ -89,9 +94,6 @@ func testerIn(form url.Values) (*testerPage, error) {
 		}
 		p.Live = robotsfile.Stored(robots)
 	}
-	if strings.TrimSpace(p.Box) == "" && len(p.Live.Robots.Body) == 0 {
-		p.Box = "" // a stray space is no draft, and would allow everything
-	}
 	p.File, p.Edited = draftOf(p.Box, p.Live)
 	return p, nil
 }
@@ -102,9 +104,12 @@ func (p *testerPage) Carried() (string, error) {
 	return string(carried), err
 }
 
+// HoldsDraft reports whether the box has work of the user's in it.
+func (p *testerPage) HoldsDraft() bool { return p.Edited && strings.TrimSpace(p.Box) != "" }
+
 // reads reports whether a button asks for the live file.
 func (p *testerPage) reads(pressed string) bool {
-	return pressed == pressedRead || pressed == pressedCompare || pressed == pressedTest && !p.Edited
+	return pressed == pressedRead || pressed == pressedCompare || pressed == pressedTest && !p.HoldsDraft()
 }
 
 // address returns the URL to test, which is zero if there is none yet.
@@ -112,7 +117,7 @@ func (p *testerPage) address(pressed string) (weburl.URL, error) {
 	var base weburl.URL
 	if p.Live.Name != "" {
 		base = weburl.Origin(p.Live.Robots.Origin).Root()
-	} else if p.Edited && !p.reads(pressed) {
+	} else if p.HoldsDraft() && !p.reads(pressed) {
 		base = weburl.Nowhere.Root()
 	}
 	if strings.TrimSpace(p.URL) == "" {
@@ -129,13 +134,13 @@ func (p *testerPage) address(pressed string) (weburl.URL, error) {
 }
 
 // read fetches an origin's file. A draft is never lost to a file that could not be read.
-func (p *testerPage) read(ctx context.Context, connection input.Connection, origin weburl.Origin, intoBox bool) error {
+func (p *testerPage) read(ctx context.Context, connection input.Connection, origin weburl.Origin, overDraft bool) error {
 	options, err := connection.Options()
 	if err != nil {
 		return err
 	}
 	p.Live = robotsfile.Live(ctx, origin.RobotsTxt(), options)
-	if intoBox && (p.Live.Robots.Outcome.Known() || !p.Edited) {
+	if !p.HoldsDraft() || overDraft && p.Live.Robots.Outcome.Known() {
 		p.Box = inBox(string(p.Live.Robots.Body))
 	}
 	p.File, p.Edited = draftOf(p.Box, p.Live)
@@ -145,11 +150,10 @@ func (p *testerPage) read(ctx context.Context, connection input.Connection, orig
 func (p *testerPage) judge(address weburl.URL) {
 	crawlers, err := job.ChooseAgents(p.Crawlers.list(), func(slips string) { p.Slips = words.Sentence(slips) })
 	p.Faults.note("tokens", errors.Unwrap(err)) // without the flag's name
-	if !address.IsZero() && !p.Edited && string(address.Origin()) != p.Live.Robots.Origin {
+	if !address.IsZero() && address.Origin() != weburl.Nowhere && string(address.Origin()) != p.Live.Robots.Origin {
 		p.Unread = address.Origin()
-		return
 	}
-	if p.File.Name == "" {
+	if !p.HoldsDraft() && (p.Unread != "" || p.Live.Name == "") {
 		return
 	}
 	var marks map[int]report.LineMark

@@ -1,0 +1,136 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"robotaudit/audit/sitetest"
+)
+
+func TestFaultsStandBesideTheirFields(t *testing.T) {
+	s := start(t, Access{})
+	for _, c := range []struct{ path, field, typed, want string }{
+		{"/", "Disallow", "Disallow: /a", "whole line"},
+		{"/generated/download", "Sitemaps", "/sitemap.xml", "not a full address"},
+		{"/generated/test", "CrawlDelay", "slow", "number of seconds"},
+		{"/test", "url", "cart", "neither a URL nor a path"},
+		{"/test", "url", "/cart", "give the full URL"},
+		{"/test", "tokens", "Mozilla/5.0", "not a robots.txt token"},
+		{"/audits", "site", `"><b>`, "not a valid address"},
+		{"/audits", "max-pages", "-1", "no number of pages"},
+		{"/audits", "rate", "NaN", "Give a number"},
+		{"/audits", "include", "blog", "would match nothing"},
+	} {
+		page := s.post(c.path, url.Values{c.field: {c.typed}, "do": {"test"}}).says("#"+c.field+"-fault", c.want)
+		if field := page.Find("#" + c.field); field.AttrOr("value", field.Text()) != c.typed {
+			t.Errorf("%s did not keep %q", c.field, c.typed)
+		}
+	}
+	page := s.post("/audits", url.Values{"password": {"secret"}}).says("#password-fault", "again")
+	if strings.Contains(page.body, "secret") {
+		t.Error("the password is in the page")
+	}
+	s.upload("", "/a").says("#urls-fault", "Choose the list again")
+	s.upload(sitetest.Serve(t, shop()).URL, "nothing here").says("#urls-fault", "clicks.csv: ")
+}
+
+func TestTheTesterNeverJudgesByTheWrongFile(t *testing.T) {
+	s, first := start(t, Access{}), sitetest.Serve(t, shop()).URL
+	closed := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /\n"}).URL
+	failing := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "HTTP 503\n\n"}).URL
+	live := s.post("/test", url.Values{"url": {first}, "do": {"test"}}).Find("[name=live]").AttrOr("value", "")
+	try := func(address, box, pressed string) reply {
+		return s.post("/test", url.Values{"url": {address}, "robots": {box}, "live": {live}, "do": {pressed}})
+	}
+	const draft = "User-agent: *\nDisallow: /draft\n"
+
+	try("/cart/", inBox(shopRules), "").says(".case h3", "blocked").lacks("#difference")
+	for _, box := range []string{inBox(shopRules), "", " \n"} {
+		try(closed, box, "").lacks(".case").says("#verdicts", "Press Test")
+		try(closed, box, pressedTest).says(".case h3", "blocked")
+	}
+	try(closed, draft, pressedTest).says("#verdicts", "has a robots.txt of its own").says("#robots", "/draft")
+	try(closed, draft, pressedCompare).says("#difference", "Newly allowed").says("#robots", "/draft")
+	try(closed, draft, pressedRead).says(".case h3", "blocked").lacks("#difference")
+	try(failing, draft, pressedRead).says("#robots", "/draft").says("#difference", "could not be read").lacks(".effect")
+}
+
+func TestALongFileIsListedWhereItMatters(t *testing.T) {
+	var file strings.Builder
+	file.WriteString("User-agent: *\n")
+	for i := range 1000 {
+		fmt.Fprintf(&file, "Disallow: /%d/\n", i)
+	}
+	s, form := start(t, Access{}), url.Values{"url": {"/500/"}, "robots": {file.String()}}
+	s.post("/test", form).says("#line-502.blocks", "Disallow: /500/").says("#listing", "996 lines").lacks("#line-700")
+	form.Set("whole", "on")
+	s.post("/test", form).says("#line-700", "/698/")
+}
+
+func TestSearchAndWhatIfFollowTheLatestAudit(t *testing.T) {
+	s, site := start(t, Access{}), sitetest.Serve(t, shop()).URL
+	path := s.ended(s.post("/audits", url.Values{"site": {site}})).path
+	for query, want := range map[string]string{
+		"": "/ /blog/oak /blog/caf%C3%A9 /cart/saved", "q=OILING+blog": "/blog/oak", "q=caf%C3%A9": "/blog/caf%C3%A9", "q=nothing": "",
+		"verdict=blocked&agent=GPTBot": "/cart/saved", "kind=noindex": "/blog/caf%C3%A9", "kind=asset": "", "skip=3": "/cart/saved",
+	} {
+		if got := s.get(path + "/urls?" + query).lacks("img").text("#rows a.url"); got != want {
+			t.Errorf("%q finds %q, want %q", query, got, want)
+		}
+	}
+
+	list := "url,clicks\n/blog/oak,1200\n"
+	for i := range 60 {
+		list += fmt.Sprintf("/cart/%d,1\n", i)
+	}
+	s.ended(s.upload(site, list)).says("#audit", "clicks.csv: ")
+	next := s.get(path+"/urls?q=cart").says("#shown", "1 to 50 of 61 URLs").Find("#next").AttrOr("href", "")
+	s.get(path+"/urls"+next).says("#shown", "51 to 61 of 61 URLs").lacks("#next")
+	s.post(path+"/what-if", url.Values{"robots": {"User-agent: *\nDisallow: /blog/\n"}}).
+		says("#impact", "blocks 2 URLs with 1,200 clicks and opens 61 URLs with 60 clicks")
+}
+
+func TestAnAuditUsesTheFormsLogin(t *testing.T) {
+	site := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if user, password, _ := r.BasicAuth(); user+":"+password != "me:secret" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		shop().ServeHTTP(w, r)
+	}))
+	s := start(t, Access{})
+	page := s.ended(s.post("/audits", url.Values{"site": {site.URL}, "user": {"me"}, "password": {"secret"}})).says("#totals", "4 pages")
+	again := s.get(page.Find("#totals a").AttrOr("href", "")).says("#password-fault", "again")
+	if strings.Contains(again.body, "secret") {
+		t.Error("the password was kept")
+	}
+}
+
+func TestAuditsAreLimitedAndCanBeStopped(t *testing.T) {
+	waiting := make(chan bool, 10)
+	stalling := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/blog/oak" {
+			shop().ServeHTTP(w, r)
+			return
+		}
+		waiting <- true
+		<-r.Context().Done()
+	})
+	var forms []url.Values
+	for range maxRunning + 1 {
+		forms = append(forms, url.Values{"site": {sitetest.Serve(t, stalling).URL}})
+	}
+	s := start(t, Access{})
+	first := s.post("/audits", forms[0])
+	<-waiting
+	s.post("/audits", forms[0]).says("#site-fault", "being audited already")
+	s.post("/audits", forms[1]).says("#stop", "Stop")
+	s.post("/audits", forms[2]).says("#site-fault", "the most at once")
+
+	s.ended(s.post(first.path+"/stop", nil)).says("#audit", "not complete").says("#files", "report.html")
+	s.get("/audits").says("#stored", "seen in part")
+	s.post("/audits", forms[2]).says("#stop", "Stop")
+}

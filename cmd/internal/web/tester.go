@@ -69,7 +69,7 @@ func (s *server) tester(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
-	p.judge(address)
+	p.judge(address, &s.linter)
 	return render(w, s.pages.tester, p)
 }
 
@@ -147,7 +147,7 @@ func (p *testerPage) read(ctx context.Context, connection input.Connection, orig
 	return nil
 }
 
-func (p *testerPage) judge(address weburl.URL) {
+func (p *testerPage) judge(address weburl.URL, linter *linter) {
 	crawlers, err := job.ChooseAgents(p.Crawlers.list(), func(slips string) { p.Slips = words.Sentence(slips) })
 	p.Faults.note("tokens", errors.Unwrap(err)) // without the flag's name
 	if !address.IsZero() && address.Origin() != weburl.Nowhere && string(address.Origin()) != p.Live.Robots.Origin {
@@ -164,7 +164,7 @@ func (p *testerPage) judge(address weburl.URL) {
 	if p.Edited && p.Live.Name != "" && p.Live.Robots.Outcome.Known() {
 		p.Difference = differenceOf(whatif.Compare(p.Live, p.File, nil))
 	}
-	p.Findings = p.File.Lint()
+	p.Findings = linter.findings(p.File)
 	p.Listing = listingOf(p.File.File, marks, p.Findings, p.Whole)
 }
 

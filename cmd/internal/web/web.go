@@ -28,6 +28,7 @@ type server struct {
 	folder folder
 	runs   *runs
 	loaded cache
+	linter linter
 }
 
 // Serve answers requests until ctx ends. Then it stops the running audits,

@@ -23,12 +23,11 @@ func FetchRobots(ctx context.Context, request Request, origins []weburl.Origin) 
 	if request.Target.guessedScheme && slices.Contains(origins, request.Target.overHTTP().Server) && !slices.Contains(origins, request.Target.Server) {
 		request.Target = request.Target.overHTTP()
 	}
-	v := &Visit{request: request}
-	if err := v.prepare(); err != nil {
+	if err := request.prepare(); err != nil {
 		return nil, InputError{err}
 	}
-	v.request.Fetch.Site = request.Target.Server
-	v.client = fetch.New(ctx, v.request.Fetch)
+	request.Fetch.Site = request.Target.Server
+	v := &Visit{request: request, client: fetch.New(ctx, request.Fetch)}
 	return v.fetchRobots(ctx, origins), errors.Join(ctx.Err(), v.Close())
 }
 

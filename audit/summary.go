@@ -2,7 +2,6 @@ package audit
 
 import (
 	"encoding/json"
-	"time"
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
@@ -71,13 +70,4 @@ func summarise(findings []check.Finding) []FindingSummary {
 func SummaryOf(run store.Run) (summary Summary, reported bool) {
 	err := json.Unmarshal([]byte(run.Summary), &summary)
 	return summary, err == nil
-}
-
-// resumable reports whether going on with a run would not pass off old facts as
-// today's. One that ran to its end with gaps may be filled in the same day; a
-// daily job that always passes --resume starts afresh.
-func resumable(run store.Run, now time.Time) bool {
-	const sameDay = 12 * time.Hour
-	summary, reported := SummaryOf(run)
-	return !summary.Complete && (!reported || run.Ending != store.Finished || now.Sub(run.Started.Time) < sameDay || now.Sub(run.Ended.Time) < time.Hour)
 }

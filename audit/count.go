@@ -1,0 +1,93 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+)
+
+// A Block is one rule and the URLs that it closes to any chosen crawler.
+type Block struct {
+	Origin        *site.Origin
+	Rule          *matcher.Rule
+	Agents        []string
+	Pages, Assets int
+	Weight        int64
+	Sections      []SectionCount // largest first
+	Examples      []*site.URL
+}
+
+// A SectionCount is some of a section's pages.
+type SectionCount struct {
+	Name  string
+	Pages int
+}
+
+const maxBlockExamples = 20
+
+// countRules totals what each rule decides, from the rulings alone.
+func (r *Result) countRules() {
+	r.Decided = map[*matcher.Rule]int{}
+	blockOf := map[*matcher.Rule]int{}
+	for _, origin := range r.Site.Origins {
+		for _, ruling := range origin.Rulings {
+			r.Counts.Pages += ruling.Pages
+			r.Counts.Assets += ruling.Assets
+			for _, decision := range ruling.Decisions(r.Site.Agents) {
+				r.Decided[decision.Rule] += ruling.Pages + ruling.Assets
+				if !decision.Rule.Blocks() || ruling.Pages+ruling.Assets == 0 {
+					continue
+				}
+				if _, known := blockOf[decision.Rule]; !known {
+					blockOf[decision.Rule] = len(r.Blocks)
+					r.Blocks = append(r.Blocks, Block{Origin: origin, Rule: decision.Rule})
+				}
+				r.Blocks[blockOf[decision.Rule]].add(ruling, decision.Agents, r.Exposure.Sections)
+			}
+		}
+	}
+	slices.SortStableFunc(r.Blocks, func(a, b Block) int { return cmp.Or(b.Pages-a.Pages, b.Assets-a.Assets) })
+}
+
+func (b *Block) add(ruling *site.Ruling, tokens []string, sections []site.Section) {
+	b.Pages, b.Assets = b.Pages+ruling.Pages, b.Assets+ruling.Assets
+	for _, token := range tokens {
+		if !slices.Contains(b.Agents, token) {
+			b.Agents = append(b.Agents, token)
+		}
+	}
+	for _, section := range sections {
+		if section.Rulings[ruling] == 0 {
+			continue
+		}
+		i := slices.IndexFunc(b.Sections, func(c SectionCount) bool { return c.Name == section.Name })
+		if i < 0 {
+			i, b.Sections = len(b.Sections), append(b.Sections, SectionCount{Name: section.Name})
+		}
+		b.Sections[i].Pages += section.Rulings[ruling]
+	}
+	slices.SortStableFunc(b.Sections, func(a, b SectionCount) int { return b.Pages - a.Pages })
+}
+
+// countURLs adds what only the URLs themselves can tell.
+func (r *Result) countURLs() {
+	blockOf := map[*matcher.Rule]*Block{}
+	for i, block := range r.Blocks {
+		blockOf[block.Rule] = &r.Blocks[i]
+	}
+	bansOn := site.PerRuling(func(ruling *site.Ruling) []site.Decision { return ruling.Bans(r.Site.Agents) })
+	for u := range r.Site.URLs() {
+		if u.Answer != nil && u.Answer.Status != 0 {
+			r.Counts.Fetched++
+		}
+		for _, ban := range bansOn(u.Ruling) {
+			block := blockOf[ban.Rule]
+			block.Weight += u.Weight
+			if len(block.Examples) < maxBlockExamples {
+				block.Examples = append(block.Examples, u)
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+// Package audit collects a site into a store, and judges a stored run.
+//
+// [Contact] and [Visit.Collect] gather facts; [Judge] turns a run's facts into
+// the one [Result] that every report is drawn from.
+package audit
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"robotaudit/audit/crawl"
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/agents"
+)
+
+// A Request says what to collect, and how.
+type Request struct {
+	Target  Target
+	Agents  string        // kept with the run, for later reports
+	Fetch   fetch.Options // the site is taken from Target
+	Crawl   crawl.Options // so is the start; a non-nil Robots stands in for the site's file
+	Probe   []agents.Agent
+	Resume  bool
+	MaxTime time.Duration
+}
+
+// An InputError is a request that cannot be carried out as it was made.
+type InputError struct{ error }
+
+func (e InputError) Unwrap() error { return e.error }
+
+// prepare completes the options with what the target implies, and opens its folder if it has one.
+func (r *Request) prepare() (err error) {
+	target, options, crawling := r.Target, &r.Fetch, &r.Crawl
+	if crawling.Robots != nil {
+		crawling.Settings.RobotsSHA256 = fmt.Sprintf("%x", sha256.Sum256(crawling.Robots))
+	}
+	if target.StandIn {
+		options.StandsFor, crawling.Earlier = target.Start, nil
+	}
+	if target.login != nil {
+		password, _ := target.login.Password()
+		options.Header = WithLogin(options.Header, target.login.Username(), password)
+	}
+	if target.Folder != "" {
+		if mount := target.Start.Path(); mount != "/" && crawling.Robots == nil {
+			return fmt.Errorf("the folder will be served under %s, so the robots.txt that governs it is not in it: give that file with --robots", mount)
+		}
+		crawling.Settings.SameOrigin = true
+		options.Folder, err = os.OpenRoot(target.Folder)
+	}
+	options.SameOrigin = crawling.Settings.SameOrigin
+	if !target.StandIn && !options.SameOrigin && crawling.Robots == nil {
+		crawling.AlsoRobots = otherForms
+	}
+	return err
+}
+
+// WithLogin returns header with basic authentication added.
+func WithLogin(header http.Header, user, password string) http.Header {
+	request := http.Request{Header: http.Header{}}
+	if header != nil {
+		request.Header = header.Clone()
+	}
+	request.SetBasicAuth(user, password)
+	return request.Header
+}
+
+// otherForms returns the http, https, www and bare forms of a public site's
+// address, each of which has a robots.txt of its own.
+func otherForms(home weburl.Origin) (forms []weburl.Origin) {
+	if home.Host() != home.Hostname() || net.ParseIP(home.Hostname()) != nil || !strings.Contains(home.Site(), ".") {
+		return nil
+	}
+	for _, scheme := range []string{"https://", "http://"} {
+		forms = append(forms, weburl.Origin(scheme+home.Host()))
+		if home.Site() == home.Domain() {
+			forms = append(forms, weburl.Origin(scheme+home.Site()), weburl.Origin(scheme+"www."+home.Site()))
+		}
+	}
+	return forms
+}

@@ -3,7 +3,6 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -14,7 +13,6 @@ import (
 	"path/filepath"
 
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/sync/errgroup"
 
 	"robotaudit/audit"
 	"robotaudit/matcher/lint"
@@ -52,12 +50,6 @@ func (o Options) Check() error {
 	return nil
 }
 
-// A file is a report and the function that writes it.
-type file struct {
-	name  string
-	write func(io.Writer) error
-}
-
 // Write puts an audit's reports into a folder.
 func Write(ctx context.Context, dir string, r *audit.Result, options Options) error {
 	files := []file{{HTMLFile, func(w io.Writer) error { return writeHTML(w, r, options.Brand) }}}
@@ -93,49 +85,4 @@ func removeStale(dir string, options Options) error {
 		}
 	}
 	return nil
-}
-
-// replace writes every file under another name and renames none until all are
-// whole, so that a failure leaves the earlier reports as they were.
-func replace(dir string, files []file) error {
-	draft := func(f file) string { return filepath.Join(dir, "."+f.name+".new") }
-	var writers errgroup.Group
-	for _, f := range files {
-		writers.Go(func() error {
-			if err := create(draft(f), f.write); err != nil {
-				return fmt.Errorf("writing %s: %w", filepath.Join(dir, f.name), withoutPath(err))
-			}
-			return nil
-		})
-	}
-	err := writers.Wait()
-	for _, f := range files {
-		if err == nil {
-			err = os.Rename(draft(f), filepath.Join(dir, f.name))
-		}
-		if err != nil {
-			_ = os.Remove(draft(f)) // the next run overwrites any that is left
-		}
-	}
-	return err
-}
-
-func create(path string, write func(io.Writer) error) error {
-	out, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriterSize(out, 1<<16)
-	if err = write(buffered); err == nil {
-		err = buffered.Flush()
-	}
-	return errors.Join(err, out.Close())
-}
-
-// withoutPath drops the draft's name from an error.
-func withoutPath(err error) error {
-	if failure, ok := errors.AsType[*os.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }

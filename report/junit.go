@@ -110,7 +110,7 @@ func acceptedText(acceptance check.Acceptance) string {
 func findingText(s *site.Site, finding check.Finding) string {
 	const mostCauses, mostURLs = 10, 5
 	lines := []string{fmt.Sprintf("%s (%s, %s). %s", finding.Title, finding.Severity, extent(finding), finding.Explanation)}
-	for _, cause := range finding.Causes[:min(len(finding.Causes), mostCauses)] {
+	for _, cause := range first(finding.Causes, mostCauses) {
 		lines = append(lines, "", cause.Summary)
 		shown := 0
 		for subject := range subjectsOf(s, cause) {

@@ -54,7 +54,7 @@ func (t *terminal) findings(findings []check.Finding) {
 		t.line()
 		t.line("  ", t.styled(severityStyle(finding.Severity), fmt.Sprintf("%-10s", finding.Severity)),
 			t.styled(bold, finding.Title), t.styled(faint, fmt.Sprintf("  %s, %s", finding.ID, extent(finding))))
-		for _, cause := range finding.Causes[:min(len(finding.Causes), mostCauses)] {
+		for _, cause := range first(finding.Causes, mostCauses) {
 			text := cause.Summary
 			if len(cause.Lines) > 0 {
 				text = fmt.Sprintf("Line %d: %s", cause.Lines[0], text)

@@ -35,7 +35,7 @@ func (t *terminal) verdictSummary(test *tester.Test) {
 	t.line()
 	t.paragraph(bold, 0, tallySentence(test))
 	bans := test.Bans()
-	for _, ban := range bans[:min(len(bans), mostBans)] {
+	for _, ban := range first(bans, mostBans) {
 		t.labelled(normal, "  - ", normal, 4, banSentence(test, ban))
 	}
 	if more := len(bans) - mostBans; more > 0 {

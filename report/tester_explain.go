@@ -84,7 +84,7 @@ func (m LineMark) String() string {
 func LineMarks(e tester.Explanation, most int) map[int]LineMark {
 	marks := map[int]LineMark{}
 	mark := func(as LineMark, lines ...int) {
-		for _, line := range lines[:min(len(lines), most)] {
+		for _, line := range first(lines, most) {
 			marks[line] = max(marks[line], as)
 		}
 	}
@@ -93,7 +93,7 @@ func LineMarks(e tester.Explanation, most int) map[int]LineMark {
 	}
 	for _, c := range e.Cases {
 		mark(groupMark, c.Groups...)
-		for _, remark := range c.Others[:min(len(c.Others), most)] {
+		for _, remark := range first(c.Others, most) {
 			mark(lostMark, remark.Line)
 		}
 		if c.Rule != nil && c.Rule.Blocks() {

@@ -168,8 +168,5 @@ func quoteRule(origin *site.Origin, rule *matcher.Rule) string {
 
 func quote(text string) string {
 	const longest = 120
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
-	}
-	return `"` + text + `"`
+	return `"` + words.Clip(text, longest) + `"`
 }

@@ -6,13 +6,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dustin/go-humanize"
-
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
+	"robotaudit/matcher/words"
 )
 
-var errEntries = fmt.Errorf("%w: it lists more than %s addresses", ErrTooLarge, humanize.Comma(MaxEntries))
+var errEntries = fmt.Errorf("%w: it lists more than %s addresses", ErrTooLarge, words.Number(MaxEntries))
 
 // A role is what an address is to the sitemap.
 type role uint8

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"robotaudit/matcher/words"
 )
 
 // A fault is a kind of mistake that does not stop a file from being read.
@@ -60,7 +60,7 @@ func (f *faults) sentences() []string {
 	for kind, found := range f {
 		var details []string
 		if found.count > 1 {
-			details = append(details, humanize.Comma(int64(found.count))+" times")
+			details = append(details, words.Number(found.count)+" times")
 		}
 		if found.example != "" {
 			details = append(details, fmt.Sprintf("%.100q", found.example))

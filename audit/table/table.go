@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
+	"robotaudit/matcher/words"
 )
 
 // Input past these limits is refused with [ErrTooLarge].
@@ -29,7 +29,7 @@ var ErrTooLarge = errors.New("too large")
 
 var (
 	errBytes = fmt.Errorf("%w: it holds more than %d MB; delete the columns that are not needed, or split it", ErrTooLarge, MaxBytes>>20)
-	errRows  = fmt.Errorf("%w: it has more than %s rows; split it", ErrTooLarge, humanize.Comma(MaxRows))
+	errRows  = fmt.Errorf("%w: it has more than %s rows; split it", ErrTooLarge, words.Number(MaxRows))
 )
 
 // A Sheet is one table: a text file, or one sheet of a workbook.

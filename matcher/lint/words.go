@@ -11,10 +11,7 @@ import (
 // quote sets text from the file apart, shortened, with invisible characters spelt out.
 func quote(text string) string {
 	const longest = 70
-	if letters := []rune(text); len(letters) > longest {
-		text = string(letters[:longest]) + "…"
-	}
-	return strconv.Quote(text)
+	return strconv.Quote(words.Clip(text, longest))
 }
 
 func quoteRule(rule *matcher.Rule) string { return quote(rule.String()) }

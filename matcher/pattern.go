@@ -1,6 +1,9 @@
 package matcher
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Pattern is a rule's path, split at its stars.
 type Pattern struct {
@@ -44,4 +47,9 @@ func (p *Pattern) Matches(target string) bool {
 		rest = rest[at+len(piece):]
 	}
 	return true
+}
+
+// MatchesAny reports whether one of the patterns matches a URL's path and query.
+func MatchesAny(patterns []Pattern, target string) bool {
+	return slices.ContainsFunc(patterns, func(p Pattern) bool { return p.Matches(target) })
 }

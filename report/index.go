@@ -75,13 +75,9 @@ func (x Index) Headline() audit.Headline {
 	return headline
 }
 
-func aiPurposes() []agents.Purpose {
-	return []agents.Purpose{agents.AITraining, agents.AISearch, agents.AIUser}
-}
-
 // aiAgents returns each AI crawler that was judged for any site.
 func (x Index) aiAgents() (tokens []string) {
-	for _, purpose := range aiPurposes() {
+	for _, purpose := range agents.AIPurposes() {
 		for _, brief := range x.Sites {
 			for _, agent := range brief.Use(purpose).Agents {
 				if !slices.Contains(tokens, agent.Token) {
@@ -103,7 +99,7 @@ func reportOf(brief audit.Brief) string {
 func (x Index) sheet() sheet {
 	header := []string{"name", "site", "status", "problem", "report"}
 	figures := []string{"critical", "warning", "notice", "complete", "pages", "google_allowed", "google_blocked"}
-	for _, purpose := range aiPurposes() {
+	for _, purpose := range agents.AIPurposes() {
 		prefix := strings.ReplaceAll(string(purpose), "-", "_")
 		figures = append(figures, prefix+"_open", prefix+"_judged")
 	}
@@ -128,7 +124,7 @@ func figureCells(brief audit.Brief, tokens []string) []string {
 		strconv.Itoa(brief.Critical), strconv.Itoa(brief.Warning), strconv.Itoa(brief.Notice), strconv.FormatBool(brief.Complete),
 		strconv.Itoa(brief.Pages), strconv.Itoa(brief.Google.Allowed), strconv.Itoa(brief.Google.Blocked),
 	}
-	for _, purpose := range aiPurposes() {
+	for _, purpose := range agents.AIPurposes() {
 		use := brief.Use(purpose)
 		cells = append(cells, numberIf(use.Agents != nil, int64(use.Open)), strconv.Itoa(len(use.Agents)))
 	}

@@ -48,7 +48,7 @@ func writeIndexHTML(w io.Writer, page indexPage) error {
 		"text":     func(text string) string { return shorten(Plain(text), maxTextRunes) },
 		"date":     date,
 		"heat":     heatOf,
-		"purposes": aiPurposes,
+		"purposes": agents.AIPurposes,
 		"address":  addressOf,
 		"findings": findingCounts,
 		"report":   func(brief audit.Brief) string { return (&url.URL{Path: reportOf(brief)}).String() },

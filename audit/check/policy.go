@@ -42,10 +42,6 @@ type promise struct {
 	crawlers []site.Agent
 }
 
-func anyMatches(patterns []matcher.Pattern, target string) bool {
-	return slices.ContainsFunc(patterns, func(pattern matcher.Pattern) bool { return pattern.Matches(target) })
-}
-
 func (p promise) scope() string {
 	if slices.Contains(p.Paths, "/") {
 		return "the whole site"
@@ -81,7 +77,7 @@ func offenders(promises []promise, ruling *site.Ruling, target string) (tokens [
 			continue
 		}
 		overruled := slices.ContainsFunc(promises[1:], func(later promise) bool {
-			return anyMatches(later.reach, target) && slices.ContainsFunc(later.crawlers, func(a site.Agent) bool { return a.Token == agent.Token })
+			return matcher.MatchesAny(later.reach, target) && slices.ContainsFunc(later.crawlers, func(a site.Agent) bool { return a.Token == agent.Token })
 		})
 		if !overruled {
 			tokens = append(tokens, agent.Token)
@@ -108,9 +104,7 @@ func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
 	breaks := func(ruling *site.Ruling, target string) bool {
 		found := offenders(promises, ruling, target)
 		for _, token := range found {
-			if !slices.Contains(tokens, token) {
-				tokens = append(tokens, token)
-			}
+			tokens = withOnce(tokens, token)
 			if rule := ruling.Rule(s.Agent(token)); cause.Origin == nil && rule != nil {
 				cause.Origin, cause.Lines = ruling.Origin, []int{rule.Line}
 			}
@@ -118,7 +112,7 @@ func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
 		return found != nil
 	}
 	for page := range s.Pages() {
-		if target := page.Address.Target(); s.Owns(page) && anyMatches(promises[0].patterns, target) && breaks(page.Ruling, target) {
+		if target := page.Address.Target(); s.Owns(page) && matcher.MatchesAny(promises[0].patterns, target) && breaks(page.Ruling, target) {
 			cause.URLs = append(cause.URLs, mention(page))
 		}
 	}

@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"robotaudit/audit/weburl"
@@ -42,18 +41,16 @@ func parsePatterns(texts []string) ([]matcher.Pattern, error) {
 }
 
 func (f filter) admitsPage(address weburl.URL) bool {
-	return f.admitsAsset(address) && (f.include == nil || anyMatches(f.include, address))
+	return f.admitsAsset(address) && (f.include == nil || matcher.MatchesAny(f.include, address.Target()))
 }
 
 // admitsAsset ignores --include, since an included page needs its assets wherever they are.
-func (f filter) admitsAsset(address weburl.URL) bool { return !anyMatches(f.exclude, address) }
-
-func anyMatches(patterns []matcher.Pattern, address weburl.URL) bool {
-	return slices.ContainsFunc(patterns, func(p matcher.Pattern) bool { return p.Matches(address.Target()) })
+func (f filter) admitsAsset(address weburl.URL) bool {
+	return !matcher.MatchesAny(f.exclude, address.Target())
 }
 
 // Matching returns a test for patterns that [CheckPatterns] has passed.
 func Matching(texts []string) func(weburl.URL) bool {
 	patterns, _ := parsePatterns(texts)
-	return func(address weburl.URL) bool { return anyMatches(patterns, address) }
+	return func(address weburl.URL) bool { return matcher.MatchesAny(patterns, address.Target()) }
 }

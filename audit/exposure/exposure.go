@@ -73,7 +73,7 @@ type Probe struct {
 // Of describes the exposure of a site that was also judged for [Needs].
 func Of(s *site.Site) Exposure {
 	exposure := Exposure{Sections: s.Sections()}
-	for _, purpose := range purposes() {
+	for _, purpose := range agents.AIPurposes() {
 		use := Use{Purpose: purpose}
 		for _, agent := range s.Agents {
 			if agent.Purpose == purpose {
@@ -92,8 +92,4 @@ func Of(s *site.Site) Exposure {
 	exposure.Contradictions = survey.contradictions(access)
 	exposure.Probes = probes(s.Files)
 	return exposure
-}
-
-func purposes() [3]agents.Purpose {
-	return [...]agents.Purpose{agents.AITraining, agents.AISearch, agents.AIUser}
 }

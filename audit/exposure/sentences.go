@@ -68,7 +68,7 @@ func (a *access) fates() (fates []fate) {
 		}
 		seen = append(seen, operator)
 		var reaches [3]reach
-		for i, purpose := range purposes() {
+		for i, purpose := range agents.AIPurposes() {
 			reaches[i] = a.reachOf(a.agentsOf(operator, purpose))
 		}
 		at := slices.IndexFunc(fates, func(f fate) bool { return f.reaches == reaches })
@@ -174,7 +174,7 @@ func (f fate) sentence() string {
 		if next.extent == 0 {
 			continue
 		}
-		modal, object := f.phrase(purposes()[i], last, next)
+		modal, object := f.phrase(agents.AIPurposes()[i], last, next)
 		if len(named) > 1 && object == last.pronoun { // "it" could mean either
 			object = last.name
 		}
@@ -190,7 +190,7 @@ func (f fate) sentence() string {
 		default:
 			text.WriteString(" and ")
 		}
-		text.WriteString(f.action(purposes()[i], next, object))
+		text.WriteString(f.action(agents.AIPurposes()[i], next, object))
 		if lastModal = modal; modal != "can still" { // "it" goes on meaning the closed part
 			last, named[next.part] = next, true
 		}

@@ -101,6 +101,11 @@ func SearchEngines() []Agent {
 	return []Agent{google, bing}
 }
 
+// Has reports whether one of the agents has a token, in any letter case.
+func Has(agents []Agent, token string) bool {
+	return slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Token, token) })
+}
+
 // Crawlers returns the agents in the form that a [matcher.Panel] takes.
 func Crawlers(agents []Agent) []matcher.Crawler {
 	crawlers := make([]matcher.Crawler, len(agents))

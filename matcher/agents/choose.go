@@ -26,7 +26,7 @@ func Choose(list string) ([]Agent, error) {
 			return nil, err
 		}
 		for _, agent := range expanded {
-			if !slices.ContainsFunc(chosen, func(a Agent) bool { return strings.EqualFold(a.Token, agent.Token) }) {
+			if !Has(chosen, agent.Token) {
 				chosen = append(chosen, agent)
 			}
 		}
@@ -79,7 +79,24 @@ func checkToken(name string) error {
 	if _, known := Lookup(words[0]); len(words) > 1 && (known || family(strings.ToLower(words[0])) != nil) {
 		return fmt.Errorf("%q looks like several names: put commas between them", name)
 	}
+	for _, agent := range catalogue() {
+		if isSlipFor(name, agent.Purpose) {
+			return fmt.Errorf("%q names no crawler or purpose: did you mean %s?", name, agent.Purpose)
+		}
+	}
 	return nil
+}
+
+// isSlipFor reports whether a name is a purpose mistyped, as "ai_training",
+// "ai-traning", "training" and "serach" are.
+func isSlipFor(name string, purpose Purpose) bool {
+	typed, meant := lettersAndDigits(name), lettersAndDigits(string(purpose))
+	if typed == meant || "ai"+typed == meant {
+		return true
+	}
+	slips := levenshtein.ComputeDistance(typed, meant)
+	swapped := slips == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(meant))))
+	return len(meant) > len(Ads) && (slips == 1 || swapped)
 }
 
 // Nearest returns the known agent that a name outside the catalogue is most

@@ -17,8 +17,11 @@ const (
 	Archive    Purpose = "archive"
 )
 
-// IsAI reports whether the purpose is one of the three AI uses.
-func (p Purpose) IsAI() bool { return p == AITraining || p == AISearch || p == AIUser }
+// AIPurposes returns the three AI uses, in the order that reports list them.
+func AIPurposes() []Purpose { return []Purpose{AITraining, AISearch, AIUser} }
+
+// IsAI reports whether the purpose is one of the [AIPurposes].
+func (p Purpose) IsAI() bool { return slices.Contains(AIPurposes(), p) }
 
 // Compare orders purposes as reports list them, with search first.
 func (p Purpose) Compare(other Purpose) int {

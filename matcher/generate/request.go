@@ -36,9 +36,7 @@ type audience struct {
 	agents   []agents.Agent
 }
 
-func (a audience) names(token string) bool {
-	return slices.ContainsFunc(a.agents, func(agent agents.Agent) bool { return strings.EqualFold(agent.Token, token) })
-}
+func (a audience) names(token string) bool { return agents.Has(a.agents, token) }
 
 // A demand is one verdict for one path.
 type demand struct {

@@ -37,20 +37,16 @@ func widenStars(policy []check.Statement) {
 	}
 	known = slices.DeleteFunc(known, func(a agents.Agent) bool { return a.IgnoresStar })
 	for i := range policy {
-		if names(policy[i].Agents, matcher.Star) {
+		if agents.Has(policy[i].Agents, matcher.Star) {
 			policy[i].Agents = with(policy[i].Agents, known...)
 		}
 	}
 }
 
-func names(list []agents.Agent, token string) bool {
-	return slices.ContainsFunc(list, func(a agents.Agent) bool { return strings.EqualFold(a.Token, token) })
-}
-
 // with adds the agents that a list lacks.
 func with(list []agents.Agent, more ...agents.Agent) []agents.Agent {
 	for _, agent := range more {
-		if !names(list, agent.Token) {
+		if !agents.Has(list, agent.Token) {
 			list = append(list, agent)
 		}
 	}
@@ -161,7 +157,7 @@ func (r *reader) refuseOverruled(written []Statement, policy []check.Statement) 
 // overrules reports whether a later statement undoes one of an earlier one's paths for all its crawlers.
 func overrules(later, earlier check.Statement) bool {
 	spared := func(a agents.Agent) bool {
-		return !names(later.Agents, a.Token) && (a.IgnoresStar || !names(later.Agents, matcher.Star))
+		return !agents.Has(later.Agents, a.Token) && (a.IgnoresStar || !agents.Has(later.Agents, matcher.Star))
 	}
 	if later.Expect == earlier.Expect || slices.ContainsFunc(earlier.Agents, spared) {
 		return false

@@ -1,6 +1,9 @@
 package matcher
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // A Panel judges URLs for many crawlers. Crawlers that read the same groups
 // share one seat, so their rules are compiled once and matched once.
@@ -34,4 +37,14 @@ func (p *Panel) Decide(verdicts []Verdict, target string) []Verdict {
 		verdicts = append(verdicts, rules.Decide(target))
 	}
 	return verdicts
+}
+
+// AppendKey appends the deciding line of each verdict to key. URLs have equal
+// keys just when the same rules decide them, so what follows from that can be
+// worked out once for all of them.
+func AppendKey(key []byte, verdicts []Verdict) []byte {
+	for _, verdict := range verdicts {
+		key = binary.AppendUvarint(key, uint64(verdict.Line()))
+	}
+	return key
 }

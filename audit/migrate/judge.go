@@ -101,12 +101,12 @@ func newJudge(facts Facts, options Options) *judge {
 	for _, agent := range facts.New.Site.Reported() {
 		crawlers = append(crawlers, agent.Agent)
 	}
-	seated, engines := site.Seat(crawlers), len(facts.New.Site.Engines)
-	j.engines, j.others = seated[:engines], seated[engines:]
+	enrolled, engines := site.Enrol(crawlers), len(facts.New.Site.Engines)
+	j.engines, j.others = enrolled[:engines], enrolled[engines:]
 
-	j.today, j.launch = newWorld(&Plan{}, nil, seated), newWorld(facts.Plan, facts.New.Site, seated)
+	j.today, j.launch = newWorld(&Plan{}, nil, enrolled), newWorld(facts.Plan, facts.New.Site, enrolled)
 	if facts.Old != nil {
-		j.today = newWorld(&Plan{}, facts.Old.Site, seated)
+		j.today = newWorld(&Plan{}, facts.Old.Site, enrolled)
 	}
 	if j.launch.oldFile = facts.OldRobots; facts.OldRobots == nil {
 		j.launch.oldFile = facts.New.Site.Home.Robots.Body

@@ -38,7 +38,7 @@ func Live(ctx context.Context, address weburl.URL, options fetch.Options) File {
 	}
 	client := fetch.New(ctx, options)
 	defer client.Close()
-	robots, _ := FetchAt(ctx, client, address) // the outcome holds the cause
+	robots, _ := fetchAt(ctx, client, address) // the outcome holds the cause
 	loggedIn := cmp.Or(options.Header.Get("Authorization"), options.Header.Get("Cookie")) != ""
 	if loggedIn && robots.Outcome == store.RobotsMissing && robots.Status == http.StatusUnauthorized {
 		robots.Outcome, robots.Detail = store.RobotsNotContacted, "the login was refused, as "+robots.Detail

@@ -19,11 +19,11 @@ const MaxRedirects = 5
 // Fetch asks for the file that governs origin. Every answer is a result, so the
 // error only repeats, for a caller that needs its kind, why there was none.
 func Fetch(ctx context.Context, client *fetch.Client, origin weburl.Origin) (store.Robots, error) {
-	return FetchAt(ctx, client, origin.RobotsTxt())
+	return fetchAt(ctx, client, origin.RobotsTxt())
 }
 
-// FetchAt is [Fetch] for a file at any address.
-func FetchAt(ctx context.Context, client *fetch.Client, address weburl.URL) (store.Robots, error) {
+// fetchAt is [Fetch] for a file at any address.
+func fetchAt(ctx context.Context, client *fetch.Client, address weburl.URL) (store.Robots, error) {
 	response, hops, err := client.Follow(ctx, address, fetch.Text(), MaxRedirects)
 	robots := store.Robots{Origin: string(address.Origin()), Redirects: hops}
 	if err != nil {
@@ -31,7 +31,9 @@ func FetchAt(ctx context.Context, client *fetch.Client, address weburl.URL) (sto
 		if fetch.Refused(err) {
 			robots.Outcome = store.RobotsNotContacted
 		}
-		if hops > 0 {
+		if hops > 0 && errors.Is(err, fetch.ErrOtherOrigin) {
+			robots.Detail = "it redirects to another origin, which this audit does not contact"
+		} else if hops > 0 {
 			robots.Detail = "it redirects, and " + robots.Detail
 		}
 		return robots, err
@@ -87,11 +89,11 @@ func Meaning(robots store.Robots) string {
 	case store.RobotsNotContacted:
 		return "It was not read: " + robots.Detail + "."
 	case store.RobotsMissing:
-		meaning := "There is no file: " + robots.Detail + ". Crawlers take that to allow everything."
 		if Forbidden(robots) {
-			meaning += " They may be served a real file that was refused to robotaudit."
+			return "It was refused: " + robots.Detail + ". Crawlers that get the same answer take it to allow " +
+				"everything. Any that are let in may find rules that robotaudit could not see."
 		}
-		return meaning
+		return "There is no file: " + robots.Detail + ". Crawlers take that to allow everything."
 	}
 	if robots.Redirects > 0 {
 		return "It redirects to " + robots.FinalURL + ", whose rules apply here."

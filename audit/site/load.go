@@ -35,11 +35,11 @@ type loader struct {
 // Load reads a run and judges its URLs.
 func Load(ctx context.Context, db *store.Store, run store.Run, options Options) (*Site, error) {
 	l := &loader{
-		Site: &Site{Run: run, Scope: weburl.Scope{Start: weburl.Restore(run.StartURL).Origin(), Home: weburl.Origin(run.Home)}},
+		Site: &Site{Run: run, Scope: ScopeOf(run)},
 		db:   db, options: options,
 		byName: map[weburl.Origin]*Origin{}, traits: map[traitsKey]*Traits{}, deadEnds: map[Reference]int{},
 	}
-	l.seatAgents()
+	l.enrolAgents()
 	for _, read := range []func(context.Context) error{l.readOrigins, l.readURLs, l.readSeeds, l.readSitemaps, l.readResponses, l.readRest} {
 		if err := read(ctx); err != nil {
 			return nil, fmt.Errorf("reading run %d: %w", run.ID, err)
@@ -49,17 +49,17 @@ func Load(ctx context.Context, db *store.Store, run store.Run, options Options) 
 	return l.Site, nil
 }
 
-func (l *loader) seatAgents() {
-	seat := func(list ...agents.Agent) (seated []Agent) {
-		for _, agent := range list {
-			l.judged = append(l.judged, Agent{agent, len(l.judged)})
-			seated = append(seated, l.judged[len(l.judged)-1])
-		}
-		return seated
-	}
+// ScopeOf returns the origins that are a run's own.
+func ScopeOf(run store.Run) weburl.Scope {
+	return weburl.Scope{Start: weburl.Restore(run.StartURL).Origin(), Home: weburl.Origin(run.Home)}
+}
+
+func (l *loader) enrolAgents() {
 	anyone, _ := agents.Lookup(matcher.Star)
-	l.Agents, l.Engines, l.Anyone = seat(l.options.Agents...), seat(agents.SearchEngines()...), seat(anyone)[0]
-	seat(l.options.Also...)
+	l.Agents = l.judged.enrol(l.options.Agents...)
+	l.Engines = l.judged.enrol(agents.SearchEngines()...)
+	l.Anyone = l.judged.enrol(anyone)[0]
+	l.judged.enrol(l.options.Also...)
 }
 
 func (l *loader) readOrigins(ctx context.Context) error {

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"robotaudit/audit/weburl"
@@ -69,6 +68,11 @@ func newOrigin(robots store.Robots, own bool, crawlers []matcher.Crawler) *Origi
 	}
 }
 
+// Alone returns an origin that is part of no run, to judge URLs for the crawlers that [Enrol] gave.
+func Alone(robots store.Robots, crawlers []Agent) *Origin {
+	return newOrigin(robots, true, Crawlers(crawlers))
+}
+
 // Known reports whether the origin's URLs have verdicts.
 func (o *Origin) Known() bool { return o.Robots.Outcome.Known() }
 
@@ -96,10 +100,8 @@ type Ruling struct {
 
 // Judge returns the ruling on a path and query of this origin.
 func (o *Origin) Judge(target string) *Ruling {
-	o.verdicts, o.key = o.panel.Decide(o.verdicts[:0], target), o.key[:0]
-	for _, verdict := range o.verdicts {
-		o.key = binary.AppendUvarint(o.key, uint64(verdict.Line()))
-	}
+	o.verdicts = o.panel.Decide(o.verdicts[:0], target)
+	o.key = matcher.AppendKey(o.key[:0], o.verdicts)
 	ruling := o.bySeats[string(o.key)]
 	if ruling == nil {
 		ruling = &Ruling{Origin: o, seats: slices.Clone(o.verdicts)}

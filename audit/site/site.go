@@ -5,11 +5,8 @@ package site
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"robotaudit/audit/weburl"
-	"robotaudit/matcher"
-	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
 
@@ -21,7 +18,7 @@ type Site struct {
 	Agents  []Agent // those that the user chose
 	Engines []Agent // Googlebot and bingbot, whatever the user chose
 	Anyone  Agent   // a crawler that no file names
-	judged  []Agent
+	judged  roll
 
 	Home     *Origin
 	Origins  []*Origin // Home first
@@ -39,37 +36,6 @@ type Site struct {
 	DeadEnds []Reference
 
 	urls []URL // by id
-}
-
-// An Agent is a crawler that the site was judged for.
-type Agent struct {
-	agents.Agent
-	index int
-}
-
-// Agent returns a crawler that was given to [Load].
-func (s *Site) Agent(token string) Agent {
-	return s.judged[slices.IndexFunc(s.judged, func(a Agent) bool { return strings.EqualFold(a.Token, token) })]
-}
-
-// Reported returns the search engines, and then the other agents that the user chose.
-func (s *Site) Reported() []Agent {
-	reported := slices.Clone(s.Engines)
-	for _, agent := range s.Agents {
-		if !slices.ContainsFunc(s.Engines, func(engine Agent) bool { return engine.Token == agent.Token }) {
-			reported = append(reported, agent)
-		}
-	}
-	return reported
-}
-
-// Crawlers returns agents in the form that the matcher takes.
-func Crawlers(list []Agent) []matcher.Crawler {
-	crawlers := make([]matcher.Crawler, len(list))
-	for i, agent := range list {
-		crawlers[i] = agent.Crawler
-	}
-	return crawlers
 }
 
 // A Sitemap is a sitemap file, without its URLs.

@@ -65,7 +65,7 @@ func Live(ctx context.Context, options fetch.Options, crawlers []agents.Agent, l
 }
 
 func judge(files []robotsfile.File, crawlers []agents.Agent, list urllist.List, fileFor func(weburl.URL) int) *Test {
-	t := &Test{List: list, Agents: site.Seat(crawlers), Files: files, byEntry: make([]*Ruling, len(list.Entries))}
+	t := &Test{List: list, Agents: site.Enrol(crawlers), Files: files, byEntry: make([]*Ruling, len(list.Entries))}
 	origins := make([]*site.Origin, len(files))
 	for i, file := range files {
 		origins[i] = site.Alone(file.Robots, t.Agents)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/store"
@@ -50,7 +51,7 @@ func governedOrigins(ctx context.Context, db *store.Store, run store.Run) (map[w
 	if i := slices.IndexFunc(files, func(robots store.Robots) bool { return robots.Origin == run.Home }); i >= 0 {
 		home = files[i]
 	}
-	scope := weburl.Scope{Start: weburl.Restore(run.StartURL).Origin(), Home: weburl.Origin(run.Home)}
+	scope := site.ScopeOf(run)
 	governed := map[weburl.Origin]bool{scope.Home: true}
 	for _, robots := range files {
 		if origin := weburl.Origin(robots.Origin); scope.Contains(origin) && servesSame(robots, home) {

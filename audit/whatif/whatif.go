@@ -3,7 +3,6 @@ package whatif
 
 import (
 	"cmp"
-	"encoding/binary"
 	"iter"
 	"slices"
 	"strings"
@@ -78,10 +77,7 @@ func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.S
 	for entry := range urls {
 		impact.Judged++
 		verdicts = r.after.Decide(r.before.Decide(verdicts[:0], entry.URL.Target()), entry.URL.Target())
-		key = key[:0]
-		for _, verdict := range verdicts {
-			key = binary.AppendUvarint(key, uint64(verdict.Line()))
-		}
+		key = matcher.AppendKey(key[:0], verdicts)
 		shifts, seen := known[string(key)]
 		if !seen {
 			shifts = r.shiftsOf(verdicts[:len(r.before.Seats)], verdicts[len(r.before.Seats):])

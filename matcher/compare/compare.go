@@ -84,9 +84,9 @@ type Expected struct{ Opened, Closed []matcher.Pattern }
 
 func (e Expected) excuses(d Difference) bool {
 	if d.New.Allowed() {
-		return matchesAny(e.Opened, d.Example)
+		return matcher.MatchesAny(e.Opened, d.Example)
 	}
-	return matchesAny(e.Closed, d.Example)
+	return matcher.MatchesAny(e.Closed, d.Example)
 }
 
 // Beyond returns what changed for one crawler, other than what was expected.

@@ -14,7 +14,7 @@ func (s *search) readable(url string, avoid []matcher.Pattern, sides ...*side) s
 	avoid = slices.DeleteFunc(slices.Clone(avoid), func(p matcher.Pattern) bool { return p.Matches(url) })
 	serves := func(other string) bool {
 		differs := func(d *side) bool { return s.decide(d, other) != s.decide(d, url) }
-		return other != "/robots.txt" && matcher.IsTarget(other) && !matchesAny(avoid, other) && !slices.ContainsFunc(sides, differs)
+		return other != "/robots.txt" && matcher.IsTarget(other) && !matcher.MatchesAny(avoid, other) && !slices.ContainsFunc(sides, differs)
 	}
 	const mostStars = 20 // an example with more is past reading anyway
 	for i, stars := 0, 0; i < len(url) && stars < mostStars && !s.exhausted(); i++ {

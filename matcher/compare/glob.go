@@ -135,7 +135,3 @@ func (s *search) urlsOf(p matcher.Pattern) iter.Seq[string] {
 		}
 	}
 }
-
-func matchesAny(patterns []matcher.Pattern, url string) bool {
-	return slices.ContainsFunc(patterns, func(p matcher.Pattern) bool { return p.Matches(url) })
-}

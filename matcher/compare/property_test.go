@@ -147,7 +147,7 @@ func TestQuestionsAgreeWithBruteForce(t *testing.T) {
 		q := Query{matcher.ParsePattern(randomPattern(r)), []matcher.Pattern{matcher.ParsePattern(randomPattern(r))}, r.IntN(2) == 0}
 
 		answers := func(url string) bool {
-			return q.Within.Matches(url) && !matchesAny(q.Except, url) && rules.Decide(url).Allowed() == q.Allowed
+			return q.Within.Matches(url) && !matcher.MatchesAny(q.Except, url) && rules.Decide(url).Allowed() == q.Allowed
 		}
 		witness, found, err := Find(selection, q)
 		if err != nil || found && !answers(witness.Example) || !found && slices.ContainsFunc(urls, answers) {

@@ -74,7 +74,7 @@ func Find(selection matcher.Selection, q Query) (Witness, bool, error) {
 	for url := range s.worthTrying(q.Within, d.giving(q.Allowed)) {
 		s.spend(len(q.Except))
 		verdict := s.decide(d, url)
-		if verdict.Allowed() == q.Allowed && url != "/robots.txt" && !matchesAny(q.Except, url) {
+		if verdict.Allowed() == q.Allowed && url != "/robots.txt" && !matcher.MatchesAny(q.Except, url) {
 			return Witness{s.readable(url, q.Except, d), verdict}, true, nil
 		}
 	}

@@ -35,14 +35,15 @@ func (s *cachingSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	version := fmt.Sprintf(`"%x"`, crc32.ChecksumIEEE([]byte(body)))
 	w.Header().Set(s.validator, version)
 	w.Header().Set("Server", s.server)
-	if r.Header.Get(s.condition) != version {
+	switch {
+	case r.Header.Get(s.condition) != version:
 		s.mu.Lock()
 		s.downloaded = append(s.downloaded, r.RequestURI)
 		s.mu.Unlock()
 		sitetest.Answer(w, r, content)
-	} else if s.bare304 {
+	case s.bare304:
 		w.WriteHeader(http.StatusNotModified)
-	} else {
+	default:
 		sitetest.Answer(w, r, "HTTP 304"+head+"\n\n")
 	}
 }

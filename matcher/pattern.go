@@ -53,3 +53,10 @@ func (p *Pattern) Matches(target string) bool {
 func MatchesAny(patterns []Pattern, target string) bool {
 	return slices.ContainsFunc(patterns, func(p Pattern) bool { return p.Matches(target) })
 }
+
+// IsBlanket reports whether a pattern matches every URL, as "/", "*" and "/*$" do.
+// Only a star can match the star of the path that it tries.
+func IsBlanket(text string) bool {
+	pattern := ParsePattern(text)
+	return pattern.Matches("/*")
+}

@@ -82,7 +82,7 @@ func (s *subject) opening(b ban, urls []Mention, things string) Cause {
 	if allURLs(urls, func(u *site.URL) bool { return overreaches(b.rule, u) }) {
 		ways = append(ways, narrowing)
 	}
-	if lines := exceptionsFor(b.rule, urls); lines != nil && !isBlanket(b.rule) && (urls[0].URL.Type == site.Asset || s.closedBy(b) > len(urls)) {
+	if lines := exceptionsFor(b.rule, urls); lines != nil && !matcher.IsBlanket(b.rule.Pattern) && (urls[0].URL.Type == site.Asset || s.closedBy(b) > len(urls)) {
 		ways = append(ways, func(rule *matcher.Rule) edit { return edit{line: rule.Line, keep: true, add: lines} })
 	}
 	cause.repair = &repair{works: giving(site.Allowed, s.boundBy(b), urls)}

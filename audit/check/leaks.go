@@ -50,8 +50,8 @@ func groupLeaks(s *subject) []Cause {
 func (s *subject) escapes(agent site.Agent, ruling *site.Ruling) bool {
 	own := ruling.Rule(agent)
 	return ruling.Origin.Own && !agent.IgnoresStar &&
-		ruling.Verdict(s.Anyone) == site.Blocked && !isBlanket(ruling.Rule(s.Anyone)) &&
-		ruling.Verdict(agent) == site.Allowed && (own == nil || isBlanket(own))
+		ruling.Verdict(s.Anyone) == site.Blocked && !matcher.IsBlanket(ruling.Rule(s.Anyone).Pattern) &&
+		ruling.Verdict(agent) == site.Allowed && (own == nil || matcher.IsBlanket(own.Pattern))
 }
 
 func (s *subject) leakCause(l *leak, urls []Mention) Cause {

@@ -70,11 +70,6 @@ func overreach(s *subject) []Cause {
 	})
 }
 
-// isBlanket reports whether a rule matches every URL.
-func isBlanket(rule *matcher.Rule) bool {
-	return strings.Trim(strings.TrimPrefix(rule.Pattern, "/"), "*") == ""
-}
-
 func disagreeingOrigins(s *subject) (causes []Cause) {
 	for _, origin := range s.Origins[1:] {
 		supplied := origin.Robots.Outcome == store.RobotsSupplied

@@ -57,7 +57,7 @@ func lostBans(selection matcher.Selection, bans []compare.Witness) []compare.Wit
 	rules := selection.Compile()
 	var lost []compare.Witness
 	for _, ban := range bans {
-		if verdict := rules.Decide(ban.Example); verdict.Allowed() && (verdict.Rule == nil || isBlanket(verdict.Rule.Pattern)) {
+		if verdict := rules.Decide(ban.Example); verdict.Allowed() && (verdict.Rule == nil || matcher.IsBlanket(verdict.Rule.Pattern)) {
 			lost = append(lost, ban)
 		}
 	}
@@ -69,7 +69,7 @@ func lostBans(selection matcher.Selection, bans []compare.Witness) []compare.Wit
 func leakSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selection) Severity {
 	agent, _ := agents.Lookup(crawler.Token)
 	rules := selection.Rules()
-	opensAll := len(rules) > 0 && !slices.ContainsFunc(rules, func(r *matcher.Rule) bool { return r.Blocks() || !isBlanket(r.Pattern) })
+	opensAll := len(rules) > 0 && !slices.ContainsFunc(rules, func(r *matcher.Rule) bool { return r.Blocks() || !matcher.IsBlanket(r.Pattern) })
 	// Of those that fall back on a name, only bingbot on msnbot and the like is news.
 	named, _ := agents.Lookup(s.Select(crawler).Token)
 	follows := named.Token != crawler.Token && (named.Core || !agent.Core)

@@ -127,7 +127,7 @@ func neverMatches(line matcher.Line, id, reason string) *fault {
 	}
 	found := &fault{id, reason, Finding{Message: quote(line.Field.String()+": "+line.Value) + " " + consequence + ", as " + reason + "."}}
 	// Following a correction must never close the whole site.
-	if repaired := RepairPath(line.Value); canMatch(repaired) && (line.Field == matcher.Allow || !isBlanket(repaired)) {
+	if repaired := RepairPath(line.Value); canMatch(repaired) && (line.Field == matcher.Allow || !matcher.IsBlanket(repaired)) {
 		found.Corrected = rewritten(line, line.Field.String(), repaired)
 	}
 	return found
@@ -137,7 +137,7 @@ func spaceFault(line matcher.Line) *fault {
 	found := neverMatches(line, BadCharacters, "a URL never holds a raw space")
 	found.Fix = "Write a space in a path as %20, and give each path a line of its own."
 	paths := strings.Fields(strings.ReplaceAll(line.Value, ", ", " "))
-	if slices.ContainsFunc(paths, isBlanket) {
+	if slices.ContainsFunc(paths, matcher.IsBlanket) {
 		found.Corrected = "" // "/ admin" could be meant in several ways
 	} else if !slices.ContainsFunc(paths, func(p string) bool { return !strings.HasPrefix(p, "/") }) {
 		found.Corrected = eachOnItsLine(line.Field, paths)
@@ -151,10 +151,4 @@ func strayFault(line matcher.Line, clean string) *fault {
 		Fix:       "Retype the line in a plain-text editor.",
 		Corrected: rewritten(line, line.Field.String(), clean),
 	}}
-}
-
-// isBlanket reports whether a rule's path matches every URL.
-func isBlanket(value string) bool {
-	pattern := matcher.ParsePattern(value)
-	return pattern.Matches("/*")
 }

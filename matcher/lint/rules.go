@@ -13,7 +13,7 @@ type tie struct{ ban, allow *matcher.Rule }
 
 func ties(readers []compare.Readers) []tie {
 	path := func(rule *matcher.Rule) string {
-		if rule.Pattern != "" && isBlanket(rule.Pattern) {
+		if rule.Pattern != "" && matcher.IsBlanket(rule.Pattern) {
 			return "/"
 		}
 		return strings.TrimRight(rule.Pattern, "*")
@@ -42,7 +42,7 @@ func allowCancelsBlock(s *subject) []Finding {
 	for _, t := range s.ties {
 		finding := Finding{Line: t.allow.Line, Lines: []int{t.ban.Line}}
 		finding.Message = fmt.Sprintf("%s cancels %s on line %d", quoteRule(t.allow), quoteRule(t.ban), t.ban.Line)
-		if !isBlanket(t.ban.Pattern) {
+		if !matcher.IsBlanket(t.ban.Pattern) {
 			finding.Message += ", so that line closes nothing."
 			c.add("path", finding)
 			continue
@@ -77,7 +77,7 @@ func ruleHasNoEffect(s *subject) []Finding {
 	idle, err := compare.Idle(s.File, func(rule *matcher.Rule) bool {
 		// "Allow: /" and an empty Disallow are customary ways to say that the rest is open.
 		_, faulty := s.faults[rule.Line]
-		return faulty || tied[rule] || s.line(rule.Line).Cut || !rule.Blocks() && isBlanket(rule.Pattern)
+		return faulty || tied[rule] || s.line(rule.Line).Cut || !rule.Blocks() && matcher.IsBlanket(rule.Pattern)
 	})
 	var c causes
 	for _, found := range idle {

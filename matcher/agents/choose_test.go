@@ -12,6 +12,7 @@ func TestChooseTokens(t *testing.T) {
 		" GPTBot , ,examplebot,\r\n":     {"GPTBot", "examplebot"},
 		"examplebot\nExampleBot\nGPTBot": {"examplebot", "GPTBot"},
 		"sogou web spider,anthropic-ai":  {"Sogou web spider", "anthropic-ai"},
+		"Searchme,AISearchBot,adx":       {"Searchme", "AISearchBot", "adx"},
 		"*":                              {"*"},
 	} {
 		if got, err := Choose(list); err != nil || !slices.Equal(Tokens(got), want) {
@@ -51,6 +52,11 @@ func TestChooseRefuses(t *testing.T) {
 		"GPTBot;ClaudeBot":         "not a robots.txt token",
 		"Mozilla/5.0 (compatible)": "not a robots.txt token",
 		"GPTBot ClaudeBot":         "put commas between them",
+		"ai-traning":               "did you mean ai-training?",
+		"AI_Training":              "did you mean ai-training?",
+		"training":                 "did you mean ai-training?",
+		"serach":                   "did you mean search?",
+		"ai-users":                 "did you mean ai-user?",
 		"search ai":                "put commas between them",
 	} {
 		if _, err := Choose(list); err == nil || !strings.Contains(err.Error(), want) {

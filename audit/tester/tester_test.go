@@ -23,6 +23,8 @@ func TestParseURL(t *testing.T) {
 	for typed, want := range map[string]string{
 		"example.com/a":           "https://example.com/a",
 		" HTTP://Example.com#top": "http://example.com/",
+		"shop.test/a":             "https://shop.test/a",
+		"Shop.Local":              "https://shop.local/",
 		"localhost:8080/a":        "https://localhost:8080/a",
 		"[::1]:8080":              "https://[::1]:8080/",
 		"/café?a b":               "/caf%C3%A9?a%20b",

@@ -34,7 +34,7 @@ func ParseAddress(cell string, base weburl.URL) (weburl.URL, error) {
 		u, err = weburl.Parse(text)
 	case host != "" && strings.EqualFold(host, base.Origin().Host()):
 		u, err = base.Resolve("//" + strings.TrimPrefix(text, "//"))
-	case isPublicHost(host):
+	case isDomain(host):
 		u, err = weburl.ParseTyped(text)
 	case !strings.HasPrefix(text, "/"):
 		return u, errNoURL
@@ -77,7 +77,7 @@ func unwrap(cell string) string {
 func StartsWithHost(text string) bool {
 	host := leadingHost(text)
 	name := weburl.Origin("https://" + host).Hostname()
-	return isPublicHost(host) || name == "localhost" || net.ParseIP(name) != nil
+	return isDomain(host) || name == "localhost" || net.ParseIP(name) != nil
 }
 
 // leadingHost returns the text that would be the host if a scheme were added.
@@ -89,8 +89,8 @@ func leadingHost(text string) string {
 	return text
 }
 
-// isPublicHost tells "example.com" from "index.html", "7.4" and other text.
-func isPublicHost(host string) bool {
+// isDomain tells "example.com" from "index.html", "7.4" and other text.
+func isDomain(host string) bool {
 	if name, _, err := net.SplitHostPort(host); err == nil {
 		host = name
 	}
@@ -98,6 +98,11 @@ func isPublicHost(host string) bool {
 	if dot < 1 || strings.ContainsAny(host, " @,;:") {
 		return false
 	}
-	_, listed := publicsuffix.PublicSuffix(strings.ToLower(host[dot+1:]))
+	ending := strings.ToLower(host[dot+1:])
+	switch ending {
+	case "test", "local", "localhost", "internal", "example": // reserved, so sites in development have them
+		return true
+	}
+	_, listed := publicsuffix.PublicSuffix(ending)
 	return listed
 }

@@ -69,7 +69,7 @@ func oldSiteGaps(j *judge) []check.Cause {
 // cutShort says why a crawl left real pages unvisited. One that only kept out of a trap did not.
 func cutShort(s *site.Site) string {
 	if s.Run.Ending != store.Finished {
-		return "Its crawl was stopped before the end."
+		return "The crawl was stopped before the end."
 	}
 	for _, limit := range s.Limits {
 		switch limit.Kind {
@@ -81,7 +81,7 @@ func cutShort(s *site.Site) string {
 		default:
 			continue
 		}
-		return fmt.Sprintf("Its crawl left %s unvisited (%s).", words.Count(limit.Count, "URL"), limit.Kind)
+		return fmt.Sprintf("The crawl left %s unvisited (%s).", words.Count(limit.Count, "URL"), limit.Kind)
 	}
 	return ""
 }

@@ -128,7 +128,7 @@ func strayCanonicals(j *judge) []check.Cause {
 		}
 	}
 	return group.Causes(func(how stray, urls []check.Mention) check.Cause {
-		return check.Cause{Severity: how.severity, Summary: each(urls, "the page that it arrives at names as canonical "+how.clause)}
+		return check.Cause{Severity: how.severity, Summary: each(urls, "it arrives at a page whose canonical is "+how.clause)}
 	})
 }
 

@@ -142,7 +142,7 @@ func (r *Result) stakes() string {
 	case r.Lost.URLs == 0 && unchecked > 0:
 		return fmt.Sprintf("No loss was found in the %s of %s that could be checked.", words.Number(r.Total.URLs-unchecked), words.Count(r.Total.URLs, "old URL"))
 	case r.Lost.URLs == 0:
-		return "Nothing is lost among the " + r.describe(r.Total) + "."
+		return "No loss was found in " + r.describe(r.Total) + "."
 	case r.Weighted:
 		return fmt.Sprintf("%s of clicks are at risk: %s of %s, on %s of %s.", r.Share(r.Lost),
 			words.Number(r.Lost.Clicks), words.Number(r.Total.Clicks), words.Number(r.Lost.URLs), words.Count(r.Total.URLs, "old URL"))

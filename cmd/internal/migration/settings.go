@@ -50,6 +50,8 @@ func (s Settings) check() error {
 		return errors.New("say what the old site has with --from (its address, or the folder of its audit), --urls, or both")
 	case s.Verify && s.New.Robots == "":
 		return errors.New("--verify compares the robots.txt being served with the approved one: give that with --robots")
+	case s.New.Out != "" && holdsAudit(s.New.Out):
+		return fmt.Errorf("%s holds an audit, whose findings.csv would be overwritten: choose another folder with --out", s.New.Out)
 	case len(slices.DeleteFunc(files, func(name string) bool { return name != input.Stdin })) > 1:
 		return errors.New("only one file can come from standard input: give the others by name")
 	}

@@ -56,7 +56,11 @@ func changeSentences(r *audit.Result) (news []string) {
 		return nil
 	}
 	if c.Robots != nil && c.Robots.Outcome != compare.Equivalent {
-		news = append(news, "robots.txt was edited: "+impactClause(c.Impact.Blocked.URLs, c.Impact.Opened.URLs)+".")
+		edit := "robots.txt was edited: "
+		if r.Site.Home.Robots.Outcome == store.RobotsSupplied {
+			edit = "The supplied robots.txt differs from that audit's: "
+		}
+		news = append(news, edit+impactClause(c.Impact.Blocked.URLs, c.Impact.Opened.URLs)+".")
 	}
 	for _, kind := range []struct {
 		label    string

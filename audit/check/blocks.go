@@ -127,7 +127,7 @@ func (s *subject) noindexedSite() []Mention {
 
 func siteNoindex(s *subject) []Cause {
 	if pages := s.noindexedSite(); pages != nil {
-		return []Cause{{Summary: fmt.Sprintf("Nearly every page that was read has a noindex (%s).", words.Count(len(pages), "page")), URLs: pages}}
+		return []Cause{{Summary: fmt.Sprintf("All or nearly all of the pages read have a noindex (%s).", words.Count(len(pages), "page")), URLs: pages}}
 	}
 	if home := s.Landing(); home.OK() && home.Noindex(s.Engines) && !IsLogin(home) && (home != s.Start || home.Address.Target() == "/") {
 		return []Cause{{Summary: "The start page has a noindex.", URLs: []Mention{mention(home)}}}

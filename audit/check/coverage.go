@@ -75,6 +75,8 @@ func unreachableRobots(s *subject) (causes []Cause) {
 			cause.Severity = lint.Warning
 		case origin.Known(), !home && origin.Robots.Outcome == store.RobotsNotContacted:
 			continue
+		case origin.Robots.Outcome == store.RobotsNotContacted && s.Run.Settings.SameOrigin:
+			cause.Fix = "Audit the site's final address, with https and www as it has them, or leave out --same-origin."
 		case !origin.Own && pages == 0: // a third party's trouble, which touches only assets
 			cause.Severity = lint.Warning
 		}

@@ -57,7 +57,7 @@ func (s Screen) Jobs(jobs []Job, format Format) error {
 		}
 		if j.Note != "" {
 			t.paragraph(normal, 0, text+". "+j.Note)
-		} else if j.State == JobRunning || j.State == JobFailed {
+		} else if j.State == JobFailed || j.State != JobDone && j.Fetched > 0 {
 			t.paragraph(normal, 0, text+".")
 		}
 	}

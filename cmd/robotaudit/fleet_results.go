@@ -45,8 +45,8 @@ func statusCommand(c *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show the jobs' progress and failures",
-		Long: `Count each site's latest jobs by state, and list those that are running, have
-failed or have something to say. --format json and csv list them all.
+		Long: `Count each site's latest jobs by state, and list long audits, failures and
+open incidents. --format json and csv list every job.
 
 Exit codes: 0 nothing to act on; 1 a new alert, or a finding at fail_on; 3 a job
 failed.`,

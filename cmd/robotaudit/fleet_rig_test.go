@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -57,7 +58,7 @@ func (r *fleetRig) read(path ...string) string {
 func (r *fleetRig) run(code int, line string, env ...string) string {
 	r.Helper()
 	command := exec.Command("robotaudit", strings.Fields(line)...)
-	command.Dir, command.Env = r.dir, append(r.env, env...)
+	command.Dir, command.Env = r.dir, slices.Concat(r.env, env)
 	output, err := command.CombinedOutput()
 	if command.ProcessState.ExitCode() != code {
 		r.Fatalf("%s: %v, want exit code %d\n%s", line, err, code, output)
@@ -116,7 +117,7 @@ func (r *fleetRig) worker(name string, parallel int, env ...string) fleetWorker 
 	defer log.Close()
 	command := exec.Command("robotaudit", "fleet", "worker", "--parallel", strconv.Itoa(parallel))
 	command.Dir, command.Stdout, command.Stderr = r.TempDir(), log, log
-	command.Env = append(append([]string{"WORKER=" + name}, r.env...), env...)
+	command.Env = slices.Concat(r.env, env, []string{"WORKER=" + name})
 	r.must(command.Start())
 	w := fleetWorker{command, func() string { return r.read(name + ".log") }}
 	r.Cleanup(func() {

@@ -50,7 +50,7 @@ func (f *Fleet) lease(ctx context.Context, job int64, site, server string, lengt
 	}
 	err := pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) error {
 		for _, subject := range l.subjects {
-			// Drawn again under the row's lock, a site's numbers rise in the order of its turns.
+			// The site's row draws the turn's number under its lock, so numbers rise; the server's copies it.
 			err := tx.QueryRow(ctx, `
 				INSERT INTO fleet_leases AS held VALUES ($1, $2, coalesce(nullif($3::bigint, 0), nextval('fleet_turns')), now() + $4)
 				ON CONFLICT (subject) DO UPDATE

@@ -134,13 +134,19 @@ func find(t *testing.T, product string, programs ...string) string {
 
 // serve starts a server, and returns what stops it before the test's end does.
 func serve(t *testing.T, command *exec.Cmd, signal os.Signal) (stop func()) {
+	var output strings.Builder
+	command.Stdout, command.Stderr = &output, &output
 	must(t, command.Start())
 	stop = func() {
 		if command.Process.Signal(signal) == nil {
 			_ = command.Wait() // its error is the signal
 		}
 	}
-	t.Cleanup(stop)
+	t.Cleanup(func() {
+		if stop(); t.Failed() {
+			t.Logf("the last words of %s:\n%s", command.Path, output.String()[max(0, output.Len()-2000):])
+		}
+	})
 	return stop
 }
 

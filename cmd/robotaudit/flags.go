@@ -22,6 +22,17 @@ func flagError(command *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 }
 
+// refuseBlankFiles catches --robots "$DRAFT" with the variable unset, which
+// would otherwise judge the live file and pass for a trial of the draft.
+func refuseBlankFiles(command *cobra.Command, _ []string) (err error) {
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if kind, _ := pflag.UnquoteUsage(flag); kind == "FILE" && flag.Value.Type() == "string" && flag.Value.String() == "" {
+			err = fmt.Errorf("--%s is blank: name a file, or leave the flag out", flag.Name)
+		}
+	})
+	return err
+}
+
 // takes requires between least and most arguments, and otherwise says what they are.
 func takes(least, most int, what string) cobra.PositionalArgs {
 	return func(command *cobra.Command, arguments []string) error {

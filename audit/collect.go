@@ -1,10 +1,12 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,12 +63,31 @@ func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error)
 	}
 	last := earlier[len(earlier)-1]
 	if last.StartURL != run.StartURL || last.Source != run.Source || !reflect.DeepEqual(last.Settings, run.Settings) {
-		settings, _ := last.Settings.Value() // plain data cannot fail to encode
-		return run, InputError{fmt.Errorf("the unfinished run started at %s with the settings %s: repeat them to resume it, or leave out --resume",
-			last.StartURL, settings)}
+		return run, InputError{fmt.Errorf("the unfinished run started at %s with %s: repeat them to resume it, or leave out --resume",
+			last.StartURL, flagsOf(last.Settings))}
 	}
 	v.request.Crawl.Say(fmt.Sprintf("resuming the run of %s", last.Started.Local().Format("2 Jan 2006 15:04")))
 	return last, db.ReopenRun(ctx, &last)
+}
+
+// flagsOf says what was typed to get the settings.
+func flagsOf(settings store.Settings) string {
+	var flags []string
+	for flag, given := range map[string]bool{
+		"--no-crawl": settings.NoCrawl, "--fetch-blocked": settings.FetchBlocked, "--same-origin": settings.SameOrigin,
+		"--robots (its file unchanged)": settings.RobotsSHA256 != "",
+	} {
+		if given {
+			flags = append(flags, flag)
+		}
+	}
+	for flag, values := range map[string][]string{"--sitemap": settings.Sitemaps, "--include": settings.Include, "--exclude": settings.Exclude} {
+		for _, value := range values {
+			flags = append(flags, flag+" "+value)
+		}
+	}
+	slices.Sort(flags)
+	return cmp.Or(strings.Join(flags, " "), "the default settings")
 }
 
 // resumable reports whether going on with a run would not pass off old facts as

@@ -32,7 +32,7 @@ func (s Screen) Migration(r *migrate.Result, format Format, dir string) error {
 	}
 	t.line()
 	t.outcomeTable(r)
-	t.findings(r.Findings)
+	t.findings(r.Findings, r.New.Site.Home.Name)
 	if len(r.Accepted) > 0 {
 		t.line(t.styled(faint, "  "+words.Count(len(r.Accepted), "accepted finding")+" not shown."))
 	}

@@ -8,6 +8,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
@@ -29,7 +30,7 @@ func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 	t.line()
 	t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
 	t.paragraph(normal, 0, headline.Detail)
-	t.findings(r.Findings)
+	t.findings(r.Findings, r.Site.Home.Name)
 	if len(r.Accepted) > 0 {
 		t.line(t.styled(faint, "  "+words.Count(len(r.Accepted), "accepted finding")+" not shown."))
 	}
@@ -48,7 +49,7 @@ func seen(r *audit.Result) string {
 		words.Count(r.Counts.Pages, "page"), words.Count(r.Counts.Assets, "asset"), words.Number(r.Counts.Fetched))
 }
 
-func (t *terminal) findings(findings []check.Finding) {
+func (t *terminal) findings(findings []check.Finding, home weburl.Origin) {
 	const indent, mostCauses = 12, 3
 	for _, finding := range findings {
 		t.line()
@@ -57,7 +58,11 @@ func (t *terminal) findings(findings []check.Finding) {
 		for _, cause := range first(finding.Causes, mostCauses) {
 			text := cause.Summary
 			if len(cause.Lines) > 0 {
-				text = fmt.Sprintf("Line %d: %s", cause.Lines[0], text)
+				place := fmt.Sprintf("Line %d", cause.Lines[0])
+				if cause.Origin != nil && cause.Origin.Name != home {
+					place += " of " + cause.Origin.Name.RobotsTxt().String()
+				}
+				text = place + ": " + text
 			}
 			if finding.AboutCoverage() {
 				text += " " + cause.Fix

@@ -9,6 +9,7 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"strings"
 	"testing"
 
@@ -130,6 +131,12 @@ func TestHTTP2WithAPrivateAuthority(t *testing.T) {
 		if got := string(mustGet(t, client, server.URL+target).Body); got != "HTTP/2.0 "+target {
 			t.Errorf("the server saw %q", got)
 		}
+	}
+
+	options.Resolve = map[string]netip.Addr{"other.test": netip.MustParseAddr("127.0.0.1")}
+	_, err := get(t, New(t.Context(), options), strings.Replace(server.URL, "127.0.0.1", "other.test", 1))
+	if !Untrusted(err) || Describe(err) != "its certificate is for another host name" {
+		t.Errorf("under another name: %v", err)
 	}
 }
 

@@ -61,6 +61,8 @@ func isNotTLS(err error) bool {
 // Describe puts a failed request's cause in words for a site's owner.
 func Describe(err error) string {
 	_, unknownAuthority := errors.AsType[x509.UnknownAuthorityError](err)
+	_, otherName := errors.AsType[x509.HostnameError](err)
+	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
 	switch {
 	case errors.Is(err, ErrPrivate):
 		return ErrPrivate.Error()
@@ -68,6 +70,10 @@ func Describe(err error) string {
 		return "the host name does not exist"
 	case unknownAuthority:
 		return "its certificate is not from a trusted authority (for a private one, pass --ca-cert)"
+	case otherName:
+		return "its certificate is for another host name"
+	case isInvalid && invalid.Reason == x509.Expired:
+		return "its certificate has expired, or is not valid yet"
 	case isNotTLS(err):
 		return "it does not speak https"
 	case errors.Is(err, syscall.ECONNREFUSED):

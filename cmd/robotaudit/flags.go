@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,12 +23,15 @@ func flagError(command *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 }
 
-// refuseBlankFiles catches --robots "$DRAFT" with the variable unset, which
-// would otherwise judge the live file and pass for a trial of the draft.
-func refuseBlankFiles(command *cobra.Command, _ []string) (err error) {
+// refuseBlanks catches an unset variable: --robots "$DRAFT" would otherwise judge
+// the live file, and --disallow "$PRIVATE" close nothing, without a word.
+func refuseBlanks(command *cobra.Command, _ []string) (err error) {
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		if kind, _ := pflag.UnquoteUsage(flag); kind == "FILE" && flag.Value.Type() == "string" && flag.Value.String() == "" {
 			err = fmt.Errorf("--%s is blank: name a file, or leave the flag out", flag.Name)
+		}
+		if repeated, ok := flag.Value.(pflag.SliceValue); ok && slices.Contains(repeated.GetSlice(), "") {
+			err = fmt.Errorf("--%s is blank: give it a value, or leave the flag out", flag.Name)
 		}
 	})
 	return err

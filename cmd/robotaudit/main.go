@@ -44,7 +44,7 @@ Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 
-		PersistentPreRunE: refuseBlankFiles,
+		PersistentPreRunE: refuseBlanks,
 	}
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", width(c.stdout))))

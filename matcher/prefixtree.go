@@ -5,28 +5,32 @@ import "strings"
 // A prefixTree is a radix tree of patterns by their literal prefix, so that a
 // URL is tried only against rules that start as it does.
 type prefixTree struct {
-	edge     string // the text between the parent and this node
-	ranks    []rank // patterns whose prefix ends here, ascending
-	initials string // the first byte of each child's edge
-	children []*prefixTree
+	edge     string       // the text between the parent and this node
+	initials string       // the first byte of each child's edge
+	children []prefixTree // side by side in memory, for the processor's cache
+	ranks    []rank       // patterns whose prefix ends here, ascending
+	sure     bool         // the first of those is its prefix alone, so reaching this node matches it
 }
 
-func (t *prefixTree) add(prefix string, r rank) {
-	for prefix != "" {
+func (t *prefixTree) add(pattern Pattern, r rank) {
+	for prefix := pattern.Prefix; prefix != ""; {
 		i := strings.IndexByte(t.initials, prefix[0])
 		if i < 0 {
 			i = len(t.children)
 			t.initials += prefix[:1]
-			t.children = append(t.children, &prefixTree{edge: prefix})
+			t.children = append(t.children, prefixTree{edge: prefix})
 		}
-		child := t.children[i]
-		shared := commonPrefix(prefix, child.edge)
-		if shared < len(child.edge) {
-			fork := &prefixTree{edge: prefix[:shared], initials: child.edge[shared : shared+1], children: []*prefixTree{child}}
-			child.edge = child.edge[shared:]
-			t.children[i] = fork
+		t = &t.children[i]
+		shared := commonPrefix(prefix, t.edge)
+		if shared < len(t.edge) {
+			lower := *t
+			lower.edge = t.edge[shared:]
+			*t = prefixTree{edge: prefix[:shared], initials: lower.edge[:1], children: []prefixTree{lower}}
 		}
-		t, prefix = t.children[i], prefix[shared:]
+		prefix = prefix[shared:]
+	}
+	if len(t.ranks) == 0 {
+		t.sure = len(pattern.Pieces) == 0 && !pattern.Anchored
 	}
 	t.ranks = append(t.ranks, r)
 }
@@ -34,15 +38,19 @@ func (t *prefixTree) add(prefix string, r rank) {
 // best returns the lowest rank in the tree that matches target and beats best.
 func (t *prefixTree) best(rules *Rules, target string, best rank) rank {
 	for rest := target; ; rest = rest[len(t.edge):] {
-		best = rules.firstMatch(t.ranks, target, best)
-		if rest == "" {
+		if t.sure && rules.absent == nil {
+			best = min(best, t.ranks[0])
+		} else if len(t.ranks) > 0 {
+			best = rules.firstMatch(t.ranks, target, best)
+		}
+		if rest == "" || t.initials == "" {
 			return best
 		}
 		i := strings.IndexByte(t.initials, rest[0])
 		if i < 0 {
 			return best
 		}
-		if t = t.children[i]; !strings.HasPrefix(rest, t.edge) {
+		if t = &t.children[i]; len(t.edge) > 1 && !strings.HasPrefix(rest, t.edge) {
 			return best
 		}
 	}

@@ -51,7 +51,7 @@ func (s Selection) Compile() *Rules {
 	rules.grams, indexed = newGramIndex(rules.ranked)
 	for i, candidate := range rules.ranked {
 		if !indexed[i] {
-			rules.prefixes.add(candidate.Prefix, rank(i))
+			rules.prefixes.add(candidate.Pattern, rank(i))
 		}
 	}
 	return rules

@@ -99,7 +99,9 @@ func (s *Store) Validated(ctx context.Context, run RunID, since Time) iter.Seq2[
 
 // ResponseAt reads one response. Goroutines may call it while a [Writer] writes.
 func (s *Store) ResponseAt(ctx context.Context, at ResponseRow) (response Response, err error) {
-	table := responsesTable()
-	err = s.db.QueryRowContext(ctx, "SELECT "+table.columns+" FROM responses WHERE rowid = ?", at.row).Scan(table.fields(&response)...)
+	query, err := s.responseAt()
+	if err == nil {
+		err = query.QueryRowContext(ctx, at.row).Scan(responsesTable().fields(&response)...)
+	}
 	return response, err
 }

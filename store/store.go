@@ -16,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
@@ -34,11 +35,17 @@ var (
 // applicationID marks a SQLite file as ours: "RBTA".
 const applicationID = 0x52425441
 
+// idleConnections is enough for a crawl's readers: opening one costs more than a query.
+const idleConnections = 32
+
 //go:embed migrations/*.sql
 var migrations embed.FS
 
 // A Store is an open database.
-type Store struct{ db *sql.DB }
+type Store struct {
+	db         *sql.DB
+	responseAt func() (*sql.Stmt, error) // prepared once, as it runs for every page
+}
 
 // Open opens the database at path, creating or upgrading it as needed.
 func Open(ctx context.Context, path string) (*Store, error) {
@@ -60,7 +67,10 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		}
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
 	}
-	return &Store{db}, nil
+	db.SetMaxIdleConns(idleConnections)
+	return &Store{db, sync.OnceValues(func() (*sql.Stmt, error) {
+		return db.Prepare("SELECT " + responsesTable().columns + " FROM responses WHERE rowid = ?")
+	})}, nil
 }
 
 // OpenExisting is [Open] for a database that must be there already.

@@ -63,6 +63,11 @@ func TestSentences(t *testing.T) {
 			"Search engines and AI crawlers alike are asked to stay out of /cart/.",
 			"OpenAI and Common Crawl may train on the rest of the site.",
 		}},
+		{"one leak is told once too", "GPTBot,CCBot,Bytespider,ClaudeBot", "User-agent: *\nDisallow: /cart/\nUser-agent: CCBot\nDisallow: /blog/", []string{
+			"Search engines and AI crawlers alike are asked to stay out of /cart/. Some or all of that is open to CCBot.",
+			"OpenAI, ByteDance and Anthropic may train on the rest of the site.",
+			"Common Crawl may not train on /blog/.",
+		}},
 		{"a closed site", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: *\nDisallow: /",
 			[]string{"OpenAI may not train on the site or crawl it for ChatGPT search, and is asked not to fetch it for a user."}},
 		{"the smaller part is named", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /\nAllow: /press/",

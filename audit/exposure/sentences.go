@@ -48,14 +48,39 @@ func (a *access) sentences() (sentences []string) {
 	} else if pages > 0 {
 		sentences = append(sentences, fmt.Sprintf("Nothing is known about %s whose robots.txt could not be read.", words.Count(pages, "page")))
 	}
+	a = a.besideGeneralBans()
 	if a.closedToAll != nil {
 		closed := a.describe(a.closedToAll, slices.Concat(a.told, a.unknown))
-		sentences = append(sentences, "Search engines and AI crawlers alike are asked to stay out of "+closed.name+".")
+		sentence := "Search engines and AI crawlers alike are asked to stay out of " + closed.name + "."
+		if exempt := tokensWhere(a.ai, a.closedToAll, a.admits); exempt != nil {
+			sentence += " Some or all of that is open to " + words.List(exempt) + "."
+		}
+		sentences = append(sentences, sentence)
 	}
 	for _, fate := range a.fates() {
 		sentences = append(sentences, fate.sentence())
 	}
 	return sentences
+}
+
+// besideGeneralBans also counts as closed to all the pages that only a few AI
+// agents get into. Otherwise one leak would put the cart into every sentence.
+func (a *access) besideGeneralBans() *access {
+	const few = 4 // one in
+	general := *a
+	general.told, general.closedToAll = nil, slices.Clone(a.closedToAll)
+	for _, ruling := range a.told {
+		admitted := tokensWhere(a.ai, []*site.Ruling{ruling}, a.admits)
+		if !a.admitsAny(ruling, a.Engines) && few*len(admitted) <= len(a.ai) {
+			general.closedToAll = append(general.closedToAll, ruling)
+		} else {
+			general.told = append(general.told, ruling)
+		}
+	}
+	if general.told == nil {
+		return a
+	}
+	return &general
 }
 
 // fates groups the operators that fare alike.
@@ -106,6 +131,11 @@ func (a *access) reachOf(list []site.Agent) reach {
 			open = append(open, ruling)
 		} else {
 			closed = append(closed, ruling)
+		}
+	}
+	for _, ruling := range a.closedToAll {
+		if a.admitsAny(ruling, list) {
+			open = append(open, ruling)
 		}
 	}
 	switch {

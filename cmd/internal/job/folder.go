@@ -40,14 +40,19 @@ func Claim(ctx context.Context, dir string) (*Folder, error) {
 	return &Folder{DB: db, lock: lock, dir: dir, made: errors.Is(statErr, fs.ErrNotExist)}, nil
 }
 
-// Lock makes a folder if need be, and keeps other runs out of it. The system
-// lets go of the lock when the process ends, however it ends.
-func Lock(dir string) (*flock.Flock, error) {
-	lock, locked := flock.New(filepath.Join(dir, ".lock")), false
-	err := os.MkdirAll(dir, 0o777)
-	if err == nil {
+// TryLock makes a lock file's folder if need be, and takes the lock if it is free.
+// The system lets go of it when the process ends, however it ends.
+func TryLock(path string) (lock *flock.Flock, locked bool, err error) {
+	lock = flock.New(path)
+	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
 		locked, err = lock.TryLock()
 	}
+	return lock, locked, err
+}
+
+// Lock makes a folder if need be, and keeps other runs out of it.
+func Lock(dir string) (*flock.Flock, error) {
+	lock, locked, err := TryLock(filepath.Join(dir, ".lock"))
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/cmd/internal/portfolio"
 	"robotaudit/matcher/words"
@@ -91,11 +92,7 @@ func longestWaitingFirst(queues [][]int, outcomes []Outcome) (due [][]int) {
 // lockRun keeps other runs out. The lock's time says when its holder began.
 func lockRun(dir string, deadline time.Duration) (*flock.Flock, error) {
 	const windingUp = 10 * time.Minute // for reports and messages
-	lock, locked := flock.New(filepath.Join(dir, ".monitor.lock")), false
-	err := os.MkdirAll(dir, 0o777)
-	if err == nil {
-		locked, err = lock.TryLock()
-	}
+	lock, locked, err := job.TryLock(filepath.Join(dir, ".monitor.lock"))
 	if err != nil {
 		return nil, exit.Failed(fmt.Errorf(`cannot write to %s: %w; set "out" to another folder`, dir, err))
 	}

@@ -25,7 +25,7 @@ func (v *Visit) Collect(ctx context.Context, db *store.Store) (store.Run, error)
 	}
 	ctx, cancel := v.withDeadline(ctx)
 	defer cancel()
-	if err := v.crawler.Run(ctx, db, &run); err != nil {
+	if err := v.crawler.Run(ctx, db, run); err != nil {
 		return run, err
 	}
 	ending := store.Finished
@@ -42,7 +42,7 @@ func (v *Visit) Collect(ctx context.Context, db *store.Store) (store.Run, error)
 	if err := collector.Collect(ctx, db, run); err != nil {
 		return run, err
 	}
-	return run, db.EndRun(storing, &run, ending, time.Now())
+	return db.EndRun(storing, run, ending, time.Now())
 }
 
 func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error) {
@@ -55,11 +55,11 @@ func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error)
 		return run, err
 	}
 	if !v.request.Resume {
-		return run, db.StartRun(ctx, &run)
+		return db.StartRun(ctx, run)
 	}
 	if len(earlier) == 0 || !resumable(earlier[len(earlier)-1], v.started) {
 		v.request.Crawl.Say("there is no unfinished run to resume, so this is a new one")
-		return run, db.StartRun(ctx, &run)
+		return db.StartRun(ctx, run)
 	}
 	last := earlier[len(earlier)-1]
 	if last.StartURL != run.StartURL || last.Source != run.Source || !reflect.DeepEqual(last.Settings, run.Settings) {
@@ -67,7 +67,7 @@ func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error)
 			last.StartURL, flagsOf(last.Settings))}
 	}
 	v.request.Crawl.Say(fmt.Sprintf("resuming the run of %s", last.Started.Local().Format("2 Jan 2006 15:04")))
-	return last, db.ReopenRun(ctx, &last)
+	return db.ReopenRun(ctx, last)
 }
 
 // flagsOf says what was typed to get the settings.

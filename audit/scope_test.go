@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"os"
 	"strings"
 	"sync"
@@ -114,9 +115,16 @@ func TestCase28ManyURLsOnManyHosts(t *testing.T) {
 
 func TestOriginsPastTheLimitAreNotContacted(t *testing.T) {
 	t.Parallel()
-	images := strings.Join(numbered(`<img src="http://h%d.test/i.png">`, crawl.MaxOrigins+9), "")
-	result := auditPages(t, pages{"/": sitetest.Links("/a") + images, "/a": ""}, with(func(request *audit.Request) { request.Crawl.Settings.SameOrigin = true }))
+	others := sitetest.Serve(t, pages{})
+	port := others.URL[strings.LastIndex(others.URL, ":"):]
+	images, pins := "", map[string]netip.Addr{}
+	for _, host := range numbered("h%d.test", crawl.MaxOrigins+9) {
+		images += `<img src="http://` + host + port + `/i.png">`
+		pins[host] = netip.MustParseAddr("127.0.0.1")
+	}
+	result := auditPages(t, pages{"/": sitetest.Links("/a") + images, "/a": ""}, with(func(request *audit.Request) { request.Fetch.Resolve = pins }))
 	says(t, result, "crawl-limited", "10 URLs were left unvisited: the site names more than the limit of 1,000 origins")
+	sitetest.Equal(t, len(others.Asked()), crawl.MaxOrigins-1) // the site's own is the first
 }
 
 func TestALinkPastTheLimitIsNamed(t *testing.T) {

@@ -41,7 +41,7 @@ func rowsOf[T any](t *testing.T, rows iter.Seq2[*T, error]) (count int, first T)
 }
 
 // version1.db holds the demo site: a monitor's crawl and two of its checks,
-// then an audit with --max-pages 5 under an edited robots.txt.
+// then an audit with --max-pages 5 under an edited robots.txt. Package monitor tests its state.
 func TestVersion1OpensWhole(t *testing.T) {
 	const site = "http://127.0.0.1:8730"
 	db, ctx := openCopy(t, "version1.db"), t.Context()
@@ -64,8 +64,8 @@ func TestVersion1OpensWhole(t *testing.T) {
 	count, sitemap := rowsOf(t, db.Sitemaps(ctx, 1))
 	expect("sitemaps", []any{count, sitemap.Format, len(sitemap.Pages)}, []any{1, "urlset", 20}, nil)
 	count, home := rowsOf(t, db.Responses(ctx, 1))
-	expect("responses", []any{count, home.Status, home.Title, len(home.Links), len(home.Resources), home.LastModified != ""},
-		[]any{17, 200, "Furniture that lasts | Oak & Linen", 10, 2, true}, nil)
+	expect("responses", []any{count, home.Status, home.Title, len(home.Links), len(home.Resources)},
+		[]any{17, 200, "Furniture that lasts | Oak & Linen", 10, 2}, nil)
 
 	robots, err := db.Robots(ctx, 2)
 	expect("robots.txt files", len(robots), 1, err)
@@ -78,8 +78,6 @@ func TestVersion1OpensWhole(t *testing.T) {
 
 	count, _ = rowsOf(t, db.KnownPages(ctx))
 	expect("the monitor's pages", count, 16, nil)
-	memory, err := db.Memory(ctx)
-	expect("the monitor's incidents", strings.Contains(string(memory), "newly-blocked"), true, err)
 	history, err := db.History(ctx)
 	expect("versions of robots.txt", len(history.Versions), 2, err)
 }

@@ -24,10 +24,10 @@ type Version struct {
 
 // A Day is a site's counts when it was last judged on one day.
 type Day struct {
-	Date    Time // its start, in UTC
-	Pages   int
-	Blocked int // for Googlebot
-	Exposed int // open to at least one crawler for AI training
+	Date    Time `json:"Date"` // its start, in UTC
+	Pages   int  `json:"Pages"`
+	Blocked int  `json:"Blocked"` // for Googlebot
+	Exposed int  `json:"Exposed"` // open to at least one crawler for AI training
 }
 
 // History returns the site's history, without the versions' bodies.

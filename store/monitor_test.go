@@ -12,11 +12,14 @@ func TestDeleteRunLeavesNoRowOfIt(t *testing.T) {
 	}
 	defer s.Close()
 	for range 2 {
-		var run Run
-		if err := s.StartRun(t.Context(), &run); err != nil {
+		run, err := s.StartRun(t.Context(), Run{})
+		if err != nil {
 			t.Fatal(err)
 		}
-		one := Batch{URLs: []URL{{}}, Robots: []Robots{{}}, Sitemaps: []Sitemap{{}}, Responses: []Response{{}}, Limits: []Limit{{}}}
+		one := Batch{
+			URLs: []URL{{}}, Seeds: []Seed{{}}, Robots: []Robots{{}}, Sitemaps: []Sitemap{{}}, Responses: []Response{{}},
+			Staged: []Staged{{}}, Files: []File{{}}, Limits: []Limit{{}},
+		}
 		if err := s.Writer(run.ID).write(one); err != nil {
 			t.Fatal(err)
 		}
@@ -30,12 +33,8 @@ func TestDeleteRunLeavesNoRowOfIt(t *testing.T) {
 		t.Fatal(tables, err)
 	}
 	for _, name := range tables {
-		var left int
-		if err := s.db.QueryRow("SELECT count(*) FROM " + name + " WHERE run_id = 1").Scan(&left); err != nil || left > 0 {
-			t.Errorf("%s has %d rows of the run, %v", name, left, err)
+		if runs := s.value(t, "SELECT group_concat(run_id) FROM "+name); runs != "2" {
+			t.Errorf("%s has rows of the runs %q, want only the second's", name, runs)
 		}
-	}
-	if files, err := s.Robots(t.Context(), 2); err != nil || len(files) != 1 {
-		t.Errorf("the other run has %d files, %v", len(files), err)
 	}
 }

@@ -20,14 +20,14 @@ func (o Outcome) Known() bool { return o == RobotsFound || o == RobotsSupplied |
 
 // Robots is an origin's robots.txt, byte for byte, and how it was served.
 type Robots struct {
-	Origin      string
-	Outcome     Outcome
-	Status      int
-	Detail      string // why there is no file, in words
-	FinalURL    string
-	Redirects   int
-	ContentType string
-	Body        []byte
+	Origin      string  `json:"Origin"`
+	Outcome     Outcome `json:"Outcome"`
+	Status      int     `json:"Status"`
+	Detail      string  `json:"Detail"` // why there is no file, in words
+	FinalURL    string  `json:"FinalURL"`
+	Redirects   int     `json:"Redirects"`
+	ContentType string  `json:"ContentType"`
+	Body        []byte  `json:"Body"`
 }
 
 func robotsTable() table[Robots] {

@@ -78,18 +78,19 @@ func (s *Store) Runs(ctx context.Context) ([]Run, error) {
 		FROM runs ORDER BY id`))
 }
 
-// StartRun adds a run and sets its ID.
-func (s *Store) StartRun(ctx context.Context, run *Run) error {
-	return s.db.QueryRowContext(ctx, `
+// StartRun adds a run, and returns it with its ID.
+func (s *Store) StartRun(ctx context.Context, run Run) (Run, error) {
+	err := s.db.QueryRowContext(ctx, `
 		INSERT INTO runs (start_url, home, source, settings, agents, started_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
 		run.StartURL, run.Home, run.Source, run.Settings, run.Agents, run.Started).Scan(&run.ID)
+	return run, err
 }
 
 // ReopenRun readies a run to go on. It forgets the failures that may have
 // passed, so that those requests are made again.
-func (s *Store) ReopenRun(ctx context.Context, run *Run) error {
+func (s *Store) ReopenRun(ctx context.Context, run Run) (Run, error) {
 	run.Ended, run.Ending, run.Summary = Time{}, Unfinished, ""
-	return s.execute(ctx, run.ID,
+	return run, s.execute(ctx, run.ID,
 		`UPDATE runs SET ended_at = '', ending = '', summary = '' WHERE id = ?`,
 		`DELETE FROM responses WHERE run_id = ? AND `+mayPass,
 		`DELETE FROM sitemaps WHERE run_id = ? AND `+mayPass,
@@ -99,10 +100,10 @@ func (s *Store) ReopenRun(ctx context.Context, run *Run) error {
 }
 
 // EndRun records how and when a run's crawl stopped.
-func (s *Store) EndRun(ctx context.Context, run *Run, ending Ending, at time.Time) error {
+func (s *Store) EndRun(ctx context.Context, run Run, ending Ending, at time.Time) (Run, error) {
 	run.Ended, run.Ending = Time{at}, ending
 	_, err := s.db.ExecContext(ctx, `UPDATE runs SET ended_at = ?, ending = ? WHERE id = ?`, run.Ended, ending, run.ID)
-	return err
+	return run, err
 }
 
 // SetSummary records that a run's reports were written, and what they said.

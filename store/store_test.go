@@ -21,13 +21,13 @@ func must(t *testing.T, err error) {
 }
 
 // newRun returns a new database with one run, and its path.
-func newRun(t *testing.T) (*Store, *Run, string) {
+func newRun(t *testing.T) (*Store, Run, string) {
 	path := filepath.Join(t.TempDir(), "odd ?#% name.db")
 	s, err := Open(t.Context(), path)
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
-	run := &Run{StartURL: "https://example.com/"}
-	must(t, s.StartRun(t.Context(), run))
+	run, err := s.StartRun(t.Context(), Run{StartURL: "https://example.com/"})
+	must(t, err)
 	return s, run, path
 }
 
@@ -143,14 +143,15 @@ func TestAFullDiskLosesOnlyWholeBatches(t *testing.T) {
 
 func TestReopenForgetsFailuresThatMayPass(t *testing.T) {
 	s, run, _ := newRun(t)
-	other := &Run{}
-	must(t, s.StartRun(t.Context(), other))
+	other, err := s.StartRun(t.Context(), Run{})
+	must(t, err)
 	for _, id := range []RunID{run.ID, other.ID} {
 		must(t, s.writeNow(id, Batch{Responses: []Response{
 			{URL: 1, Status: 200}, {URL: 2, Status: 404}, {URL: 3, Problem: TooLarge}, {URL: 4, Problem: NoAnswer}, {URL: 5, Status: 401},
 		}}))
 	}
-	must(t, s.ReopenRun(t.Context(), run))
+	_, err = s.ReopenRun(t.Context(), run)
+	must(t, err)
 	if got := s.value(t, `SELECT group_concat(url_id, '') FROM responses`); got != "123"+"12345" {
 		t.Errorf("the two runs keep %s", got)
 	}

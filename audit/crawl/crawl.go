@@ -83,7 +83,7 @@ func (c *Crawler) Home() weburl.Origin { return c.scope.Home }
 
 // Run collects the site into a run, going on from whatever the run holds.
 // When ctx ends it stores what it has and returns nil.
-func (c *Crawler) Run(ctx context.Context, db *store.Store, run *store.Run) error {
+func (c *Crawler) Run(ctx context.Context, db *store.Store, run store.Run) error {
 	c.scope.Home = weburl.Origin(run.Home)
 	c.writer = db.Writer(run.ID)
 	stored, err := c.replay(context.WithoutCancel(ctx), db, run.ID)

@@ -57,6 +57,7 @@ const (
 
 // A Preference is a wish that a site can state. None blocks a fetch.
 type Preference struct {
+	ID     string `json:"-"`
 	Signal string `json:"signal"` // such as "Content-Signal"
 	Use    string `json:"use"`    // what the answer is to, such as "May be used for AI training"
 	Answer Answer `json:"answer"`

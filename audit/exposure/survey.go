@@ -113,7 +113,7 @@ func (v *survey) preferences() (rows []Preference) {
 			answers = append(answers, v.silence(topic))
 		}
 		for _, row := range answers {
-			row.Signal, row.Use = question.signal, question.use
+			row.ID, row.Signal, row.Use = question.id, question.signal, question.use
 			rows = append(rows, row)
 		}
 	}

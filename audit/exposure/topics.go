@@ -37,6 +37,7 @@ const (
 
 // A question says what a topic is about.
 type question struct {
+	id          string // stored by the monitor, so it never changes
 	signal, use string
 	key         string         // in the signal's list of values; for a directive, its name
 	purpose     agents.Purpose // of the crawlers that it speaks to, if any
@@ -56,23 +57,33 @@ func (t topic) question() question {
 		search   = "May be listed in search"
 	)
 	return [topicCount]question{
-		usageToken:     {signal: agents.UsageToken, use: training, purpose: agents.AITraining},
-		signalTraining: {signal: contentSignal, use: training, key: "ai-train", purpose: agents.AITraining},
-		signalAnswers:  {signal: contentSignal, use: answers, key: "ai-input", purpose: agents.AISearch},
-		signalSearch:   {signal: contentSignal, use: search, key: "search", purpose: agents.Search, optional: true},
-		usageTraining:  {signal: contentUsage, use: training, key: "train-ai", purpose: agents.AITraining},
-		usageAnswers:   {signal: contentUsage, use: answers, key: "ai-use", purpose: agents.AISearch, optional: true},
-		usageSearch:    {signal: contentUsage, use: search, key: "search", purpose: agents.Search, optional: true},
-		licence:        {signal: "RSL licence", use: "A licence sets terms for AI use"},
-		mining:         {signal: "TDMRep", use: "May be mined for text and data, as in AI training", purpose: agents.AITraining, place: inOwnFile},
-		guide:          {signal: "llms.txt", use: "A reading guide for AI is published", place: inOwnFile},
-		noSnippet:      {signal: "nosnippet", use: "May be quoted in search snippets and AI Overviews", key: "nosnippet", purpose: agents.AISearch, place: onPages},
-		noArchive:      {signal: "noarchive", use: "May be used in Copilot, and to train Microsoft's and Amazon's AI", key: "noarchive", purpose: agents.AITraining, place: onPages},
-		noAI:           {signal: "noai", use: training, key: "noai", purpose: agents.AITraining, place: onPages},
-		noImageAI:      {signal: "noimageai", use: "Images may be used for AI training", key: "noimageai", place: onPages, optional: true},
-		bingTraining:   {signal: "Bing ai-training", use: "May be used to train Microsoft's AI", key: "ai-training", purpose: agents.AITraining, place: onPages, optional: true},
-		bingAnswers:    {signal: "Bing ai-grounding", use: "May be used in Copilot's answers", key: "ai-grounding", purpose: agents.AISearch, place: onPages, optional: true},
+		usageToken:     {id: "usage-token", signal: agents.UsageToken, use: training, purpose: agents.AITraining},
+		signalTraining: {id: "signal-training", signal: contentSignal, use: training, key: "ai-train", purpose: agents.AITraining},
+		signalAnswers:  {id: "signal-answers", signal: contentSignal, use: answers, key: "ai-input", purpose: agents.AISearch},
+		signalSearch:   {id: "signal-search", signal: contentSignal, use: search, key: "search", purpose: agents.Search, optional: true},
+		usageTraining:  {id: "usage-training", signal: contentUsage, use: training, key: "train-ai", purpose: agents.AITraining},
+		usageAnswers:   {id: "usage-answers", signal: contentUsage, use: answers, key: "ai-use", purpose: agents.AISearch, optional: true},
+		usageSearch:    {id: "usage-search", signal: contentUsage, use: search, key: "search", purpose: agents.Search, optional: true},
+		licence:        {id: "licence", signal: "RSL licence", use: "A licence sets terms for AI use"},
+		mining:         {id: "tdmrep", signal: "TDMRep", use: "May be mined for text and data, as in AI training", purpose: agents.AITraining, place: inOwnFile},
+		guide:          {id: "llms-txt", signal: "llms.txt", use: "A reading guide for AI is published", place: inOwnFile},
+		noSnippet:      {id: "nosnippet", signal: "nosnippet", use: "May be quoted in search snippets and AI Overviews", key: "nosnippet", purpose: agents.AISearch, place: onPages},
+		noArchive:      {id: "noarchive", signal: "noarchive", use: "May be used in Copilot, and to train Microsoft's and Amazon's AI", key: "noarchive", purpose: agents.AITraining, place: onPages},
+		noAI:           {id: "noai", signal: "noai", use: training, key: "noai", purpose: agents.AITraining, place: onPages},
+		noImageAI:      {id: "noimageai", signal: "noimageai", use: "Images may be used for AI training", key: "noimageai", place: onPages, optional: true},
+		bingTraining:   {id: "bing-training", signal: "Bing ai-training", use: "May be used to train Microsoft's AI", key: "ai-training", purpose: agents.AITraining, place: onPages, optional: true},
+		bingAnswers:    {id: "bing-answers", signal: "Bing ai-grounding", use: "May be used in Copilot's answers", key: "ai-grounding", purpose: agents.AISearch, place: onPages, optional: true},
 	}[t]
+}
+
+// Label names the preference that has an id.
+func Label(id string) string {
+	for topic := range topicCount {
+		if q := topic.question(); q.id == id {
+			return q.signal + " (" + q.use + ")"
+		}
+	}
+	return id
 }
 
 // A wish is one statement on a topic.

@@ -20,6 +20,7 @@ import (
 type fakeNetwork struct {
 	names    map[string][]string // any other name is public
 	accepted chan net.Conn
+	closed   chan struct{}
 	began    time.Time
 
 	mu       sync.Mutex
@@ -32,7 +33,7 @@ const home = "http://site.test"
 
 // connectTo returns a client for home on a fake network.
 func connectTo(t *testing.T, options Options, names map[string][]string, handler http.HandlerFunc) (*Client, *fakeNetwork) {
-	fake := &fakeNetwork{names: names, accepted: make(chan net.Conn), began: time.Now(), arrivals: map[string][]time.Duration{}}
+	fake := &fakeNetwork{names: names, accepted: make(chan net.Conn), closed: make(chan struct{}), began: time.Now(), arrivals: map[string][]time.Duration{}}
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fake.mu.Lock()
 		fake.arrivals[r.Host+r.URL.Path] = append(fake.arrivals[r.Host+r.URL.Path], time.Since(fake.began))
@@ -85,18 +86,24 @@ func (n *fakeNetwork) connect(ctx context.Context, hostPort string, permit func(
 		return nil, &net.OpError{Op: "dial", Err: syscall.ENETUNREACH}
 	}
 	near, far := net.Pipe()
-	n.accepted <- far
-	return near, nil
+	select {
+	case n.accepted <- far:
+		return near, nil
+	case <-n.closed: // the transport may still be dialling for a request that has ended
+		return nil, net.ErrClosed
+	}
 }
 
 func (n *fakeNetwork) Accept() (net.Conn, error) {
-	if connection, open := <-n.accepted; open {
+	select {
+	case connection := <-n.accepted:
 		return connection, nil
+	case <-n.closed:
+		return nil, net.ErrClosed
 	}
-	return nil, net.ErrClosed
 }
 
-func (n *fakeNetwork) Close() error   { close(n.accepted); return nil }
+func (n *fakeNetwork) Close() error   { close(n.closed); return nil }
 func (n *fakeNetwork) Addr() net.Addr { return &net.UnixAddr{} }
 
 // times returns when a host and path was asked for.

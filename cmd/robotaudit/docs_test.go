@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-var updateReference = flag.Bool("update", false, "write docs/commands.md afresh")
+var update = flag.Bool("update", false, "write docs/commands.md and the golden files afresh")
 
 func TestCommandReference(t *testing.T) {
 	const path = "../../docs/commands.md"
@@ -33,14 +33,7 @@ func TestCommandReference(t *testing.T) {
 		}
 		page.WriteString("```\n")
 	})
-	if *updateReference {
-		if err := os.WriteFile(path, []byte(page.String()), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if current, err := os.ReadFile(path); err != nil || string(current) != page.String() {
-		t.Errorf("docs/commands.md is out of date (%v): run go test ./cmd/robotaudit -run TestCommandReference -update", err)
-	}
+	expectFile(t, path, page.String())
 }
 
 var (

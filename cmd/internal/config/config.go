@@ -26,50 +26,50 @@ const MaxBytes = 8 << 20
 
 // A Config is a configuration as it was written.
 type Config struct {
-	File  string   `yaml:"-"` // relative paths start at its folder
-	Notes []string `yaml:"-"` // what of a plain list was left out
+	File  string   `json:"File" yaml:"-"`  // relative paths start at its folder
+	Notes []string `json:"Notes" yaml:"-"` // what of a plain list was left out
 
-	Out      Value     `yaml:"out"`
-	Parallel Value     `yaml:"parallel"`
-	Brand    Brand     `yaml:"brand"`
-	Defaults Settings  `yaml:"defaults"`
-	Notify   []Channel `yaml:"notify"`
-	Sites    []Site    `yaml:"sites"`
+	Out      Value     `json:"Out" yaml:"out"`
+	Parallel Value     `json:"Parallel" yaml:"parallel"`
+	Brand    Brand     `json:"Brand" yaml:"brand"`
+	Defaults Settings  `json:"Defaults" yaml:"defaults"`
+	Notify   []Channel `json:"Notify" yaml:"notify"`
+	Sites    []Site    `json:"Sites" yaml:"sites"`
 
-	Deadline    Value `yaml:"deadline"`
-	Heartbeat   Value `yaml:"heartbeat"`
-	MetricsFile Value `yaml:"metrics_file"`
-	DigestEvery Value `yaml:"digest_every"`
-	ReportURL   Value `yaml:"report_url"`
+	Deadline    Value `json:"Deadline" yaml:"deadline"`
+	Heartbeat   Value `json:"Heartbeat" yaml:"heartbeat"`
+	MetricsFile Value `json:"MetricsFile" yaml:"metrics_file"`
+	DigestEvery Value `json:"DigestEvery" yaml:"digest_every"`
+	ReportURL   Value `json:"ReportURL" yaml:"report_url"`
 }
 
 // A Brand is an agency's mark on its reports.
 type Brand struct {
-	Name   Value `yaml:"name"`
-	Logo   Value `yaml:"logo"`
-	Colour Value `yaml:"color"`
+	Name   Value `json:"Name" yaml:"name"`
+	Logo   Value `json:"Logo" yaml:"logo"`
+	Colour Value `json:"Colour" yaml:"color"`
 }
 
 // A Channel is somewhere to send alerts.
 type Channel struct {
-	Type Value `yaml:"type"`
-	URL  Value `yaml:"url"`
+	Type Value `json:"Type" yaml:"type"`
+	URL  Value `json:"URL" yaml:"url"`
 
-	From     Value `yaml:"from"`
-	To       List  `yaml:"to"`
-	User     Value `yaml:"user"`
-	Password Value `yaml:"password"`
+	From     Value `json:"From" yaml:"from"`
+	To       List  `json:"To" yaml:"to"`
+	User     Value `json:"User" yaml:"user"`
+	Password Value `json:"Password" yaml:"password"`
 }
 
 // A Site is one entry under "sites". Credentials are here and not in
 // [Settings], so that no default can carry one site's secret to another.
 type Site struct {
-	URL     Value   `yaml:"url"`
-	Name    Value   `yaml:"name"`
-	BaseURL Value   `yaml:"base_url"`
-	Auth    Value   `yaml:"auth"`
-	Headers Headers `yaml:"headers"`
-	Cookies List    `yaml:"cookies"`
+	URL     Value   `json:"URL" yaml:"url"`
+	Name    Value   `json:"Name" yaml:"name"`
+	BaseURL Value   `json:"BaseURL" yaml:"base_url"`
+	Auth    Value   `json:"Auth" yaml:"auth"`
+	Headers Headers `json:"Headers" yaml:"headers"`
+	Cookies List    `json:"Cookies" yaml:"cookies"`
 
 	Settings `yaml:",inline"`
 }
@@ -117,16 +117,16 @@ type Settings struct {
 
 // A Statement says what should be true of some paths for some crawlers.
 type Statement struct {
-	Agents List  `yaml:"agents"`
-	Paths  List  `yaml:"paths"`
-	Expect Value `yaml:"expect"`
+	Agents List  `json:"Agents" yaml:"agents"`
+	Paths  List  `json:"Paths" yaml:"paths"`
+	Expect Value `json:"Expect" yaml:"expect"`
 }
 
 // An Acceptance sets a known finding aside.
 type Acceptance struct {
-	ID    Value `yaml:"id"`
-	Note  Value `yaml:"note"`
-	Until Value `yaml:"until"`
+	ID    Value `json:"ID" yaml:"id"`
+	Note  Value `json:"Note" yaml:"note"`
+	Until Value `json:"Until" yaml:"until"`
 }
 
 var topKey = regexp.MustCompile(`(?m)^(sites|defaults|out|brand|notify):`)

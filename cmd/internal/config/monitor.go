@@ -38,7 +38,8 @@ func defaultWatch() Watch {
 // ExpandMonitor reads the environment for the monitor's settings. Its channels are for one run.
 func (c *Config) ExpandMonitor(env Env) (Monitor, error) {
 	r := c.reader(env)
-	return r.monitor(), r.err
+	monitor := r.monitor()
+	return monitor, r.err
 }
 
 func (r *reader) monitor() Monitor {

@@ -12,8 +12,8 @@ import (
 // A Value is one scalar as it was typed, so that a password such as 007 keeps
 // its zeros. The zero Value is one that the file does not give.
 type Value struct {
-	Text string
-	Line int
+	Text string `json:"Text"`
+	Line int    `json:"Line"`
 }
 
 // UnmarshalYAML reads any scalar.

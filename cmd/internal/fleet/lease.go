@@ -31,14 +31,14 @@ type lease struct {
 
 // progress is what a job has done so far.
 type progress struct {
-	Done   bool
-	Code   int      // the exit code that one machine would give
-	Notes  []string // why it failed, or what the monitor has to say
-	Slices int
-	Spent  time.Duration
-	Began  bool // the folder holds this job's run
-	URLs   int  // how many it has fetched
-	Idle   int  // slices in a row that fetched no more
+	Done   bool          `json:"Done"`
+	Code   int           `json:"Code"`  // the exit code that one machine would give
+	Notes  []string      `json:"Notes"` // why it failed, or what the monitor has to say
+	Slices int           `json:"Slices"`
+	Spent  time.Duration `json:"Spent"`
+	Began  bool          `json:"Began"` // the folder holds this job's run
+	URLs   int           `json:"URLs"`  // how many it has fetched
+	Idle   int           `json:"Idle"`  // slices in a row that fetched no more
 }
 
 // lease takes a site and its server, or fails with errTaken. Between its turns

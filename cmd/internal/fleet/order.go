@@ -15,6 +15,9 @@ import (
 // maxFileBytes is the size of the largest file that is sent to the workers.
 const maxFileBytes = 64 << 20
 
+// orderFormat numbers the shape of an order's JSON. The first was written with no number.
+const orderFormat = 1
+
 // A Task is what a job does with a site.
 type Task string
 
@@ -27,9 +30,10 @@ const (
 
 // An order is all that a worker needs for one site, but for its own environment.
 type order struct {
-	Name   string
-	Config config.Config     // of this site alone, with each ${NAME} as written
-	Files  map[string]string // the digest of each file, by its path in Config
+	Format int               `json:"format"`
+	Name   string            `json:"Name"`
+	Config config.Config     `json:"Config"` // of this site alone, with each ${NAME} as written
+	Files  map[string]string `json:"Files"`  // the digest of each file, by its path in Config
 }
 
 // A Batch is orders that are fit to be queued.
@@ -61,7 +65,7 @@ func NewBatch(file *config.Config, task Task, only string) (*Batch, error) {
 		if task != Audit {
 			one.Notify, one.ReportURL = file.Notify, file.ReportURL
 		}
-		o := order{Name: entries[i].Name, Config: one, Files: map[string]string{}}
+		o := order{Format: orderFormat, Name: entries[i].Name, Config: one, Files: map[string]string{}}
 		if err := cmp.Or(refuseSecrets(&one), b.attach(&o, filepath.Dir(file.File))); err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -77,4 +78,31 @@ sites:
 	site := newTurn(&received, func(name string) string { return env[name] }, t.TempDir(), MinSlice).site
 	sitetest.Equal(t, []string{site.Server, site.Settings.Connection.Auth}, []string{"shop.example", "me:the worker's"})
 	sitetest.Equal(t, len(site.Settings.Scope.Exclude), 0)
+}
+
+// The fixture is a job as the first release queued it.
+func TestAJobOfFormat1KeepsItsSettings(t *testing.T) {
+	stored, err := os.ReadFile("testdata/format1_job.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var job order
+	if err := json.Unmarshal(stored, &job); err != nil {
+		t.Fatal(err)
+	}
+	env := map[string]string{"HOOK": "https://hooks.example/1", "SECRET": "s3cret"}
+	turn := newTurn(&job, func(name string) string { return env[name] }, t.TempDir(), MinSlice)
+	if turn.site.Err != nil {
+		t.Fatal(turn.site.Err)
+	}
+	s := turn.site.Settings
+	sitetest.Equal(t,
+		fmt.Sprintln(turn.site.Name, turn.site.Address, turn.site.Server, s.Connection.Auth, s.Connection.Headers, *s.Connection.Rate),
+		"shop https://shop.example/ staging.shop.example me:s3cret [Accept-Language: de] 0.5\n")
+	sitetest.Equal(t,
+		fmt.Sprintln(s.MaxPages, s.Scope.Exclude, s.List.File, s.List.URLColumn, len(job.Files), s.Report.XLSX, s.Report.JUnit, s.Report.Brand.Name),
+		"500 [] sites.yaml Page 1 true true Acme\n")
+	sitetest.Equal(t,
+		fmt.Sprintln(s.Checks.Policy[0].Paths, s.Checks.Accept[0].ID, turn.site.Watch.CrawlEvery, turn.site.Watch.Mute, turn.monitor.Channels[0].URL, turn.monitor.ReportURL),
+		"[/blog/] orphan-page 6h0m0s [newly-opened] https://hooks.example/1 https://reports.example/\n")
 }

@@ -25,9 +25,9 @@ const maxAttempts = 8
 
 // siteJob is what River keeps. The order is in fleet_tasks.
 type siteJob struct {
-	Site  string `river:"unique"`
-	Task  Task   `river:"unique"`
-	Slice time.Duration
+	Site  string        `json:"Site" river:"unique"`
+	Task  Task          `json:"Task" river:"unique"`
+	Slice time.Duration `json:"Slice"`
 }
 
 func (siteJob) Kind() string { return "robotaudit_site" }

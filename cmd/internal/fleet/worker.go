@@ -152,6 +152,9 @@ func (f *Fleet) order(ctx context.Context, job int64, dir string) (*order, error
 	if err != nil {
 		return nil, databaseError(err)
 	}
+	if o.Format > orderFormat {
+		return nil, errors.New("the job was submitted by a newer robotaudit: upgrade this worker")
+	}
 	for _, value := range o.paths() {
 		digest, sent := o.Files[value.Text]
 		if !sent {

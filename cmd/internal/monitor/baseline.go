@@ -20,19 +20,22 @@ import (
 
 // A baseline is the crawl over whose URLs files are compared, and what crawls have shown to be normal.
 type baseline struct {
-	Run      store.RunID
-	Previous store.RunID
-	Sound    bool // it saw the site; if not, it only stands in for one that does
-	Crawled  time.Time
-	Counts   store.Day
+	Run      store.RunID `json:"Run"`
+	Previous store.RunID `json:"Previous"`
+	Sound    bool        `json:"Sound"` // it saw the site; if not, it only stands in for one that does
+	Crawled  time.Time   `json:"Crawled"`
+	Counts   store.Day   `json:"Counts"`
 
-	Settings store.Settings
-	Listed   normal[int]                         // pages in sitemaps
-	Wishes   map[string]*normal[exposure.Answer] // by signal and use
+	Settings store.Settings                      `json:"Settings"`
+	Listed   normal[int]                         `json:"Listed"` // pages in sitemaps
+	Wishes   map[string]*normal[exposure.Answer] `json:"Wishes"` // by id
 }
 
 // A normal is what a value should be, and what it last was.
-type normal[T any] struct{ Normal, Last T }
+type normal[T any] struct {
+	Normal T `json:"Normal"`
+	Last   T `json:"Last"`
+}
 
 // rejudge judges the baseline under the files as last seen.
 func (w *watch) rejudge(ctx context.Context) error {
@@ -80,19 +83,18 @@ func (w *watch) compareWishes(stated []exposure.Preference, crawled bool) {
 	}
 	wishes, grew := w.Baseline.Wishes, false
 	for _, p := range stated {
-		subject := p.Signal + " (" + p.Use + ")"
-		switch wish := wishes[subject]; {
+		switch wish := wishes[p.ID]; {
 		case p.Answer == exposure.NotChecked, wish != nil && wish.Last == p.Answer:
 		case wish == nil || !crawled:
-			wishes[subject] = &normal[exposure.Answer]{p.Answer, p.Answer}
+			wishes[p.ID] = &normal[exposure.Answer]{p.Answer, p.Answer}
 		default:
 			wish.Last, grew = p.Answer, grew || p.Answer != wish.Normal
 		}
 	}
 	var details []notify.Detail
-	for _, subject := range slices.Sorted(maps.Keys(wishes)) {
-		if wish := wishes[subject]; wish.Last != wish.Normal {
-			details = append(details, notify.Detail{Summary: restatement(subject, string(wish.Normal), string(wish.Last))})
+	for _, id := range slices.Sorted(maps.Keys(wishes)) {
+		if wish := wishes[id]; wish.Last != wish.Normal {
+			details = append(details, notify.Detail{Summary: restatement(exposure.Label(id), string(wish.Normal), string(wish.Last))})
 		}
 	}
 	w.observe(topic{Kind: notify.Preferences}, preferencesItem(details), grew)

@@ -21,12 +21,12 @@ const (
 
 // A schedule says when the next crawl is due.
 type schedule struct {
-	Began    time.Time     // the last crawl
-	Tried    time.Time     // when it was last worked on
-	Paused   bool          // it has yet to end
-	Spent    time.Duration // on it so far
-	Retry    bool          // it is to be repeated soon
-	Setbacks int           // crawls in a row that failed or were in doubt
+	Began    time.Time     `json:"Began"`    // the last crawl
+	Tried    time.Time     `json:"Tried"`    // when it was last worked on
+	Paused   bool          `json:"Paused"`   // it has yet to end
+	Spent    time.Duration `json:"Spent"`    // on it so far
+	Retry    bool          `json:"Retry"`    // it is to be repeated soon
+	Setbacks int           `json:"Setbacks"` // crawls in a row that failed or were in doubt
 }
 
 // crawlDue is false while robots.txt fails, as a crawl may then fetch nothing.

@@ -15,9 +15,10 @@ import (
 
 // An extent is how much of a finding the user knows of.
 type extent struct {
-	Told, Last int         // counts of URLs or lines
-	Rules      []string    // that have caused it
-	Run        store.RunID // where it was last seen
+	Told  int         `json:"Told"` // a count of URLs or lines, as is Last
+	Last  int         `json:"Last"`
+	Rules []string    `json:"Rules"` // that have caused it
+	Run   store.RunID `json:"Run"`   // where it was last seen
 }
 
 // reviewFindings makes an incident of each critical finding. Those about what

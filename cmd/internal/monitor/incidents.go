@@ -16,8 +16,8 @@ const (
 
 // A moment is a time, and the number of the check that was made then.
 type moment struct {
-	Time  time.Time
-	Check int
+	Time  time.Time `json:"Time"`
+	Check int       `json:"Check"`
 }
 
 func (w *watch) moment() moment { return moment{w.now, w.Checks} }
@@ -28,8 +28,8 @@ func (w *watch) settledSince(then moment) bool {
 
 // A topic is what an incident is about. There is one incident for each at a time.
 type topic struct {
-	Kind   notify.Kind
-	Origin string // of a robots.txt; empty for the site as a whole
+	Kind   notify.Kind `json:"Kind"`
+	Origin string      `json:"Origin"` // of a robots.txt; empty for the site as a whole
 }
 
 // A stage is how far an incident has come.
@@ -46,11 +46,11 @@ const (
 // An incident is a fault, from its alert to its recovery.
 type incident struct {
 	topic
-	Stage   stage
-	Item    notify.Item // as it last stood
-	Told    time.Time
-	Cleared moment // zero while the fault is there
-	Extent  extent // of a finding
+	Stage   stage       `json:"Stage"`
+	Item    notify.Item `json:"Item"` // as it last stood
+	Told    time.Time   `json:"Told"`
+	Cleared moment      `json:"Cleared"` // zero while the fault is there
+	Extent  extent      `json:"Extent"`  // of a finding
 
 	news *notify.Item // an alert that is due
 }

@@ -18,9 +18,9 @@ const maxOutbox = 50
 
 // A letter is a message that some channel has yet to get.
 type letter struct {
-	Message   notify.Message
-	Delivered []string // the channels' keys
-	Tried     bool     // an earlier check has printed it, and tried to send it
+	Message   notify.Message `json:"Message"`
+	Delivered []string       `json:"Delivered"` // the channels' keys
+	Tried     bool           `json:"Tried"`     // an earlier check has printed it, and tried to send it
 }
 
 func (w *watch) enqueue(message notify.Message) {

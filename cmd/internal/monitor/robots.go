@@ -16,18 +16,18 @@ import (
 
 // A file is the robots.txt of one origin.
 type file struct {
-	Origin   string
-	Own      bool         // not a third party's, which matters only for the site's URLs on it
-	Normal   store.Robots // what the user expects
-	Seen     store.Robots // the last good answer; zero before the first
-	Recent   []version    // the last few before it, so that a flip back is no news
-	Failures int          // checks in a row with no good answer
+	Origin   string       `json:"Origin"`
+	Own      bool         `json:"Own"`      // not a third party's, which matters only for the site's URLs on it
+	Normal   store.Robots `json:"Normal"`   // what the user expects
+	Seen     store.Robots `json:"Seen"`     // the last good answer; zero before the first
+	Recent   []version    `json:"Recent"`   // the last few before it, so that a flip back is no news
+	Failures int          `json:"Failures"` // checks in a row with no good answer
 }
 
 // A version is a file's text, and when it was last served.
 type version struct {
-	Body []byte
-	Last moment
+	Body []byte `json:"Body"`
+	Last moment `json:"Last"`
 }
 
 func (f *file) known() bool { return f.Seen.Outcome.Known() }

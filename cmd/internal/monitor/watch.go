@@ -16,25 +16,6 @@ import (
 	"robotaudit/store"
 )
 
-// memory is what one check leaves for the next, as JSON. It holds no secret.
-type memory struct {
-	Address string // that of the configuration, for which all this holds
-	Checks  int
-	Checked time.Time
-	Gap     time.Duration // between the last two checks
-
-	Files    []*file // the home's first
-	Schedule schedule
-	Baseline baseline
-
-	Catalogue    []string // the crawlers that were known when the site was last accepted
-	Expectations string   // a digest of the policy and accepted findings that were last judged
-
-	Incidents []*incident
-	Numbered  int // how many incidents there have been
-	Outbox    []*letter
-}
-
 // A watch is one site, open for a check.
 type watch struct {
 	Monitor
@@ -76,13 +57,11 @@ func (w *watch) recall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if stored != nil {
-		if err := json.Unmarshal(stored, &w.memory); err != nil {
-			return fmt.Errorf("the monitor's memory in %s is damaged: %w", store.FileName, err)
-		}
+	if w.memory, err = parseMemory(stored); err != nil {
+		return err
 	}
 	if address := w.site.Address.String(); w.Address != address {
-		w.memory = memory{Address: address, Catalogue: catalogue(), Numbered: w.Numbered, Outbox: w.Outbox}
+		w.memory = memory{Format: memoryFormat, Address: address, Catalogue: catalogue(), Numbered: w.Numbered, Outbox: w.Outbox}
 	}
 	w.Incidents = slices.DeleteFunc(w.Incidents, func(i *incident) bool { return w.mutes(i.Kind) })
 

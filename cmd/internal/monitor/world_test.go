@@ -65,17 +65,19 @@ func newWorld(t *testing.T, settings ...string) *world {
 func newWorldServer(t *testing.T, robots string) *world {
 	w := &world{t: t, pages: shop()}
 	w.robots(robots)
-	w.server = sitetest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
-		w.mu.Lock()
-		pages, onAsk := maps.Clone(w.pages), w.onAsk
-		w.mu.Unlock()
-		if onAsk != nil {
-			onAsk(r.URL.Path)
-		}
-		pages.ServeHTTP(out, r)
-	}))
+	w.server = sitetest.NewServer(w)
 	t.Cleanup(w.server.Close)
 	return w
+}
+
+func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
+	w.mu.Lock()
+	pages, onAsk := maps.Clone(w.pages), w.onAsk
+	w.mu.Unlock()
+	if onAsk != nil {
+		onAsk(r.URL.Path)
+	}
+	pages.ServeHTTP(out, r)
 }
 
 func (w *world) write(text string) {

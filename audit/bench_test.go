@@ -27,9 +27,9 @@ func BenchmarkJudge(b *testing.B) {
 	}
 	for _, list := range []string{"core", "all"} {
 		b.Run(list, func(b *testing.B) {
-			chosen, err := agents.Choose(list)
+			chosen, err := agents.Builtin().Choose(list)
 			for err == nil && b.Loop() {
-				_, err = audit.Judge(b.Context(), db, runs[0], audit.Judging{Agents: chosen})
+				_, err = audit.Judge(b.Context(), db, runs[0], audit.Judging{Catalogue: agents.Builtin(), Agents: chosen})
 			}
 			if err != nil {
 				b.Fatal(err)

@@ -90,7 +90,7 @@ func (c *Changes) compareRobots(ctx context.Context, db *store.Store, earlier st
 		return nil
 	}
 	before := matcher.Parse(files[i].Body)
-	comparison := compare.Files(before, s.Home.File)
+	comparison := compare.Files(s.Catalogue, before, s.Home.File)
 	if c.Robots = &comparison; comparison.Outcome != compare.Equivalent {
 		c.Impact = whatif.Replay(before, s.Home.File, site.Crawlers(s.Reported()), whatif.Of(s))
 	}

@@ -33,7 +33,7 @@ func with(change func(*audit.Request)) sitetest.Option {
 }
 
 func judgedFor(t *testing.T, list string) sitetest.Option {
-	chosen, err := agents.Choose(list)
+	chosen, err := agents.Builtin().Choose(list)
 	must(t, err)
 	return func(_ *audit.Request, judging *audit.Judging) { judging.Agents = chosen }
 }

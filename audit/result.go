@@ -13,10 +13,11 @@ import (
 
 // A Judging says how to judge a stored run.
 type Judging struct {
-	Agents []agents.Agent
-	Robots []byte         // if not nil, stands in for the site's own file
-	Newer  []store.Robots // read since the run, and used in place of its own
-	Checks check.Options
+	Catalogue agents.Catalogue
+	Agents    []agents.Agent
+	Robots    []byte         // if not nil, stands in for the site's own file
+	Newer     []store.Robots // read since the run, and used in place of its own
+	Checks    check.Options
 }
 
 // A Result is a judged run. Reports draw it and decide nothing.
@@ -47,7 +48,9 @@ type AgentTally struct {
 
 // Judge reads a stored run and works out everything that reports say. It uses no network.
 func Judge(ctx context.Context, db *store.Store, run store.Run, judging Judging) (*Result, error) {
-	options := site.Options{Agents: judging.Agents, Also: exposure.Needs(), Robots: judging.Robots, Newer: judging.Newer}
+	options := site.Options{
+		Catalogue: judging.Catalogue, Agents: judging.Agents, Also: exposure.Needs(judging.Catalogue), Robots: judging.Robots, Newer: judging.Newer,
+	}
 	for _, statement := range judging.Checks.Policy {
 		options.Also = append(options.Also, statement.Agents...)
 	}

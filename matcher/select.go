@@ -12,16 +12,16 @@ const Star = "*"
 
 // A Crawler says which groups a crawler reads.
 type Crawler struct {
-	Token       string
-	Fallback    string // the token that it answers to when its own is not named
-	IgnoresStar bool
+	Token       string `json:"token"`
+	Fallback    string `json:"fallback"` // the token that it answers to when its own is not named
+	IgnoresStar bool   `json:"ignores_star"`
 }
 
 // A Selection is the part of a file that binds one crawler.
 type Selection struct {
 	// Token is the name that the groups were chosen by: the crawler's own, its
 	// fallback or [Star]. It is empty when no group applies.
-	Token  string
+	Token  string   `json:"token"`
 	Groups []*Group // more than one when the file names Token repeatedly
 }
 

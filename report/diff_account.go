@@ -78,7 +78,7 @@ func newEffect(urls, whom string, before, after matcher.Verdict) Effect {
 func changeEffect(edit *whatif.Edit, change compare.Change) Effect {
 	effect := newEffect("URLs such as "+change.Example, audience(edit, change.Agents), change.Old, change.New)
 	if change.Regrouped {
-		crawler, _ := agents.Lookup(change.Agents[0])
+		crawler, _ := edit.Known.Lookup(change.Agents[0])
 		why := regrouping(edit.Old.Select(crawler.Crawler), edit.New.Select(crawler.Crawler), change.Agents)
 		effect.Details = append(effect.Details, Detail{"because", why})
 	}

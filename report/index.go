@@ -22,10 +22,11 @@ const (
 
 // An Index is the outcome of auditing many sites.
 type Index struct {
-	Format  int           `json:"format"`
-	Started time.Time     `json:"started"`
-	Notes   []string      `json:"notes,omitempty"`
-	Sites   []audit.Brief `json:"sites"` // worst first
+	Catalogue agents.Catalogue `json:"-"`
+	Format    int              `json:"format"`
+	Started   time.Time        `json:"started"`
+	Notes     []string         `json:"notes,omitempty"`
+	Sites     []audit.Brief    `json:"sites"` // worst first
 }
 
 // WriteIndex puts the index into the folder that holds the sites' folders.

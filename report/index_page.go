@@ -30,7 +30,7 @@ func (p indexPage) Columns() (groups []columnGroup) {
 	const most = 24
 	tokens := p.aiAgents()
 	for _, token := range tokens {
-		agent, _ := agents.Lookup(token)
+		agent, _ := p.Catalogue.Lookup(token)
 		if len(tokens) > most && !agent.Core {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
 )
 
@@ -66,9 +67,9 @@ func lintFiles(s *site.Site) (causes []Cause) {
 			continue
 		}
 		linted = append(linted, body)
-		findings := lint.File(origin.File)
+		findings := lint.File(s.Catalogue, origin.File)
 		for _, finding := range findings {
-			cause := fileCause(origin, finding, findings)
+			cause := fileCause(s.Catalogue, origin, finding, findings)
 			if origin != s.Home {
 				cause.Summary = "On " + string(origin.Name) + ": " + cause.Summary
 			}
@@ -78,7 +79,7 @@ func lintFiles(s *site.Site) (causes []Cause) {
 	return causes
 }
 
-func fileCause(origin *site.Origin, finding lint.Finding, all []lint.Finding) Cause {
+func fileCause(known agents.Catalogue, origin *site.Origin, finding lint.Finding, all []lint.Finding) Cause {
 	cause := Cause{id: finding.ID, Severity: finding.Severity, Summary: finding.Message, Fix: finding.Fix, Origin: origin}
 	if finding.Line > 0 {
 		others := slices.DeleteFunc(slices.Clone(finding.Lines), func(line int) bool { return line == finding.Line })
@@ -90,7 +91,7 @@ func fileCause(origin *site.Origin, finding lint.Finding, all []lint.Finding) Ca
 		cause.repair = &repair{
 			choices: [][]edit{{{line: finding.Line, add: corrected}}},
 			works: func(edited *matcher.File) bool {
-				return linesWith(finding.ID, lint.File(edited)) < linesWith(finding.ID, all)
+				return linesWith(finding.ID, lint.File(known, edited)) < linesWith(finding.ID, all)
 			},
 		}
 	case len(corrected) == 1: // the linter corrects only the first line, which as a patch would leave the cause

@@ -83,8 +83,7 @@ func (s *subject) rulesToRepeat(l *leak) (lines []string) {
 // collectsPages is false for a control token, which fetches nothing, and for
 // the crawlers that sites open up to for images, advertising and link previews.
 func collectsPages(agent site.Agent) bool {
-	forMedia := agent.Token == "Googlebot-Image" || agent.Token == "Googlebot-Video"
-	return !agent.ControlToken && !forMedia && agent.Purpose != agents.Ads && agent.Purpose != agents.Social
+	return agent.Kind != agents.ControlToken && !agent.MediaOnly && agent.Purpose != agents.Ads && agent.Purpose != agents.Social
 }
 
 func withOnce[T comparable](list []T, item T) []T {

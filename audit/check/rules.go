@@ -76,7 +76,7 @@ func disagreeingOrigins(s *subject) (causes []Cause) {
 		if !origin.Own || !origin.Known() || supplied {
 			continue
 		}
-		changes := compare.Files(s.Home.File, origin.File).Changes
+		changes := compare.Files(s.Catalogue, s.Home.File, origin.File).Changes
 		if len(changes) == 0 {
 			continue
 		}

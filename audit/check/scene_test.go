@@ -75,7 +75,7 @@ func (s scene) settings(r *audit.Request, j *audit.Judging) {
 }
 
 func expect(verdict site.Verdict, list string, paths ...string) check.Statement {
-	chosen, err := agents.Choose(list)
+	chosen, err := agents.Builtin().Choose(list)
 	if err != nil {
 		panic(err)
 	}

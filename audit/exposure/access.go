@@ -7,16 +7,17 @@ import (
 	"robotaudit/matcher/agents"
 )
 
-// searchCrawlerOf returns the search crawler that also feeds an operator's AI
-// answers and fetches the pages that its control tokens govern, or "".
-func searchCrawlerOf(operator string) string {
-	return map[string]string{"Google": "Googlebot", "Microsoft": "bingbot", "Apple": "Applebot", "Yandex": "YandexBot"}[operator]
-}
-
 // Needs returns the crawlers that a site must be judged for, beside the chosen
 // ones, for its exposure to be described.
-func Needs() []agents.Agent {
-	return slices.DeleteFunc(agents.All(), func(a agents.Agent) bool { return a.Token != searchCrawlerOf(a.Operator) })
+func Needs(known agents.Catalogue) []agents.Agent {
+	return known.Where(func(crawler agents.Agent) bool {
+		return feedsAnswers(crawler) || slices.ContainsFunc(known, func(token agents.Agent) bool { return token.FetchedBy == crawler.Token })
+	})
+}
+
+// feedsAnswers reports whether a search engine's crawler also feeds its AI answers, which have no crawler of their own.
+func feedsAnswers(agent agents.Agent) bool {
+	return agent.Purpose == agents.Search && agent.Product != ""
 }
 
 // An access is who may crawl which of a site's own pages. It works on rulings,
@@ -39,8 +40,8 @@ func newAccess(s *site.Site, sections []site.Section) *access {
 			continue
 		}
 		a.ai = append(a.ai, agent)
-		if crawler := searchCrawlerOf(agent.Operator); agent.ControlToken && crawler != "" {
-			a.fetchers[agent.Token] = s.Agent(crawler)
+		if agent.FetchedBy != "" {
+			a.fetchers[agent.Token] = s.Agent(agent.FetchedBy)
 		}
 	}
 	for _, origin := range s.Origins {

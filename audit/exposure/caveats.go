@@ -11,19 +11,18 @@ import (
 
 // caveats say what the site's blocks on AI agents do not do.
 func (a *access) caveats() []string {
-	return slices.DeleteFunc([]string{
-		a.othersStillTrain(),
-		a.tokenSpares("Google-Extended", "Blocking Google-Extended covers Gemini's training and grounding. "+
-			"It leaves Google Search and AI Overviews alone: those follow Googlebot."),
-		a.tokenSpares("Applebot-Extended", "Blocking Applebot-Extended covers only Apple's training. "+
-			"Siri, Spotlight and Apple's AI answers follow Applebot."),
+	caveats := []string{a.othersStillTrain()}
+	for _, token := range a.ai {
+		caveats = append(caveats, a.tokenSpares(token.Token, token.Caveat))
+	}
+	return slices.DeleteFunc(append(caveats,
 		a.enginesStillAnswer(),
 		a.tokensWithoutFetcher(),
 		a.mayIgnore(agents.MayNotObey, "may", "may", "fetch a page regardless of robots.txt, as when a user asks for it"),
 		a.mayIgnore(agents.Disobeys, "is", "are", "widely reported to ignore robots.txt"),
 		a.mayIgnore(agents.ObeysNotKnown, "is", "are", "not known to obey robots.txt"),
 		a.notBackdated(),
-	}, func(caveat string) bool { return caveat == "" })
+	), func(caveat string) bool { return caveat == "" })
 }
 
 func (a *access) othersStillTrain() string {

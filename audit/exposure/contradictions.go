@@ -111,7 +111,7 @@ func (v *survey) caveats(a *access) (caveats []string) {
 	for _, signal := range []string{contentSignal, contentUsage} {
 		linesFor := func(agent site.Agent) []matcher.Line { return v.Home.File.Extensions(v.Home.Selection(agent), signal) }
 		missing := tokensWhere(a.ai, a.told, func(ruling *site.Ruling, agent site.Agent) bool {
-			return a.admits(ruling, agent) && !agent.ControlToken
+			return a.admits(ruling, agent) && agent.Kind != agents.ControlToken
 		})
 		missing = slices.DeleteFunc(missing, func(token string) bool { return linesFor(v.Agent(token)) != nil })
 		if linesFor(v.Anyone) != nil && len(missing) > 0 {

@@ -31,7 +31,7 @@ func exposureOf(t *testing.T, pages sitetest.Pages, options ...option) exposure.
 }
 
 func judging(t *testing.T, list string) option {
-	chosen, err := agents.Choose(list)
+	chosen, err := agents.Builtin().Choose(list)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +83,7 @@ func TestSentences(t *testing.T) {
 		{"a control token leaves search alone", "Google-Extended", "User-agent: Google-Extended\nDisallow: /",
 			[]string{"Google may not train on the site, and can still cite it in AI Overviews."}},
 		{"a control token needs its crawler", "Applebot-Extended", "User-agent: Googlebot\nDisallow: /blog/",
-			[]string{"Apple may not train on /blog/ or crawl it for its AI answers."}},
+			[]string{"Apple may not train on /blog/ or crawl it for Apple's AI answers."}},
 		{"one open crawler lets an operator in", "Bytespider,TikTokSpider", "User-agent: Bytespider\nDisallow: /",
 			[]string{"ByteDance may train on every page found."}},
 		{"an unreadable file", "core", "HTTP 403\ncf-mitigated: challenge\n\n",

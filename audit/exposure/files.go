@@ -70,8 +70,7 @@ func lineSource(number int) string { return fmt.Sprint("robots.txt line ", numbe
 
 // readUsageToken takes the group's rules in the order in which they outrank each other.
 func (d *declarations) readUsageToken(file *matcher.File) {
-	token, _ := agents.Lookup(agents.UsageToken)
-	selection := file.Select(token.Crawler)
+	selection := file.Select(agents.UsageCrawler())
 	if selection.Groups == nil {
 		return
 	}

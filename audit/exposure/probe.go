@@ -32,7 +32,7 @@ func (c Collector) probe(ctx context.Context, db *store.Store, run store.Run) (f
 	pages = slices.DeleteFunc(pages, func(page weburl.URL) bool { return !c.MayFetch(page) })
 	asked := map[weburl.URL]bool{}
 	for _, agent := range c.Probe {
-		if agent.ControlToken {
+		if agent.Kind == agents.ControlToken {
 			continue
 		}
 		open, obstacle := pagesFor(agent, robots, pages)

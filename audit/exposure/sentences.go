@@ -34,6 +34,7 @@ type part struct{ name, pronoun string }
 type fate struct {
 	reaches   [3]reach
 	operators []string
+	product   string
 }
 
 func (a *access) sentences() (sentences []string) {
@@ -88,7 +89,7 @@ func (a *access) fates() (fates []fate) {
 	var seen []string
 	for _, agent := range slices.Concat(a.ai, a.Agents) {
 		operator := operatorOf(agent)
-		if slices.Contains(seen, operator) || !agent.Purpose.IsAI() && agent.Token != "bingbot" { // Copilot has no token
+		if slices.Contains(seen, operator) || !agent.Purpose.IsAI() && !feedsAnswers(agent.Agent) {
 			continue
 		}
 		seen = append(seen, operator)
@@ -98,7 +99,7 @@ func (a *access) fates() (fates []fate) {
 		}
 		at := slices.IndexFunc(fates, func(f fate) bool { return f.reaches == reaches })
 		if at < 0 {
-			at, fates = len(fates), append(fates, fate{reaches: reaches})
+			at, fates = len(fates), append(fates, fate{reaches: reaches, product: a.productOf(operator)})
 		}
 		fates[at].operators = append(fates[at].operators, operator)
 	}
@@ -115,9 +116,10 @@ func operatorOf(agent site.Agent) string {
 
 // agentsOf returns the agents through which an operator gets pages for a purpose.
 func (a *access) agentsOf(operator string, purpose agents.Purpose) []site.Agent {
-	// Yandex's answers have a token of their own.
-	if crawler := searchCrawlerOf(operator); purpose == agents.AISearch && crawler != "" && operator != "Yandex" {
-		return []site.Agent{a.Agent(crawler)}
+	for _, crawler := range a.Catalogue.Where(feedsAnswers) {
+		if purpose == agents.AISearch && crawler.Operator == operator {
+			return []site.Agent{a.Agent(crawler.Token)}
+		}
 	}
 	return slices.DeleteFunc(a.serving(purpose), func(agent site.Agent) bool { return operatorOf(agent) != operator })
 }
@@ -267,7 +269,14 @@ func (f fate) products() string {
 	if len(f.operators) > 1 {
 		return "their AI answers"
 	}
-	return cmp.Or(map[string]string{
-		"OpenAI": "ChatGPT search", "Anthropic": "Claude's search", "Google": "AI Overviews", "Microsoft": "Copilot", "Meta": "Meta AI",
-	}[f.operators[0]], "its AI answers")
+	return cmp.Or(f.product, "its AI answers")
+}
+
+func (a *access) productOf(operator string) string {
+	for _, agent := range a.Catalogue {
+		if agent.Operator == operator && agent.Product != "" {
+			return agent.Product
+		}
+	}
+	return ""
 }

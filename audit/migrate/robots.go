@@ -29,10 +29,10 @@ func (j *judge) compareRobots() {
 		return
 	}
 	if j.Old != nil && j.Old.Site.Home.Known() {
-		j.Robots = whatif.Compare(fileOf("today's", j.Old.Site.Home), fileOf("the launch's", launch), nil)
+		j.Robots = whatif.Compare(j.New.Site.Catalogue, fileOf("today's", j.Old.Site.Home), fileOf("the launch's", launch), nil)
 	}
 	if j.Plan.Verify {
-		j.Served = whatif.Compare(robotsfile.Given("approved", j.Approved), fileOf("served", launch), nil)
+		j.Served = whatif.Compare(j.New.Site.Catalogue, robotsfile.Given("approved", j.Approved), fileOf("served", launch), nil)
 	}
 }
 
@@ -78,7 +78,7 @@ func (j *judge) whichRobots() string {
 	text := "Verdicts are by the supplied robots.txt."
 	own := matcher.Parse(j.Own.Body)
 	switch {
-	case !j.Own.Outcome.Known() || compare.Files(own, j.New.Site.Home.File).Outcome == compare.Equivalent:
+	case !j.Own.Outcome.Known() || compare.Files(j.New.Site.Catalogue, own, j.New.Site.Home.File).Outcome == compare.Equivalent:
 		return text
 	case compare.Closed(own.Select(j.engines[0].Crawler)):
 		return text + " The new site's own file blocks everything, and must be replaced at launch."

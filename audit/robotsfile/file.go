@@ -8,6 +8,7 @@ import (
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
 	"robotaudit/store"
 )
@@ -73,9 +74,9 @@ func (f File) Caveats() []string {
 }
 
 // Lint returns the linter's findings, or a warning if the file was refused to us.
-func (f File) Lint() []lint.Finding {
+func (f File) Lint(known agents.Catalogue) []lint.Finding {
 	if !Forbidden(f.Robots) {
-		return lint.File(f.File)
+		return lint.File(known, f.File)
 	}
 	return []lint.Finding{{
 		ID: "robots-unreachable", Severity: lint.Warning, Message: Meaning(f.Robots),

@@ -15,10 +15,11 @@ import (
 
 // Options say how to judge a run.
 type Options struct {
-	Agents []agents.Agent
-	Also   []agents.Agent // judged for a check's sake, and not reported
-	Robots []byte         // if not nil, stands in for the site's own files
-	Newer  []store.Robots // read since the run, and used in place of its own
+	Catalogue agents.Catalogue
+	Agents    []agents.Agent
+	Also      []agents.Agent // judged for a check's sake, and not reported
+	Robots    []byte         // if not nil, stands in for the site's own files
+	Newer     []store.Robots // read since the run, and used in place of its own
 }
 
 // A loader holds what is needed only while a run is read.
@@ -35,7 +36,7 @@ type loader struct {
 // Load reads a run and judges its URLs.
 func Load(ctx context.Context, db *store.Store, run store.Run, options Options) (*Site, error) {
 	l := &loader{
-		Site: &Site{Run: run, Scope: ScopeOf(run)},
+		Site: &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue},
 		db:   db, options: options,
 		byName: map[weburl.Origin]*Origin{}, traits: map[traitsKey]*Traits{}, deadEnds: map[Reference]int{},
 	}
@@ -55,9 +56,9 @@ func ScopeOf(run store.Run) weburl.Scope {
 }
 
 func (l *loader) enrolAgents() {
-	anyone, _ := agents.Lookup(matcher.Star)
+	anyone, _ := l.Catalogue.Lookup(matcher.Star)
 	l.Agents = l.judged.enrol(l.options.Agents...)
-	l.Engines = l.judged.enrol(agents.SearchEngines()...)
+	l.Engines = l.judged.enrol(l.Catalogue.SearchEngines()...)
 	l.Anyone = l.judged.enrol(anyone)[0]
 	l.judged.enrol(l.options.Also...)
 }

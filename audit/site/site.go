@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
 
@@ -15,10 +16,11 @@ type Site struct {
 	Run   store.Run
 	Scope weburl.Scope
 
-	Agents  []Agent // those that the user chose
-	Engines []Agent // Googlebot and bingbot, whatever the user chose
-	Anyone  Agent   // a crawler that no file names
-	judged  roll
+	Catalogue agents.Catalogue
+	Agents    []Agent // those that the user chose
+	Engines   []Agent // Googlebot and bingbot, whatever the user chose
+	Anyone    Agent   // a crawler that no file names
+	judged    roll
 
 	Home     *Origin
 	Origins  []*Origin // Home first

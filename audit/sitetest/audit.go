@@ -37,8 +37,8 @@ func AuditIn(t testing.TB, folder, address string, options ...func(*audit.Reques
 	target, err := audit.ParseTarget(address, "")
 	must(err)
 	request := audit.Request{Target: target, Crawl: crawl.Options{Say: func(message string) { t.Log(message) }, Progress: func(crawl.Progress) {}}}
-	var judging audit.Judging
-	judging.Agents, err = agents.Choose(agents.Default)
+	judging := audit.Judging{Catalogue: agents.Builtin()}
+	judging.Agents, err = judging.Catalogue.Choose(agents.Default)
 	must(err)
 	for _, option := range options {
 		option(&request, &judging)

@@ -57,7 +57,7 @@ func TestEachOriginIsAskedOnceAndAllAtOnce(t *testing.T) {
 	for i := range origins * origins {
 		urls = append(urls, weburl.Origin(servers[i%origins].URL).At(fmt.Sprint("/", i/origins)))
 	}
-	test, err := tester.Live(t.Context(), fetch.Options{}, agents.SearchEngines(), urllist.Of(urls...))
+	test, err := tester.Live(t.Context(), fetch.Options{}, agents.Builtin().SearchEngines(), urllist.Of(urls...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,7 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 9309))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	tokens := []string{"*", "Googlebot", "Googlebot-Image", "GPTBot", "AdsBot-Google", "MyBot"}
-	crawlers, err := agents.Choose(strings.Join(tokens, ","))
+	crawlers, err := agents.Builtin().Choose(strings.Join(tokens, ","))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +89,7 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 		test := tester.Against(file, crawlers, urllist.Of(weburl.Nowhere.At(target)))
 		var told []string
 		check := func(token string, verdict site.Verdict, lines []int) {
-			agent, _ := agents.Lookup(token)
+			agent, _ := agents.Builtin().Lookup(token)
 			want := file.Select(agent.Crawler).Compile().Decide(target)
 			if told = append(told, token); verdict != site.VerdictOf(want) || slices.Contains(lines, want.Line()) != (want.Rule != nil) {
 				t.Fatalf("%s on %s is %v by lines %v, but line %d decides in\n%s", token, target, verdict, lines, want.Line(), text)

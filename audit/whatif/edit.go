@@ -15,6 +15,7 @@ import (
 // and, once [Edit.Count] has been called, to real ones.
 type Edit struct {
 	Old, New robotsfile.File
+	Known    agents.Catalogue
 	Only     []agents.Agent // none when every crawler was compared
 	compare.Result
 
@@ -23,12 +24,12 @@ type Edit struct {
 }
 
 // Compare compares two files for the given crawlers, or for all if none is given.
-func Compare(before, after robotsfile.File, only []agents.Agent) *Edit {
-	e := &Edit{Old: before, New: after, Only: only}
+func Compare(known agents.Catalogue, before, after robotsfile.File, only []agents.Agent) *Edit {
+	e := &Edit{Old: before, New: after, Only: only, Known: known}
 	if len(only) > 0 {
 		e.Result = compare.For(before.File, after.File, agents.Crawlers(only))
 	} else {
-		e.Result = compare.Files(before.File, after.File)
+		e.Result = compare.Files(known, before.File, after.File)
 	}
 	return e
 }
@@ -48,13 +49,13 @@ func (e *Edit) affected() []matcher.Crawler {
 	case len(e.Only) > 0:
 		return agents.Crawlers(e.Only)
 	case e.Partial:
-		return compare.Crawlers(e.Old.File, e.New.File)
+		return compare.Crawlers(e.Known, e.Old.File, e.New.File)
 	}
 	var crawlers []matcher.Crawler
 	met := map[string]bool{}
 	for _, change := range e.Changes {
 		for _, token := range change.Agents {
-			if agent, _ := agents.Lookup(token); !met[token] {
+			if agent, _ := e.Known.Lookup(token); !met[token] {
 				met[token] = true
 				crawlers = append(crawlers, agent.Crawler)
 			}
@@ -66,7 +67,7 @@ func (e *Edit) affected() []matcher.Crawler {
 // Engines returns the search engines among some tokens of a change, where
 // [matcher.Star] stands for those that have no group of their own.
 func (e *Edit) Engines(tokens []string) (engines []string) {
-	for _, engine := range agents.SearchEngines() {
+	for _, engine := range e.Known.SearchEngines() {
 		unnamed := e.Old.Select(engine.Crawler).Token == e.Old.Select(anyone()).Token &&
 			e.New.Select(engine.Crawler).Token == e.New.Select(anyone()).Token
 		if slices.ContainsFunc(tokens, func(token string) bool {

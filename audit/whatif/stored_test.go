@@ -11,6 +11,7 @@ import (
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
+	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
 
@@ -44,7 +45,7 @@ func TestStoredGivesTheRowsOfTheAudit(t *testing.T) {
 	run, err := visit.Collect(t.Context(), db)
 	must(err)
 
-	loaded, err := site.Load(t.Context(), db, run, site.Options{})
+	loaded, err := site.Load(t.Context(), db, run, site.Options{Catalogue: agents.Builtin()})
 	must(err)
 	got, err := whatif.Stored(t.Context(), db, run)
 	must(err)

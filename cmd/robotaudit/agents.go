@@ -21,7 +21,7 @@ func agentsCommand(c *console) *cobra.Command {
   robotaudit agents ai-training
   robotaudit agents Google-Extended`,
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			chosen, err := catalogued(strings.Trim(list+","+strings.Join(arguments, ","), ","))
+			chosen, err := catalogued(c.catalogue, strings.Trim(list+","+strings.Join(arguments, ","), ","))
 			if err != nil {
 				return err
 			}
@@ -34,16 +34,16 @@ func agentsCommand(c *console) *cobra.Command {
 }
 
 // catalogued returns the entries that a list names, or all for an empty list.
-func catalogued(list string) ([]agents.Agent, error) {
+func catalogued(known agents.Catalogue, list string) ([]agents.Agent, error) {
 	if list == "" {
-		return agents.All(), nil
+		return known, nil
 	}
-	if agent, known := agents.Lookup(list); known {
+	if agent, found := known.Lookup(list); found {
 		return []agents.Agent{agent}, nil
 	}
-	chosen, err := agents.Choose(list)
+	chosen, err := known.Choose(list)
 	for _, agent := range chosen {
-		if meant, near := agents.Nearest(agent.Token); near {
+		if meant, near := known.Nearest(agent.Token); near {
 			return nil, fmt.Errorf("%s is not in the catalogue: did you mean %s?", agent.Token, meant.Token)
 		} else if agent.Purpose == "" {
 			return nil, fmt.Errorf("%s is not in the catalogue, but other commands can still judge it with --agents", agent.Token)

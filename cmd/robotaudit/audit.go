@@ -26,7 +26,7 @@ type auditing struct {
 const auditTakes = "one site (a URL, a host name or a folder), or --config FILE"
 
 func auditCommand(c *console) *cobra.Command {
-	var a auditing
+	a := auditing{settings: job.Settings{Catalogue: c.catalogue}}
 	settings := &a.settings
 	command := &cobra.Command{
 		Use:   "audit SITE | --config FILE",
@@ -50,7 +50,7 @@ supplies only that site's policy, its accepted findings and the brand.`,
 			if len(arguments) == 0 && a.config.file == "" {
 				return flagError(command, errors.New("audit takes "+auditTakes))
 			}
-			if err := a.config.load(); err != nil {
+			if err := a.config.load(c.catalogue); err != nil {
 				return err
 			}
 			if settings.Report, err = a.out.reportOptions(a.config.Config); err != nil {

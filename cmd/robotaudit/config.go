@@ -9,6 +9,7 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/generate"
 )
 
@@ -23,9 +24,9 @@ func (c *configured) addFlags(flags *pflag.FlagSet, usage string) {
 	flags.StringVar(&c.site, "site", "", "the `NAME` of the site in --config that is meant")
 }
 
-func (c *configured) load() (err error) {
+func (c *configured) load(known agents.Catalogue) (err error) {
 	if c.file != "" {
-		c.Config, err = config.Load(c.file)
+		c.Config, err = config.Load(c.file, known)
 	} else if c.site != "" {
 		err = errors.New("--site picks a site of a configuration: give that with --config")
 	}
@@ -42,8 +43,8 @@ func (c *configured) expectations(address weburl.URL, folder string) (check.Opti
 }
 
 // policy loads the file and returns the site's policy for the generator, or nil without a file.
-func (c *configured) policy() ([]generate.Statement, error) {
-	if err := c.load(); err != nil || c.Config == nil {
+func (c *configured) policy(known agents.Catalogue) ([]generate.Statement, error) {
+	if err := c.load(known); err != nil || c.Config == nil {
 		return nil, err
 	}
 	options, err := c.expectations(weburl.URL{}, "")

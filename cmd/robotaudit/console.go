@@ -11,6 +11,7 @@ import (
 
 	"robotaudit/audit/crawl"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 	"robotaudit/report"
 )
@@ -19,6 +20,7 @@ import (
 // stderr in one voice: the program's name, lower case, the problem, the fix.
 type console struct {
 	stdin, stdout, stderr *os.File
+	catalogue             agents.Catalogue
 	quiet                 bool
 
 	mu      sync.Mutex

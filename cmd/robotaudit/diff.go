@@ -70,7 +70,7 @@ func (f *diffFlags) run(ctx context.Context, c *console, before, after string) (
 	}
 	var only []agents.Agent
 	if f.agents != "" {
-		if only, err = job.ChooseAgents(f.agents, c.say); err != nil {
+		if only, err = job.ChooseAgents(c.catalogue, f.agents, c.say); err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +78,7 @@ func (f *diffFlags) run(ctx context.Context, c *console, before, after string) (
 	if err != nil {
 		return nil, err
 	}
-	edit := whatif.Compare(files[0], files[1], only)
+	edit := whatif.Compare(c.catalogue, files[0], files[1], only)
 	if f.site != "" || f.list.File != "" {
 		list, err := f.realURLs(ctx, c)
 		if err != nil {

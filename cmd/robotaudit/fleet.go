@@ -12,6 +12,7 @@ import (
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/fleet"
 	"robotaudit/cmd/internal/fleet/shelf"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
 
@@ -48,11 +49,11 @@ func withFleet(ctx context.Context, use func(*fleet.Fleet) error) error {
 	return use(queue)
 }
 
-func (c *configured) loadForFleet() error {
+func (c *configured) loadForFleet(known agents.Catalogue) error {
 	if c.file == "" {
 		return errors.New("say which sites: give a configuration with --config FILE")
 	}
-	return c.load()
+	return c.load(known)
 }
 
 func submitCommand(c *console) *cobra.Command {
@@ -104,7 +105,7 @@ the workers read them from their own environment.`,
 }
 
 func (c *console) batch(file configured, task fleet.Task) (*fleet.Batch, error) {
-	if err := file.loadForFleet(); err != nil {
+	if err := file.loadForFleet(c.catalogue); err != nil {
 		return nil, err
 	}
 	for _, note := range file.Notes {
@@ -125,7 +126,7 @@ func submitted(task fleet.Task, queued, skipped int) string {
 }
 
 func workerCommand(c *console) *cobra.Command {
-	worker := fleet.Worker{Env: os.Getenv, Say: c.say, Warn: c.print}
+	worker := fleet.Worker{Catalogue: c.catalogue, Env: os.Getenv, Say: c.say, Warn: c.print}
 	command := &cobra.Command{
 		Use:   "worker",
 		Short: "Do queued jobs until stopped",

@@ -70,7 +70,7 @@ failed.`,
 func collectCommand(c *console) *cobra.Command {
 	r := &fleetResults{console: c}
 	var file configured
-	var collection fleet.Collection
+	collection := fleet.Collection{Catalogue: c.catalogue}
 	command := &cobra.Command{
 		Use:   "collect --config FILE",
 		Short: "Fetch the reports, and write the index",
@@ -104,7 +104,7 @@ audit --config does. A site whose audit has not ended is listed as not checked.`
 }
 
 func describeCollection(ctx context.Context, c *fleet.Collection, file configured) (err error) {
-	if err := file.loadForFleet(); err != nil {
+	if err := file.loadForFleet(c.Catalogue); err != nil {
 		return err
 	}
 	if c.Sites, err = fleet.Sites(file.Config); err != nil {

@@ -64,7 +64,7 @@ between.`,
 }
 
 func (f *generateFlags) run(ctx context.Context, c *console) error {
-	policy, err := f.config.policy()
+	policy, err := f.config.policy(c.catalogue)
 	if err != nil {
 		return err
 	}
@@ -91,11 +91,11 @@ func (f *generateFlags) run(ctx context.Context, c *console) error {
 func (f *generateFlags) edit(c *console, existing []byte, policy []generate.Statement) (generate.Result, error) {
 	plan := f.plan
 	plan.Policy = slices.Concat(plan.Policy, policy)
-	result, err := plan.Edit(existing)
+	result, err := plan.Edit(c.catalogue, existing)
 	if err != nil || policy == nil {
 		return result, err
 	}
-	if again, err := f.plan.Edit([]byte(result.Text)); err != nil || again.Text != result.Text {
+	if again, err := f.plan.Edit(c.catalogue, []byte(result.Text)); err != nil || again.Text != result.Text {
 		c.say("the policy disagrees with the other flags for some crawlers, and the file follows the policy")
 	}
 	return result, nil

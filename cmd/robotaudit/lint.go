@@ -29,7 +29,7 @@ Exits with 1 on a finding at --fail-on, and with 3 if the file is unreachable.`,
 			if err != nil {
 				return err
 			}
-			file, findings := files[0], files[0].Lint()
+			file, findings := files[0], files[0].Lint(c.catalogue)
 			if answer := file.Answer(); answer != "" && !robotsfile.Forbidden(file.Robots) { // that one is a finding
 				c.say(file.Name + ": " + answer)
 			}

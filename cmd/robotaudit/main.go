@@ -17,12 +17,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"robotaudit/cmd/internal/exit"
+	"robotaudit/matcher/agents"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // the first signal stops the work tidily; a second kills
-	console := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	console := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, catalogue: agents.Builtin()}
 	ballast := tuneCollector()
 	err := newRoot(console).ExecuteContext(ctx)
 	runtime.KeepAlive(ballast)

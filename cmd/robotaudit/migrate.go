@@ -8,6 +8,7 @@ import (
 
 	"robotaudit/audit/migrate"
 	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/migration"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
@@ -15,7 +16,7 @@ import (
 )
 
 func migrateCommand(c *console) *cobra.Command {
-	var settings migration.Settings
+	settings := migration.Settings{New: job.Settings{Catalogue: c.catalogue}}
 	var out output
 	command := &cobra.Command{
 		Use:   "migrate --from OLD --to NEW",

@@ -65,7 +65,7 @@ func (m *monitoring) run(ctx context.Context) (err error) {
 	if m.file.file == "" {
 		return errors.New("monitor needs the sites to check: give a configuration with --config FILE")
 	}
-	if err := m.file.load(); err != nil {
+	if err := m.file.load(m.catalogue); err != nil {
 		return err
 	}
 	if m.settings, err = m.file.ExpandMonitor(os.Getenv); err != nil {

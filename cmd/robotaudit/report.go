@@ -30,7 +30,7 @@ write its reports afresh. The site is not contacted.`,
 		Args: takes(1, 1, "one folder that an audit wrote"),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			ctx := command.Context()
-			if err := file.load(); err != nil {
+			if err := file.load(c.catalogue); err != nil {
 				return err
 			}
 			options, err := out.reportOptions(file.Config)
@@ -42,8 +42,8 @@ write its reports afresh. The site is not contacted.`,
 				return err
 			}
 			defer stored.Close()
-			var judging audit.Judging
-			if judging.Agents, err = job.ChooseAgents(stored.Agents(agents), c.say); err != nil {
+			judging := audit.Judging{Catalogue: c.catalogue}
+			if judging.Agents, err = job.ChooseAgents(c.catalogue, stored.Agents(agents), c.say); err != nil {
 				return err
 			}
 			if judging.Robots, err = input.StandIn(ctx, robots, c.stdin, fetch.Options{}); err != nil {

@@ -18,7 +18,7 @@ import (
 
 func serveCommand(c *console) *cobra.Command {
 	var address string
-	options := web.Options{Say: c.say}
+	options := web.Options{Catalogue: c.catalogue, Say: c.say}
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Open the generator, the tester and audits in a browser",

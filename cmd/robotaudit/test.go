@@ -77,7 +77,7 @@ Exits with 1 if any verdict is blocked, and with 3 if any is unknown.`,
 }
 
 func (f *testFlags) run(ctx context.Context, c *console, arguments []string) (*tester.Test, error) {
-	crawlers, err := job.ChooseAgents(cmp.Or(f.agents, agents.Default), c.say)
+	crawlers, err := job.ChooseAgents(c.catalogue, cmp.Or(f.agents, agents.Default), c.say)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 package agents
 
 import (
+	"encoding/csv"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,42 +11,19 @@ import (
 	"robotaudit/matcher"
 )
 
-func TestCatalogueColumns(t *testing.T) {
-	rows := strings.Split(strings.TrimSuffix(table, "\n"), "\n")
-	header := strings.Split(rows[0], "\t")
-	answers := []string{"yes", "no", "unknown"}
-	permitted := map[string][]string{
-		"kind":         {"crawler", "control-token"},
-		"obeys_robots": {string(Obeys), string(MayNotObey), string(Disobeys), string(ObeysNotKnown)},
-		"ignores_star": answers,
-		"crawl_delay":  answers,
-		"core":         {"yes", "no"},
-		"evidence":     {"operator-doc", "secondary", "unverified"},
-	}
-	for _, row := range rows[1:] {
-		cells := strings.Split(row, "\t")
-		if len(cells) != len(header) {
-			t.Fatalf("%s has %d cells, want %d", cells[0], len(cells), len(header))
-		}
-		for i, cell := range cells {
-			values := permitted[header[i]]
-			oddStatus := header[i] == "status" && cell != "current" && !strings.HasPrefix(cell, "retired:")
-			if cell != strings.TrimSpace(cell) || values != nil && !slices.Contains(values, cell) || oddStatus {
-				t.Errorf("%s has the %s %q", cells[0], header[i], cell)
-			}
-		}
-	}
-}
-
 func TestCatalogueAgents(t *testing.T) {
-	for _, agent := range All() {
-		found, _ := Lookup(strings.ToUpper(agent.Token))
-		fallback, hasFallback := Lookup(agent.Fallback)
-		successor, hasSuccessor := Lookup(agent.Successor)
+	for _, agent := range Builtin() {
+		found, _ := Builtin().Lookup(strings.ToUpper(agent.Token))
+		fallback, hasFallback := Builtin().Lookup(agent.Fallback)
+		successor, hasSuccessor := Builtin().Lookup(agent.Successor)
 		source, err := url.Parse(agent.Source)
 		for fault, present := range map[string]bool{
 			"is listed twice":                      found != agent,
-			"has the name of a family":             family(strings.ToLower(agent.Token)) != nil,
+			"has the name of a family":             len(Builtin().family(strings.ToLower(agent.Token))) > 0,
+			"has an unknown kind":                  agent.Kind != CrawlerKind && agent.Kind != ControlToken,
+			"has an unknown obedience":             !slices.Contains([]Obedience{Obeys, MayNotObey, Disobeys, ObeysNotKnown}, agent.Obeys),
+			"has unknown evidence":                 !slices.Contains([]string{"operator-doc", "secondary", "unverified"}, agent.Evidence),
+			"has spaces round a cell":              slices.ContainsFunc(agent.Row(), func(cell string) bool { return cell != strings.TrimSpace(cell) }),
 			"has an unknown purpose":               agent.Purpose.Label() == Purpose("").Label(),
 			"lacks an operator or an effect":       agent.Operator == "" || agent.Effect == "",
 			"lacks a source":                       err != nil || source.Host == "",
@@ -52,7 +31,7 @@ func TestCatalogueAgents(t *testing.T) {
 			"has a fallback with one of its own":   fallback.Fallback != "",
 			"has no current successor":             agent.Successor != "" && (!hasSuccessor || successor.Successor != ""),
 			"is retired, yet judged by default":    agent.Successor != "" && agent.Core,
-			"sends no requests, yet has a header":  agent.ControlToken && agent.UserAgent != "",
+			"sends no requests, yet has a header":  agent.Kind == ControlToken && agent.UserAgent != "",
 			"is not bound by a group of its token": verdict(agent, "User-agent: "+agent.Token+"\nDisallow: /").Allowed(),
 		} {
 			if present {
@@ -81,7 +60,7 @@ func TestWhomAGroupBinds(t *testing.T) {
 		{"*", "AdsBot-Google", false},
 		{"*", UsageToken, false},
 	} {
-		agent, known := Lookup(c.token)
+		agent, known := Builtin().Lookup(c.token)
 		if bound := !verdict(agent, "User-agent: "+c.group+"\nDisallow: /").Allowed(); !known || bound != c.bound {
 			t.Errorf("%s binding %s is %v, want %v", c.group, c.token, bound, c.bound)
 		}
@@ -89,21 +68,46 @@ func TestWhomAGroupBinds(t *testing.T) {
 }
 
 func TestLookup(t *testing.T) {
-	if agent, known := Lookup("gptbot"); !known || agent.Token != "GPTBot" || agent.Operator != "OpenAI" || agent.Purpose != AITraining {
+	if agent, known := Builtin().Lookup("gptbot"); !known || agent.Token != "GPTBot" || agent.Operator != "OpenAI" || agent.Purpose != AITraining {
 		t.Errorf("gptbot is %+v, %v", agent, known)
 	}
 	want := Agent{Crawler: matcher.Crawler{Token: "examplebot"}, Obeys: ObeysNotKnown}
-	if agent, known := Lookup("examplebot"); known || agent != want {
+	if agent, known := Builtin().Lookup("examplebot"); known || agent != want {
 		t.Errorf("examplebot is %+v, %v", agent, known)
 	}
-	if got := Crawlers(SearchEngines()); !slices.Equal(got, []matcher.Crawler{{Token: "Googlebot"}, {Token: "bingbot", Fallback: "msnbot"}}) {
+	if got := Crawlers(Builtin().SearchEngines()); !slices.Equal(got, []matcher.Crawler{{Token: "Googlebot"}, {Token: "bingbot", Fallback: "msnbot"}}) {
 		t.Errorf("the search engines are %+v", got)
 	}
 }
 
 func TestAllReturnsACopy(t *testing.T) {
-	All()[0].Token = "changed"
-	if _, known := Lookup("changed"); known {
+	Builtin()[0].Token = "changed"
+	if _, known := Builtin().Lookup("changed"); known {
 		t.Error("a caller can change the catalogue")
+	}
+}
+
+func TestTheCatalogueReadsBackAsWritten(t *testing.T) {
+	var text strings.Builder
+	rows := [][]string{Header()}
+	for _, agent := range Builtin() {
+		rows = append(rows, agent.Row())
+	}
+	if err := csv.NewWriter(&text).WriteAll(rows); err != nil || text.String() != builtin {
+		t.Errorf("the rows differ from agents.csv (%v)", err)
+	}
+}
+
+func TestABadCatalogueNamesItsRow(t *testing.T) {
+	withoutApplebot := regexp.MustCompile(`(?m)^Applebot,.*\n`).ReplaceAllString(builtin, "")
+	for text, want := range map[string]string{
+		withoutApplebot: "it refers to Applebot, which has no row",
+		strings.Replace(builtin, ",true,", ",yes,", 1): "row 2: ignores_star must be true or false",
+		"token,operator\n":        "row 1: the headings must be token,operator,purpose,",
+		builtin + "NewBot,Acme\n": "wrong number of fields",
+	} {
+		if _, err := Parse(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

@@ -18,10 +18,10 @@ const Default = "core"
 // Choose expands a comma-separated list of tokens (known or not), purposes,
 // "ai", "core" and "all" into agents, in the order given and each once.
 // Retired tokens come only by name, since nothing crawls under them.
-func Choose(list string) ([]Agent, error) {
+func (c Catalogue) Choose(list string) ([]Agent, error) {
 	var chosen []Agent
 	for _, name := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '\n' }) {
-		expanded, err := expand(strings.TrimSpace(name))
+		expanded, err := c.expand(strings.TrimSpace(name))
 		if err != nil {
 			return nil, err
 		}
@@ -37,38 +37,37 @@ func Choose(list string) ([]Agent, error) {
 	return chosen, nil
 }
 
-func expand(name string) ([]Agent, error) {
+func (c Catalogue) expand(name string) ([]Agent, error) {
 	if name == "" {
 		return nil, nil
 	}
-	if members := family(strings.ToLower(name)); members != nil {
+	if members := c.family(strings.ToLower(name)); len(members) > 0 {
 		return members, nil
 	}
-	agent, known := Lookup(name)
+	agent, known := c.Lookup(name)
 	if agent.Token == UsageToken {
 		return nil, fmt.Errorf("%s is a stated preference, not a crawler: name ai-training for the training crawlers", UsageToken)
 	}
 	if !known {
-		return []Agent{agent}, checkToken(name)
+		return []Agent{agent}, c.checkToken(name)
 	}
 	return []Agent{agent}, nil
 }
 
-func family(name string) []Agent {
-	var members []Agent
-	for _, agent := range catalogue() {
+// Current returns the agents that crawl today, as "all" names them.
+func (c Catalogue) Current() []Agent { return c.family("all") }
+
+func (c Catalogue) family(name string) []Agent {
+	return c.Where(func(agent Agent) bool {
 		belongs := name == "all" || name == string(agent.Purpose) ||
 			name == "core" && agent.Core || name == "ai" && agent.Purpose.IsAI()
-		if belongs && agent.Successor == "" && agent.Token != UsageToken {
-			members = append(members, agent)
-		}
-	}
-	return members
+		return belongs && agent.Successor == "" && agent.Token != UsageToken
+	})
 }
 
 // checkToken refuses a name that would silently be judged as a crawler that
 // no file names, when the user meant something else.
-func checkToken(name string) error {
+func (c Catalogue) checkToken(name string) error {
 	unfit := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_. !", r)
 	}
@@ -76,10 +75,10 @@ func checkToken(name string) error {
 		return fmt.Errorf("%q is not a robots.txt token: give the crawler's name alone, such as Googlebot, with commas between names", name)
 	}
 	words := strings.Fields(name)
-	if _, known := Lookup(words[0]); len(words) > 1 && (known || family(strings.ToLower(words[0])) != nil) {
+	if _, known := c.Lookup(words[0]); len(words) > 1 && (known || len(c.family(strings.ToLower(words[0]))) > 0) {
 		return fmt.Errorf("%q looks like several names: put commas between them", name)
 	}
-	for _, agent := range catalogue() {
+	for _, agent := range c {
 		if isSlipFor(name, agent.Purpose) {
 			return fmt.Errorf("%q names no crawler or purpose: did you mean %s?", name, agent.Purpose)
 		}
@@ -101,13 +100,13 @@ func isSlipFor(name string, purpose Purpose) bool {
 
 // Nearest returns the known agent that a name outside the catalogue is most
 // likely a slip for, such as GPTBot for "GPT-Bot".
-func Nearest(name string) (Agent, bool) {
-	if _, known := Lookup(name); known {
+func (c Catalogue) Nearest(name string) (Agent, bool) {
+	if _, known := c.Lookup(name); known {
 		return Agent{}, false
 	}
 	typed := lettersAndDigits(name)
 	for slips := range 2 {
-		for _, agent := range catalogue() {
+		for _, agent := range c {
 			// Short names differ from each other by one letter on purpose.
 			token := lettersAndDigits(agent.Token)
 			if (slips == 0 || len(token) >= 9) && max(len(typed)-len(token), len(token)-len(typed)) <= slips &&

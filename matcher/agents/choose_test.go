@@ -15,8 +15,8 @@ func TestChooseTokens(t *testing.T) {
 		"Searchme,AISearchBot,adx":       {"Searchme", "AISearchBot", "adx"},
 		"*":                              {"*"},
 	} {
-		if got, err := Choose(list); err != nil || !slices.Equal(Tokens(got), want) {
-			t.Errorf("Choose(%q) = %q, %v; want %q", list, Tokens(got), err, want)
+		if got, err := Builtin().Choose(list); err != nil || !slices.Equal(Tokens(got), want) {
+			t.Errorf("Builtin().Choose(%q) = %q, %v; want %q", list, Tokens(got), err, want)
 		}
 	}
 }
@@ -30,10 +30,10 @@ func TestChooseFamilies(t *testing.T) {
 		"ai-user,social": {[]string{"Claude-User", "Twitterbot"}, []string{"ClaudeBot"}},
 		"core,all,ai":    {[]string{"Googlebot", "AhrefsBot"}, []string{"ia_archiver"}},
 	} {
-		chosen, err := Choose(list)
+		chosen, err := Builtin().Choose(list)
 		tokens := Tokens(chosen)
 		if err != nil || len(slices.Compact(slices.Sorted(slices.Values(tokens)))) != len(tokens) {
-			t.Errorf("Choose(%q) = %q, %v; want each agent once", list, tokens, err)
+			t.Errorf("Builtin().Choose(%q) = %q, %v; want each agent once", list, tokens, err)
 		}
 		for _, token := range slices.Concat(c.has, c.lacks, []string{UsageToken}) {
 			if want := slices.Contains(c.has, token); slices.Contains(tokens, token) != want {
@@ -59,8 +59,8 @@ func TestChooseRefuses(t *testing.T) {
 		"ai-users":                 "did you mean ai-user?",
 		"search ai":                "put commas between them",
 	} {
-		if _, err := Choose(list); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("Choose(%q) fails with %v, want %q", list, err, want)
+		if _, err := Builtin().Choose(list); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Builtin().Choose(%q) fails with %v, want %q", list, err, want)
 		}
 	}
 }
@@ -77,8 +77,8 @@ func TestNearest(t *testing.T) {
 		"examplebot":     "",
 		"":               "",
 	} {
-		if got, found := Nearest(name); got.Token != want || found != (want != "") {
-			t.Errorf("Nearest(%q) = %q, %v; want %q", name, got.Token, found, want)
+		if got, found := Builtin().Nearest(name); got.Token != want || found != (want != "") {
+			t.Errorf("Builtin().Nearest(%q) = %q, %v; want %q", name, got.Token, found, want)
 		}
 	}
 }

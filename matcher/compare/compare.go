@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 )
 
 // An Outcome says whether two files give every URL the same verdict.
@@ -52,12 +53,12 @@ type Change struct {
 }
 
 // Files compares two files for every URL and every crawler.
-func Files(before, after *matcher.File) Result {
-	result := For(before, after, Crawlers(before, after))
+func Files(known agents.Catalogue, before, after *matcher.File) Result {
+	result := For(before, after, Crawlers(known, before, after))
 	if result.Outcome != Equivalent {
 		return result
 	}
-	if odd := For(before, after, oddReadings(before, after)); odd.Outcome != Equivalent {
+	if odd := For(before, after, oddReadings(known, before, after)); odd.Outcome != Equivalent {
 		odd.Notes = result.Notes
 		return odd
 	}

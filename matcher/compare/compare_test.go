@@ -54,7 +54,7 @@ func TestRuleEdits(t *testing.T) {
 		{"index.html opens its folder", "Disallow: /|Allow: /d/i", "Disallow: /|Allow: /d/i|Allow: /d/index.html", "* opens /d/ 2>4"},
 		{"a brace survives in a query", "", "Disallow: /*{", "* closes /page?{ 0>2"},
 	} {
-		result := Files(forAll(c.before), forAll(c.after))
+		result := Files(agents.Builtin(), forAll(c.before), forAll(c.after))
 		if got := describe(result.Changes); got != c.want || (result.Outcome == Equivalent) != (c.want == "") {
 			t.Errorf("%s: got %s %q, want %q", c.name, result.Outcome, got, c.want)
 		}
@@ -76,7 +76,7 @@ func TestGroupEdits(t *testing.T) {
 		{"only Google's cut tells them apart", "User-agent: a1|Disallow: /x|User-agent: a2|Disallow:",
 			"User-agent: a1|Disallow: /x|User-agent: a2|Allow: /x", "a opens /x 2>4"},
 	} {
-		if got := describe(Files(parse(c.before), parse(c.after)).Changes); got != c.want {
+		if got := describe(Files(agents.Builtin(), parse(c.before), parse(c.after)).Changes); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -85,7 +85,7 @@ func TestGroupEdits(t *testing.T) {
 func TestGivenCrawlersOnly(t *testing.T) {
 	before, after := forAll("Disallow: /a"), forAll("Disallow: /a|User-agent: Googlebot|Disallow: /")
 	for list, want := range map[string]string{"bingbot,GPTBot": "", "bingbot,Applebot": "Applebot closes / 0>4"} {
-		chosen, err := agents.Choose(list)
+		chosen, err := agents.Builtin().Choose(list)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -110,12 +110,12 @@ func TestNotes(t *testing.T) {
 		{"Allow: /", "Allow: /|User-agent: __usage_ai-training|Disallow: /", []Note{{agents.UsageToken, nil, "", "Disallow: /"}}},
 		{"Allow: /", "Allow: /|User-agent: __usage_ai-training|Allow: /", []Note{{agents.UsageToken, nil, "", "Allow: /"}}},
 	} {
-		if got := Files(forAll(c.before), forAll(c.after)); got.Outcome != Equivalent || !reflect.DeepEqual(got.Notes, c.want) {
+		if got := Files(agents.Builtin(), forAll(c.before), forAll(c.after)); got.Outcome != Equivalent || !reflect.DeepEqual(got.Notes, c.want) {
 			t.Errorf("%q to %q: got %s %v, want %v", c.before, c.after, got.Outcome, got.Notes, c.want)
 		}
 	}
 	const slow = "Allow: /|Crawl-delay: 5"
-	if got := Files(forAll(slow), forAll(slow+"|User-agent: A|Disallow: /")).Notes; got != nil {
+	if got := Files(agents.Builtin(), forAll(slow), forAll(slow+"|User-agent: A|Disallow: /")).Notes; got != nil {
 		t.Errorf("blocking a crawler gave the notes %v", got)
 	}
 }
@@ -157,7 +157,7 @@ func TestIdle(t *testing.T) {
 		"Disallow: /d/$|Allow: /d/index.html":                    {2},
 		"Disallow: /a|User-agent: *|Disallow: /b|Disallow: /a/b": {5},
 	} {
-		idle, err := Idle(forAll(rules), func(*matcher.Rule) bool { return false })
+		idle, err := Idle(agents.Builtin(), forAll(rules), func(*matcher.Rule) bool { return false })
 		var got []int
 		for _, found := range idle {
 			got = append(got, found.Rule.Line)

@@ -12,9 +12,9 @@ import (
 // Crawlers returns the crawlers that the files can tell apart: first
 // [matcher.Star], for those that they do not name, then each that they name,
 // then each in the catalogue that falls back on a named one.
-func Crawlers(files ...*matcher.File) []matcher.Crawler {
-	names := append([]string{matcher.Star}, agentNames(files, Name)...)
-	for _, agent := range agents.All() {
+func Crawlers(known agents.Catalogue, files ...*matcher.File) []matcher.Crawler {
+	names := append([]string{matcher.Star}, agentNames(files, func(value string) string { return Name(known, value) })...)
+	for _, agent := range known {
 		hasGroup := func(f *matcher.File) bool {
 			token := f.Select(agent.Crawler).Token
 			return token != "" && token != matcher.Star
@@ -23,14 +23,14 @@ func Crawlers(files ...*matcher.File) []matcher.Crawler {
 			names = append(names, agent.Token)
 		}
 	}
-	return distinctCrawlers(names)
+	return distinctCrawlers(known, names)
 }
 
 // Name returns the crawler that the value of a User-agent line is meant for,
 // or "" if it names none: "MJ12bot" for "MJ12bot/1.4", where Google reads "MJ".
-func Name(value string) string {
+func Name(known agents.Catalogue, value string) string {
 	token := matcher.Token(value)
-	if _, known := agents.Lookup(token); known || token == matcher.Star {
+	if agents.Has(known, token) || token == matcher.Star {
 		return token
 	}
 	return wholeName(value)
@@ -49,12 +49,12 @@ func wholeName(value string) string {
 
 // oddReadings returns the names that lines give only by accident, such as "MJ".
 // They would clutter a list of changes, but "equivalent" must hold for them too.
-func oddReadings(files ...*matcher.File) []matcher.Crawler {
-	return distinctCrawlers(agentNames(files, func(value string) string {
-		if token := matcher.Token(value); token != Name(value) {
+func oddReadings(known agents.Catalogue, files ...*matcher.File) []matcher.Crawler {
+	return distinctCrawlers(known, agentNames(files, func(value string) string {
+		if token := matcher.Token(value); token != Name(known, value) {
 			return token
 		}
-		if whole := wholeName(value); whole != Name(value) {
+		if whole := wholeName(value); whole != Name(known, value) {
 			return whole
 		}
 		return ""
@@ -73,13 +73,13 @@ func agentNames(files []*matcher.File, read func(value string) string) []string 
 	return names
 }
 
-func distinctCrawlers(names []string) []matcher.Crawler {
+func distinctCrawlers(known agents.Catalogue, names []string) []matcher.Crawler {
 	var crawlers []matcher.Crawler
 	seen := map[string]bool{"": true, agents.UsageToken: true}
 	for _, name := range names {
 		if key := strings.ToLower(name); !seen[key] {
 			seen[key] = true
-			agent, _ := agents.Lookup(name)
+			agent, _ := known.Lookup(name)
 			crawlers = append(crawlers, agent.Crawler)
 		}
 	}
@@ -136,12 +136,12 @@ type Readers struct {
 // ReadersOf sorts the [Crawlers] of a file by the groups that they read. Where
 // so many share long groups in different ways that judging each would take
 // minutes, it returns the first of them and [ErrUndecided].
-func ReadersOf(file *matcher.File) ([]Readers, error) {
+func ReadersOf(known agents.Catalogue, file *matcher.File) ([]Readers, error) {
 	const mostRules = 500_000
 	var all []Readers
 	rules := 0
 	index := map[string]int{}
-	for _, crawler := range Crawlers(file) {
+	for _, crawler := range Crawlers(known, file) {
 		selection := file.Select(crawler)
 		key := GroupsKey(selection)
 		if _, ok := index[key]; !ok {

@@ -1,6 +1,10 @@
 package compare
 
-import "testing"
+import (
+	"testing"
+
+	"robotaudit/matcher/agents"
+)
 
 func TestName(t *testing.T) {
 	for value, want := range map[string]string{
@@ -9,7 +13,7 @@ func TestName(t *testing.T) {
 		"ltx71 - (http://ltx71.com/)": "ltx71",
 		"Site Sucker 2 (Mac)":         "Site Sucker 2",
 	} {
-		if got := Name(value); got != want {
+		if got := Name(agents.Builtin(), value); got != want {
 			t.Errorf("%q names %q, want %q", value, got, want)
 		}
 	}

@@ -19,9 +19,9 @@ type IdleRule struct {
 // would run into the next. Rules for which keep is true are left alone.
 //
 // With [ErrUndecided], the rules returned are idle and others may be too.
-func Idle(file *matcher.File, keep func(*matcher.Rule) bool) ([]IdleRule, error) {
+func Idle(known agents.Catalogue, file *matcher.File, keep func(*matcher.Rule) bool) ([]IdleRule, error) {
 	s := newSearch()
-	sides := s.sidesByGroup(file)
+	sides := s.sidesByGroup(known, file)
 	var idle []IdleRule
 	removed := map[*matcher.Rule]bool{}
 	for _, group := range slices.Backward(file.Groups) {
@@ -53,11 +53,10 @@ func Idle(file *matcher.File, keep func(*matcher.Rule) bool) ([]IdleRule, error)
 }
 
 // sidesByGroup returns every set of rules that each group is part of.
-func (s *search) sidesByGroup(file *matcher.File) map[*matcher.Group][]*side {
-	usage, _ := agents.Lookup(agents.UsageToken)
+func (s *search) sidesByGroup(known agents.Catalogue, file *matcher.File) map[*matcher.Group][]*side {
 	sides := map[*matcher.Group][]*side{}
 	seen := map[string]bool{}
-	for _, crawler := range slices.Concat(Crawlers(file), oddReadings(file), []matcher.Crawler{usage.Crawler}) {
+	for _, crawler := range slices.Concat(Crawlers(known, file), oddReadings(known, file), []matcher.Crawler{agents.UsageCrawler()}) {
 		selection := file.Select(crawler)
 		if key := GroupsKey(selection); !seen[key] {
 			seen[key] = true

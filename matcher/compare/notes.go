@@ -136,8 +136,7 @@ func tidySignal(field, value string) string {
 }
 
 func usageNotes(before, after *matcher.File) []Note {
-	usage, _ := agents.Lookup(agents.UsageToken)
-	older, newer := before.Select(usage.Crawler), after.Select(usage.Crawler)
+	older, newer := before.Select(agents.UsageCrawler()), after.Select(agents.UsageCrawler())
 	if _, outcome := Beyond(older, newer, Expected{}); outcome == Equivalent && older.Token == newer.Token {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 )
 
 // everyURL returns all paths of up to five more characters, "z" being one that no rule uses.
@@ -45,7 +46,7 @@ func randomLines(r *rand.Rand, count int) []string {
 func fileOf(lines []string) *matcher.File { return forAll(strings.Join(lines, "|")) }
 
 func testCrawlers() []matcher.Crawler {
-	return distinctCrawlers([]string{"*", "Googlebot", "Applebot", "AdsBot-Google"})
+	return distinctCrawlers(agents.Builtin(), []string{"*", "Googlebot", "Applebot", "AdsBot-Google"})
 }
 
 // directions returns whether any of the URLs was opened (true) or closed (false).
@@ -68,7 +69,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 		from := r.IntN(len(lines) + 1)
 		edited := slices.Replace(slices.Clone(lines), from, min(len(lines), from+r.IntN(3)), randomLines(r, r.IntN(3))...)
 		before, after := fileOf(lines), fileOf(edited)
-		result := Files(before, after)
+		result := Files(agents.Builtin(), before, after)
 		outcomes[result.Outcome]++
 		for _, crawler := range testCrawlers() {
 			reported := checkExamples(t, before, after, crawler, result)
@@ -88,7 +89,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 func checkExamples(t *testing.T, before, after *matcher.File, crawler matcher.Crawler, result Result) map[bool]bool {
 	t.Helper()
 	token := crawler.Token
-	if !crawler.IgnoresStar && !slices.Contains(Crawlers(before, after), crawler) {
+	if !crawler.IgnoresStar && !slices.Contains(Crawlers(agents.Builtin(), before, after), crawler) {
 		token = matcher.Star
 	}
 	older, newer := before.Select(crawler).Compile(), after.Select(crawler).Compile()
@@ -112,7 +113,7 @@ func TestIdleRulesChangeNothing(t *testing.T) {
 	flagged := 0
 	for range 400 {
 		lines := randomLines(r, 7)
-		idle, err := Idle(fileOf(lines), func(*matcher.Rule) bool { return false })
+		idle, err := Idle(agents.Builtin(), fileOf(lines), func(*matcher.Rule) bool { return false })
 		if err != nil {
 			t.Fatal(err)
 		}

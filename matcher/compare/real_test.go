@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/internal/realfiles"
 )
 
@@ -18,7 +19,7 @@ func TestRealFiles(t *testing.T) {
 		for _, replacement := range []string{"Disallow: /*changed*/", "Allow: /*/*?*changed=*&*"} {
 			after := withMiddleRule(before, replacement)
 			start := time.Now()
-			result := Files(before, after)
+			result := Files(agents.Builtin(), before, after)
 			times = append(times, time.Since(start))
 			if result.Partial {
 				t.Errorf("%s with %q: reached the work limit", name, replacement)

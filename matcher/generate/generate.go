@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/lint"
 )
@@ -75,12 +76,12 @@ func (e *FieldError) Error() string { return e.Err.Error() }
 func (e *FieldError) Unwrap() error { return e.Err }
 
 // Write returns a new file.
-func (p Plan) Write() (Result, error) { return p.Edit(nil) }
+func (p Plan) Write(known agents.Catalogue) (Result, error) { return p.Edit(known, nil) }
 
 // Edit returns an existing file with as little changed as the plan needs. The
 // lines that stay keep their order and their bytes.
-func (p Plan) Edit(existing []byte) (Result, error) {
-	r, err := p.request()
+func (p Plan) Edit(known agents.Catalogue, existing []byte) (Result, error) {
+	r, err := p.request(known)
 	if err != nil {
 		return Result{}, err
 	}
@@ -90,7 +91,7 @@ func (p Plan) Edit(existing []byte) (Result, error) {
 		text = "User-agent: *\nDisallow:\n"
 	}
 	before := matcher.Parse([]byte(text))
-	if err := checkEditable(before); err != nil {
+	if err := r.checkEditable(before); err != nil {
 		return Result{}, err
 	}
 	members, err := r.members(before)
@@ -113,13 +114,13 @@ func (p Plan) Edit(existing []byte) (Result, error) {
 	return Result{Text: text, Warnings: r.warnings(before, after, members, fresh)}, nil
 }
 
-func checkEditable(file *matcher.File) error {
+func (r *request) checkEditable(file *matcher.File) error {
 	switch {
 	case file.Overflow != "":
 		return errors.New("the file is longer than the 500 KiB that crawlers read: shorten it first")
 	case !lint.IsPlainText(file):
 		return errors.New("the file is a web page or is not UTF-8 text: save it as plain UTF-8, or start a new one")
 	}
-	_, err := compare.ReadersOf(file)
+	_, err := compare.ReadersOf(r.known, file)
 	return err
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"robotaudit/matcher/agents"
 )
 
 // Files are written on one line here, with "|" between their lines.
@@ -32,11 +34,11 @@ type example struct {
 func checkExamples(t *testing.T, examples []example) {
 	t.Helper()
 	for _, e := range examples {
-		result, err := e.plan.Edit(expand(e.from))
+		result, err := e.plan.Edit(agents.Builtin(), expand(e.from))
 		if got := strings.ReplaceAll(result.Text, "\n", "|"); err != nil || got != e.want || ids(result) != e.warnings {
 			t.Errorf("%s: %v\n got %q %q\nwant %q %q", e.name, err, got, ids(result), e.want, e.warnings)
 		}
-		if again, err := e.plan.Edit([]byte(result.Text)); err != nil || again.Text != result.Text {
+		if again, err := e.plan.Edit(agents.Builtin(), []byte(result.Text)); err != nil || again.Text != result.Text {
 			t.Errorf("%s: a second edit gave %q, %v", e.name, again.Text, err)
 		}
 	}
@@ -178,7 +180,7 @@ func TestRefusals(t *testing.T) {
 		{"User-agent: A|Crawl-delay: 7|" + all + "Disallow: /a", Plan{CrawlDelay: time.Second}, "", "end each group"},
 		{"<html>Not found</html>", Plan{}, "", "web page"},
 	} {
-		_, err := c.plan.Edit(expand(c.from))
+		_, err := c.plan.Edit(agents.Builtin(), expand(c.from))
 		field := &FieldError{}
 		if err == nil || !strings.Contains(err.Error(), c.want) || errors.As(err, &field) != (c.field != "") || field.Field != c.field {
 			t.Errorf("got %v in %q, want %q in %q", err, field.Field, c.want, c.field)

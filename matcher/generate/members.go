@@ -67,11 +67,11 @@ func (r *request) members(file *matcher.File) ([]*member, error) {
 }
 
 func (r *request) crawlers(file *matcher.File) []matcher.Crawler {
-	crawlers := slices.DeleteFunc(compare.Crawlers(file), func(c matcher.Crawler) bool {
+	crawlers := slices.DeleteFunc(compare.Crawlers(r.known, file), func(c matcher.Crawler) bool {
 		return c.Token != matcher.Star && file.Select(c).Token != c.Token
 	})
 	named := r.named
-	if usage, _ := agents.Lookup(agents.UsageToken); file.Select(usage.Crawler).Groups != nil {
+	if usage, _ := r.known.Lookup(agents.UsageToken); file.Select(usage.Crawler).Groups != nil {
 		named = append(slices.Clip(named), usage)
 	}
 	for _, agent := range named {

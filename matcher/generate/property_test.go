@@ -45,7 +45,7 @@ func everyURL() []string {
 }
 
 func rulesFor(text, token string) *matcher.Rules {
-	agent, _ := agents.Lookup(token)
+	agent, _ := agents.Builtin().Lookup(token)
 	return matcher.Parse([]byte(text)).Select(agent.Crawler).Compile()
 }
 
@@ -64,14 +64,14 @@ func group(disallow, allow []string) string {
 // mustEdit returns false for a plan that contradicts itself.
 func mustEdit(t *testing.T, plan Plan, from string) (Result, bool) {
 	t.Helper()
-	result, err := plan.Edit([]byte(from))
+	result, err := plan.Edit(agents.Builtin(), []byte(from))
 	if err != nil && strings.Contains(err.Error(), "both open and closed") {
 		return result, false
 	}
 	if err != nil {
 		t.Fatalf("%+v on %.300q: %v", plan, from, err)
 	}
-	if again, err := plan.Edit([]byte(result.Text)); err != nil || again.Text != result.Text {
+	if again, err := plan.Edit(agents.Builtin(), []byte(result.Text)); err != nil || again.Text != result.Text {
 		t.Fatalf("%+v on %.300q gave %.300q, and then %.300q, %v", plan, from, result.Text, again.Text, err)
 	}
 	return result, true
@@ -153,7 +153,7 @@ func TestRealFiles(t *testing.T) {
 		Groups: []Group{{Agent: "bingbot", Disallow: list("/slow/"), CrawlDelay: time.Second}},
 	}
 	for name, data := range realfiles.All(t) {
-		if checkEditable(matcher.Parse(data)) == nil {
+		if (&request{known: agents.Builtin()}).checkEditable(matcher.Parse(data)) == nil {
 			t.Run(name, func(t *testing.T) { mustEdit(t, plan, string(data)) })
 		}
 	}

@@ -23,6 +23,7 @@ const (
 
 // A request is a plan, checked and broken into single demands.
 type request struct {
+	known              agents.Catalogue
 	demands            []*demand // weakest first
 	settings           []setting
 	sitemaps, licences []string
@@ -46,8 +47,8 @@ type demand struct {
 	position                              int // in the plan
 }
 
-func (p Plan) request() (*request, error) {
-	r := &request{}
+func (p Plan) request(known agents.Catalogue) (*request, error) {
+	r := &request{known: known}
 	var first error
 	check := func(field string, err error) {
 		if first == nil && err != nil {
@@ -146,7 +147,7 @@ func (r *request) audience(names []string) (audience, error) {
 	if err := checkValue(list); err != nil {
 		return audience{}, err
 	}
-	chosen, err := agents.Choose(list)
+	chosen, err := r.known.Choose(list)
 	if err != nil {
 		return audience{}, err
 	}
@@ -154,7 +155,7 @@ func (r *request) audience(names []string) (audience, error) {
 		return strings.EqualFold(strings.TrimSpace(name), "all")
 	})}
 	for _, agent := range chosen {
-		switch read := compare.Name(agent.Token); {
+		switch read := compare.Name(r.known, agent.Token); {
 		case read == matcher.Star:
 			to.everyone = true
 		case read != agent.Token:

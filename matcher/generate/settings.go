@@ -57,7 +57,7 @@ func (r *request) addSignals(s Signals) (err error) {
 	if r.licences, err = cleanAddresses([]string{s.Licence}); err != nil || s.Training == NotStated {
 		return err
 	}
-	token, _ := agents.Lookup(agents.UsageToken)
+	token, _ := r.known.Lookup(agents.UsageToken)
 	r.named = append(r.named, token)
 	return r.demandOf(audience{agents: []agents.Agent{token}}, Statement{Allowed: s.Training == Yes})
 }

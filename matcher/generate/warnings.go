@@ -21,7 +21,7 @@ const (
 )
 
 func (r *request) warnings(before, after *matcher.File, members []*member, fresh bool) []lint.Finding {
-	all := slices.Concat(lint.File(after), r.repairs, r.strangers(before), r.userFetchers(after), followers(before, after, members), outranked(after, members))
+	all := slices.Concat(lint.File(r.known, after), r.repairs, r.strangers(before), r.userFetchers(after), r.followers(before, after, members), outranked(after, members))
 	if fresh {
 		all = append(all, r.needlessExceptions(members)...)
 	}
@@ -33,7 +33,7 @@ func (r *request) warnings(before, after *matcher.File, members []*member, fresh
 func (r *request) strangers(file *matcher.File) []lint.Finding {
 	var tokens []string
 	for _, agent := range r.named {
-		_, near := agents.Nearest(agent.Token)
+		_, near := r.known.Nearest(agent.Token)
 		if known := agent.Purpose != "" || file.Select(agent.Crawler).Token == agent.Token; !known && !near && !slices.Contains(tokens, agent.Token) {
 			tokens = append(tokens, agent.Token)
 		}
@@ -50,7 +50,7 @@ func (r *request) strangers(file *matcher.File) []lint.Finding {
 
 func (r *request) userFetchers(file *matcher.File) []lint.Finding {
 	var blocked, unsure []string
-	for _, agent := range agents.All() {
+	for _, agent := range r.known {
 		if agent.Purpose != agents.AIUser || !slices.Contains(r.named, agent) {
 			continue
 		}
@@ -76,14 +76,14 @@ func (r *request) userFetchers(file *matcher.File) []lint.Finding {
 
 // followers warns of crawlers that nobody named, whose verdicts change because
 // they fall back on one that was named.
-func followers(before, after *matcher.File, members []*member) []lint.Finding {
+func (r *request) followers(before, after *matcher.File, members []*member) []lint.Finding {
 	var findings []lint.Finding
 	for _, m := range members {
 		if !slices.ContainsFunc(m.tasks, func(t task) bool { return t.names(m.Token) }) {
 			continue
 		}
 		var tokens []string
-		for _, agent := range agents.All() {
+		for _, agent := range r.known {
 			isMember := func(other *member) bool { return other.Token == agent.Token }
 			if agent.Fallback == m.Token && after.Select(agent.Crawler).Token == m.Token && !slices.ContainsFunc(members, isMember) {
 				tokens = append(tokens, agent.Token)

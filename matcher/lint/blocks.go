@@ -58,7 +58,7 @@ func (l lockout) finding(message string) Finding {
 }
 
 func blocksEverything(s *subject) []Finding {
-	shut := s.lockout(agents.SearchEngines())
+	shut := s.lockout(s.known.SearchEngines())
 	if shut.agents == nil {
 		return nil
 	}
@@ -74,10 +74,10 @@ func blocksEverything(s *subject) []Finding {
 }
 
 func blocksAISearch(s *subject) []Finding {
-	if len(s.lockout(agents.SearchEngines()).agents) > 0 {
+	if len(s.lockout(s.known.SearchEngines()).agents) > 0 {
 		return nil // the greater finding says it all
 	}
-	shut := s.lockout(slices.DeleteFunc(agents.All(), func(a agents.Agent) bool { return a.Purpose != agents.AISearch || !a.Core }))
+	shut := s.lockout(s.known.Where(func(a agents.Agent) bool { return a.Purpose == agents.AISearch && a.Core }))
 	if shut.agents == nil {
 		return nil
 	}
@@ -107,7 +107,7 @@ func assetProbes() []assetProbe {
 
 func blocksAssets(s *subject) []Finding {
 	var c causes
-	for _, engine := range agents.SearchEngines() {
+	for _, engine := range s.known.SearchEngines() {
 		rules := s.Select(engine.Crawler).Compile()
 		for _, probe := range assetProbes() {
 			verdict := rules.Decide(probe.url)

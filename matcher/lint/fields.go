@@ -8,7 +8,6 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"robotaudit/matcher"
-	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 )
 
@@ -19,7 +18,7 @@ var (
 )
 
 // unreadLine explains a line that Google skips.
-func unreadLine(line matcher.Line) *fault {
+func (s *subject) unreadLine(line matcher.Line) *fault {
 	content, _, _ := strings.Cut(line.Text, "#")
 	content = strings.TrimSpace(content)
 	clean := withoutStrays(content)
@@ -39,7 +38,7 @@ func unreadLine(line matcher.Line) *fault {
 	case IsAddress(clean) && strings.Contains(strings.ToLower(clean), "sitemap"):
 		return skipped(MalformedLine, "bare sitemap", content, "it names no field", rewritten(line, matcher.Sitemap.String(), clean))
 	case line.Field == matcher.Other && !line.NoColon && fieldName.MatchString(line.Key) && !IsAddress(clean):
-		return unsupported(line)
+		return s.unsupported(line)
 	case looksLikeRule(clean):
 		return skipped(MalformedLine, "rule", content, `it is not in the form "Field: value"`, "")
 	}
@@ -76,7 +75,7 @@ func nearestField(key string) (string, bool) {
 	return "", false
 }
 
-func unsupported(line matcher.Line) *fault {
+func (s *subject) unsupported(line matcher.Line) *fault {
 	key := strings.ToLower(line.Key)
 	found := &fault{id: UnsupportedField, cause: key}
 	switch key {
@@ -86,7 +85,7 @@ func unsupported(line matcher.Line) *fault {
 			found.Fix = "Give a number, or remove the line."
 			break
 		}
-		found.Message = "Google, Yandex and Apple ignore Crawl-delay. It is honoured by " + List(honourCrawlDelay()) + "."
+		found.Message = "Google, Yandex and Apple ignore Crawl-delay. It is honoured by " + List(s.honourCrawlDelay()) + "."
 		found.Fix = "Nothing, if it is meant for those. Google slows down by itself when the server answers 429 or 503."
 	case "noindex", "nofollow", "noarchive":
 		found.Severity = Warning
@@ -105,9 +104,9 @@ func unsupported(line matcher.Line) *fault {
 	return found
 }
 
-func honourCrawlDelay() []string {
+func (s *subject) honourCrawlDelay() []string {
 	var tokens []string
-	for _, agent := range agents.All() {
+	for _, agent := range s.known {
 		if agent.CrawlDelay && agent.Successor == "" {
 			tokens = append(tokens, agent.Token)
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"robotaudit/matcher"
-	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/words"
 )
@@ -67,11 +66,11 @@ func lostBans(selection matcher.Selection, bans []compare.Witness) []compare.Wit
 // leakSeverity is a warning only for a large crawler whose group looks like an
 // addition to the general rules. One that plainly opens everything is a choice.
 func leakSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selection) Severity {
-	agent, _ := agents.Lookup(crawler.Token)
+	agent, _ := s.known.Lookup(crawler.Token)
 	rules := selection.Rules()
 	opensAll := len(rules) > 0 && !slices.ContainsFunc(rules, func(r *matcher.Rule) bool { return r.Blocks() || !matcher.IsBlanket(r.Pattern) })
 	// Of those that fall back on a name, only bingbot on msnbot and the like is news.
-	named, _ := agents.Lookup(s.Select(crawler).Token)
+	named, _ := s.known.Lookup(s.Select(crawler).Token)
 	follows := named.Token != crawler.Token && (named.Core || !agent.Core)
 	switch {
 	case crawler.IgnoresStar, follows, opensAll && !agent.Core:
@@ -105,7 +104,7 @@ func groupJoined(s *subject) []Finding {
 		start := 0
 		for i := range len(group.Agents) - 1 {
 			if end, ok := s.seam(group, start, i); ok {
-				names := tokensOf(group.Agents[start : i+1])
+				names := s.tokensOf(group.Agents[start : i+1])
 				c.add(fmt.Sprint(group.Agents[0].Number), Finding{
 					Line: end.Number,
 					Message: fmt.Sprintf("The group that ends here has no Allow or Disallow, so it runs into the next. %s on line %d then also binds %s.",
@@ -132,13 +131,13 @@ func (s *subject) seam(group *matcher.Group, start, i int) (matcher.Line, bool) 
 	last := group.Agents[len(group.Agents)-1]
 	isGap := func(line matcher.Line) bool { return strings.TrimSpace(line.Text) == "" }
 	return group.Agents[i], slices.ContainsFunc(between, isGap) && !isGap(s.line(last.Number+1)) &&
-		slices.Contains(tokensOf(group.Agents[start:i+1]), matcher.Star)
+		slices.Contains(s.tokensOf(group.Agents[start:i+1]), matcher.Star)
 }
 
-func tokensOf(lines []matcher.Line) []string {
+func (s *subject) tokensOf(lines []matcher.Line) []string {
 	tokens := make([]string, len(lines))
 	for i, line := range lines {
-		tokens[i] = compare.Name(line.Value)
+		tokens[i] = compare.Name(s.known, line.Value)
 	}
 	return tokens
 }

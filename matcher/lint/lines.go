@@ -16,15 +16,15 @@ type fault struct {
 	Finding
 }
 
-func lineFaults(file *matcher.File) map[int]fault {
+func (s *subject) lineFaults() map[int]fault {
 	faults := map[int]fault{}
 	brokenAgentAbove := false
-	for _, line := range file.Lines {
-		cutBySize := line.Cut && file.Overflow != "" && line.Number == len(file.Lines)
+	for _, line := range s.Lines {
+		cutBySize := line.Cut && s.Overflow != "" && line.Number == len(s.Lines)
 		if line.Field == matcher.Blank || cutBySize {
 			continue
 		}
-		found := diagnose(file, line)
+		found := s.diagnose(line)
 		if found == nil || found.id == RuleOutsideGroup && brokenAgentAbove {
 			continue
 		}
@@ -51,22 +51,22 @@ func faultsOf(id string) func(*subject) []Finding {
 	}
 }
 
-func diagnose(file *matcher.File, line matcher.Line) *fault {
+func (s *subject) diagnose(line matcher.Line) *fault {
 	switch {
 	case line.Field == matcher.Malformed || line.Field == matcher.Other:
-		return unreadLine(line)
+		return s.unreadLine(line)
 	case line.IsRule() && line.Group == nil:
 		return &fault{id: RuleOutsideGroup, Finding: Finding{
 			Message: quote(line.Field.String()+": "+line.Value) + " comes before any User-agent line, so no crawler obeys it.",
 		}}
 	}
-	return cmp.Or(runTogether(line), valueFault(file, line), forgiven(line))
+	return cmp.Or(runTogether(line), s.valueFault(line), forgiven(line))
 }
 
-func valueFault(file *matcher.File, line matcher.Line) *fault {
+func (s *subject) valueFault(line matcher.Line) *fault {
 	switch line.Field {
 	case matcher.UserAgent:
-		return agentFault(file, line)
+		return s.agentFault(line)
 	case matcher.Sitemap:
 		return sitemapFault(line)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/words"
 )
@@ -38,8 +39,8 @@ type Check struct {
 }
 
 // File returns the file's findings, gravest first and then by line.
-func File(file *matcher.File) []Finding {
-	s := newSubject(file)
+func File(known agents.Catalogue, file *matcher.File) []Finding {
+	s := newSubject(known, file)
 	var all []Finding
 	for _, check := range Checks() {
 		for _, finding := range check.run(s) {
@@ -64,6 +65,7 @@ func (c Check) complete(f Finding) Finding {
 // A subject is a file with the analysis that checks share.
 type subject struct {
 	*matcher.File
+	known   agents.Catalogue
 	format  format
 	readers []compare.Readers // the first are those of the "*" group
 	unread  error             // why readers is incomplete
@@ -72,12 +74,12 @@ type subject struct {
 	shutOut map[string]*matcher.Rule // answers of shutOutBy, by token
 }
 
-func newSubject(file *matcher.File) *subject {
-	s := &subject{File: file, format: formatOf(file), shutOut: map[string]*matcher.Rule{}}
-	s.readers, s.unread = compare.ReadersOf(file)
+func newSubject(known agents.Catalogue, file *matcher.File) *subject {
+	s := &subject{File: file, known: known, format: formatOf(file), shutOut: map[string]*matcher.Rule{}}
+	s.readers, s.unread = compare.ReadersOf(known, file)
 	// In a file of any other format, every line is wrong for the one reason.
 	if s.format == plainText {
-		s.faults = lineFaults(file)
+		s.faults = s.lineFaults()
 	}
 	s.ties = ties(s.readers)
 	return s

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 )
 
 // parse reads a file written on one line, with "|" between its lines.
@@ -119,7 +120,7 @@ func examples() [][2]string {
 func TestFindings(t *testing.T) {
 	fired := map[string]bool{}
 	for _, example := range examples() {
-		findings := File(parse(example[0]))
+		findings := File(agents.Builtin(), parse(example[0]))
 		if got := summary(findings); got != example[1] {
 			t.Errorf("%.100q:\n got %s\nwant %s", example[0], got, example[1])
 		}
@@ -139,14 +140,14 @@ func TestFindings(t *testing.T) {
 
 func TestCorrectionsCureTheirFindings(t *testing.T) {
 	for _, example := range examples() {
-		for _, f := range File(parse(example[0])) {
+		for _, f := range File(agents.Builtin(), parse(example[0])) {
 			if f.Corrected == "" {
 				continue
 			}
 			lines := strings.Split(example[0], "|")
 			lines[f.Line-1] = f.Corrected
 			same := func(other Finding) bool { return other.ID == f.ID && other.Line == f.Line }
-			if slices.ContainsFunc(File(parse(strings.Join(lines, "|"))), same) {
+			if slices.ContainsFunc(File(agents.Builtin(), parse(strings.Join(lines, "|"))), same) {
 				t.Errorf("%q does not cure %s in %q", f.Corrected, f.ID, example[0])
 			}
 		}
@@ -162,7 +163,7 @@ func TestOrdinaryFilesRaiseNoWarning(t *testing.T) {
 			"User-agent: AhrefsBot|Crawl-delay: 10|" + shopBans + "User-agent: MJ12bot|Crawl-delay: 10||User-agent: Pinterest|Crawl-delay: 1",
 		"CDN block": all + "Content-signal: search=yes, ai-train=no|Allow: /|User-agent: Amazonbot|Disallow: /|" + all + "Disallow: /cart",
 	} {
-		if findings := File(parse(text)); len(findings) > 0 && findings[0].Severity > Notice {
+		if findings := File(agents.Builtin(), parse(text)); len(findings) > 0 && findings[0].Severity > Notice {
 			t.Errorf("%s: %s", name, summary(findings))
 		}
 	}
@@ -175,7 +176,7 @@ func TestMessagesGiveTheConsequence(t *testing.T) {
 		"User-agent: Googlebot Image|Disallow: /a":                                                       "Googlebot does, as only the first word counts.",
 		"# BEGIN Cloudflare Managed content|" + all + "Allow: /|# END Cloudflare|" + all + "Disallow: /": "Cloudflare adds the Allow.",
 	} {
-		if f := File(parse(text))[0]; !strings.Contains(f.Message+f.Fix, want) {
+		if f := File(agents.Builtin(), parse(text))[0]; !strings.Contains(f.Message+f.Fix, want) {
 			t.Errorf("%q: got %+v, want %q", text, f, want)
 		}
 	}

@@ -13,37 +13,37 @@ import (
 
 var nameInHeader = regexp.MustCompile(`compatible; ?([\w-]+)`)
 
-func agentFault(file *matcher.File, line matcher.Line) *fault {
+func (s *subject) agentFault(line matcher.Line) *fault {
 	value := line.Value
 	if clean := withoutStrays(value); matcher.Token(clean) != matcher.Token(value) {
 		return strayFault(line, clean)
 	}
-	if names := listedNames(value); names != nil {
+	if names := s.listedNames(value); names != nil {
 		return &fault{AgentMisspelt, "list", Finding{
 			Message:   fmt.Sprintf("Crawlers read only the first name on a line, so this group does not reach %s.", List(names[1:])),
 			Corrected: eachOnItsLine(line.Field, names),
 		}}
 	}
-	if compare.Name(value) == "" && len(line.Group.Agents) == 1 {
+	if compare.Name(s.known, value) == "" && len(line.Group.Agents) == 1 {
 		return &fault{AgentMisspelt, "nobody", Finding{
 			Message: quote(line.Text) + " names no crawler, so none obeys the rules below it.",
 			Fix:     `Give a crawler's exact name, or "*" alone for all of them: there are no wildcards in names.`,
 		}}
 	}
-	if meant, ok := meantAgent(value); ok && !isNamed(file, meant.Token) {
-		return misspeltAgent(line, meant)
+	if meant, ok := s.meantAgent(value); ok && !isNamed(s.File, meant.Token) {
+		return s.misspeltAgent(line, meant)
 	}
 	return nil
 }
 
 // listedNames returns the names in a value such as "GPTBot, CCBot", if a known
 // crawler is among those that go unread.
-func listedNames(value string) []string {
-	if _, known := agents.Lookup(value); known || strings.ContainsAny(value, "(/") {
+func (s *subject) listedNames(value string) []string {
+	if agents.Has(s.known, value) || strings.ContainsAny(value, "(/") {
 		return nil
 	}
 	names := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(",;| \t", r) })
-	isKnown := func(name string) bool { _, known := agents.Lookup(name); return known }
+	isKnown := func(name string) bool { return agents.Has(s.known, name) }
 	// "Yahoo! Slurp" is one name in two words.
 	if len(names) > 1 && slices.ContainsFunc(names[1:], isKnown) && (isKnown(names[0]) || strings.ContainsAny(value, ",;|")) {
 		return names
@@ -53,25 +53,25 @@ func listedNames(value string) []string {
 
 // meantAgent returns the crawler that a value misses by a slip, or by giving
 // its whole User-Agent header.
-func meantAgent(value string) (agents.Agent, bool) {
+func (s *subject) meantAgent(value string) (agents.Agent, bool) {
 	if parts := nameInHeader.FindStringSubmatch(value); parts != nil {
-		return agents.Lookup(parts[1])
+		return s.known.Lookup(parts[1])
 	}
 	name, _, _ := strings.Cut(value, "/")
 	if strings.EqualFold(name, "Googlebot-Extended") { // a common belief
-		return agents.Lookup("Google-Extended")
+		return s.known.Lookup("Google-Extended")
 	}
-	agent, ok := agents.Nearest(name)
+	agent, ok := s.known.Nearest(name)
 	return agent, ok && agent.Successor == ""
 }
 
-func misspeltAgent(line matcher.Line, meant agents.Agent) *fault {
+func (s *subject) misspeltAgent(line matcher.Line, meant agents.Agent) *fault {
 	found := &fault{AgentMisspelt, meant.Token, Finding{
 		Message:   fmt.Sprintf("%s is not the name that %s looks for, so it does not read this group.", quote(line.Value), meant.Token),
 		Fix:       "Write the name as " + quote(meant.Token) + ".",
 		Corrected: rewritten(line, line.Field.String(), meant.Token),
 	}}
-	if read, known := agents.Lookup(matcher.Token(line.Value)); known {
+	if read, known := s.known.Lookup(matcher.Token(line.Value)); known {
 		found.Message += fmt.Sprintf(" %s does, as only the first word counts.", read.Token)
 	} else if !meant.Core {
 		found.Severity = Notice
@@ -85,11 +85,11 @@ func isNamed(file *matcher.File, token string) bool {
 
 func agentRetired(s *subject) []Finding {
 	var findings []Finding
-	for _, old := range agents.All() {
+	for _, old := range s.known {
 		if old.Successor == "" || !old.Purpose.IsAI() || !isNamed(s.File, old.Token) || isNamed(s.File, old.Successor) {
 			continue
 		}
-		successor, _ := agents.Lookup(old.Successor)
+		successor, _ := s.known.Lookup(old.Successor)
 		meant := s.Select(old.Crawler)
 		everyURL := []matcher.Pattern{matcher.ParsePattern("/")}
 		missed, _ := compare.Beyond(meant, s.Select(successor.Crawler), compare.Expected{Closed: everyURL})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/internal/realfiles"
 )
@@ -32,7 +33,7 @@ func checkIdleRules(t *testing.T, name string, file *matcher.File, findings []Fi
 			removed++
 		}
 	}
-	if result := compare.Files(file, matcher.Parse([]byte(strings.Join(texts, "\n")))); result.Outcome != compare.Equivalent {
+	if result := compare.Files(agents.Builtin(), file, matcher.Parse([]byte(strings.Join(texts, "\n")))); result.Outcome != compare.Equivalent {
 		t.Errorf("%s is %s without its idle rules: %+v", name, result.Outcome, result.Changes)
 	}
 	return removed
@@ -48,7 +49,7 @@ func TestRulesWithNoEffectCanGo(t *testing.T) {
 			rule := pick("Allow: ", "Disallow: ") + pick("/", "/", "/", "*", "") + pick("a", "b", "*", "") + pick("a", "/", "*", "$", " b", "/index.html", "")
 			text += pick(rule, rule, rule, rule, "User-agent: "+pick("*", "Googlebot", "A1", "A2", ""), pick("Crawl-delay: 1", "", "?")) + "|"
 		}
-		removed += checkIdleRules(t, text, parse(text), File(parse(text)))
+		removed += checkIdleRules(t, text, parse(text), File(agents.Builtin(), parse(text)))
 	}
 	if removed < 300 {
 		t.Errorf("only %d rules had no effect", removed)
@@ -61,7 +62,7 @@ func TestRealFiles(t *testing.T) {
 	for name, data := range realfiles.All(t) {
 		start := time.Now()
 		file := matcher.Parse(data)
-		findings := File(file)
+		findings := File(agents.Builtin(), file)
 		times = append(times, time.Since(start))
 		checkIdleRules(t, name, file, findings)
 	}
@@ -77,7 +78,7 @@ func FuzzFile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		file := parse(text)
-		for _, finding := range File(file) {
+		for _, finding := range File(agents.Builtin(), file) {
 			if finding.Line > len(file.Lines) || strings.ContainsAny(finding.Message+finding.Fix, "\n\r\x1b") {
 				t.Errorf("unfit to print: %+v", finding)
 			}

@@ -74,7 +74,7 @@ func ruleHasNoEffect(s *subject) []Finding {
 	for _, t := range s.ties {
 		tied[t.ban], tied[t.allow] = true, true
 	}
-	idle, err := compare.Idle(s.File, func(rule *matcher.Rule) bool {
+	idle, err := compare.Idle(s.known, s.File, func(rule *matcher.Rule) bool {
 		// "Allow: /" and an empty Disallow are customary ways to say that the rest is open.
 		_, faulty := s.faults[rule.Line]
 		return faulty || tied[rule] || s.line(rule.Line).Cut || !rule.Blocks() && matcher.IsBlanket(rule.Pattern)

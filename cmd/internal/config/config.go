@@ -19,6 +19,7 @@ import (
 
 	"robotaudit/audit/urllist"
 	"robotaudit/cmd/internal/input"
+	"robotaudit/matcher/agents"
 )
 
 // MaxBytes is the size of the largest file that is read.
@@ -26,8 +27,9 @@ const MaxBytes = 8 << 20
 
 // A Config is a configuration as it was written.
 type Config struct {
-	File  string   `json:"File" yaml:"-"`  // relative paths start at its folder
-	Notes []string `json:"Notes" yaml:"-"` // what of a plain list was left out
+	Catalogue agents.Catalogue `json:"-" yaml:"-"`
+	File      string           `json:"File" yaml:"-"`  // relative paths start at its folder
+	Notes     []string         `json:"Notes" yaml:"-"` // what of a plain list was left out
 
 	Out      Value     `json:"Out" yaml:"out"`
 	Parallel Value     `json:"Parallel" yaml:"parallel"`
@@ -132,7 +134,7 @@ type Acceptance struct {
 var topKey = regexp.MustCompile(`(?m)^(sites|defaults|out|brand|notify):`)
 
 // Load reads and checks a file. It does not look at the environment.
-func Load(file string) (*Config, error) {
+func Load(file string, known agents.Catalogue) (*Config, error) {
 	if file == input.Stdin {
 		return nil, errors.New("the configuration cannot come from standard input: save it in a file")
 	}
@@ -143,7 +145,7 @@ func Load(file string) (*Config, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s is over %d MB: split it into several files", file, MaxBytes>>20)
 	}
-	c := &Config{File: file}
+	c := &Config{File: file, Catalogue: known}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file))) || topKey.Match(text) {
 		if err != nil {

@@ -18,6 +18,7 @@ import (
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
 	"robotaudit/report"
 	"robotaudit/store"
@@ -29,7 +30,7 @@ func load(t *testing.T, name, text string) (*config.Config, error) {
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return config.Load(path)
+	return config.Load(path, agents.Builtin())
 }
 
 func env(pairs ...string) config.Env {
@@ -119,7 +120,7 @@ sites:
 		t.Errorf("out %q, parallel %d", p.Out, p.Parallel)
 	}
 	byDefault := func(site string, headers ...string) job.Settings {
-		return job.Settings{
+		return job.Settings{Catalogue: agents.Builtin(),
 			Site: site, Agents: "search,ai", MaxPages: 50000, Scope: store.Settings{FetchBlocked: true, Exclude: []string{"/tmp/"}},
 			Connection: input.Connection{Rate: new(2.0), Headers: headers}, Report: report.Options{XLSX: true},
 		}
@@ -136,7 +137,7 @@ sites:
 		Report: report.Options{XLSX: true, JUnit: true, PDF: true, FailOn: lint.Warning},
 	}, byDefault("example.org"), byDefault("example.net", "X-Token: t0ken"), byDefault("example.net/blog/", "A: 1", "B: 2")}
 	for i, entry := range p.Entries {
-		if diff := cmp.Diff(want[i], entry.Settings, cmpopts.IgnoreTypes(check.Options{})); diff != "" || entry.Err != nil {
+		if diff := cmp.Diff(want[i], entry.Settings, cmpopts.IgnoreTypes(check.Options{}, agents.Catalogue{})); diff != "" || entry.Err != nil {
 			t.Errorf("site %d: %v\n%s", i+1, entry.Err, diff)
 		}
 	}

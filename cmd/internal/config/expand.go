@@ -13,6 +13,7 @@ import (
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
 	"robotaudit/report"
 )
@@ -27,10 +28,11 @@ const unlimited = math.MaxInt
 
 // A Portfolio is a configuration that is ready to run.
 type Portfolio struct {
-	Out      string // holds the index, and a folder for each site
-	Parallel int
-	Notes    []string
-	Entries  []Entry
+	Catalogue agents.Catalogue
+	Out       string // holds the index, and a folder for each site
+	Parallel  int
+	Notes     []string
+	Entries   []Entry
 }
 
 // An Entry is one site of a portfolio.
@@ -84,7 +86,7 @@ func (c *Config) ExpandBrand(env Env, name, logoFile, colour string) (report.Bra
 }
 
 func (r *reader) portfolio() Portfolio {
-	p := Portfolio{Out: r.path(cmp.Or(r.Out, Value{Text: job.DefaultOut})), Parallel: DefaultParallel, Notes: r.Notes}
+	p := Portfolio{Catalogue: r.Catalogue, Out: r.path(cmp.Or(r.Out, Value{Text: job.DefaultOut})), Parallel: DefaultParallel, Notes: r.Notes}
 	set(&p.Parallel, r.count(r.Parallel, 1, MaxParallel))
 	return p
 }
@@ -92,7 +94,7 @@ func (r *reader) portfolio() Portfolio {
 func (c *Config) entry(env Env, site Site) Entry {
 	r := c.reader(env)
 	entry := r.identity(site)
-	entry.Watch = defaultWatch()
+	entry.Watch, entry.Settings.Catalogue = defaultWatch(), c.Catalogue
 	r.settings(&entry, c.Defaults)
 	r.settings(&entry, site.Settings)
 	r.access(&entry.Settings.Connection, site)

@@ -24,14 +24,14 @@ func (r *reader) checks(layers ...Settings) check.Options {
 			options.Accept = append(options.Accept, r.acceptance(acceptance))
 		}
 	}
-	widenStars(options.Policy)
+	widenStars(r.Catalogue, options.Policy)
 	return options
 }
 
 // widenStars makes "*" stand for every crawler that can read the * group: those
 // of the catalogue, and any other that the policy names.
-func widenStars(policy []check.Statement) {
-	known, _ := agents.Choose("all") // a family that always has members
+func widenStars(catalogue agents.Catalogue, policy []check.Statement) {
+	known := catalogue.Current()
 	for _, statement := range policy {
 		known = with(known, statement.Agents...)
 	}
@@ -127,12 +127,12 @@ func (r *reader) agents(list List) (chosen []agents.Agent) {
 		if slices.Contains(strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return c == ',' || c == ' ' }), "all") {
 			text += "," + matcher.Star // not only those in the catalogue
 		}
-		named, err := agents.Choose(text)
+		named, err := r.Catalogue.Choose(text)
 		if err != nil {
 			r.fail(v.Line, "%s", r.secrets.conceal(err.Error()))
 		}
 		for _, agent := range named {
-			if meant, near := agents.Nearest(agent.Token); near {
+			if meant, near := r.Catalogue.Nearest(agent.Token); near {
 				r.fail(v.Line, "%.80q names no known crawler: did you mean %s?", v.Text, meant.Token)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/config"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/generate"
 )
 
@@ -64,7 +65,7 @@ func TestAGeneratedFileSatisfiesThePolicy(t *testing.T) {
 			t.Errorf("%s: the file to be edited already passes", c.name)
 		}
 		for _, from := range []string{"", c.from} {
-			file, err := generate.Plan{Policy: config.ForGenerator(options.Policy)}.Edit([]byte(from))
+			file, err := generate.Plan{Policy: config.ForGenerator(options.Policy)}.Edit(agents.Builtin(), []byte(from))
 			if broken := violations(t, server, file.Text, options); err != nil || broken != nil {
 				t.Errorf("%s: %v %q\n%s", c.name, err, broken, file.Text)
 			}
@@ -97,7 +98,7 @@ func TestAnyGeneratedFileSatisfiesItsPolicy(t *testing.T) {
 		for range random.IntN(3) {
 			from += fmt.Sprintf("User-agent: %s\nDisallow: %s\nAllow: %s\n\n", pick("*", "Googlebot", "GPTBot", "MyBot"), path(), path())
 		}
-		file, err := generate.Plan{Policy: config.ForGenerator(options.Policy)}.Edit([]byte(from))
+		file, err := generate.Plan{Policy: config.ForGenerator(options.Policy)}.Edit(agents.Builtin(), []byte(from))
 		if err != nil {
 			t.Log(err) // some wishes cannot be put in a robots.txt, and no file is written
 			continue

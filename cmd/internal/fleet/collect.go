@@ -18,12 +18,14 @@ import (
 	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/fleet/shelf"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/matcher/agents"
 	"robotaudit/report"
 	"robotaudit/store"
 )
 
 // A Collection says which sites' reports to fetch, and where to put them.
 type Collection struct {
+	Catalogue agents.Catalogue
 	Shelf     shelf.Shelf
 	Sites     []config.Entry
 	Out       string
@@ -47,7 +49,7 @@ func (f *Fleet) Collect(ctx context.Context, c Collection) (index report.Index, 
 	}
 	defer func() { err = exit.Failed(errors.Join(err, lock.Close())) }()
 
-	index = report.Index{Format: 1, Started: time.Now().Truncate(time.Second), Sites: make([]audit.Brief, len(c.Sites))}
+	index = report.Index{Catalogue: c.Catalogue, Format: 1, Started: time.Now().Truncate(time.Second), Sites: make([]audit.Brief, len(c.Sites))}
 	var fetchers errgroup.Group
 	fetchers.SetLimit(config.DefaultParallel)
 	for i, site := range c.Sites {

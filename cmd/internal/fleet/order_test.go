@@ -10,6 +10,7 @@ import (
 
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/config"
+	"robotaudit/matcher/agents"
 )
 
 func batchOf(t *testing.T, yaml string) (*Batch, error) {
@@ -20,7 +21,7 @@ func batchOf(t *testing.T, yaml string) (*Batch, error) {
 			t.Fatal(err)
 		}
 	}
-	file, err := config.Load(filepath.Join(dir, "sites.yaml"))
+	file, err := config.Load(filepath.Join(dir, "sites.yaml"), agents.Builtin())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,6 +91,7 @@ func TestAJobOfFormat1KeepsItsSettings(t *testing.T) {
 	if err := json.Unmarshal(stored, &job); err != nil {
 		t.Fatal(err)
 	}
+	job.Config.Catalogue = agents.Builtin()
 	env := map[string]string{"HOOK": "https://hooks.example/1", "SECRET": "s3cret"}
 	turn := newTurn(&job, func(name string) string { return env[name] }, t.TempDir(), MinSlice)
 	if turn.site.Err != nil {

@@ -18,17 +18,19 @@ import (
 	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/fleet/shelf"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
 
 // A Worker does the fleet's jobs.
 type Worker struct {
-	Fleet    *Fleet
-	Shelf    shelf.Shelf
-	Env      config.Env
-	Parallel int                  // how many sites at once
-	Say      func(message string) // called from any goroutine, as is Warn
-	Warn     func(message string)
+	Catalogue agents.Catalogue
+	Fleet     *Fleet
+	Shelf     shelf.Shelf
+	Env       config.Env
+	Parallel  int                  // how many sites at once
+	Say       func(message string) // called from any goroutine, as is Warn
+	Warn      func(message string)
 }
 
 // Run works until ctx ends. It then cuts its slices short and puts the folders back.
@@ -87,6 +89,7 @@ func (w *Worker) takeTurn(ctx context.Context, job *river.Job[siteJob]) (done bo
 	if err != nil || o == nil {
 		return err == nil, err
 	}
+	o.Config.Catalogue = w.Catalogue
 	t := newTurn(o, w.Env, filepath.Join(scratch, "site"), job.Args.Slice)
 	l, err := w.Fleet.lease(ctx, job.ID, job.Args.Site, t.site.Server, job.Args.turnLimit())
 	if err != nil {

@@ -27,6 +27,8 @@ const DefaultOut = "audits"
 
 // Settings are one site's audit as the user describes it, in flags or a configuration.
 type Settings struct {
+	Catalogue agents.Catalogue
+
 	Site    string // a URL, a bare host or a folder
 	BaseURL string
 	Out     string // the site's folder; by default, its host under DefaultOut
@@ -77,7 +79,7 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 	}
 	job := &Job{
 		Dir: cmp.Or(s.Out, filepath.Join(DefaultOut, target.Name())), report: s.Report, fresh: s.Fresh,
-		judging: audit.Judging{Checks: s.Checks},
+		judging: audit.Judging{Catalogue: s.Catalogue, Checks: s.Checks},
 		request: audit.Request{
 			Target: target, Agents: cmp.Or(s.Agents, agents.Default), Resume: s.Resume, MaxTime: s.MaxTime,
 			Crawl: crawl.Options{
@@ -85,7 +87,7 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 			},
 		},
 	}
-	if job.judging.Agents, err = ChooseAgents(job.request.Agents, console.Say); err != nil {
+	if job.judging.Agents, err = ChooseAgents(s.Catalogue, job.request.Agents, console.Say); err != nil {
 		return nil, err
 	}
 	if s.Probe {
@@ -120,7 +122,7 @@ func (s Settings) Check() error {
 	case s.Robots == input.Stdin && s.List.File == input.Stdin:
 		return errors.New("--robots and --urls cannot both read standard input: give one of them a file")
 	}
-	_, agentsErr := ChooseAgents(cmp.Or(s.Agents, agents.Default), func(string) {})
+	_, agentsErr := ChooseAgents(s.Catalogue, cmp.Or(s.Agents, agents.Default), func(string) {})
 	_, connectionErr := s.Connection.Options()
 	return cmp.Or(crawl.CheckPatterns(slices.Concat(s.Scope.Include, s.Scope.Exclude)...), agentsErr, connectionErr, s.Report.Check())
 }
@@ -141,14 +143,14 @@ func sitemapAddresses(typed []string, site weburl.URL) (addresses []string, err 
 }
 
 // ChooseAgents expands a list of agents, and points out tokens that may be slips.
-func ChooseAgents(list string, say func(string)) ([]agents.Agent, error) {
-	chosen, err := agents.Choose(list)
+func ChooseAgents(known agents.Catalogue, list string, say func(string)) ([]agents.Agent, error) {
+	chosen, err := known.Choose(list)
 	if err != nil {
 		return nil, fmt.Errorf("--agents: %w", err)
 	}
 	var slips []string
 	for _, agent := range chosen {
-		if meant, near := agents.Nearest(agent.Token); near {
+		if meant, near := known.Nearest(agent.Token); near {
 			slips = append(slips, fmt.Sprintf("%s (did you mean %s?)", agent.Token, meant.Token))
 		}
 	}

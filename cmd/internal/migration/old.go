@@ -108,8 +108,8 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	chosen, _ := agents.Choose(cmp.Or(m.New.Agents, agents.Default)) // checked with the other settings
-	old, err := audit.Judge(ctx, stored.DB, run, audit.Judging{Agents: chosen})
+	chosen, _ := m.New.Catalogue.Choose(cmp.Or(m.New.Agents, agents.Default)) // checked with the other settings
+	old, err := audit.Judge(ctx, stored.DB, run, audit.Judging{Catalogue: m.New.Catalogue, Agents: chosen})
 	if err != nil {
 		return exit.Failed(err)
 	}

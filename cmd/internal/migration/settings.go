@@ -115,7 +115,7 @@ func (in inputs) commonestOrigin() (commonest weburl.Origin) {
 func (s Settings) forOldSite() job.Settings {
 	connection := s.New.Connection
 	return job.Settings{
-		Site: s.From, Agents: s.New.Agents, Report: s.New.Report, MaxPages: s.New.MaxPages, MaxTime: s.New.MaxTime,
+		Catalogue: s.New.Catalogue, Site: s.From, Agents: s.New.Agents, Report: s.New.Report, MaxPages: s.New.MaxPages, MaxTime: s.New.MaxTime,
 		Scope:      store.Settings{SameOrigin: s.New.Scope.SameOrigin, FetchBlocked: s.New.Scope.FetchBlocked},
 		Connection: input.Connection{Concurrency: connection.Concurrency, Rate: connection.Rate, Timeout: connection.Timeout, CACert: connection.CACert},
 	}

@@ -15,6 +15,7 @@ import (
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/migration"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
 )
 
@@ -73,6 +74,7 @@ func file(t *testing.T, content string) string {
 // settingsFor are the command's defaults, with the login.
 func settingsFor(t *testing.T, from, to string) migration.Settings {
 	s := migration.Settings{From: from, Options: migrate.Options{MaxHops: migrate.DefaultMaxHops, MaxToHome: migrate.DefaultMaxToHome, FailOn: lint.Critical}}
+	s.New.Catalogue = agents.Builtin()
 	s.New.Site, s.New.Out, s.New.Connection.Auth = to, t.TempDir(), login
 	return s
 }

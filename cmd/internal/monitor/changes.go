@@ -57,9 +57,9 @@ func (w *watch) compare(f *file, earlier []byte, urls []whatif.Entry) (found cha
 	before, after := matcher.Parse(earlier), matcher.Parse(f.Seen.Body)
 	search, ai := w.audiences()
 	if !f.Own {
-		search, ai = agents.SearchEngines(), nil
+		search, ai = w.known().SearchEngines(), nil
 	}
-	forSearch, forAI := measure(f, before, after, search, urls), measure(f, before, after, ai, urls)
+	forSearch, forAI := w.measure(f, before, after, search, urls), w.measure(f, before, after, ai, urls)
 	found = changes{forSearch.blocked(), forSearch.opened(), forAI.exposure()}
 	if f.Own {
 		found = append(found, preferences(slices.Concat(forSearch.Notes, forAI.Notes)))
@@ -72,8 +72,8 @@ func (w *watch) compare(f *file, earlier []byte, urls []whatif.Entry) (found cha
 // audiences sorts the watched crawlers into those that feed AI models or answer
 // for a user, and the rest. Googlebot and bingbot are watched whatever was chosen.
 func (w *watch) audiences() (search, ai []agents.Agent) {
-	search = agents.SearchEngines()
-	chosen, _ := agents.Choose(w.job.Request().Agents) // the job has checked them
+	search = w.known().SearchEngines()
+	chosen, _ := w.known().Choose(w.job.Request().Agents) // the job has checked them
 	for _, agent := range chosen {
 		switch {
 		case agent.Purpose == agents.AITraining, agent.Purpose == agents.AIUser:
@@ -88,13 +88,14 @@ func (w *watch) audiences() (search, ai []agents.Agent) {
 // An effect is what an edit does for some crawlers: to every possible URL, and to the known ones.
 type effect struct {
 	*file
+	known agents.Catalogue
 	compare.Result
 	whatif.Impact
 }
 
-func measure(f *file, before, after *matcher.File, audience []agents.Agent, urls []whatif.Entry) effect {
+func (w *watch) measure(f *file, before, after *matcher.File, audience []agents.Agent, urls []whatif.Entry) effect {
 	crawlers := agents.Crawlers(audience)
-	e := effect{file: f, Result: compare.For(before, after, crawlers)}
+	e := effect{file: f, known: w.known(), Result: compare.For(before, after, crawlers)}
 	if e.Outcome != compare.Equivalent {
 		e.Impact = whatif.Replay(before, after, crawlers, slices.Values(urls))
 	}
@@ -103,7 +104,7 @@ func measure(f *file, before, after *matcher.File, audience []agents.Agent, urls
 
 func (e effect) blocked() notify.Item {
 	details := e.details(false)
-	item := notify.Item{Kind: notify.Blocked, Severity: lint.Warning, Title: e.title(e.Blocked, "blocked for "+audienceOf(details))}
+	item := notify.Item{Kind: notify.Blocked, Severity: lint.Warning, Title: e.title(e.Blocked, "blocked for "+e.audienceOf(details))}
 	if details == nil && e.Partial && e.Own {
 		item.Title = "robots.txt changed, and may block URLs not yet seen"
 		details = []notify.Detail{{Summary: "No known URL is newly blocked, but the rules are too intricate to compare for every URL."}}
@@ -116,7 +117,7 @@ func (e effect) blocked() notify.Item {
 
 func (e effect) opened() notify.Item {
 	details := e.details(true)
-	return withDetails(notify.Item{Kind: notify.Opened, Severity: lint.Warning, Title: e.title(e.Opened, "open to "+audienceOf(details))}, details)
+	return withDetails(notify.Item{Kind: notify.Opened, Severity: lint.Warning, Title: e.title(e.Opened, "open to "+e.audienceOf(details))}, details)
 }
 
 func (e effect) exposure() notify.Item {
@@ -141,9 +142,9 @@ func (e effect) title(count whatif.Count, what string) string {
 	return words.Count(count.URLs, "URL") + " newly " + what
 }
 
-func audienceOf(details []notify.Detail) string {
+func (e effect) audienceOf(details []notify.Detail) string {
 	for _, token := range crawlersOf(details) {
-		if agent, _ := agents.Lookup(token); agent.Purpose != agents.AISearch {
+		if agent, _ := e.known.Lookup(token); agent.Purpose != agents.AISearch {
 			return "search"
 		}
 	}

@@ -97,7 +97,7 @@ func causeDetail(cause check.Cause) notify.Detail {
 	return detail
 }
 
-func catalogue() []string { return agents.Tokens(agents.All()) }
+func (w *watch) known() agents.Catalogue { return w.site.Settings.Catalogue }
 
 // policy returns the site's policy without the crawlers that an upgrade has added
 // to the catalogue since. The site has not changed, so they are no cause for alarm.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher/agents"
 )
 
 // Something has settled when it has stayed away for this long and this many
@@ -131,7 +132,7 @@ func (w *watch) acceptIncidents() {
 		}
 		return !i.present() || !isFinding(i.Kind) && !isFailure(i.Kind)
 	})
-	w.Catalogue = catalogue()
+	w.Catalogue = agents.Tokens(w.known())
 }
 
 func isFinding(kind notify.Kind) bool { return !slices.Contains(notify.Kinds(), kind) }

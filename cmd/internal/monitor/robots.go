@@ -121,7 +121,7 @@ func (w *watch) take(f *file, answer store.Robots) bool {
 	case same(before, answer):
 		return false
 	}
-	effect := compare.Files(matcher.Parse(before.Body), matcher.Parse(answer.Body))
+	effect := compare.Files(w.known(), matcher.Parse(before.Body), matcher.Parse(answer.Body))
 	if before.Outcome == answer.Outcome && effect.Outcome == compare.Equivalent && effect.Notes == nil {
 		w.record(f)
 		return false

@@ -13,6 +13,7 @@ import (
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
 
@@ -61,7 +62,7 @@ func (w *watch) recall(ctx context.Context) error {
 		return err
 	}
 	if address := w.site.Address.String(); w.Address != address {
-		w.memory = memory{Format: memoryFormat, Address: address, Catalogue: catalogue(), Numbered: w.Numbered, Outbox: w.Outbox}
+		w.memory = memory{Format: memoryFormat, Address: address, Catalogue: agents.Tokens(w.known()), Numbered: w.Numbered, Outbox: w.Outbox}
 	}
 	w.Incidents = slices.DeleteFunc(w.Incidents, func(i *incident) bool { return w.mutes(i.Kind) })
 

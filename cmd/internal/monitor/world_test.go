@@ -18,6 +18,7 @@ import (
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher/agents"
 )
 
 const usual = "User-agent: *\nDisallow: /admin/\nDisallow: /cart\n\nSitemap: {origin}/sitemap.xml\n"
@@ -126,7 +127,7 @@ func (w *world) robots(content string) { w.serve("/robots.txt", content) }
 
 // load reads the configuration afresh, as each run of the program does.
 func (w *world) load() (Monitor, config.Entry) {
-	file, err := config.Load(w.config)
+	file, err := config.Load(w.config, agents.Builtin())
 	w.must(err)
 	sites, err := file.Expand(os.Getenv)
 	w.must(err)

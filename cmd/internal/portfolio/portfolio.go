@@ -36,7 +36,7 @@ func Run(ctx context.Context, p config.Portfolio, brand report.Brand, watch Watc
 	}
 	defer func() { err = exit.Failed(errors.Join(err, lock.Close())) }()
 
-	index = report.Index{Format: 1, Started: time.Now().Truncate(time.Second), Notes: p.Notes, Sites: make([]audit.Brief, len(p.Entries))}
+	index = report.Index{Catalogue: p.Catalogue, Format: 1, Started: time.Now().Truncate(time.Second), Notes: p.Notes, Sites: make([]audit.Brief, len(p.Entries))}
 	codes := make([]int, len(p.Entries))
 	var workers errgroup.Group
 	workers.SetLimit(p.Parallel)

@@ -14,14 +14,7 @@ import (
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/whatif"
 	"robotaudit/cmd/internal/job"
-	"robotaudit/matcher/agents"
 	"robotaudit/store"
-)
-
-// The audit in use stays in memory whatever its size. Others stay within these.
-const (
-	maxCachedAudits = 8
-	maxCachedURLs   = 1_500_000
 )
 
 // A loaded audit is ready to be searched, and to be asked about an edit.
@@ -36,11 +29,10 @@ type loaded struct {
 	governed urllist.List // the URLs that the home's file decides
 }
 
-// A cache holds the audits that were used last.
+// A cache holds the audit that was used last, since a search asks for it at each keystroke.
 type cache struct {
-	loading sync.Mutex // one at a time, which bounds memory and loads none twice
-	mu      sync.Mutex
-	audits  []*loaded // the last used first
+	mu    sync.Mutex // held while one loads, which bounds memory and loads none twice
+	audit *loaded
 }
 
 // loadedFor returns the audit that a request's path names.
@@ -52,58 +44,17 @@ func (s *server) loadedFor(r *http.Request) (*loaded, error) {
 	if !s.folder.has(summary.Name, store.FileName) {
 		return nil, errNoPage
 	}
-	return s.loaded.get(summary.Name, summary.Written, func() (*loaded, error) {
-		return load(r.Context(), s.folder, summary)
-	})
+	s.cache.mu.Lock()
+	defer s.cache.mu.Unlock()
+	if last := s.cache.audit; last == nil || last.Name != summary.Name || !last.written.Equal(summary.Written) {
+		s.cache.audit = nil // so that two are never in memory at once
+		s.cache.audit, err = s.load(r.Context(), summary)
+	}
+	return s.cache.audit, err
 }
 
-func (c *cache) get(name string, written time.Time, load func() (*loaded, error)) (*loaded, error) {
-	if found := c.find(name, written); found != nil {
-		return found, nil
-	}
-	c.loading.Lock()
-	defer c.loading.Unlock()
-	if found := c.find(name, written); found != nil {
-		return found, nil
-	}
-	fresh, err := load()
-	if err != nil {
-		return nil, err
-	}
-	c.add(fresh)
-	return fresh, nil
-}
-
-// find makes an audit the last used, or forgets it if it is out of date.
-func (c *cache) find(name string, written time.Time) *loaded {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	i := slices.IndexFunc(c.audits, func(a *loaded) bool { return a.Name == name })
-	if i < 0 {
-		return nil
-	}
-	found := c.audits[i]
-	if c.audits = slices.Delete(c.audits, i, i+1); !found.written.Equal(written) {
-		return nil
-	}
-	c.audits = slices.Insert(c.audits, 0, found)
-	return found
-}
-
-func (c *cache) add(fresh *loaded) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	kept, urls := []*loaded{fresh}, len(fresh.rows)
-	for _, older := range c.audits {
-		if len(kept) < maxCachedAudits && urls+len(older.rows) <= maxCachedURLs {
-			kept, urls = append(kept, older), urls+len(older.rows)
-		}
-	}
-	c.audits = kept
-}
-
-func load(ctx context.Context, out folder, summary *reported) (*loaded, error) {
-	stored, err := job.OpenStored(ctx, filepath.Join(string(out), summary.Name, store.FileName), 0)
+func (s *server) load(ctx context.Context, summary *reported) (*loaded, error) {
+	stored, err := job.OpenStored(ctx, filepath.Join(s.Out, summary.Name, store.FileName), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -112,11 +63,11 @@ func load(ctx context.Context, out folder, summary *reported) (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	crawlers, err := agents.Choose(run.Agents)
+	crawlers, err := s.Catalogue.Choose(run.Agents)
 	if err != nil {
 		return nil, err
 	}
-	judged, err := site.Load(ctx, stored.DB, run, site.Options{Agents: crawlers})
+	judged, err := site.Load(ctx, stored.DB, run, site.Options{Catalogue: s.Catalogue, Agents: crawlers})
 	if err != nil {
 		return nil, err
 	}

@@ -16,8 +16,8 @@ type family struct {
 }
 
 // families returns the crawlers that are in use, with search first.
-func families() (all []family) {
-	current, _ := agents.Choose("all") // a family's name cannot fail
+func families(known agents.Catalogue) (all []family) {
+	current := known.Current()
 	slices.SortStableFunc(current, func(a, b agents.Agent) int { return a.Purpose.Compare(b.Purpose) })
 	for _, agent := range current {
 		if len(all) == 0 || all[len(all)-1].Purpose != agent.Purpose {
@@ -38,6 +38,3 @@ func choiceIn(form url.Values) choice {
 
 // list returns the choice as --agents takes it.
 func (c choice) list() string { return cmp.Or(strings.TrimSpace(c.Typed), c.Picked) }
-
-// Families are the list to pick from.
-func (choice) Families() []family { return families() }

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 )
 
@@ -20,7 +21,7 @@ func TestATextBoxKeepsAFilesBytes(t *testing.T) {
 			t.Fatalf("untouched, %q comes back as %q", file, got)
 		}
 		commented := fromBox("# note\r\n"+posted, file)
-		if outcome := compare.Files(matcher.Parse(file), matcher.Parse(commented)).Outcome; outcome != compare.Equivalent {
+		if outcome := compare.Files(agents.Builtin(), matcher.Parse(file), matcher.Parse(commented)).Outcome; outcome != compare.Equivalent {
 			t.Fatalf("with a comment, %q comes back as %q, which is %s", file, commented, outcome)
 		}
 	})

@@ -31,11 +31,11 @@ type generatorPage struct {
 type groupForm struct{ Agent, Disallow, Allow, CrawlDelay string }
 
 func (s *server) generator(w http.ResponseWriter, r *http.Request) error {
-	return render(w, s.pages.generator, generated(r.PostForm))
+	return render(w, s.pages.generator, s.generated(r.PostForm))
 }
 
 func (s *server) downloadGenerated(w http.ResponseWriter, r *http.Request) error {
-	page := generated(r.PostForm)
+	page := s.generated(r.PostForm)
 	if page.Faults != nil {
 		return render(w, s.pages.generator, page)
 	}
@@ -44,7 +44,7 @@ func (s *server) downloadGenerated(w http.ResponseWriter, r *http.Request) error
 }
 
 func (s *server) testGenerated(w http.ResponseWriter, r *http.Request) error {
-	page := generated(r.PostForm)
+	page := s.generated(r.PostForm)
 	if page.Faults != nil {
 		return render(w, s.pages.generator, page)
 	}
@@ -52,9 +52,9 @@ func (s *server) testGenerated(w http.ResponseWriter, r *http.Request) error {
 	return s.tester(w, r)
 }
 
-func generated(form url.Values) *generatorPage {
+func (s *server) generated(form url.Values) *generatorPage {
 	p := &generatorPage{Form: form, Groups: groupsIn(form)}
-	result, err := p.plan().Write()
+	result, err := p.plan().Write(s.Catalogue)
 	if inField, ok := errors.AsType[*generate.FieldError](err); ok {
 		p.Faults.note(inField.Field, err)
 	} else {
@@ -103,9 +103,6 @@ func (p *generatorPage) delay(field, typed string) time.Duration {
 	p.Faults.note(field, err)
 	return delay
 }
-
-// Families are the crawlers to choose from.
-func (p *generatorPage) Families() []family { return families() }
 
 // Blocks reports whether a purpose, or a token that has it, is ticked.
 func (p *generatorPage) Blocks(purpose agents.Purpose, token string) bool {

@@ -21,7 +21,7 @@ const maxFormBytes = 16 << 20
 
 type pages struct{ generator, tester, audits, audit, search, whatIf, help, trouble *template.Template }
 
-func parsePages() (p pages, err error) {
+func parsePages(known agents.Catalogue) (p pages, err error) {
 	functions := template.FuncMap{
 		"plain":      report.Plain,
 		"remarks":    report.RemarkSentences,
@@ -29,6 +29,7 @@ func parsePages() (p pages, err error) {
 		"tokens":     func(list []agents.Agent) string { return strings.Join(agents.Tokens(list), ", ") },
 		"weight":     words.Number[int64],
 		"when":       func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
+		"families":   func() []family { return families(known) },
 		"auditPath":  auditPath,
 	}
 	parse := func(name string) *template.Template {

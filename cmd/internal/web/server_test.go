@@ -16,6 +16,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"robotaudit/audit/sitetest"
+	"robotaudit/matcher/agents"
 )
 
 const shopRules = "User-agent: *\r\nDisallow: /cart/\r\nNoindex: /old\r\n# caf\xe9\r\n"
@@ -43,7 +44,9 @@ func start(t *testing.T, access Access) *served {
 	access.Address = net.IPv4(127, 0, 0, 1)
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
-	go func() { ended <- Serve(ctx, listener, Options{Out: s.out, Access: access, Say: func(string) {}}) }()
+	go func() {
+		ended <- Serve(ctx, listener, Options{Catalogue: agents.Builtin(), Out: s.out, Access: access, Say: func(string) {}})
+	}()
 	t.Cleanup(func() {
 		stop()
 		must(t, <-ended)

@@ -53,7 +53,7 @@ func (f *auditForm) HasMore() bool {
 func (s *server) startAudit(w http.ResponseWriter, r *http.Request) error {
 	f := &auditForm{Form: r.PostForm, PublicOnly: s.publicOnly(), hadPassword: r.PostForm.Get("password") != ""}
 	f.hadList = r.MultipartForm != nil && r.MultipartForm.File["urls"] != nil
-	settings, name := f.settings(s.connection(), s.folder)
+	settings, name := f.settings(s.Catalogue, s.connection(), s.folder)
 	if f.Faults == nil {
 		s.begin(r, f, settings, name)
 	}
@@ -88,15 +88,15 @@ func (s *server) begin(r *http.Request, f *auditForm, settings job.Settings, nam
 }
 
 // settings reads the fields, and returns the name of the site's folder too.
-func (f *auditForm) settings(connection input.Connection, out folder) (s job.Settings, name string) {
+func (f *auditForm) settings(known agents.Catalogue, connection input.Connection, out folder) (s job.Settings, name string) {
 	var err error
 	if s.Site, name, err = siteIn(f.Form.Get("site")); err == nil {
 		s.Out, err = out.dirFor(name)
 	}
 	f.Faults.note("site", err)
 
-	s.Agents = f.Crawlers().list()
-	_, err = agents.Choose(s.Agents)
+	s.Catalogue, s.Agents = known, f.Crawlers().list()
+	_, err = known.Choose(s.Agents)
 	f.Faults.note("tokens", err)
 
 	s.Scope.NoCrawl, s.Scope.FetchBlocked, s.Scope.SameOrigin = f.Form.Has("no-crawl"), f.Form.Has("fetch-blocked"), f.Form.Has("same-origin")

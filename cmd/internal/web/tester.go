@@ -16,6 +16,7 @@ import (
 	"robotaudit/audit/whatif"
 	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 	"robotaudit/report"
@@ -69,7 +70,7 @@ func (s *server) tester(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
-	p.judge(address, &s.linter)
+	p.judge(address, s.Catalogue)
 	return render(w, s.pages.tester, p)
 }
 
@@ -147,8 +148,8 @@ func (p *testerPage) read(ctx context.Context, connection input.Connection, orig
 	return nil
 }
 
-func (p *testerPage) judge(address weburl.URL, linter *linter) {
-	crawlers, err := job.ChooseAgents(p.Crawlers.list(), func(slips string) { p.Slips = words.Sentence(slips) })
+func (p *testerPage) judge(address weburl.URL, known agents.Catalogue) {
+	crawlers, err := job.ChooseAgents(known, p.Crawlers.list(), func(slips string) { p.Slips = words.Sentence(slips) })
 	p.Faults.note("tokens", errors.Unwrap(err)) // without the flag's name
 	if !address.IsZero() && address.Origin() != weburl.Nowhere && string(address.Origin()) != p.Live.Robots.Origin {
 		p.Unread = address.Origin()
@@ -162,9 +163,9 @@ func (p *testerPage) judge(address weburl.URL, linter *linter) {
 		marks = report.LineMarks(*p.Explanation, shortFile)
 	}
 	if p.Edited && p.Live.Name != "" && p.Live.Robots.Outcome.Known() {
-		p.Difference = differenceOf(whatif.Compare(p.Live, p.File, nil))
+		p.Difference = differenceOf(whatif.Compare(known, p.Live, p.File, nil))
 	}
-	p.Findings = linter.findings(p.File)
+	p.Findings = p.File.Lint(known)
 	p.Listing = listingOf(p.File.File, marks, p.Findings, p.Whole)
 }
 

@@ -12,12 +12,14 @@ import (
 	"time"
 
 	"robotaudit/cmd/internal/input"
+	"robotaudit/matcher/agents"
 	"robotaudit/templates"
 )
 
 // Options say what a server holds, and who may reach it.
 type Options struct {
-	Out string // the folder that holds a folder for each site
+	Out       string // the folder that holds a folder for each site
+	Catalogue agents.Catalogue
 	Access
 	Say func(message string) // tells whoever started the server
 }
@@ -27,8 +29,7 @@ type server struct {
 	pages  pages
 	folder folder
 	runs   *runs
-	loaded cache
-	linter linter
+	cache  cache
 }
 
 // Serve answers requests until ctx ends. Then it stops the running audits,
@@ -36,7 +37,7 @@ type server struct {
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	pages, err := parsePages()
+	pages, err := parsePages(options.Catalogue)
 	if err != nil {
 		return err
 	}

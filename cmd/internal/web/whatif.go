@@ -25,9 +25,9 @@ func (s *server) whatIf(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if p.Edited && p.Home.Known() {
-		edit := whatif.Compare(p.Original, p.Draft, nil)
+		edit := whatif.Compare(s.Catalogue, p.Original, p.Draft, nil)
 		edit.Count(p.governed)
-		p.Difference, p.Findings = differenceOf(edit), fewOf(p.Draft.Lint())
+		p.Difference, p.Findings = differenceOf(edit), fewOf(p.Draft.Lint(s.Catalogue))
 	}
 	return render(w, s.pages.whatIf, p)
 }

@@ -16,7 +16,7 @@ func BenchmarkJudge(b *testing.B) {
 	if dir == "" {
 		b.Skip("set ROBOTAUDIT_BENCH_AUDIT to the folder of an audit")
 	}
-	db, err := store.OpenExisting(b.Context(), filepath.Join(dir, store.FileName))
+	db, err := store.OpenReadOnly(b.Context(), filepath.Join(dir, store.FileName))
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -34,25 +35,21 @@ type Resized struct {
 	Was int
 }
 
+// changesSince returns nil if there is no earlier run to compare with. A trial of
+// a file that never went live is no part of the live site's history.
 func changesSince(ctx context.Context, db *store.Store, result *Result) (*Changes, error) {
-	runs, err := db.Runs(ctx)
+	run := result.Site.Run
+	earlier, err := db.LatestRun(ctx, store.Filter{Before: run.ID, NoDraft: !run.Draft(), SawSite: true})
+	if errors.Is(err, store.ErrNoRun) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	for _, run := range slices.Backward(runs) {
-		if earlier, reported := SummaryOf(run); reported && earlier.Blind == "" && precedes(run, result.Site.Run) {
-			changes := &Changes{Since: run.Started.Time, Earlier: earlier}
-			changes.compareFindings(result, result.Complete && sawAsMuch(result.Site.Run.Settings, run.Settings))
-			return changes, changes.compareRobots(ctx, db, run, result.Site)
-		}
-	}
-	return nil, nil
-}
-
-// precedes reports whether a run can be held against an earlier one. A trial
-// of a file that never went live is no part of the live site's history.
-func precedes(earlier, run store.Run) bool {
-	return earlier.ID < run.ID && (earlier.Settings.RobotsSHA256 == "" || run.Settings.RobotsSHA256 != "")
+	changes := &Changes{Since: earlier.Started.Time}
+	changes.Earlier, _ = SummaryOf(earlier)
+	changes.compareFindings(result, result.Complete && sawAsMuch(run.Settings, earlier.Settings))
+	return changes, changes.compareRobots(ctx, db, earlier, result.Site)
 }
 
 // sawAsMuch reports whether a run's settings leave out nothing that an earlier run's took in.
@@ -81,15 +78,11 @@ func (c *Changes) compareFindings(result *Result, thorough bool) {
 }
 
 func (c *Changes) compareRobots(ctx context.Context, db *store.Store, earlier store.Run, s *site.Site) error {
-	files, err := db.Robots(ctx, earlier.ID)
-	if err != nil {
+	robots, err := db.HomeRobots(ctx, earlier)
+	if !robots.Outcome.Known() || !s.Home.Known() {
 		return err
 	}
-	i := slices.IndexFunc(files, func(robots store.Robots) bool { return robots.Origin == earlier.Home })
-	if i < 0 || !files[i].Outcome.Known() || !s.Home.Known() {
-		return nil
-	}
-	before := matcher.Parse(files[i].Body)
+	before := matcher.Parse(robots.Body)
 	comparison := compare.Files(s.Catalogue, before, s.Home.File)
 	if c.Robots = &comparison; comparison.Outcome != compare.Equivalent {
 		c.Impact = whatif.Replay(before, s.Home.File, site.Crawlers(s.Reported()), whatif.Of(s))

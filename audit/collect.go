@@ -47,22 +47,21 @@ func (v *Visit) Collect(ctx context.Context, db *store.Store) (store.Run, error)
 
 func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error) {
 	run := store.Run{
-		StartURL: v.request.Target.Start.String(), Home: string(v.crawler.Home()), Source: v.request.Target.source(),
+		Owner: cmp.Or(v.request.Owner, store.User), StartURL: v.request.Target.Start.String(), Home: string(v.crawler.Home()),
 		Settings: v.request.Crawl.Settings, Agents: v.request.Agents, Started: store.Time{Time: v.started},
 	}
-	earlier, err := db.Runs(ctx)
-	if err != nil {
-		return run, err
-	}
+	run.Kind, run.Source = v.request.Target.source()
 	if !v.request.Resume {
 		return db.StartRun(ctx, run)
 	}
-	if len(earlier) == 0 || !resumable(earlier[len(earlier)-1], v.started) {
+	last, err := db.LatestRun(ctx, store.Filter{})
+	switch {
+	case errors.Is(err, store.ErrNoRun), err == nil && !resumable(last, v.started):
 		v.request.Crawl.Say("there is no unfinished run to resume, so this is a new one")
 		return db.StartRun(ctx, run)
-	}
-	last := earlier[len(earlier)-1]
-	if last.StartURL != run.StartURL || last.Source != run.Source || !reflect.DeepEqual(last.Settings, run.Settings) {
+	case err != nil:
+		return run, err
+	case last.Owner != run.Owner || last.StartURL != run.StartURL || last.Source != run.Source || !reflect.DeepEqual(last.Settings, run.Settings):
 		return run, InputError{fmt.Errorf("the unfinished run started at %s with %s: repeat them to resume it, or leave out --resume",
 			last.StartURL, flagsOf(last.Settings))}
 	}
@@ -101,12 +100,15 @@ func resumable(run store.Run, now time.Time) bool {
 
 // CheckFolder refuses to put a site into a database that holds another.
 func CheckFolder(ctx context.Context, db *store.Store, target Target) error {
-	runs, err := db.Runs(ctx)
-	if err != nil || len(runs) == 0 {
+	last, err := db.LatestRun(ctx, store.Filter{})
+	if errors.Is(err, store.ErrNoRun) {
+		return nil
+	}
+	if err != nil {
 		return err
 	}
 	name := func(origin weburl.Origin) string { return strings.TrimPrefix(origin.Hostname(), "www.") }
-	last, wanted := runs[len(runs)-1], name(target.Start.Origin())
+	wanted := name(target.Start.Origin())
 	if held := name(weburl.Restore(last.StartURL).Origin()); held != wanted && name(weburl.Origin(last.Home)) != wanted {
 		return InputError{fmt.Errorf("the folder holds the audits of %s: choose another for %s with --out", held, wanted)}
 	}

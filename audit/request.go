@@ -17,11 +17,13 @@ import (
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
+	"robotaudit/store"
 )
 
 // A Request says what to collect, and how.
 type Request struct {
 	Target  Target
+	Owner   store.Owner   // the user, unless it is set
 	Agents  string        // kept with the run, for later reports
 	Fetch   fetch.Options // the site is taken from Target
 	Crawl   crawl.Options // so is the start; a non-nil Robots stands in for the site's file

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"robotaudit/audit/weburl"
+	"robotaudit/store"
 )
 
 // A Target is what to audit: a site, or a folder or staging host that stands in for one.
@@ -110,15 +111,15 @@ func (t Target) Name() string {
 	return strings.NewReplacer(":", "_", "[", "", "]", "").Replace(t.Start.Origin().Host())
 }
 
-// source says what stood in for the live site, if anything did.
-func (t Target) source() string {
+// source says where pages come from, and names that unless it is the live site.
+func (t Target) source() (store.Kind, string) {
 	switch {
 	case t.Folder != "":
-		return "folder " + filepath.Base(t.Folder) // the rest of the path is no business of the report's readers
+		return store.Folder, "folder " + filepath.Base(t.Folder) // the rest of the path is no business of the report's readers
 	case t.StandIn:
-		return string(t.Server)
+		return store.Staging, string(t.Server)
 	}
-	return ""
+	return store.Live, ""
 }
 
 // overHTTP returns the target on plain http.

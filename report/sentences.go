@@ -22,7 +22,7 @@ func circumstances(r *audit.Result) (notes []string) {
 	if s.Scope.Home != s.Scope.Start {
 		notes = append(notes, fmt.Sprintf("%s redirects to %s, which was audited.", s.Scope.Start, s.Scope.Home))
 	}
-	if s.Run.Source != "" {
+	if s.Run.Kind != store.Live {
 		notes = append(notes, fmt.Sprintf("Pages were read from %s, not from the live site.", s.Run.Source))
 	}
 	if s.Home.Robots.Outcome == store.RobotsSupplied {

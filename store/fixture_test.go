@@ -1,6 +1,9 @@
 package store
 
 import (
+	"bytes"
+	"database/sql"
+	"errors"
 	"iter"
 	"os"
 	"path/filepath"
@@ -92,5 +95,53 @@ func TestOldFilesReachTodaysSchema(t *testing.T) {
 	}
 	if diff := cmp.Diff(schema(openCopy(t, "new.db")), schema(openCopy(t, "version1.db"))); diff != "" {
 		t.Errorf("(-new +upgraded)\n%s", diff)
+	}
+}
+
+func TestVersion1RunsGetTheirKindAndOwner(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata")))
+	path := filepath.Join(dir, "version1.db")
+	old, err := sql.Open("sqlite", path)
+	must(t, err)
+	_, err = old.Exec(`INSERT INTO runs (start_url, home, source, settings, agents, started_at)
+		VALUES ('', '', 'folder public', '{}', '', ''), ('', '', 'https://staging.example', '{"monitor":true,"no_crawl":true}', '', '')`)
+	must(t, errors.Join(err, old.Close()))
+
+	db, err := Open(t.Context(), path)
+	must(t, err)
+	defer db.Close()
+	const want = `live monitor {}; live user {}; folder user {}; staging monitor {"no_crawl":true}`
+	if got := db.value(t, `SELECT group_concat(kind || ' ' || owner || ' ' || settings, '; ') FROM runs`); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestReadingAnOldFileLeavesItAsItWas(t *testing.T) {
+	dir, scratch := t.TempDir(), t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	must(t, os.CopyFS(dir, os.DirFS("testdata")))
+	db, err := OpenReadOnly(t.Context(), filepath.Join(dir, "version1.db"))
+	must(t, err)
+	run, err := db.LatestRun(t.Context(), Filter{Before: 2})
+	must(t, errors.Join(err, db.Close()))
+	if run.Owner != Monitor {
+		t.Errorf("the first run is %+v", run)
+	}
+
+	before, err := os.ReadFile("testdata/version1.db")
+	must(t, err)
+	after, err := os.ReadFile(filepath.Join(dir, "version1.db"))
+	must(t, err)
+	beside, _ := filepath.Glob(filepath.Join(dir, "version1.db?*"))
+	copies, _ := filepath.Glob(filepath.Join(scratch, "*"))
+	if !bytes.Equal(before, after) || beside != nil || copies != nil {
+		t.Errorf("the file changed, or these were left: %q %q", beside, copies)
+	}
+}
+
+func TestFormatIsTheLastMigration(t *testing.T) {
+	if found, err := openCopy(t, "new.db").format(t.Context()); err != nil || found != format {
+		t.Errorf("a new file has format %d (%v), want %d", found, err, format)
 	}
 }

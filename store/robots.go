@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // An Outcome says what came of asking an origin for its robots.txt.
 type Outcome string
@@ -42,4 +45,13 @@ func robotsTable() table[Robots] {
 // Robots returns a run's robots.txt files.
 func (s *Store) Robots(ctx context.Context, run RunID) ([]Robots, error) {
 	return collect(robotsTable().each(ctx, s.db, run))
+}
+
+// HomeRobots returns the robots.txt of a run's home. Its outcome is not known if the run has none.
+func (s *Store) HomeRobots(ctx context.Context, run Run) (Robots, error) {
+	files, err := s.Robots(ctx, run.ID)
+	if i := slices.IndexFunc(files, func(robots Robots) bool { return robots.Origin == run.Home }); i >= 0 {
+		return files[i], nil
+	}
+	return Robots{Origin: run.Home}, err
 }

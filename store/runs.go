@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
+	"errors"
 	"time"
 )
 
@@ -22,12 +24,33 @@ const (
 	OutOfTime   Ending = "max-time"
 )
 
+// A Kind says where a run's pages came from.
+type Kind string
+
+// The kinds.
+const (
+	Live    Kind = "live"
+	Staging Kind = "staging"
+	Folder  Kind = "folder"
+)
+
+// An Owner is who made a run. The monitor deletes its own old runs, and no others.
+type Owner string
+
+// The owners.
+const (
+	User    Owner = "user"
+	Monitor Owner = "monitor"
+)
+
 // A Run is one audit of a site.
 type Run struct {
 	ID       RunID
+	Kind     Kind
+	Owner    Owner
 	StartURL string
 	Home     string // the origin that the start URL led to
-	Source   string // the staging origin or the folder that stood in for the site
+	Source   string // the staging origin or the folder, for people to read
 	Settings Settings
 	Agents   string // the list that was asked for, as typed
 	Started  Time
@@ -39,6 +62,9 @@ type Run struct {
 	Summary string
 }
 
+// Draft reports whether the run was made under a supplied robots.txt, in place of the site's own.
+func (r Run) Draft() bool { return r.Settings.RobotsSHA256 != "" }
+
 // Settings are the choices that decide which URLs a run collects.
 // They hold no credentials.
 type Settings struct {
@@ -49,7 +75,6 @@ type Settings struct {
 	Include      []string `json:"include,omitempty"`
 	Exclude      []string `json:"exclude,omitempty"`
 	RobotsSHA256 string   `json:"robots_sha256,omitempty"` // of a file that stands in for the site's
-	Monitor      bool     `json:"monitor,omitempty"`       // the monitor made the run, and may delete it
 
 	// FollowRedirects follows each to its end: past any trap, and to other sites, whose rules are obeyed.
 	FollowRedirects bool `json:"follow_redirects,omitempty"`
@@ -69,20 +94,49 @@ func (s *Settings) Scan(column any) error {
 }
 
 // Runs returns every run, oldest first.
-func (s *Store) Runs(ctx context.Context) ([]Run, error) {
+func (s *Store) Runs(ctx context.Context) ([]Run, error) { return s.selectRuns(ctx, `ORDER BY id`) }
+
+// A Filter narrows the choice of a run. The zero Filter takes any.
+type Filter struct {
+	ID      RunID
+	Before  RunID
+	Kind    Kind
+	Ended   bool // neither under way nor killed
+	NoDraft bool
+	SawSite bool // its reports were written, and say that the site was seen
+}
+
+// ErrNoRun means that no run passes a filter.
+var ErrNoRun = errors.New("there is no such run")
+
+// LatestRun returns the last run that passes a filter.
+func (s *Store) LatestRun(ctx context.Context, f Filter) (Run, error) {
+	runs, err := s.selectRuns(ctx, `
+		WHERE ?1 IN (0, id) AND (?2 = 0 OR id < ?2) AND ?3 IN ('', kind)
+		  AND (NOT ?4 OR ending != '')
+		  AND (NOT ?5 OR settings ->> 'robots_sha256' IS NULL)
+		  AND (NOT ?6 OR summary != '' AND summary ->> 'blind' IS NULL)
+		ORDER BY id DESC LIMIT 1`, f.ID, f.Before, f.Kind, f.Ended, f.NoDraft, f.SawSite)
+	if len(runs) == 0 {
+		return Run{}, cmp.Or(err, ErrNoRun)
+	}
+	return runs[0], nil
+}
+
+func (s *Store) selectRuns(ctx context.Context, clauses string, arguments ...any) ([]Run, error) {
 	fields := func(r *Run) []any {
-		return []any{&r.ID, &r.StartURL, &r.Home, &r.Source, &r.Settings, &r.Agents, &r.Started, &r.Ended, &r.Ending, &r.Summary}
+		return []any{&r.ID, &r.Kind, &r.Owner, &r.StartURL, &r.Home, &r.Source, &r.Settings, &r.Agents, &r.Started, &r.Ended, &r.Ending, &r.Summary}
 	}
 	return collect(scan(ctx, s.db, fields, `
-		SELECT id, start_url, home, source, settings, agents, started_at, ended_at, ending, summary
-		FROM runs ORDER BY id`))
+		SELECT id, kind, owner, start_url, home, source, settings, agents, started_at, ended_at, ending, summary
+		FROM runs `+clauses, arguments...))
 }
 
 // StartRun adds a run, and returns it with its ID.
 func (s *Store) StartRun(ctx context.Context, run Run) (Run, error) {
 	err := s.db.QueryRowContext(ctx, `
-		INSERT INTO runs (start_url, home, source, settings, agents, started_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
-		run.StartURL, run.Home, run.Source, run.Settings, run.Agents, run.Started).Scan(&run.ID)
+		INSERT INTO runs (kind, owner, start_url, home, source, settings, agents, started_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		run.Kind, run.Owner, run.StartURL, run.Home, run.Source, run.Settings, run.Agents, run.Started).Scan(&run.ID)
 	return run, err
 }
 

@@ -117,7 +117,7 @@ func TestCase30TheLogDoesNotKeepGrowing(t *testing.T) {
 	must(t, s.Close())
 	alone := filepath.Join(t.TempDir(), FileName)
 	must(t, os.Rename(path, alone))
-	moved, err := OpenExisting(t.Context(), alone)
+	moved, err := OpenReadOnly(t.Context(), alone)
 	must(t, err)
 	defer moved.Close()
 	if got := moved.value(t, `SELECT count(*) FROM urls`); got != fmt.Sprint(total) {

@@ -35,7 +35,7 @@ const (
 type Options struct {
 	Start    weburl.URL
 	Settings store.Settings
-	Robots   []byte // stands in for the site's own file when Settings.RobotsSHA256 is set
+	Robots   []byte // unless nil, used in place of the site's own file
 	List     []urllist.Entry
 
 	// Earlier holds earlier runs, whose pages are asked for only if they have

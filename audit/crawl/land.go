@@ -142,7 +142,7 @@ func (c *Crawler) isOwn(address weburl.URL) bool {
 }
 
 func (c *Crawler) fetchRobots(ctx context.Context, origin weburl.Origin) (store.Robots, error) {
-	if c.Settings.RobotsSHA256 != "" && c.scope.Contains(origin) {
+	if c.Robots != nil && c.scope.Contains(origin) {
 		return robotsfile.Supplied(origin, c.Robots), nil
 	}
 	return robotsfile.Fetch(ctx, c.client, origin)

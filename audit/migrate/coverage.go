@@ -105,14 +105,14 @@ func (j *judge) notes() (notes []string) {
 	} else {
 		run := j.Old.Site.Run
 		note(true, fmt.Sprintf("The old site is as it was on %s.", run.Started.Local().Format("2 January 2006 at 15:04")))
-		note(run.Settings.RobotsSHA256 != "", "Its audit used a supplied robots.txt, which is taken as today's.")
-		note(run.Source != "", "It was read from "+run.Source+".")
+		note(run.Draft(), "Its audit used a supplied robots.txt, which is taken as today's.")
+		note(run.Kind != store.Live, "It was read from "+run.Source+".")
 		note(run.Settings.NoCrawl, "Its pages were not crawled, so only those in its sitemaps and lists are known.")
 		note(len(run.Settings.Include) > 0, "Its audit covered only "+words.List(run.Settings.Include)+".")
 		note(len(run.Settings.Exclude) > 0, "Its audit left out "+words.List(run.Settings.Exclude)+".")
 	}
-	source := j.New.Site.Run.Source
-	note(source != "", fmt.Sprintf("The new site was read from %s, which stands for %s.", source, j.Plan.New))
+	launch := j.New.Site.Run
+	note(launch.Kind != store.Live, fmt.Sprintf("The new site was read from %s, which stands for %s.", launch.Source, j.Plan.New))
 	note(j.unseen == "", j.whichRobots())
 	note(len(j.Plan.Map.Rows) > 0 && !j.Plan.Verify,
 		"The map's "+words.Count(len(j.Plan.Map.Rows), "redirect")+words.Agree(len(j.Plan.Map.Rows), " is", " are")+" taken on trust until --verify.")

@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
+	"robotaudit/store"
 )
 
 // outcomeRules gather the old URLs' rows by their cause.
@@ -114,7 +115,7 @@ func (j *judge) fixFor(fate Fate) string {
 	return ""
 }
 
-func (r *Result) isFolder() bool { return strings.HasPrefix(r.New.Site.Run.Source, "folder ") }
+func (r *Result) isFolder() bool { return r.New.Site.Run.Kind == store.Folder }
 
 func (row Row) mention() check.Mention {
 	return check.Mention{URL: &site.URL{Address: row.URL, Weight: row.Weight, FoundIn: site.InList}}

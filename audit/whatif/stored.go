@@ -47,9 +47,9 @@ func governedOrigins(ctx context.Context, db *store.Store, run store.Run) (map[w
 	if err != nil {
 		return nil, err
 	}
-	var home store.Robots
-	if i := slices.IndexFunc(files, func(robots store.Robots) bool { return robots.Origin == run.Home }); i >= 0 {
-		home = files[i]
+	home, err := db.HomeRobots(ctx, run)
+	if err != nil {
+		return nil, err
 	}
 	scope := site.ScopeOf(run)
 	governed := map[weburl.Origin]bool{scope.Home: true}

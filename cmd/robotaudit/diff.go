@@ -16,6 +16,7 @@ import (
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/report"
+	"robotaudit/store"
 )
 
 type diffFlags struct {
@@ -106,7 +107,7 @@ func (f *diffFlags) realURLs(ctx context.Context, c *console) (list urllist.List
 }
 
 func storedURLs(ctx context.Context, c *console, dir string) (urllist.List, error) {
-	stored, err := job.OpenStored(ctx, dir, 0)
+	stored, err := job.OpenStored(ctx, dir, store.Filter{})
 	if err != nil {
 		return urllist.List{}, err
 	}

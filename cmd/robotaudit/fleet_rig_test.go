@@ -94,7 +94,7 @@ func (r *fleetRig) until(what string, happened func() bool) {
 
 // runs returns how each run in a collected folder ended.
 func (r *fleetRig) runs(folder string) (endings []store.Ending) {
-	db, err := store.OpenExisting(r.Context(), filepath.Join(r.dir, folder, store.FileName))
+	db, err := store.OpenReadOnly(r.Context(), filepath.Join(r.dir, folder, store.FileName))
 	r.must(err)
 	defer db.Close()
 	runs, err := db.Runs(r.Context())

@@ -37,7 +37,7 @@ write its reports afresh. The site is not contacted.`,
 			if err != nil {
 				return err
 			}
-			stored, err := job.OpenStored(ctx, arguments[0], store.RunID(run))
+			stored, err := job.OpenStored(ctx, arguments[0], store.Filter{ID: store.RunID(run)})
 			if err != nil {
 				return err
 			}

@@ -71,8 +71,9 @@ func (f *Folder) Keep() { f.made = false }
 // Close lets go of the folder. If it was new and no run began, as with a
 // mistyped host name, it leaves nothing behind.
 func (f *Folder) Close() error {
-	runs, err := f.DB.Runs(context.Background())
-	if err = errors.Join(err, f.DB.Close()); err != nil || !f.made || len(runs) > 0 {
+	_, err := f.DB.LatestRun(context.Background(), store.Filter{})
+	unused := f.made && errors.Is(err, store.ErrNoRun)
+	if err := f.DB.Close(); err != nil || !unused {
 		return errors.Join(err, f.lock.Close())
 	}
 	err = errors.Join(os.Remove(filepath.Join(f.dir, store.FileName)), f.lock.Close(), os.Remove(f.lock.Path()))

@@ -41,6 +41,7 @@ type Settings struct {
 	MaxPages     int
 	PatternLimit int
 	MaxTime      time.Duration
+	Owner        store.Owner
 	Resume       bool
 	Probe        bool
 	Fresh        bool // download every page, even one that has not changed
@@ -81,7 +82,7 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 		Dir: cmp.Or(s.Out, filepath.Join(DefaultOut, target.Name())), report: s.Report, fresh: s.Fresh,
 		judging: audit.Judging{Catalogue: s.Catalogue, Checks: s.Checks},
 		request: audit.Request{
-			Target: target, Agents: cmp.Or(s.Agents, agents.Default), Resume: s.Resume, MaxTime: s.MaxTime,
+			Target: target, Owner: s.Owner, Agents: cmp.Or(s.Agents, agents.Default), Resume: s.Resume, MaxTime: s.MaxTime,
 			Crawl: crawl.Options{
 				Settings: s.Scope, MaxPages: s.MaxPages, PatternLimit: s.PatternLimit, Say: console.Say, Progress: console.Progress,
 			},

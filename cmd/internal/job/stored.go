@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"robotaudit/audit"
@@ -22,33 +21,31 @@ type Stored struct {
 	Dir string
 }
 
-// OpenStored opens a run in a site's folder, the latest if id is 0.
+// OpenStored opens the latest run of a site's folder that passes a filter.
 // The database's own path will do for the folder's.
-func OpenStored(ctx context.Context, dir string, id store.RunID) (*Stored, error) {
+func OpenStored(ctx context.Context, dir string, filter store.Filter) (*Stored, error) {
 	if filepath.Base(dir) == store.FileName {
 		dir = filepath.Dir(dir)
 	}
-	db, err := store.OpenExisting(ctx, filepath.Join(dir, store.FileName))
+	db, err := store.OpenReadOnly(ctx, filepath.Join(dir, store.FileName))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s holds no %s: give the folder that an audit wrote, such as %s", dir, store.FileName, filepath.Join(DefaultOut, "example.com"))
 	}
 	if err != nil {
 		return nil, Classify(err)
 	}
-	runs, err := db.Runs(ctx)
-	i := slices.IndexFunc(runs, func(run store.Run) bool { return run.ID == id })
-	if id == 0 {
-		i = len(runs) - 1
+	run, err := db.LatestRun(ctx, filter)
+	if err == nil {
+		return &Stored{DB: db, Run: run, Dir: dir}, nil
 	}
+	runs, listErr := db.Runs(ctx)
 	switch {
-	case err != nil:
-		err = Classify(err)
-	case len(runs) == 0:
-		err = fmt.Errorf("%s holds no run yet: audit the site first", dir)
-	case i < 0:
-		err = fmt.Errorf("%s has no run %d: its runs are %d to %d", dir, id, runs[0].ID, runs[len(runs)-1].ID)
+	case !errors.Is(err, store.ErrNoRun) || listErr != nil:
+		err = Classify(cmp.Or(listErr, err))
+	case filter.ID != 0 && len(runs) > 0:
+		err = fmt.Errorf("%s has no run %d: its runs are %d to %d", dir, filter.ID, runs[0].ID, runs[len(runs)-1].ID)
 	default:
-		return &Stored{DB: db, Run: runs[i], Dir: dir}, nil
+		err = fmt.Errorf("%s holds no run yet: audit the site first", dir)
 	}
 	return nil, errors.Join(err, db.Close())
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"robotaudit/audit"
 	"robotaudit/audit/migrate"
@@ -99,7 +98,7 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 	if inside := filepath.Join(dir, report.OldFolder); !holdsAudit(dir) && holdsAudit(inside) {
 		dir = inside
 	}
-	stored, err := job.OpenStored(ctx, dir, m.Run)
+	stored, err := job.OpenStored(ctx, dir, store.Filter{ID: m.Run})
 	if err != nil {
 		return err
 	}
@@ -118,17 +117,12 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 
 // chooseRun prefers the live site's latest run, since audits of staging share its folder.
 func (m *migration) chooseRun(ctx context.Context, stored *job.Stored) (store.Run, error) {
-	runs, err := stored.DB.Runs(ctx)
-	if err != nil || m.Run != 0 {
-		return stored.Run, exit.Failed(err)
-	}
-	for _, run := range slices.Backward(runs) {
-		if run.Source == "" {
-			return run, nil
-		}
-	}
-	if stored.Run.Source == string(m.to.Server) {
-		return stored.Run, errors.New(stored.Dir + " holds audits of the new site only: audit the old site, and give that folder")
+	live, err := stored.DB.LatestRun(ctx, store.Filter{ID: m.Run, Kind: store.Live})
+	switch {
+	case !errors.Is(err, store.ErrNoRun):
+		return live, exit.Failed(err)
+	case m.Run == 0 && stored.Run.Source == string(m.to.Server):
+		return live, errors.New(stored.Dir + " holds audits of the new site only: audit the old site, and give that folder")
 	}
 	return stored.Run, nil
 }

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -39,9 +40,12 @@ type normal[T any] struct {
 
 // rejudge judges the baseline under the files as last seen.
 func (w *watch) rejudge(ctx context.Context) error {
-	runs, err := w.db.Runs(ctx)
-	if at := slices.IndexFunc(runs, func(run store.Run) bool { return run.ID == w.Baseline.Run }); at >= 0 {
-		w.judged, err = w.job.Judge(ctx, w.db, runs[at], w.seen()...)
+	run, err := w.db.LatestRun(ctx, store.Filter{ID: w.Baseline.Run})
+	if w.Baseline.Run == 0 || errors.Is(err, store.ErrNoRun) {
+		return nil
+	}
+	if err == nil {
+		w.judged, err = w.job.Judge(ctx, w.db, run, w.seen()...)
 	}
 	return err
 }

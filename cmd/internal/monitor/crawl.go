@@ -73,8 +73,8 @@ func (w *watch) crawl(ctx context.Context) error {
 
 // collect resumes only the monitor's own run, and only with the settings that it began with.
 func (w *watch) collect(ctx context.Context) (store.Run, error) {
-	runs, err := w.db.Runs(ctx)
-	if err != nil {
+	last, err := w.db.LatestRun(ctx, store.Filter{})
+	if err != nil && !errors.Is(err, store.ErrNoRun) {
 		return store.Run{}, err
 	}
 	settings := w.settings()
@@ -85,7 +85,7 @@ func (w *watch) collect(ctx context.Context) (store.Run, error) {
 	if err != nil {
 		return store.Run{}, err
 	}
-	if len(runs) > 0 && resumable(runs[len(runs)-1]) {
+	if resumable(last) {
 		request := crawler.Request()
 		fresh := *request
 		request.Resume = true
@@ -99,7 +99,7 @@ func (w *watch) collect(ctx context.Context) (store.Run, error) {
 }
 
 func resumable(run store.Run) bool {
-	return run.Settings.Monitor && (run.Ending == store.Interrupted || run.Ending == store.Unfinished)
+	return run.Owner == store.Monitor && (run.Ending == store.Interrupted || run.Ending == store.Unfinished)
 }
 
 func (w *watch) paused() {
@@ -145,14 +145,9 @@ func (w *watch) assess(ctx context.Context, run store.Run) error {
 
 // failure says why a crawl did not see the site, if it did not.
 func (w *watch) failure(ctx context.Context, result *audit.Result) (string, error) {
-	files, err := w.db.Robots(ctx, result.Site.Run.ID) // as the crawl had them
-	if err != nil {
-		return "", err
-	}
-	for _, robots := range files {
-		if robots.Origin == result.Site.Run.Home && !robots.Outcome.Known() {
-			return "robots.txt could not be read: " + robots.Detail, nil
-		}
+	robots, err := w.db.HomeRobots(ctx, result.Site.Run) // as the crawl had it
+	if !robots.Outcome.Known() {
+		return "robots.txt could not be read: " + robots.Detail, err
 	}
 	for _, limit := range result.Site.Limits {
 		if limit.Kind == store.LimitHostDown || limit.Kind == store.LimitRate {
@@ -212,7 +207,7 @@ func (w *watch) prune(ctx context.Context) error {
 	kept := 0
 	for _, run := range slices.Backward(runs) {
 		switch {
-		case !run.Settings.Monitor:
+		case run.Owner != store.Monitor:
 		case run.ID == w.Baseline.Run, run.Summary != "" && kept < w.site.Watch.KeepCrawls:
 			kept++
 		default:

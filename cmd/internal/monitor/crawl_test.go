@@ -25,7 +25,7 @@ func (w *world) dir() string {
 }
 
 func (w *world) runs() []store.Run {
-	db, err := store.OpenExisting(w.t.Context(), filepath.Join(w.dir(), store.FileName))
+	db, err := store.OpenReadOnly(w.t.Context(), filepath.Join(w.dir(), store.FileName))
 	w.must(err)
 	defer db.Close()
 	runs, err := db.Runs(w.t.Context())
@@ -167,7 +167,7 @@ func TestAuditsByHandAreLeftAlone(t *testing.T) {
 	}
 	var kept []string
 	for _, run := range w.runs() {
-		kept = append(kept, fmt.Sprint(run.ID, run.Settings.Monitor))
+		kept = append(kept, fmt.Sprint(run.ID, run.Owner == store.Monitor))
 	}
 	if want := []string{"1 false", "3 false", "6 true", "7 true"}; !slices.Equal(kept, want) {
 		t.Errorf("runs %q, want %q", kept, want)

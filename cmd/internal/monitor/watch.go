@@ -77,7 +77,7 @@ func (w *watch) recall(ctx context.Context) error {
 // settings returns the site's, as the monitor uses them.
 func (w *watch) settings() job.Settings {
 	settings := w.site.Settings
-	settings.Scope.Monitor = true
+	settings.Owner = store.Monitor
 	settings.Checks.Now, settings.Checks.Policy = w.now, w.policy()
 	if settings.BaseURL == "" {
 		settings.Robots = "" // a draft must not hide what a live site really serves

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -54,20 +53,16 @@ func (s *server) loadedFor(r *http.Request) (*loaded, error) {
 }
 
 func (s *server) load(ctx context.Context, summary *reported) (*loaded, error) {
-	stored, err := job.OpenStored(ctx, filepath.Join(s.Out, summary.Name, store.FileName), 0)
+	stored, err := job.OpenStored(ctx, filepath.Join(s.Out, summary.Name, store.FileName), store.Filter{Ended: true})
 	if err != nil {
 		return nil, err
 	}
 	defer stored.Close()
-	run, err := lastEnded(ctx, stored.DB)
+	crawlers, err := s.Catalogue.Choose(stored.Run.Agents)
 	if err != nil {
 		return nil, err
 	}
-	crawlers, err := s.Catalogue.Choose(run.Agents)
-	if err != nil {
-		return nil, err
-	}
-	judged, err := site.Load(ctx, stored.DB, run, site.Options{Catalogue: s.Catalogue, Agents: crawlers})
+	judged, err := site.Load(ctx, stored.DB, stored.Run, site.Options{Catalogue: s.Catalogue, Agents: crawlers})
 	if err != nil {
 		return nil, err
 	}
@@ -80,15 +75,4 @@ func (s *server) load(ctx context.Context, summary *reported) (*loaded, error) {
 		slices.SortStableFunc(l.rows, func(a, b searchable) int { return cmp.Compare(b.Weight, a.Weight) })
 	}
 	return l, nil
-}
-
-// lastEnded passes over a run that is under way or was killed, which has no reports.
-func lastEnded(ctx context.Context, db *store.Store) (store.Run, error) {
-	runs, err := db.Runs(ctx)
-	for _, run := range slices.Backward(runs) {
-		if run.Ending != store.Unfinished {
-			return run, nil
-		}
-	}
-	return store.Run{}, cmp.Or(err, errors.New("no audit of this site has ended yet: wait for it, or audit the site again"))
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"robotaudit/audit/exposure"
 	"robotaudit/audit/weburl"
 	"robotaudit/store"
 )
@@ -35,12 +34,10 @@ func (v *Visit) Collect(ctx context.Context, db *store.Store) (store.Run, error)
 		ending = store.Interrupted
 	}
 	// The crawl has ended as it has: what is cut short from here on reads "not checked".
-	collector := exposure.Collector{Client: v.client, MayFetch: v.crawler.MayFetch}
-	if v.request.Target.Folder == "" { // a folder has no CDN in front of it
-		collector.Probe = v.request.Probe
-	}
-	if err := collector.Collect(ctx, db, run); err != nil {
-		return run, err
+	if ending == store.Finished {
+		if err := v.crawler.FetchExtras(ctx); err != nil {
+			return run, err
+		}
 	}
 	return db.EndRun(storing, run, ending, time.Now())
 }

@@ -16,7 +16,6 @@ import (
 	"robotaudit/audit/crawl"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
-	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
 
@@ -27,7 +26,6 @@ type Request struct {
 	Agents  string        // kept with the run, for later reports
 	Fetch   fetch.Options // the site is taken from Target
 	Crawl   crawl.Options // so is the start; a non-nil Robots stands in for the site's file
-	Probe   []agents.Agent
 	Resume  bool
 	MaxTime time.Duration
 }
@@ -44,7 +42,7 @@ func (r *Request) prepare() (err error) {
 		crawling.Settings.RobotsSHA256 = fmt.Sprintf("%x", sha256.Sum256(crawling.Robots))
 	}
 	if target.StandIn {
-		options.StandsFor, crawling.Earlier = target.Start, nil
+		options.StandsFor = target.Start
 	}
 	if target.login != nil {
 		password, _ := target.login.Password()
@@ -54,7 +52,7 @@ func (r *Request) prepare() (err error) {
 		if mount := target.Start.Path(); mount != "/" && crawling.Robots == nil {
 			return fmt.Errorf("the folder will be served under %s, so the robots.txt that governs it is not in it: give that file with --robots", mount)
 		}
-		crawling.Settings.SameOrigin = true
+		crawling.Settings.SameOrigin, crawling.Probe = true, nil // a folder has no CDN to probe
 		options.Folder, err = os.OpenRoot(target.Folder)
 	}
 	options.SameOrigin = crawling.Settings.SameOrigin

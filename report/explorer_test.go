@@ -7,8 +7,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"robotaudit/report/browser"
-	"robotaudit/report/browsertest"
+	"robotaudit/audit/browser"
+	"robotaudit/audit/browsertest"
 )
 
 func TestExplorerInABrowser(t *testing.T) {

@@ -18,10 +18,10 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"robotaudit/audit"
+	"robotaudit/audit/browser"
 	"robotaudit/audit/check"
 	"robotaudit/audit/sitetest"
 	"robotaudit/matcher/lint"
-	"robotaudit/report/browser"
 )
 
 // faultyResult has a critical finding, a warning, an accepted one, and titles that a spreadsheet could misread.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"robotaudit/report/browser"
+	"robotaudit/audit/browser"
 )
 
 // printPDF prints a page through a browser.

@@ -15,8 +15,8 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"robotaudit/audit"
+	"robotaudit/audit/browser"
 	"robotaudit/matcher/lint"
-	"robotaudit/report/browser"
 )
 
 // The files that other programs look for.

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
@@ -62,9 +61,6 @@ func open(ctx context.Context, path, options string, upgrade func(*Store, contex
 		return nil, err
 	}
 	s := &Store{db: db}
-	s.responseAt = sync.OnceValues(func() (*sql.Stmt, error) {
-		return s.db.Prepare("SELECT " + responsesTable().columns + " FROM responses WHERE rowid = ?")
-	})
 	found, err := s.format(ctx)
 	if err == nil && found < format {
 		err = upgrade(s, ctx)

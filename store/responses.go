@@ -51,30 +51,51 @@ type Response struct {
 	Alternates    IDs // hreflang
 	Resources     IDs // CSS and JavaScript
 	Media         IDs // images, audio and video
-
-	Validators
 }
 
-// Validators let a later run ask for a page only if it has changed.
-// They are empty for a page that must be downloaded again.
-type Validators struct {
-	ETag, LastModified string
-	HeaderFacts        string // what the headers said, which can change while the body does not
-	Downloaded         Time   // which is an earlier run's time, if this one was told that nothing changed
+// A Relation is how a page refers to a URL.
+type Relation uint8
+
+// The relations, those that lead to pages first.
+const (
+	Redirect Relation = iota
+	Canonical
+	Link // nofollow or not
+	Alternate
+	Resource
+	Media
+)
+
+// References yields the URLs that a response refers to, in the order of the relations.
+func (r *Response) References() iter.Seq2[Relation, URLID] {
+	return func(yield func(Relation, URLID) bool) {
+		for _, list := range [...]struct {
+			relation Relation
+			ids      IDs
+		}{
+			{Redirect, IDs{r.Redirect}}, {Canonical, IDs{r.Canonical}}, {Link, r.Links}, {Link, r.NofollowLinks},
+			{Alternate, r.Alternates}, {Resource, r.Resources}, {Media, r.Media},
+		} {
+			for _, id := range list.ids {
+				if id != 0 && !yield(list.relation, id) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func responsesTable() table[Response] {
 	return table[Response]{
 		"responses",
 		`url_id, status, problem, detail, content_type, title, x_robots_tag, meta_robots, signals, has_script,
-		has_password, redirect_id, canonical_id, links, nofollow_links, alternates, resources, media,
-		etag, last_modified, header_facts, downloaded_at`,
+		has_password, redirect_id, canonical_id, links, nofollow_links, alternates, resources, media`,
 		"rowid",
 		func(r *Response) []any {
 			return []any{
 				&r.URL, &r.Status, &r.Problem, &r.Detail, &r.ContentType, &r.Title, &r.XRobotsTag, &r.MetaRobots,
 				&r.Signals, &r.HasScript, &r.HasPassword, &r.Redirect, &r.Canonical, &r.Links, &r.NofollowLinks,
-				&r.Alternates, &r.Resources, &r.Media, &r.ETag, &r.LastModified, &r.HeaderFacts, &r.Downloaded,
+				&r.Alternates, &r.Resources, &r.Media,
 			}
 		},
 	}
@@ -83,25 +104,4 @@ func responsesTable() table[Response] {
 // Responses streams a run's responses in crawl order, reusing one value.
 func (s *Store) Responses(ctx context.Context, run RunID) iter.Seq2[*Response, error] {
 	return responsesTable().each(ctx, s.db, run)
-}
-
-// A ResponseRow is where a response is stored.
-type ResponseRow struct {
-	URL URLID
-	row int64
-}
-
-// Validated streams the responses of a run that have validators and were downloaded since a time.
-func (s *Store) Validated(ctx context.Context, run RunID, since Time) iter.Seq2[*ResponseRow, error] {
-	return scan(ctx, s.db, func(r *ResponseRow) []any { return []any{&r.URL, &r.row} },
-		`SELECT url_id, rowid FROM responses WHERE run_id = ? AND downloaded_at >= ?`, run, since)
-}
-
-// ResponseAt reads one response. Goroutines may call it while a [Writer] writes.
-func (s *Store) ResponseAt(ctx context.Context, at ResponseRow) (response Response, err error) {
-	query, err := s.responseAt()
-	if err == nil {
-		err = query.QueryRowContext(ctx, at.row).Scan(responsesTable().fields(&response)...)
-	}
-	return response, err
 }

@@ -17,9 +17,8 @@ const FileName = "audit.db"
 
 // A Store is an open database.
 type Store struct {
-	db         *sql.DB
-	scratch    string // the folder of the upgraded copy that is read, if there is one
-	responseAt func() (*sql.Stmt, error)
+	db      *sql.DB
+	scratch string // the folder of the upgraded copy that is read, if there is one
 }
 
 // Close folds the write-ahead log into the file, so that it is complete alone.

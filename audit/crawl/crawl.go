@@ -15,6 +15,7 @@ import (
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
 
@@ -37,10 +38,7 @@ type Options struct {
 	Settings store.Settings
 	Robots   []byte // unless nil, used in place of the site's own file
 	List     []urllist.Entry
-
-	// Earlier holds earlier runs, whose pages are asked for only if they have
-	// changed. When it is nil, every page is downloaded.
-	Earlier *store.Store
+	Probe    []agents.Agent // whose User-Agent strings to request a few pages under
 
 	MaxPages     int // to fetch; 0 for no limit but MaxUnlistedPages
 	PatternLimit int // pages to fetch from one suspected trap
@@ -58,12 +56,11 @@ type Progress struct{ Found, Fetched, Queued int }
 // A Crawler collects one run.
 type Crawler struct {
 	Options
-	client   *fetch.Client
-	fetchers sync.Pool
-	scope    weburl.Scope
-	filter   filter
-	memory   *memory
-	landed   map[weburl.URL]*visit // fetched while finding the site's home
+	client  *fetch.Client
+	loaders sync.Pool
+	scope   weburl.Scope
+	filter  filter
+	landed  map[weburl.URL]*visit // fetched while finding the site's home
 
 	frontier *frontier
 	origins  *origins
@@ -76,6 +73,7 @@ type Crawler struct {
 	batch    store.Batch
 	storedAt time.Time
 	fetched  int
+	served   []weburl.URL // the first few HTML pages of the home that answered, for probes
 }
 
 // Home returns the origin that the start URL leads to.

@@ -127,7 +127,7 @@ func (d *dispatcher) ask(ctx context.Context, lane *lane, id store.URLID, addres
 	d.started++
 	d.start(func() func() {
 		if result == nil {
-			result = d.visit(ctx, address)
+			result = d.load(ctx, address)
 		}
 		return func() {
 			asked.result = result

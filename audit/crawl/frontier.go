@@ -123,11 +123,9 @@ func (f *frontier) takeResponse(response *store.Response) {
 		return f.followsRedirects && id == response.Redirect && from.trail.redirects < MaxRedirects
 	}
 	var found []store.URLID
-	for _, ids := range []store.IDs{{response.Redirect, response.Canonical}, response.Links, response.NofollowLinks, response.Alternates} {
-		for _, id := range ids {
-			if id != 0 && f.entries[id].state < queued && (f.isOwn(f.entries[id].url) || follows(id)) {
-				found = append(found, id)
-			}
+	for relation, id := range response.References() {
+		if to := &f.entries[id]; relation < store.Resource && to.state < queued && (f.isOwn(to.url) || follows(id)) {
+			found = append(found, id)
 		}
 	}
 	addresses := make([]weburl.URL, len(found))

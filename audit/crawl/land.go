@@ -43,10 +43,7 @@ func Land(ctx context.Context, client *fetch.Client, options Options) (*Crawler,
 		origins: newOrigins(), limits: tally{},
 	}
 	readers := &sync.Pool{New: func() any { return new(page.Reader) }}
-	c.fetchers.New = func() any { return newFetcher(client, readers) }
-	if c.memory, err = remember(ctx, options); err != nil {
-		return nil, err
-	}
+	c.loaders.New = func() any { return newLoader(client, readers) }
 	c.frontier = newFrontier(c.isOwn, options)
 
 	robots, cause := c.fetchRobots(ctx, start)
@@ -61,9 +58,6 @@ func Land(ctx context.Context, client *fetch.Client, options Options) (*Crawler,
 	c.learn(robots)
 	if err := c.findHome(ctx, robots); err != nil {
 		return nil, err
-	}
-	if c.memory.home != c.scope.Home { // other links would have been kept
-		c.memory = &memory{}
 	}
 	return c, ctx.Err()
 }
@@ -90,7 +84,7 @@ func (c *Crawler) findHome(ctx context.Context, robots store.Robots) error {
 	}
 
 	for address := c.Start; len(c.landed) < MaxRedirects && c.landed[address] == nil && c.MayFetch(address); {
-		visit := c.visit(ctx, address)
+		visit := c.load(ctx, address)
 		if visit.err != nil && robots.Outcome == store.RobotsSupplied && address == c.Start {
 			return cmp.Or(ctx.Err(), error(&DownError{c.scope.Start, visit.err}))
 		}

@@ -15,11 +15,11 @@ const tooManyOrigins = "the site names more origins than the limit"
 
 // An origin is what its robots.txt means for our own crawler.
 type origin struct {
-	robots   store.Robots
-	rules    *matcher.Rules
-	delay    time.Duration
-	sitemaps []string
-	stored   bool
+	robots store.Robots
+	file   *matcher.File
+	rules  *matcher.Rules
+	delay  time.Duration
+	stored bool
 }
 
 // origins are those that the crawl has met.
@@ -57,7 +57,7 @@ func (o *origins) next() (weburl.Origin, bool) {
 func (c *Crawler) learn(robots store.Robots) *origin {
 	name, self := weburl.Origin(robots.Origin), matcher.Crawler{Token: fetch.Token}
 	file := matcher.Parse(robots.Body)
-	learnt := &origin{robots: robots, rules: file.Select(self).Compile(), sitemaps: file.Sitemaps()}
+	learnt := &origin{robots: robots, file: file, rules: file.Select(self).Compile()}
 	if c.client.ObeysCrawlDelay() {
 		learnt.delay = file.CrawlDelay(self)
 	}

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"slices"
+	"strings"
 
 	"robotaudit/audit/page"
 	"robotaudit/audit/weburl"
@@ -32,9 +33,19 @@ func (c *Crawler) record(id store.URLID, v *visit) {
 		response.Redirect = 0 // a page that refreshes itself
 	}
 
-	c.fetched++
 	c.batch.Responses = append(c.batch.Responses, response)
-	c.frontier.takeResponse(&response)
+	c.takeResponse(&response)
+}
+
+// takeResponse takes in a response that has just come, or one that is being replayed.
+func (c *Crawler) takeResponse(response *store.Response) {
+	c.fetched++
+	c.frontier.takeResponse(response)
+	address := c.frontier.entries[response.URL].url
+	served := response.Status/100 == 2 && response.Problem == "" && strings.Contains(response.ContentType, "html")
+	if served && address.Origin() == c.scope.Home && len(c.served) < maxProbeCandidates {
+		c.served = append(c.served, address)
+	}
 }
 
 func (c *Crawler) refer(response *store.Response, target weburl.URL, relation page.Relation) {

@@ -50,8 +50,7 @@ func (c *Crawler) replay(ctx context.Context, db *store.Store, run store.RunID) 
 		if err != nil {
 			return stored, err
 		}
-		c.fetched++
-		c.frontier.takeResponse(response)
+		c.takeResponse(response)
 	}
 	return stored, nil
 }

@@ -77,7 +77,7 @@ func (c *Crawler) firstSitemaps() (jobs []*sitemapJob) {
 	add(c.Start, c.Settings.Sitemaps, store.NamedByUser)
 	for _, name := range []weburl.Origin{c.scope.Home, c.scope.Start} {
 		if origin := c.origins.get(name); origin != nil {
-			add(name.RobotsTxt(), origin.sitemaps, name.RobotsTxt().String())
+			add(name.RobotsTxt(), origin.file.Sitemaps(), name.RobotsTxt().String())
 		}
 	}
 	if jobs == nil {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"robotaudit/audit/crawl"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -99,7 +100,7 @@ func (v *survey) unreadGuide(a *access) string {
 		return ""
 	}
 	readers := slices.Concat(a.serving(agents.AISearch), a.serving(agents.AIUser))
-	shutOut := tokensWhere(readers, []*site.Ruling{v.Home.Judge(guidePath)}, blocks)
+	shutOut := tokensWhere(readers, []*site.Ruling{v.Home.Judge(crawl.LLMsPath)}, blocks)
 	if shutOut == nil {
 		return ""
 	}

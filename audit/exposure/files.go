@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/crawl"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -51,10 +52,10 @@ func declarationsOf(s *site.Site) *declarations {
 	for _, address := range compare.Licences(s.Home.File) {
 		d.general = append(d.general, wish{licence, Yes, "robots.txt, which names " + address})
 	}
-	if body := d.wellKnown(s, mining, tdmPath); body != nil {
+	if body := d.wellKnown(s, mining, crawl.TDMRepPath); body != nil {
 		d.readReservations(body)
 	}
-	if body := d.wellKnown(s, guide, guidePath); body != nil {
+	if body := d.wellKnown(s, guide, crawl.LLMsPath); body != nil {
 		d.readGuide(body)
 	}
 	for topic := range topicCount {
@@ -148,12 +149,12 @@ func (d *declarations) readReservations(body []byte) {
 		Reservation json.Number `json:"tdm-reservation"`
 	}
 	if json.Unmarshal(body, &entries) != nil {
-		d.note(mining, NotStated, "the file "+tdmPath+" is not a JSON array of locations, so it states nothing")
+		d.note(mining, NotStated, "the file "+crawl.TDMRepPath+" is not a JSON array of locations, so it states nothing")
 		return
 	}
 	for _, entry := range entries {
 		if answer := reservation(entry.Reservation.String()); answer != "" && entry.Location != "" {
-			d.add(entry.Location, wish{mining, answer, tdmPath})
+			d.add(entry.Location, wish{mining, answer, crawl.TDMRepPath})
 		}
 	}
 }
@@ -162,8 +163,8 @@ var markdownTitle = regexp.MustCompile(`(?m)^#[ \t]+\S`)
 
 func (d *declarations) readGuide(body []byte) {
 	if markdownTitle.Match(body) {
-		d.general = append(d.general, wish{guide, Yes, guidePath})
+		d.general = append(d.general, wish{guide, Yes, crawl.LLMsPath})
 	} else {
-		d.note(guide, NotStated, "the file "+guidePath+" lacks the Markdown title that makes it one")
+		d.note(guide, NotStated, "the file "+crawl.LLMsPath+" lacks the Markdown title that makes it one")
 	}
 }

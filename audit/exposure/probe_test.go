@@ -47,7 +47,7 @@ func (e *edge) asked(parts ...string) (count int) {
 	return count
 }
 
-func probing(r *audit.Request, j *audit.Judging) { r.Probe = j.Agents }
+func probing(r *audit.Request, j *audit.Judging) { r.Crawl.Probe = j.Agents }
 
 func TestProbes(t *testing.T) {
 	cdn := &edge{

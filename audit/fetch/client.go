@@ -47,6 +47,7 @@ type Options struct {
 	// When it is nil, the site's Crawl-delay sets the pace.
 	Rate *float64
 
+	NoCache bool        // ask caches on the way for a new copy
 	Header  http.Header // credentials and other headers for Site
 	RootCAs *x509.CertPool
 	Resolve map[string]netip.Addr // by host name, or by host:port
@@ -78,7 +79,7 @@ func New(ctx context.Context, options Options) *Client {
 	}
 
 	client.network = newTransport(ctx, options)
-	var stack http.RoundTripper = identity{next: client.network, site: options.Site, header: options.Header}
+	var stack http.RoundTripper = identity{next: client.network, site: options.Site, header: options.Header, noCache: options.NoCache}
 	stack = limiter{next: stack, timeout: options.Timeout}
 	client.pacer = newPacer(stack, options)
 	client.transport = retrier{next: client.pacer}

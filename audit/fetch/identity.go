@@ -12,9 +12,10 @@ const userAgent = "Mozilla/5.0 (compatible; " + Token + "/1.0; robots.txt audit)
 // identity says who is asking, and adds the user's headers for the audited
 // origin alone. Each redirect hop is a new request, so they cannot follow one.
 type identity struct {
-	next   http.RoundTripper
-	site   weburl.Origin
-	header http.Header
+	next    http.RoundTripper
+	site    weburl.Origin
+	header  http.Header
+	noCache bool
 }
 
 func (i identity) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -26,16 +27,15 @@ func (i identity) RoundTrip(request *http.Request) (*http.Response, error) {
 		request.Host = i.header.Get("Host")
 		// Headers copied from a browser ask for encodings that would reach us packed.
 		request.Header.Del("Accept-Encoding")
+		// They may also ask for a 304, which has no page and may leave out a new noindex.
+		request.Header.Del("If-None-Match")
+		request.Header.Del("If-Modified-Since")
 	}
-	kind := kindOf(request)
-	if kind.userAgent != "" {
+	if kind := kindOf(request); kind.userAgent != "" {
 		request.Header.Set("User-Agent", kind.userAgent)
 	}
-	if kind.etag != "" {
-		request.Header.Set("If-None-Match", kind.etag)
-	}
-	if kind.lastModified != "" {
-		request.Header.Set("If-Modified-Since", kind.lastModified)
+	if i.noCache {
+		request.Header.Set("Cache-Control", "no-cache")
 	}
 	return i.next.RoundTrip(request)
 }

@@ -17,20 +17,11 @@ type Kind struct {
 	htmlOnly  bool
 	userAgent string // sent in place of our own
 
-	etag, lastModified string
-	buffer             *bytes.Buffer
+	buffer *bytes.Buffer
 }
 
 // Page reads HTML and leaves any other body on the server.
 func Page() Kind { return Kind{MaxBytes: 16 << 20, patience: 1, htmlOnly: true} }
-
-// PageIfChanged is [Page], unless the server finds that either validator still
-// holds and answers 304. Both may be empty.
-func PageIfChanged(etag, lastModified string) Kind {
-	kind := Page()
-	kind.etag, kind.lastModified = etag, lastModified
-	return kind
-}
 
 // Text reads robots.txt and other small files, far enough past the 500 KiB
 // that crawlers read to say what they miss.

@@ -1,26 +1,12 @@
 package page
 
 import (
-	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
 	"robotaudit/audit/weburl"
 )
-
-// HeaderFacts returns all that an audit takes from a response's headers, as
-// text that is equal for two responses if those facts are.
-func HeaderFacts(at weburl.URL, header http.Header) string {
-	var p Page
-	p.readHeader(at, header)
-	facts := slices.Concat(header["X-Robots-Tag"], p.Signals)
-	for _, reference := range p.References {
-		facts = append(facts, fmt.Sprint(reference.Relation, " ", reference.URL))
-	}
-	return strings.Join(facts, "\n")
-}
 
 // readHeader takes the signals and links that a server can send for any kind of file.
 func (p *Page) readHeader(at weburl.URL, header http.Header) {

@@ -73,20 +73,14 @@ func (l *loader) url(id store.URLID) *URL {
 
 // references yields what a page refers to, other than itself.
 func (l *loader) references(response *store.Response) iter.Seq[Reference] {
+	foundAs := [...]Sources{
+		store.Redirect: AsRedirect, store.Canonical: AsCanonical, store.Link: AsLink,
+		store.Alternate: AsAlternate, store.Resource: AsResource, store.Media: AsMedia,
+	}
 	return func(yield func(Reference) bool) {
-		from := l.url(response.URL)
-		for _, list := range [...]struct {
-			as  Sources
-			ids store.IDs
-		}{
-			{AsRedirect, store.IDs{response.Redirect}}, {AsLink, response.Links}, {AsLink, response.NofollowLinks},
-			{AsCanonical, store.IDs{response.Canonical}}, {AsAlternate, response.Alternates},
-			{AsResource, response.Resources}, {AsMedia, response.Media},
-		} {
-			for _, id := range list.ids {
-				if id != 0 && id != response.URL && !yield(Reference{from, &l.urls[id], list.as}) {
-					return
-				}
+		for relation, id := range response.References() {
+			if id != response.URL && !yield(Reference{l.url(response.URL), l.url(id), foundAs[relation]}) {
+				return
 			}
 		}
 	}

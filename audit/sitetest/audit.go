@@ -47,7 +47,6 @@ func AuditIn(t testing.TB, folder, address string, options ...func(*audit.Reques
 	db, err := store.Open(t.Context(), filepath.Join(folder, store.FileName))
 	must(err)
 	defer func() { must(db.Close()) }()
-	request.Crawl.Earlier = db
 	visit, err := audit.Contact(t.Context(), request)
 	must(err)
 	defer func() { must(visit.Close()) }()

@@ -73,7 +73,7 @@ supplies only that site's policy, its accepted findings and the brand.`,
 	flags.StringVar(&settings.BaseURL, "base-url", "", "the `URL` that a folder or a staging host will have once live")
 	listFlags(flags, &settings.List)
 	crawlFlags(flags, settings)
-	flags.BoolVar(&settings.Fresh, "fresh", false, "download every page, even if the server says that it has not changed since the last audit")
+	flags.BoolVar(&settings.Fresh, "fresh", false, "ask caches and CDNs on the way for a new copy of each page, to see a deploy at once")
 	flags.BoolVar(&settings.Probe, "probe", false, "request a few pages under crawlers' User-Agent strings, to see if a CDN refuses them")
 	paceFlags(flags, &settings.Connection)
 	accessFlags(flags, &settings.Connection)

@@ -37,9 +37,6 @@ func (j *Job) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
 	if err := audit.CheckFolder(ctx, db, j.request.Target); err != nil {
 		return store.Run{}, err
 	}
-	if !j.fresh {
-		j.request.Crawl.Earlier = db
-	}
 	visit, err := audit.Contact(ctx, j.request)
 	if err != nil {
 		return store.Run{}, err

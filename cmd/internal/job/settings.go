@@ -44,7 +44,7 @@ type Settings struct {
 	Owner        store.Owner
 	Resume       bool
 	Probe        bool
-	Fresh        bool // download every page, even one that has not changed
+	Fresh        bool // ask caches for a new copy
 
 	Checks check.Options
 	Report report.Options
@@ -63,7 +63,6 @@ type Job struct {
 	request audit.Request
 	judging audit.Judging
 	report  report.Options
-	fresh   bool
 }
 
 // Request returns what the job will collect, for a caller that has more to add before it runs.
@@ -79,7 +78,7 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 		return nil, err
 	}
 	job := &Job{
-		Dir: cmp.Or(s.Out, filepath.Join(DefaultOut, target.Name())), report: s.Report, fresh: s.Fresh,
+		Dir: cmp.Or(s.Out, filepath.Join(DefaultOut, target.Name())), report: s.Report,
 		judging: audit.Judging{Catalogue: s.Catalogue, Checks: s.Checks},
 		request: audit.Request{
 			Target: target, Owner: s.Owner, Agents: cmp.Or(s.Agents, agents.Default), Resume: s.Resume, MaxTime: s.MaxTime,
@@ -92,12 +91,12 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 		return nil, err
 	}
 	if s.Probe {
-		job.request.Probe = job.judging.Agents
+		job.request.Crawl.Probe = job.judging.Agents
 	}
 	if job.request.Fetch, err = s.Connection.Options(); err != nil {
 		return nil, err
 	}
-	job.request.Fetch.Site = target.Server
+	job.request.Fetch.Site, job.request.Fetch.NoCache = target.Server, s.Fresh
 	if job.request.Crawl.Robots, err = input.StandIn(ctx, s.Robots, console.Stdin, job.request.Fetch); err != nil {
 		return nil, err
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"robotaudit/audit/browsertest"
 	"robotaudit/audit/sitetest"
-	"robotaudit/report/browsertest"
 )
 
 // A user works the pages by keyboard alone.

@@ -28,11 +28,6 @@ func (b *bench) audit() {
 	theirs := b.baseline(site)
 	ours := median(func() cost { return b.crawl(site, 32) })
 	b.atLeast("Audit of 20,000 pages", theirs.seconds/ours.seconds, "x", 5, 10, against(ours, theirs))
-
-	getCounts(site + "__stats?reset=1")
-	again := b.auditInto(b.path("ours"), site, "--fetch-blocked", "--concurrency", "32")
-	stats := getCounts(site + "__stats")
-	b.atMost("Page bodies in a second audit", float64(stats["distinct_pages"]+stats["duplicate_fetches"]-stats["not_modified"]), "", 0, 0, again.String())
 }
 
 func (b *bench) sitemaps() {

@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"robotaudit/report/browser"
+	"robotaudit/audit/browser"
 )
 
 // A Tab is an open page. Whatever goes wrong in it fails the test.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"robotaudit/report/browser"
+	"robotaudit/audit/browser"
 )
 
 func TestOpensAFileWithAnAwkwardName(t *testing.T) {

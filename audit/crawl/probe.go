@@ -1,0 +1,87 @@
+package crawl
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/agents"
+	"robotaudit/store"
+)
+
+const (
+	pagesPerProbe      = 3
+	maxProbeCandidates = 500 // pages nearest the start, among which each agent's are sought
+
+	browserVersion = "131.0.0.0" // for the strings that are published with "W.X.Y.Z"
+)
+
+// probe requests a few pages under each agent's User-Agent, each first under
+// our own. An agent that could not be tried gets a row with no URL.
+func (c *Crawler) probe(ctx context.Context) (files []store.File) {
+	pages := c.served
+	if pages == nil { // they were not crawled
+		pages = []weburl.URL{c.scope.Home.Root()}
+	}
+	pages = slices.DeleteFunc(pages, func(page weburl.URL) bool { return !c.MayFetch(page) })
+	asked := map[weburl.URL]bool{}
+	for _, agent := range c.Probe {
+		if agent.Kind == agents.ControlToken {
+			continue
+		}
+		open, obstacle := pagesFor(agent, c.origins.get(c.scope.Home), pages)
+		if obstacle != "" {
+			files = append(files, store.File{Agent: agent.Token, Detail: obstacle})
+		}
+		userAgent := strings.NewReplacer("W.X.Y.Z", browserVersion, "X.X.X.X", browserVersion).Replace(agent.UserAgent)
+		for _, page := range open {
+			if !asked[page] {
+				files, asked[page] = append(files, c.probeOnce(ctx, page, "", fetch.Page())), true
+			}
+			files = append(files, c.probeOnce(ctx, page, agent.Token, fetch.Probe(userAgent)))
+		}
+	}
+	return files
+}
+
+// pagesFor returns the pages to request under an agent's name, or why there are none.
+func pagesFor(agent agents.Agent, home *origin, pages []weburl.URL) (open []weburl.URL, obstacle string) {
+	switch {
+	case agent.UserAgent == "":
+		return nil, "no User-Agent string is published for it"
+	case home == nil || !home.robots.Outcome.Known():
+		return nil, "robots.txt could not be read"
+	case len(pages) == 0:
+		return nil, "no page was open to robotaudit"
+	}
+	rules := home.file.Select(agent.Crawler).Compile()
+	for _, page := range pages {
+		if len(open) < pagesPerProbe && rules.Decide(page.Target()).Allowed() {
+			open = append(open, page)
+		}
+	}
+	if open == nil {
+		return nil, "robots.txt asks it to stay out of the pages that would be tried"
+	}
+	return open, ""
+}
+
+// probeOnce records how a page answered. One that was never sent has no URL.
+func (c *Crawler) probeOnce(ctx context.Context, page weburl.URL, token string, kind fetch.Kind) store.File {
+	response, err := c.client.Get(ctx, page, kind)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return store.File{Agent: token, Detail: "the audit stopped first"}
+	case fetch.GivenUp(err):
+		return store.File{Agent: token, Detail: fetch.Describe(err)}
+	case err != nil:
+		return store.File{URL: page.String(), Agent: token, Detail: fetch.Describe(err)}
+	}
+	file := store.File{URL: page.String(), Agent: token, Status: response.Status}
+	if response.Status >= 400 || response.Challenge != "" {
+		file.Detail = response.Describe()
+	}
+	return file
+}

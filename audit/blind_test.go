@@ -7,7 +7,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/sitetest"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 const (
@@ -46,7 +46,7 @@ func TestBlindAuditsSaySoFirst(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			result := auditPages(t, c.site)
-			if headline := result.Headline(); headline.Severity != lint.Critical || !strings.Contains(headline.Detail, c.says) {
+			if headline := result.Headline(); headline.Severity != finding.Critical || !strings.Contains(headline.Detail, c.says) {
 				t.Errorf("the headline is %v, want %q", headline, c.says)
 			}
 			if result.Complete || result.Failed != c.failed || !result.Findings[0].AboutCoverage() {

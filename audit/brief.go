@@ -8,6 +8,7 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 )
 
@@ -64,7 +65,7 @@ func (r *Result) Brief(name string) Brief {
 	}
 	brief.Problem = r.firstProblem()
 	brief.Figures = &Figures{
-		Critical: r.CountOf(lint.Critical), Warning: r.CountOf(lint.Warning), Notice: r.CountOf(lint.Notice),
+		Critical: r.CountOf(finding.Critical), Warning: r.CountOf(finding.Warning), Notice: r.CountOf(finding.Notice),
 		Complete: r.Complete, Pages: r.Counts.Pages, Google: r.Site.Tally(r.Site.Engines[0]),
 	}
 	for _, use := range r.Exposure.Uses {
@@ -81,15 +82,15 @@ func (r *Result) Brief(name string) Brief {
 // firstProblem prefers a fault of the site's to a gap in the audit, which may be
 // only its effect: a site that is closed to everyone cannot be seen either.
 func (r *Result) firstProblem() string {
-	if r.Worst() < lint.Warning {
+	if r.Worst() < finding.Warning {
 		return r.Blind
 	}
 	if i := slices.IndexFunc(r.Findings, func(f check.Finding) bool { return f.ID == lint.BlocksEverything }); i >= 0 {
 		return r.Findings[i].Title + "."
 	}
-	for _, finding := range r.Findings[:r.CountOf(r.Worst())] {
-		if !finding.AboutCoverage() && (r.Complete || finding.Severity == lint.Critical) {
-			return finding.Title + "."
+	for _, f := range r.Findings[:r.CountOf(r.Worst())] {
+		if !f.AboutCoverage() && (r.Complete || f.Severity == finding.Critical) {
+			return f.Title + "."
 		}
 	}
 	return cmp.Or(r.Blind, r.Findings[0].Title+".")
@@ -99,11 +100,11 @@ func (r *Result) status() Status {
 	switch {
 	case r.Failed:
 		return NotChecked
-	case r.Headline().Severity == lint.Critical:
+	case r.Headline().Severity == finding.Critical:
 		return Critical
 	case !r.Complete:
 		return Partial
-	case r.Worst() == lint.Warning:
+	case r.Worst() == finding.Warning:
 		return Warning
 	}
 	return Clear

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"robotaudit/audit/check"
 	"robotaudit/audit/site"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/finding"
 	"robotaudit/store"
 )
 
@@ -62,17 +62,17 @@ func sawAsMuch(now, then store.Settings) bool {
 // less than the last may just have missed the fault.
 func (c *Changes) compareFindings(result *Result, thorough bool) {
 	earlier := slices.Concat(c.Earlier.Findings, c.Earlier.Accepted)
-	for _, finding := range summarise(result.Findings) {
-		switch i := slices.IndexFunc(earlier, func(f FindingSummary) bool { return f.ID == finding.ID }); {
-		case i < 0 || finding.Severity > earlier[i].Severity:
-			c.New = append(c.New, finding)
-		case finding.Count > earlier[i].Count, finding.Count < earlier[i].Count && thorough:
-			c.Resized = append(c.Resized, Resized{finding, earlier[i].Count})
+	for _, found := range summarise(result.Findings) {
+		switch i := slices.IndexFunc(earlier, func(f FindingSummary) bool { return f.ID == found.ID }); {
+		case i < 0 || found.Severity > earlier[i].Severity:
+			c.New = append(c.New, found)
+		case found.Count > earlier[i].Count, found.Count < earlier[i].Count && thorough:
+			c.Resized = append(c.Resized, Resized{found, earlier[i].Count})
 		}
 	}
-	for _, finding := range c.Earlier.Findings {
-		if thorough && slices.ContainsFunc(result.Passed, func(passed check.Check) bool { return passed.ID == finding.ID }) {
-			c.Resolved = append(c.Resolved, finding)
+	for _, f := range c.Earlier.Findings {
+		if thorough && slices.ContainsFunc(result.Passed, func(passed finding.Info) bool { return passed.ID == f.ID }) {
+			c.Resolved = append(c.Resolved, f)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 )
 
 // A Block is one rule and the URLs that it closes to any chosen crawler.
@@ -30,7 +31,7 @@ const maxBlockExamples = 20
 // countRules totals what each rule decides, from the rulings alone.
 func (r *Result) countRules() {
 	r.Decided = map[*matcher.Rule]int{}
-	blockOf := map[*matcher.Rule]int{}
+	var blocks lists.Groups[*matcher.Rule, Block]
 	for _, origin := range r.Site.Origins {
 		for _, ruling := range origin.Rulings {
 			r.Counts.Pages += ruling.Pages
@@ -40,24 +41,17 @@ func (r *Result) countRules() {
 				if !decision.Rule.Blocks() || ruling.Pages+ruling.Assets == 0 {
 					continue
 				}
-				if _, known := blockOf[decision.Rule]; !known {
-					blockOf[decision.Rule] = len(r.Blocks)
-					r.Blocks = append(r.Blocks, Block{Origin: origin, Rule: decision.Rule})
-				}
-				r.Blocks[blockOf[decision.Rule]].add(ruling, decision.Agents, r.Exposure.Sections)
+				blocks.At(decision.Rule, Block{Origin: origin, Rule: decision.Rule}).add(ruling, decision.Agents, r.Exposure.Sections)
 			}
 		}
 	}
+	r.Blocks = blocks.Values
 	slices.SortStableFunc(r.Blocks, func(a, b Block) int { return cmp.Or(b.Pages-a.Pages, b.Assets-a.Assets) })
 }
 
 func (b *Block) add(ruling *site.Ruling, tokens []string, sections []site.Section) {
 	b.Pages, b.Assets = b.Pages+ruling.Pages, b.Assets+ruling.Assets
-	for _, token := range tokens {
-		if !slices.Contains(b.Agents, token) {
-			b.Agents = append(b.Agents, token)
-		}
-	}
+	b.Agents = lists.AppendNew(b.Agents, tokens...)
 	for _, section := range sections {
 		if section.Rulings[ruling] == 0 {
 			continue

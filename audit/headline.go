@@ -3,29 +3,29 @@ package audit
 import (
 	"fmt"
 
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
 
 // A Headline is the plain verdict that a report opens with.
 type Headline struct {
-	Severity lint.Severity // 0 only for an all-clear
+	Severity finding.Severity // 0 only for an all-clear
 	Text     string
 	Detail   string
 }
 
 // Headline sums the result up. Only a run that saw the whole site can be all clear.
 func (r *Result) Headline() Headline {
-	critical, warnings := r.CountOf(lint.Critical), r.CountOf(lint.Warning)
+	critical, warnings := r.CountOf(finding.Critical), r.CountOf(finding.Warning)
 	switch {
 	case r.Blind != "":
-		return Headline{lint.Critical, "This audit could not see the site, so it is not an all-clear.", r.Blind}
+		return Headline{finding.Critical, "This audit could not see the site, so it is not an all-clear.", r.Blind}
 	case critical > 0:
-		return Headline{lint.Critical, words.Count(critical, "critical problem") + words.Agree(critical, " needs", " need") + " fixing now.", r.reach()}
+		return Headline{finding.Critical, words.Count(critical, "critical problem") + words.Agree(critical, " needs", " need") + " fixing now.", r.reach()}
 	case !r.Complete:
-		return Headline{lint.Warning, "Nothing critical so far, but only part of the site was seen.", r.reach()}
+		return Headline{finding.Warning, "Nothing critical so far, but only part of the site was seen.", r.reach()}
 	case warnings > 0:
-		return Headline{lint.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to put right.", r.reach()}
+		return Headline{finding.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to put right.", r.reach()}
 	case len(r.Accepted) > 0:
 		return Headline{0, "No new problems found.", r.reach()}
 	case r.Site.Start == nil:

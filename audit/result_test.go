@@ -12,7 +12,7 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/sitetest"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 type adjustment = func(*audit.Request, *audit.Judging)
@@ -33,19 +33,19 @@ func TestHeadline(t *testing.T) {
 	for _, c := range []struct {
 		rules    string
 		adjust   adjustment
-		severity lint.Severity
+		severity finding.Severity
 		want     string
 	}{
 		{"", unadjusted, 0, "No problems found. Google and Bing may crawl all 5 pages found."},
 		{"Disallow: /cart", unadjusted, 0, "No problems found. Google and Bing may crawl 4 of the 5 pages found."},
-		{"Disalow: /cart", unadjusted, lint.Warning, "Nothing critical, and 1 thing to put right. Google and Bing may crawl 4 of the 5 pages found."},
-		{"Allow: /\nUser-agent: bingbot\nDisallow: /shop/", unadjusted, lint.Critical,
+		{"Disalow: /cart", unadjusted, finding.Warning, "Nothing critical, and 1 thing to put right. Google and Bing may crawl 4 of the 5 pages found."},
+		{"Allow: /\nUser-agent: bingbot\nDisallow: /shop/", unadjusted, finding.Critical,
 			"1 critical problem needs fixing now. Google may crawl 5 of the 5 pages found, and Bing 3."},
-		{"Disallow: /", func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.FetchBlocked = true }, lint.Critical,
+		{"Disallow: /", func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.FetchBlocked = true }, finding.Critical,
 			"2 critical problems need fixing now. Google and Bing may crawl none of the 5 pages found."},
-		{"Disallow: /", unadjusted, lint.Critical,
+		{"Disallow: /", unadjusted, finding.Critical,
 			"This audit could not see the site, so it is not an all-clear. robots.txt closes the start page to robotaudit, so no link was followed from it."},
-		{"", func(r *audit.Request, _ *audit.Judging) { r.Crawl.MaxPages = 2 }, lint.Warning,
+		{"", func(r *audit.Request, _ *audit.Judging) { r.Crawl.MaxPages = 2 }, finding.Warning,
 			"Nothing critical so far, but only part of the site was seen. Google and Bing may crawl all 5 pages found."},
 		{"", func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.NoCrawl = true }, 0,
 			"No problems found in robots.txt or the listed URLs. Google and Bing may crawl all 3 pages found. Pages were not fetched."},
@@ -88,14 +88,14 @@ func changesInBrief(c *audit.Changes) string {
 		return "first"
 	}
 	var news []string
-	for _, finding := range c.New {
-		news = append(news, "new "+finding.ID)
+	for _, f := range c.New {
+		news = append(news, "new "+f.ID)
 	}
-	for _, finding := range c.Resolved {
-		news = append(news, "resolved "+finding.ID)
+	for _, f := range c.Resolved {
+		news = append(news, "resolved "+f.ID)
 	}
-	for _, finding := range c.Resized {
-		news = append(news, fmt.Sprintf("%s %d to %d", finding.ID, finding.Was, finding.Count))
+	for _, f := range c.Resized {
+		news = append(news, fmt.Sprintf("%s %d to %d", f.ID, f.Was, f.Count))
 	}
 	if c.Robots != nil {
 		news = append(news, fmt.Sprintf("%s: %d blocked, %d opened", c.Robots.Outcome, c.Impact.Blocked.URLs, c.Impact.Opened.URLs))

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"robotaudit/audit/sitetest"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 const closesX = "User-agent: *\nDisallow: /x\n"
@@ -40,7 +40,7 @@ func TestCase09MissingIsNotUnreachable(t *testing.T) {
 			if x := rows(result)["/x"]; x != c.x || result.Failed != c.unreachable || result.Complete == c.unreachable || result.Blocks != nil {
 				t.Errorf("/x is %q, failed is %t and complete is %t", x, result.Failed, result.Complete)
 			}
-			if c.unreachable && (result.Worst() != lint.Critical || result.Counts.Fetched > 0 || rows(result)["/"] != "- unknown") {
+			if c.unreachable && (result.Worst() != finding.Critical || result.Counts.Fetched > 0 || rows(result)["/"] != "- unknown") {
 				t.Errorf("the worst finding is %v, with the rows %v", result.Worst(), rows(result))
 			}
 		})

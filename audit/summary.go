@@ -5,7 +5,8 @@ import (
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
 
@@ -27,12 +28,12 @@ type Summary struct {
 
 // A FindingSummary is a finding without its URLs.
 type FindingSummary struct {
-	ID       string        `json:"id"`
-	Severity lint.Severity `json:"severity"`
-	Count    int           `json:"count"`
-	Clicks   int64         `json:"clicks,omitempty"`
-	Title    string        `json:"title"`
-	Causes   []string      `json:"causes"` // the first few
+	ID       string           `json:"id"`
+	Severity finding.Severity `json:"severity"`
+	Count    int              `json:"count"`
+	Clicks   int64            `json:"clicks,omitempty"`
+	Title    string           `json:"title"`
+	Causes   []string         `json:"causes"` // the first few
 }
 
 // A SkippedSummary is a check that lacked its data.
@@ -59,7 +60,7 @@ func summarise(findings []check.Finding) []FindingSummary {
 	summaries := make([]FindingSummary, len(findings))
 	for i, f := range findings {
 		summaries[i] = FindingSummary{ID: f.ID, Severity: f.Severity, Count: f.Count, Clicks: f.Weight, Title: f.Title}
-		for _, cause := range f.Causes[:min(len(f.Causes), mostCauses)] {
+		for _, cause := range lists.First(f.Causes, mostCauses) {
 			summaries[i].Causes = append(summaries[i].Causes, cause.Summary)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -95,7 +96,7 @@ func changeEffect(edit *whatif.Edit, change compare.Change) Effect {
 func shiftEffect(edit *whatif.Edit, shift whatif.Shift, examples int) Effect {
 	effect := newEffect(realURLs(edit, shift.Count), audience(edit, shift.Agents), shift.Old, shift.New)
 	label := "such as"
-	for _, entry := range first(shift.Examples, examples) {
+	for _, entry := range lists.First(shift.Examples, examples) {
 		text := entry.URL.Shown()
 		if edit.Weighted {
 			text += " (" + words.Count(entry.Weight, "click") + ")"

@@ -21,7 +21,7 @@ import (
 	"robotaudit/audit/browser"
 	"robotaudit/audit/check"
 	"robotaudit/audit/sitetest"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 // faultyResult has a critical finding, a warning, an accepted one, and titles that a spreadsheet could misread.
@@ -167,7 +167,7 @@ func TestRowsPastTheLimitGoOnToAnotherSheet(t *testing.T) {
 	}
 }
 
-func junitOf(t *testing.T, r *audit.Result, failOn lint.Severity) (suite junitSuite, outcomes map[string]string) {
+func junitOf(t *testing.T, r *audit.Result, failOn finding.Severity) (suite junitSuite, outcomes map[string]string) {
 	var file struct {
 		Suite junitSuite `xml:"testsuite"`
 	}
@@ -186,7 +186,7 @@ func junitOf(t *testing.T, r *audit.Result, failOn lint.Severity) (suite junitSu
 
 func TestJUnitHasACaseForEveryCheck(t *testing.T) {
 	r := faultyResult(t)
-	for failOn, onWarning := range map[lint.Severity]string{0: "failed", lint.Critical: "passed"} {
+	for failOn, onWarning := range map[finding.Severity]string{0: "failed", finding.Critical: "passed"} {
 		suite, outcomes := junitOf(t, r, failOn)
 		if checks := len(check.Checks()); len(outcomes) != checks || suite.Tests != checks || suite.Skipped != len(r.NotChecked)+1 {
 			t.Errorf("%d cases for %d checks, %d skipped", len(outcomes), checks, suite.Skipped)

@@ -12,7 +12,8 @@ import (
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/templates"
 )
@@ -66,11 +67,9 @@ func (p *page) functions() template.FuncMap {
 	}
 }
 
-func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }
-
 // FirstSteps are the gravest findings that call for action.
 func (p *page) FirstSteps() []check.Finding {
-	return first(p.Findings[:p.CountOf(lint.Critical)+p.CountOf(lint.Warning)], maxFirstSteps)
+	return lists.First(p.Findings[:p.CountOf(finding.Critical)+p.CountOf(finding.Warning)], maxFirstSteps)
 }
 
 // Coverage says where the URLs came from, and what stood in for what.
@@ -112,7 +111,7 @@ func (p *page) News() []string {
 func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sections, maxMapSections) }
 
 // ShownBlocks are the rules that close most.
-func (p *page) ShownBlocks() []audit.Block { return first(p.Blocks, maxBlocks) }
+func (p *page) ShownBlocks() []audit.Block { return lists.First(p.Blocks, maxBlocks) }
 
 // AgentGroups are the rows of the table of crawlers.
 func (p *page) AgentGroups() []agentGroup { return agentGroups(p.Result) }

@@ -6,7 +6,8 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -40,9 +41,9 @@ type example struct {
 
 type diffLine struct{ Mark, Text string }
 
-func (p *page) causes(finding check.Finding) shownCauses {
-	causes := shownCauses{More: max(0, len(finding.Causes)-maxCauses)}
-	for _, cause := range first(finding.Causes, maxCauses) {
+func (p *page) causes(f check.Finding) shownCauses {
+	causes := shownCauses{More: max(0, len(f.Causes)-maxCauses)}
+	for _, cause := range lists.First(f.Causes, maxCauses) {
 		shown := shownCause{Cause: cause}
 		if len(cause.Lines) > 0 {
 			shown.Line = new(p.lineLink(cause.Origin, cause.Lines[0]))
@@ -62,10 +63,10 @@ func (p *page) causes(finding check.Finding) shownCauses {
 
 func (p *page) addExamples(cause *shownCause) {
 	most := maxExamples
-	if cause.Severity == lint.Notice {
+	if cause.Severity == finding.Notice {
 		most = 3
 	}
-	for _, m := range first(cause.URLs, most) {
+	for _, m := range lists.First(cause.URLs, most) {
 		shown := example{URL: p.link(m.URL.Address)}
 		if m.Via != nil {
 			shown.Via, cause.HasVia = p.link(m.Via.Address).Text, true
@@ -78,7 +79,7 @@ func (p *page) addExamples(cause *shownCause) {
 		}
 		cause.Examples = append(cause.Examples, shown)
 	}
-	for _, address := range first(cause.Addresses, most-len(cause.Examples)) {
+	for _, address := range lists.First(cause.Addresses, most-len(cause.Examples)) {
 		if !strings.Contains(cause.Summary, address) {
 			cause.Examples = append(cause.Examples, example{URL: p.link(weburl.Restore(address))})
 		}
@@ -95,7 +96,7 @@ func diffLines(diff string) (lines []diffLine) {
 		}
 		lines = append(lines, diffLine{line[:1], shorten(Plain(strings.TrimSuffix(line[1:], "\n")), maxURLRunes)})
 	}
-	return first(lines, maxDiffLines)
+	return lists.First(lines, maxDiffLines)
 }
 
 // replay says what a patch does to the cause's URLs, and to all others.

@@ -11,6 +11,7 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 )
 
 const (
@@ -101,11 +102,11 @@ func sample(s *site.Site, total int) []*site.URL {
 	}
 	slices.SortStableFunc(clicked, func(a, b *site.URL) int { return cmp.Compare(b.Weight, a.Weight) })
 	often := min(len(clicked), maxExplorerURLs/2)
-	return first(slices.Concat(clicked[:often], varied, first(clicked[often:], maxExplorerURLs), rest), maxExplorerURLs)
+	return lists.First(slices.Concat(clicked[:often], varied, lists.First(clicked[often:], maxExplorerURLs), rest), maxExplorerURLs)
 }
 
 func (e *explorer) groupAgents() {
-	columnOf := map[string]int{}
+	var columns lists.Groups[string, explorerColumn]
 	for i, agent := range e.page.Site.Agents {
 		var verdicts []byte
 		for _, origin := range e.page.Site.Origins {
@@ -115,15 +116,11 @@ func (e *explorer) groupAgents() {
 				}
 			}
 		}
-		at, known := columnOf[string(verdicts)]
-		if !known {
-			at, e.Columns = len(e.Columns), append(e.Columns, explorerColumn{})
-			columnOf[string(verdicts)] = at
-		}
-		column := &e.Columns[at]
+		column := columns.At(string(verdicts), explorerColumn{})
 		column.Agents, column.Tokens = append(column.Agents, i), append(column.Tokens, agent.Token)
 		e.Tokens = append(e.Tokens, agent.Token)
 	}
+	e.Columns = columns.Values
 }
 
 func (e *explorer) add(u *site.URL, reported []site.Agent) {
@@ -204,7 +201,7 @@ func (e *explorer) explain(ruling *site.Ruling, agent site.Agent) reason {
 }
 
 // Static returns the rows that are drawn without JavaScript.
-func (e *explorer) Static() []explorerURL { return first(e.URLs, maxStaticURLs) }
+func (e *explorer) Static() []explorerURL { return lists.First(e.URLs, maxStaticURLs) }
 
 // Reason returns why a row has its verdict in a column.
 func (e *explorer) Reason(row explorerURL, column explorerColumn) reason {

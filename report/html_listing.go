@@ -8,7 +8,7 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 const (
@@ -35,12 +35,12 @@ type listedLine struct {
 	Decided  int
 	Effect   string
 	Findings []lineFinding
-	Severity lint.Severity // of the gravest of those, if above a notice
+	Severity finding.Severity // of the gravest of those, if above a notice
 }
 
 type lineFinding struct {
 	ID       string
-	Severity lint.Severity
+	Severity finding.Severity
 }
 
 // listings are the home's file, and the other files that block something.
@@ -103,27 +103,27 @@ func effectOf(rule *matcher.Rule, decided int, read bool) string {
 }
 
 func markFindings(r *audit.Result, origin *site.Origin, lines []listedLine) {
-	for _, finding := range r.Findings {
-		for _, cause := range finding.Causes {
+	for _, f := range r.Findings {
+		for _, cause := range f.Causes {
 			// That a rule blocks linked pages is its purpose, and no mark against it.
-			if cause.Origin != origin || cause.Severity == lint.Notice && !cause.AboutLines() {
+			if cause.Origin != origin || cause.Severity == finding.Notice && !cause.AboutLines() {
 				continue
 			}
 			for _, number := range cause.Lines {
 				if number <= len(lines) { // a finding may point past the part that crawlers read
-					lines[number-1].mark(lineFinding{finding.ID, cause.Severity})
+					lines[number-1].mark(lineFinding{f.ID, cause.Severity})
 				}
 			}
 		}
 	}
 }
 
-func (l *listedLine) mark(finding lineFinding) {
-	if len(l.Findings) < maxLineFindings && !slices.ContainsFunc(l.Findings, func(f lineFinding) bool { return f.ID == finding.ID }) {
-		l.Findings = append(l.Findings, finding)
+func (l *listedLine) mark(found lineFinding) {
+	if len(l.Findings) < maxLineFindings && !slices.ContainsFunc(l.Findings, func(f lineFinding) bool { return f.ID == found.ID }) {
+		l.Findings = append(l.Findings, found)
 	}
-	if finding.Severity > lint.Notice {
-		l.Severity = max(l.Severity, finding.Severity)
+	if found.Severity > finding.Notice {
+		l.Severity = max(l.Severity, found.Severity)
 	}
 }
 

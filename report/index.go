@@ -10,7 +10,8 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -53,13 +54,13 @@ func (x Index) Headline() audit.Headline {
 	var headline audit.Headline
 	for _, kind := range []struct {
 		status    audit.Status
-		severity  lint.Severity
+		severity  finding.Severity
 		one, many string
 	}{
-		{audit.NotChecked, lint.Critical, "could not be checked", "could not be checked"},
-		{audit.Critical, lint.Critical, "has a critical problem", "have critical problems"},
-		{audit.Partial, lint.Warning, "was seen only in part", "were seen only in part"},
-		{audit.Warning, lint.Warning, "has things to put right", "have things to put right"},
+		{audit.NotChecked, finding.Critical, "could not be checked", "could not be checked"},
+		{audit.Critical, finding.Critical, "has a critical problem", "have critical problems"},
+		{audit.Partial, finding.Warning, "was seen only in part", "were seen only in part"},
+		{audit.Warning, finding.Warning, "has things to put right", "have things to put right"},
 		{audit.Clear, 0, "is clear", "are clear"},
 	} {
 		if n := x.Count(kind.status); n > 0 {
@@ -81,9 +82,7 @@ func (x Index) aiAgents() (tokens []string) {
 	for _, purpose := range agents.AIPurposes() {
 		for _, brief := range x.Sites {
 			for _, agent := range brief.Use(purpose).Agents {
-				if !slices.Contains(tokens, agent.Token) {
-					tokens = append(tokens, agent.Token)
-				}
+				tokens = lists.AppendNew(tokens, agent.Token)
 			}
 		}
 	}

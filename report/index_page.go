@@ -9,6 +9,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/templates"
 )
@@ -26,21 +27,19 @@ type columnGroup struct {
 }
 
 // Columns are the heat map's. Past what a page can hold, they are only the core crawlers.
-func (p indexPage) Columns() (groups []columnGroup) {
+func (p indexPage) Columns() []columnGroup {
 	const most = 24
 	tokens := p.aiAgents()
+	var groups lists.Groups[agents.Purpose, columnGroup]
 	for _, token := range tokens {
 		agent, _ := p.Catalogue.Lookup(token)
 		if len(tokens) > most && !agent.Core {
 			continue
 		}
-		if groups == nil || groups[len(groups)-1].Purpose != agent.Purpose {
-			groups = append(groups, columnGroup{Purpose: agent.Purpose})
-		}
-		last := &groups[len(groups)-1]
-		last.Tokens = append(last.Tokens, token)
+		group := groups.At(agent.Purpose, columnGroup{Purpose: agent.Purpose})
+		group.Tokens = append(group.Tokens, token)
 	}
-	return groups
+	return groups.Values
 }
 
 func writeIndexHTML(w io.Writer, page indexPage) error {

@@ -12,7 +12,8 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -45,7 +46,7 @@ type junitReason struct {
 func reasonOf(text string) *junitReason { return &junitReason{Message: Plain(text), Text: Plain(text)} }
 
 // writeJUnit writes a case for each check. Findings of the severity failOn, or worse, fail.
-func writeJUnit(w io.Writer, r *audit.Result, failOn lint.Severity) error {
+func writeJUnit(w io.Writer, r *audit.Result, failOn finding.Severity) error {
 	suite := junitSuite{Name: string(r.Site.Home.Name)}
 	for _, passed := range r.Passed {
 		suite.add(junitCase{Name: passed.ID})
@@ -53,14 +54,14 @@ func writeJUnit(w io.Writer, r *audit.Result, failOn lint.Severity) error {
 	for _, skipped := range r.NotChecked {
 		suite.add(junitCase{Name: skipped.ID, Skipped: reasonOf("Not checked: " + skipped.Reason + ".")})
 	}
-	for _, finding := range r.Accepted {
-		suite.add(junitCase{Name: finding.ID, Skipped: reasonOf(acceptedText(finding.Acceptance)), Output: findingText(r.Site, finding)})
+	for _, f := range r.Accepted {
+		suite.add(junitCase{Name: f.ID, Skipped: reasonOf(acceptedText(f.Acceptance)), Output: findingText(r.Site, f)})
 	}
-	for _, finding := range r.Findings {
-		if text := findingText(r.Site, finding); finding.Severity < failOn {
-			suite.add(junitCase{Name: finding.ID, Output: text})
+	for _, f := range r.Findings {
+		if text := findingText(r.Site, f); f.Severity < failOn {
+			suite.add(junitCase{Name: f.ID, Output: text})
 		} else {
-			suite.add(junitCase{Name: finding.ID, Failure: &junitReason{finding.Title + ": " + extent(finding), finding.Severity.String(), text}})
+			suite.add(junitCase{Name: f.ID, Failure: &junitReason{f.Title + ": " + extent(f), f.Severity.String(), text}})
 		}
 	}
 	if r.Failed { // or a reader would show green for a site that was never seen
@@ -107,10 +108,10 @@ func acceptedText(acceptance check.Acceptance) string {
 }
 
 // findingText gives enough of a finding to act on in a build log.
-func findingText(s *site.Site, finding check.Finding) string {
+func findingText(s *site.Site, f check.Finding) string {
 	const mostCauses, mostURLs = 10, 5
-	lines := []string{fmt.Sprintf("%s (%s, %s). %s", finding.Title, finding.Severity, extent(finding), finding.Explanation)}
-	for _, cause := range first(finding.Causes, mostCauses) {
+	lines := []string{fmt.Sprintf("%s (%s, %s). %s", f.Title, f.Severity, extent(f), f.Explanation)}
+	for _, cause := range lists.First(f.Causes, mostCauses) {
 		lines = append(lines, "", cause.Summary)
 		shown := 0
 		for subject := range subjectsOf(s, cause) {
@@ -125,7 +126,7 @@ func findingText(s *site.Site, finding check.Finding) string {
 		if more := cause.Count() - mostURLs; more > 0 {
 			lines = append(lines, "  and "+words.Number(more)+" more")
 		}
-		lines = append(lines, "Fix: "+cmp.Or(cause.Fix, finding.Fix))
+		lines = append(lines, "Fix: "+cmp.Or(cause.Fix, f.Fix))
 	}
 	lines = append(lines, "", "findings.csv has the full list.")
 	for i := range lines {

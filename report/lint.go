@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"robotaudit/audit/robotsfile"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
 // Lint prints the findings about a file.
-func (s Screen) Lint(file robotsfile.File, findings []lint.Finding, format Format) error {
+func (s Screen) Lint(file robotsfile.File, findings []lint.Problem, format Format) error {
 	name := file.Name
 	switch format {
 	case JSON:
@@ -36,28 +37,28 @@ func (s Screen) Lint(file robotsfile.File, findings []lint.Finding, format Forma
 }
 
 // Warnings prints findings as [Screen.Lint] does, and nothing if there are none.
-func (s Screen) Warnings(name string, findings []lint.Finding) error {
+func (s Screen) Warnings(name string, findings []lint.Problem) error {
 	t := s.terminal()
 	t.lintFindings(name, findings)
 	return t.flush()
 }
 
-func (t *terminal) lintFindings(name string, findings []lint.Finding) {
+func (t *terminal) lintFindings(name string, findings []lint.Problem) {
 	const indent = 4
-	for i, finding := range findings {
+	for i, f := range findings {
 		if i > 0 && t.screen.Width > 0 {
 			t.line()
 		}
 		place := name
-		if finding.Line > 0 {
-			place += ":" + strconv.Itoa(finding.Line)
+		if f.Line > 0 {
+			place += ":" + strconv.Itoa(f.Line)
 		}
-		t.labelled(severityStyle(finding.Severity), fmt.Sprintf("%s: %s: ", place, finding.Severity),
-			normal, indent, finding.Message+" ["+finding.ID+"]")
-		t.paragraph(normal, indent, "Fix: "+finding.Fix)
-		if finding.Corrected != "" {
-			t.paragraph(normal, indent, fmt.Sprintf("In place of line %d:", finding.Line))
-			for line := range strings.SplitSeq(finding.Corrected, "\n") {
+		t.labelled(severityStyle(f.Severity), fmt.Sprintf("%s: %s: ", place, f.Severity),
+			normal, indent, f.Message+" ["+f.ID+"]")
+		t.paragraph(normal, indent, "Fix: "+f.Fix)
+		if f.Corrected != "" {
+			t.paragraph(normal, indent, fmt.Sprintf("In place of line %d:", f.Line))
+			for line := range strings.SplitSeq(f.Corrected, "\n") {
 				t.line(strings.Repeat(" ", 2*indent), t.styled(bold, line))
 			}
 		}
@@ -65,14 +66,14 @@ func (t *terminal) lintFindings(name string, findings []lint.Finding) {
 }
 
 // SeverityCounts says in a sentence how many findings there are of each severity.
-func SeverityCounts(findings []lint.Finding) string {
-	counts := map[lint.Severity]int{}
-	for _, finding := range findings {
-		counts[finding.Severity]++
+func SeverityCounts(findings []lint.Problem) string {
+	counts := map[finding.Severity]int{}
+	for _, f := range findings {
+		counts[f.Severity]++
 	}
 	var parts []string
 	for i, noun := range []string{"critical finding", "warning", "notice"} {
-		if n := counts[lint.Critical-lint.Severity(i)]; n > 0 {
+		if n := counts[finding.Critical-finding.Severity(i)]; n > 0 {
 			parts = append(parts, words.Count(n, noun))
 		}
 	}
@@ -86,19 +87,19 @@ type lintRecord struct {
 }
 
 type countedFinding struct {
-	lint.Finding
+	lint.Problem
 	Count int `json:"count"`
 }
 
-func lintRecordOf(name string, findings []lint.Finding) lintRecord {
+func lintRecordOf(name string, findings []lint.Problem) lintRecord {
 	record := lintRecord{Format: 1, File: name, Findings: make([]countedFinding, len(findings))}
-	for i, finding := range findings {
-		record.Findings[i] = countedFinding{finding, finding.Count()}
+	for i, f := range findings {
+		record.Findings[i] = countedFinding{f, f.Count()}
 	}
 	return record
 }
 
-func lintSheet(name string, findings []lint.Finding) sheet {
+func lintSheet(name string, findings []lint.Problem) sheet {
 	var rows [][]string
 	for _, f := range findings {
 		rows = append(rows, []string{f.ID, f.Severity.String(), strconv.Itoa(f.Count()), lineCell(f.Line), f.Message, f.Fix, name})

@@ -8,7 +8,8 @@ import (
 	"robotaudit/audit/migrate"
 	"robotaudit/audit/site"
 	"robotaudit/audit/whatif"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/templates"
 )
@@ -42,9 +43,9 @@ func (p migrationPage) Name() string { return migrationName(p.Result) }
 func (p migrationPage) FirstSteps() []check.Finding {
 	const most = 5
 	steps := slices.DeleteFunc(slices.Clone(p.Findings), func(f check.Finding) bool {
-		return f.Severity < lint.Warning || p.Verdict != migrate.Go && !p.Stops(f) && !migrate.InDoubt(f)
+		return f.Severity < finding.Warning || p.Verdict != migrate.Go && !p.Stops(f) && !migrate.InDoubt(f)
 	})
-	return first(steps, most)
+	return lists.First(steps, most)
 }
 
 type shownOutcome struct {
@@ -87,7 +88,7 @@ func troubled(r *migrate.Result) []migrate.Row {
 
 // Troubled are the losses with most clicks, and then the URLs that were not checked.
 func (p migrationPage) Troubled() (shown []shownRow) {
-	for _, row := range first(troubled(p.Result), maxTroubledRows) {
+	for _, row := range lists.First(troubled(p.Result), maxTroubledRows) {
 		s := shownRow{Row: row, Old: linkOn(p.Plan.Old, row.URL), Tone: toneOf(row.Outcome)}
 		if row.Target != row.URL && !row.Target.IsZero() {
 			s.Leads = linkOn(p.Plan.New, row.Target).Text
@@ -132,7 +133,7 @@ func (p migrationPage) Edits() (shown []shownEdit) {
 
 func showEdit(edit *whatif.Edit, sentence, before, after string) shownEdit {
 	shown := shownEdit{Sentence: sentence, Before: before, After: after, More: max(0, len(edit.Changes)-maxEditChanges)}
-	for _, change := range first(edit.Changes, maxEditChanges) {
+	for _, change := range lists.First(edit.Changes, maxEditChanges) {
 		examples := []string{change.Example}
 		for _, other := range change.Also {
 			examples = append(examples, other.Example)
@@ -141,7 +142,7 @@ func showEdit(edit *whatif.Edit, sentence, before, after string) shownEdit {
 			site.VerdictOf(change.New), examples, audience(edit, change.Agents), decidedBy(change.Old), decidedBy(change.New),
 		})
 	}
-	for _, note := range first(edit.Notes, maxEditChanges) {
+	for _, note := range lists.First(edit.Notes, maxEditChanges) {
 		shown.Notes = append(shown.Notes, noteSentence(note))
 	}
 	return shown

@@ -9,6 +9,7 @@ import (
 	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -107,15 +108,13 @@ type crawlerGroup struct {
 	Closed, Opened migrate.Amount
 }
 
-func crawlerGroups(r *migrate.Result) (groups []crawlerGroup) {
+func crawlerGroups(r *migrate.Result) []crawlerGroup {
+	var groups lists.Groups[[2]migrate.Amount, crawlerGroup]
 	for _, change := range r.Crawlers {
-		at := slices.IndexFunc(groups, func(g crawlerGroup) bool { return g.Closed == change.Closed && g.Opened == change.Opened })
-		if at < 0 {
-			at, groups = len(groups), append(groups, crawlerGroup{Closed: change.Closed, Opened: change.Opened})
-		}
-		groups[at].Tokens = append(groups[at].Tokens, change.Token)
+		group := groups.At([2]migrate.Amount{change.Closed, change.Opened}, crawlerGroup{Closed: change.Closed, Opened: change.Opened})
+		group.Tokens = append(group.Tokens, change.Token)
 	}
-	return groups
+	return groups.Values
 }
 
 func crawlerSentences(r *migrate.Result) (sentences []string) {

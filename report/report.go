@@ -16,7 +16,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/browser"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 // The files that other programs look for.
@@ -36,7 +36,7 @@ const (
 type Options struct {
 	Brand            Brand
 	XLSX, JUnit, PDF bool
-	FailOn           lint.Severity // the least that fails a JUnit case; 0 for a warning
+	FailOn           finding.Severity // the least that fails a JUnit case; 0 for a warning
 }
 
 // Check says whether the reports can be made, so that no crawl is wasted.
@@ -60,7 +60,7 @@ func Write(ctx context.Context, dir string, r *audit.Result, options Options) er
 		files = append(files, file{workbookFile, func(w io.Writer) error { return writeWorkbook(w, r, options.Brand, excelize.TotalRows) }})
 	}
 	if options.JUnit {
-		files = append(files, file{junitFile, func(w io.Writer) error { return writeJUnit(w, r, cmp.Or(options.FailOn, lint.Warning)) }})
+		files = append(files, file{junitFile, func(w io.Writer) error { return writeJUnit(w, r, cmp.Or(options.FailOn, finding.Warning)) }})
 	}
 	// Last, so that a program that waits for it finds the rest in place.
 	files = append(files, file{SummaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary()) }})

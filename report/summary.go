@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -55,7 +56,7 @@ func (t *terminal) findings(findings []check.Finding, home weburl.Origin) {
 		t.line()
 		t.line("  ", t.styled(severityStyle(finding.Severity), fmt.Sprintf("%-10s", finding.Severity)),
 			t.styled(bold, finding.Title), t.styled(faint, fmt.Sprintf("  %s, %s", finding.ID, extent(finding))))
-		for _, cause := range first(finding.Causes, mostCauses) {
+		for _, cause := range lists.First(finding.Causes, mostCauses) {
 			text := cause.Summary
 			if len(cause.Lines) > 0 {
 				place := fmt.Sprintf("Line %d", cause.Lines[0])
@@ -90,17 +91,15 @@ type agentGroup struct {
 	site.Tally
 }
 
-func agentGroups(r *audit.Result) (groups []agentGroup) {
+func agentGroups(r *audit.Result) []agentGroup {
+	var groups lists.Groups[string, agentGroup]
 	for i, agent := range r.Site.Agents {
 		tally := r.Agents[i].Tally
-		at := slices.IndexFunc(groups, func(g agentGroup) bool { return g.Purpose == agent.Purpose && g.Tally == tally })
-		if at < 0 {
-			at, groups = len(groups), append(groups, agentGroup{Purpose: agent.Purpose, Tally: tally})
-		}
-		groups[at].Tokens = append(groups[at].Tokens, agent.Token)
+		group := groups.At(fmt.Sprint(agent.Purpose, tally), agentGroup{Purpose: agent.Purpose, Tally: tally})
+		group.Tokens = append(group.Tokens, agent.Token)
 	}
-	slices.SortStableFunc(groups, func(a, b agentGroup) int { return a.Purpose.Compare(b.Purpose) })
-	return groups
+	slices.SortStableFunc(groups.Values, func(a, b agentGroup) int { return a.Purpose.Compare(b.Purpose) })
+	return groups.Values
 }
 
 func (t *terminal) agentTable(r *audit.Result) {

@@ -12,7 +12,7 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 // A Screen is where text for people goes.
@@ -46,7 +46,7 @@ const (
 	cyan   style = "36"
 )
 
-func severityStyle(severity lint.Severity) style {
+func severityStyle(severity finding.Severity) style {
 	return [...]style{green, cyan, yellow, red}[severity]
 }
 

@@ -7,6 +7,7 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/audit/tester"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -35,7 +36,7 @@ func (t *terminal) verdictSummary(test *tester.Test) {
 	t.line()
 	t.paragraph(bold, 0, tallySentence(test))
 	bans := test.Bans()
-	for _, ban := range first(bans, mostBans) {
+	for _, ban := range lists.First(bans, mostBans) {
 		t.labelled(normal, "  - ", normal, 4, banSentence(test, ban))
 	}
 	if more := len(bans) - mostBans; more > 0 {

@@ -9,6 +9,7 @@ import (
 	"robotaudit/audit/tester"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -55,7 +56,7 @@ func (t *terminal) remarks(label string, remarks []tester.Remark) {
 // RemarkSentences say why the first few of some lines do not decide, and count the rest.
 func RemarkSentences(remarks []tester.Remark) (sentences []string) {
 	const most, longest = 6, 70
-	for _, remark := range first(remarks, most) {
+	for _, remark := range lists.First(remarks, most) {
 		sentences = append(sentences, fmt.Sprintf(`"%s" (line %d) %s.`, shorten(remark.Text, longest), remark.Line, remark.Why))
 	}
 	if more := len(remarks) - most; more > 0 {
@@ -84,7 +85,7 @@ func (m LineMark) String() string {
 func LineMarks(e tester.Explanation, most int) map[int]LineMark {
 	marks := map[int]LineMark{}
 	mark := func(as LineMark, lines ...int) {
-		for _, line := range first(lines, most) {
+		for _, line := range lists.First(lines, most) {
 			marks[line] = max(marks[line], as)
 		}
 	}
@@ -93,7 +94,7 @@ func LineMarks(e tester.Explanation, most int) map[int]LineMark {
 	}
 	for _, c := range e.Cases {
 		mark(groupMark, c.Groups...)
-		for _, remark := range first(c.Others, most) {
+		for _, remark := range lists.First(c.Others, most) {
 			mark(lostMark, remark.Line)
 		}
 		if c.Rule != nil && c.Rule.Blocks() {

@@ -8,6 +8,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/audit/tester"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -73,7 +74,7 @@ func (t *terminal) verdictTable(test *tester.Test) {
 	}
 	rowsOf := site.PerRuling(func(ruling *site.Ruling) []verdictRow { return verdictRows(test.Outcomes(ruling)) })
 	columns := verdictColumns{url: len(heading), screen: t.screen.Width}
-	for _, entry := range first(test.Entries, measured) {
+	for _, entry := range lists.First(test.Entries, measured) {
 		columns.url = max(columns.url, min(len(show(entry.URL)), widest))
 		if test.Weighted {
 			columns.clicks = max(columns.clicks, len("Clicks"), len(words.Number(entry.Weight)))

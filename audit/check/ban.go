@@ -83,7 +83,7 @@ func (s *subject) opening(b ban, urls []Mention, things string) Cause {
 		ways = append(ways, narrowing)
 	}
 	if lines := exceptionsFor(b.rule, urls); lines != nil && !matcher.IsBlanket(b.rule.Pattern) && (urls[0].URL.Type == site.Asset || s.closedBy(b) > len(urls)) {
-		ways = append(ways, func(rule *matcher.Rule) edit { return edit{line: rule.Line, keep: true, add: lines} })
+		ways = append(ways, func(rule *matcher.Rule) edit { return adding(rule.Line, lines) })
 	}
 	cause.repair = &repair{works: giving(site.Allowed, s.boundBy(b), urls)}
 	for _, way := range append(ways, removing, reversing) {

@@ -4,47 +4,58 @@ import (
 	"fmt"
 
 	"robotaudit/audit/site"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 )
 
 func blockChecks() []Check {
 	return []Check{{
-		ID: sitemapURLBlocked, Severity: lint.Critical,
-		Title: "Pages in the sitemap are blocked",
-		Explanation: "The sitemap asks search engines to list these pages and robots.txt forbids reading them. " +
-			"They cannot rank on their content, and drop out of results or show with no description.",
-		Fix:   "Open the pages that should be found. Take the others out of the sitemap.",
+		Info: finding.Info{
+			ID: sitemapURLBlocked, Severity: finding.Critical,
+			Title: "Pages in the sitemap are blocked",
+			Explanation: "The sitemap asks search engines to list these pages and robots.txt forbids reading them. " +
+				"They cannot rank on their content, and drop out of results or show with no description.",
+			Fix: "Open the pages that should be found. Take the others out of the sitemap.",
+		},
 		needs: []need{needRobots(), needSitemap(), needEverySitemap()},
 		run:   blockedInSitemap,
 	}, {
-		ID: "listed-url-blocked", Severity: lint.Critical,
-		Title:       "Pages in your URL list are blocked",
-		Explanation: "Search engines may not read these pages, so the visits that they bring will fall away.",
-		Fix:         "Open the pages that should go on bringing visits.",
-		needs:       []need{needList().orNothing(), needRobots()},
-		run:         listedButBlocked,
+		Info: finding.Info{
+			ID: "listed-url-blocked", Severity: finding.Critical,
+			Title:       "Pages in your URL list are blocked",
+			Explanation: "Search engines may not read these pages, so the visits that they bring will fall away.",
+			Fix:         "Open the pages that should go on bringing visits.",
+		},
+		needs: []need{needList().orNothing(), needRobots()},
+		run:   listedButBlocked,
 	}, {
-		ID: siteNoindexed, Severity: lint.Critical,
-		Title:       "The site asks not to be indexed",
-		Explanation: "A noindex on the start page or on nearly every page takes the site out of search results, whatever robots.txt allows.",
-		Fix:         "Unless this is a staging site, remove the robots meta tag or X-Robots-Tag header. It is often a CMS setting left on after launch.",
-		needs:       []need{needPages(), needSight()},
-		run:         siteNoindex,
+		Info: finding.Info{
+			ID: siteNoindexed, Severity: finding.Critical,
+			Title:       "The site asks not to be indexed",
+			Explanation: "A noindex on the start page or on nearly every page takes the site out of search results, whatever robots.txt allows.",
+			Fix:         "Unless this is a staging site, remove the robots meta tag or X-Robots-Tag header. It is often a CMS setting left on after launch.",
+		},
+		needs: []need{needPages(), needSight()},
+		run:   siteNoindex,
 	}, {
-		ID: "blocked-noindex", Severity: lint.Warning,
-		Title: "A noindex is hidden behind a block",
-		Explanation: "A crawler that may not fetch a page never sees its noindex, " +
-			"so the URL can stay in search results for as long as anything links to it.",
-		Fix:   "Open these pages, so that the noindex is seen and takes effect.",
+		Info: finding.Info{
+			ID: "blocked-noindex", Severity: finding.Warning,
+			Title: "A noindex is hidden behind a block",
+			Explanation: "A crawler that may not fetch a page never sees its noindex, " +
+				"so the URL can stay in search results for as long as anything links to it.",
+			Fix: "Open these pages, so that the noindex is seen and takes effect.",
+		},
 		needs: []need{needPages(), needRobots(), needBlockedPages(), needSight(), needFinish()},
 		run:   hiddenNoindex,
 	}, {
-		ID: "blocked-but-linked", Severity: lint.Notice,
-		Title: "Blocked pages are linked from open ones",
-		Explanation: "Search engines can list a linked URL that they may not read, with no title or description. " +
-			"For a cart or a login that is normal.",
-		Fix:   "Check that no real content is among them. To keep a page out of results, open it and give it a noindex.",
+		Info: finding.Info{
+			ID: "blocked-but-linked", Severity: finding.Notice,
+			Title: "Blocked pages are linked from open ones",
+			Explanation: "Search engines can list a linked URL that they may not read, with no title or description. " +
+				"For a cart or a login that is normal.",
+			Fix: "Check that no real content is among them. To keep a page out of results, open it and give it a noindex.",
+		},
 		needs: []need{needPages(), needRobots(), needSight(), needFinish()},
 		run:   blockedButLinked,
 	}}
@@ -58,7 +69,7 @@ func blockedInSitemap(s *subject) []Cause {
 	return s.byBan(foundIn(site.InSitemap)).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "sitemap URL"))
 		if allURLs(urls, func(u *site.URL) bool { return isPersonal(u) && u.Weight == 0 }) {
-			cause.Severity, cause.repair = lint.Warning, nil
+			cause.Severity, cause.repair = finding.Warning, nil
 			cause.Fix = "A cart, login or account page is rightly closed. Take it out of the sitemap."
 		} else if allURLs(urls, func(u *site.URL) bool { return looksPrivate(u) && u.Weight == 0 }) {
 			cause.repair = nil // opening them could do more harm than the fault
@@ -89,7 +100,7 @@ func listedButBlocked(s *subject) []Cause {
 
 // harmOfClosing weighs listed URLs against all the site's clicks. Ones that look
 // like a search or a filter are still its real pages if they bring a good share.
-func harmOfClosing(urls []Mention, all int64) lint.Severity {
+func harmOfClosing(urls []Mention, all int64) finding.Severity {
 	const goodShare = 20 // one part in
 	var clicks int64
 	for _, m := range urls {
@@ -98,11 +109,11 @@ func harmOfClosing(urls []Mention, all int64) lint.Severity {
 	switch {
 	case anyURL(urls, func(u *site.URL) bool { return u.Weight > 0 && !isUtility(u) }),
 		clicks > 0 && clicks >= all/goodShare && !allURLs(urls, isPersonal):
-		return lint.Critical
+		return finding.Critical
 	case clicks > 0, !allURLs(urls, isUtility):
-		return lint.Warning
+		return finding.Warning
 	}
-	return lint.Notice
+	return finding.Notice
 }
 
 // noindexedSite returns the pages with a noindex, if they amount to the whole site.

@@ -8,6 +8,7 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -57,7 +58,7 @@ func (s *subject) missCause(m miss, urls []Mention) Cause {
 	var engines []site.Agent
 	for i, line := range m.lines {
 		if line > 0 {
-			engines, cause.Lines = append(engines, s.Engines[i]), withOnce(cause.Lines, line)
+			engines, cause.Lines = append(engines, s.Engines[i]), lists.AppendNew(cause.Lines, line)
 		}
 	}
 	valueAt := func(line int) string { return m.origin.File.Lines[line-1].Value }
@@ -69,7 +70,7 @@ func (s *subject) missCause(m miss, urls []Mention) Cause {
 	}
 	var edits []edit
 	for _, line := range cause.Lines {
-		edits = append(edits, edit{line: line, keep: true, add: respellings(valueAt(line), urls)})
+		edits = append(edits, adding(line, respellings(valueAt(line), urls)))
 	}
 	cause.repair = &repair{choices: [][]edit{edits}, works: giving(site.Blocked, engines, urls)}
 	return cause
@@ -87,7 +88,7 @@ func respellings(value string, urls []Mention) (lines []string) {
 				pieces[i], target = target[at:at+len(text)]+piece[len(text):], target[at+len(text):]
 			}
 		}
-		if lines = withOnce(lines, "Disallow: "+strings.Join(pieces, "*")); len(lines) == most {
+		if lines = lists.AppendNew(lines, "Disallow: "+strings.Join(pieces, "*")); len(lines) == most {
 			break
 		}
 	}

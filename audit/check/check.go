@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"robotaudit/audit/site"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 // The checks that others defer to.
@@ -19,14 +19,9 @@ const (
 	groupLeak         = "group-leak"
 )
 
-// A Check is one kind of finding.
+// A Check is one kind of finding: what it is, the data that it needs, and the search for it.
 type Check struct {
-	ID          string
-	Severity    lint.Severity // the usual one; a cause may be lighter or graver, by its harm
-	Title       string
-	Explanation string // what it costs
-	Fix         string
-
+	finding.Info
 	needs []need
 	run   func(*subject) []Cause
 }
@@ -37,8 +32,9 @@ type subject struct {
 	policy []Statement
 	gaps   []Cause // what the audit could not see
 	blind  string
-	lint   []Cause            // about each of the site's own files
-	found  map[string][]Cause // by each check that has run
+	lint   []Cause // about each of the site's own files
+	checks []Check
+	found  map[string][]Cause // by id, so that no check runs twice
 }
 
 // Options are the user's own expectations.
@@ -63,7 +59,7 @@ func (a Acceptance) holds(now time.Time) bool {
 type Results struct {
 	Findings   []Finding // gravest first
 	Accepted   []Finding
-	Passed     []Check
+	Passed     []finding.Info
 	NotChecked []Skipped
 
 	Complete bool   // no limit, failure or interruption cut the run short
@@ -74,7 +70,7 @@ type Results struct {
 // Skipped is a check that has not passed, though it has no finding: it lacked
 // its data, or what it found is told by another.
 type Skipped struct {
-	Check
+	finding.Info
 	Reason string
 }
 
@@ -83,18 +79,23 @@ func Checks() []Check {
 	return slices.Concat(coverageChecks(), blockChecks(), referenceChecks(), sitemapChecks(), ruleChecks(), policyChecks(), fileChecks())
 }
 
+// Exists reports whether a check has an id.
+func Exists(id string) bool {
+	return slices.ContainsFunc(Checks(), func(c Check) bool { return c.ID == id })
+}
+
 // Run runs every check.
 func Run(s *site.Site, options Options) Results {
-	subject := &subject{Site: s, policy: options.Policy, lint: lintFiles(s), found: map[string][]Cause{}}
+	subject := &subject{Site: s, policy: options.Policy, lint: lintFiles(s), checks: Checks(), found: map[string][]Cause{}}
 	results := subject.coverage()
-	for _, check := range Checks() {
+	for _, check := range subject.checks {
 		switch causes, reason := subject.run(check); {
 		case len(causes) > 0:
-			results.add(NewFinding(check, causes), options)
+			results.add(NewFinding(check.Info, causes), options)
 		case reason != "":
-			results.NotChecked = append(results.NotChecked, Skipped{check, reason})
+			results.NotChecked = append(results.NotChecked, Skipped{check.Info, reason})
 		default:
-			results.Passed = append(results.Passed, check)
+			results.Passed = append(results.Passed, check.Info)
 		}
 	}
 	// Stable, so that findings of one severity keep the order of Checks, in
@@ -109,30 +110,42 @@ func (s *subject) run(check Check) (causes []Cause, reason string) {
 	if reason = s.lacks(check.needs, true); reason != "" {
 		return nil, reason
 	}
-	for _, cause := range check.run(s) {
+	for _, cause := range s.search(check) {
 		if cause.toldBy == "" {
 			causes = append(causes, cause)
 		} else {
 			reason = "it is reported under " + cause.toldBy
 		}
 	}
-	s.found[check.ID] = causes
 	return causes, cmp.Or(reason, s.lacks(check.needs, false))
 }
 
-func (r *Results) add(finding Finding, options Options) {
+func (s *subject) search(check Check) []Cause {
+	if _, done := s.found[check.ID]; !done {
+		s.found[check.ID] = check.run(s)
+	}
+	return s.found[check.ID]
+}
+
+// causesOf returns what another check finds, wherever it stands in [Checks].
+func (s *subject) causesOf(id string) []Cause {
+	causes, _ := s.run(s.checks[slices.IndexFunc(s.checks, func(c Check) bool { return c.ID == id })])
+	return causes
+}
+
+func (r *Results) add(f Finding, options Options) {
 	for _, acceptance := range options.Accept {
-		if acceptance.ID == finding.ID && acceptance.holds(options.Now) {
-			finding.Acceptance = acceptance
-			r.Accepted = append(r.Accepted, finding)
+		if acceptance.ID == f.ID && acceptance.holds(options.Now) {
+			f.Acceptance = acceptance
+			r.Accepted = append(r.Accepted, f)
 			return
 		}
 	}
-	r.Findings = append(r.Findings, finding)
+	r.Findings = append(r.Findings, f)
 }
 
 // Worst returns the gravest severity found, or 0 if nothing was.
-func (r *Results) Worst() lint.Severity {
+func (r *Results) Worst() finding.Severity {
 	if len(r.Findings) == 0 {
 		return 0
 	}
@@ -140,9 +153,9 @@ func (r *Results) Worst() lint.Severity {
 }
 
 // CountOf returns how many findings have a severity.
-func (r *Results) CountOf(severity lint.Severity) (count int) {
-	for _, finding := range r.Findings {
-		if finding.Severity == severity {
+func (r *Results) CountOf(severity finding.Severity) (count int) {
+	for _, f := range r.Findings {
+		if f.Severity == severity {
 			count++
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 func TestAHealthySiteHasNothingToPutRight(t *testing.T) {
@@ -51,7 +51,7 @@ Sitemap: {origin}/sitemap.xml
 	}
 	for _, shop.fetchBlocked = range []bool{false, true} {
 		result := shop.audit(t)
-		if headline := result.Headline(); result.Worst() > lint.Notice || headline.Severity != 0 || !result.Complete {
+		if headline := result.Headline(); result.Worst() > finding.Notice || headline.Severity != 0 || !result.Complete {
 			t.Errorf("%s%s", headline.Text, told(result))
 		}
 	}
@@ -100,7 +100,7 @@ func TestAcceptanceHoldsThroughItsLastDay(t *testing.T) {
 			j.Checks.Accept, j.Checks.Now = []check.Acceptance{c.accept}, c.now
 		}}.audit(t)
 		expectOutcome(t, result, id, c.want)
-		if c.want == "accepted" && (result.Accepted[0].Acceptance != c.accept || result.Worst() == lint.Critical) {
+		if c.want == "accepted" && (result.Accepted[0].Acceptance != c.accept || result.Worst() == finding.Critical) {
 			t.Errorf("got %+v%s", result.Accepted[0].Acceptance, told(result))
 		}
 	}
@@ -109,7 +109,7 @@ func TestAcceptanceHoldsThroughItsLastDay(t *testing.T) {
 func TestNothingAboutRulesPassesWithoutThem(t *testing.T) {
 	result := scene{robots: challenge, sitemap: []string{"/", "/about"}, clicks: map[string]int64{"/about": 1}}.audit(t)
 	for _, c := range result.Passed {
-		if !c.AboutCoverage() && c.ID != "sitemap-broken" {
+		if !(check.Finding{Info: c}).AboutCoverage() && c.ID != "sitemap-broken" {
 			t.Errorf("%s passed", c.ID)
 		}
 	}

@@ -7,38 +7,42 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
 func coverageChecks() []Check {
 	return []Check{{
-		ID: "robots-unreachable", Severity: lint.Critical,
-		Title: "robots.txt could not be read",
-		Explanation: "Without the file, nobody can say which URLs are open. Google stops crawling a site " +
-			"whose robots.txt fails, so this can cost as much as blocking everything.",
-		Fix: "Make /robots.txt answer 200 with the file, or 404 if there is none, and exempt it from bot protection and logins.",
+		Info: finding.Info{
+			ID: "robots-unreachable", Severity: finding.Critical,
+			Title: "robots.txt could not be read",
+			Explanation: "Without the file, nobody can say which URLs are open. Google stops crawling a site " +
+				"whose robots.txt fails, so this can cost as much as blocking everything.",
+			Fix: "Make /robots.txt answer 200 with the file, or 404 if there is none, and exempt it from bot protection and logins.",
+		},
 		run: unreachableRobots,
 	}, {
-		ID: "crawl-limited", Severity: lint.Warning,
-		Title:       "The audit did not see the whole site",
-		Explanation: "Counts cover only what was seen, and faults may remain in the rest.",
-		Fix:         "Remove the cause, and audit again.",
-		run:         func(s *subject) []Cause { return s.gaps },
+		Info: finding.Info{
+			ID: "crawl-limited", Severity: finding.Warning,
+			Title:       "The audit did not see the whole site",
+			Explanation: "Counts cover only what was seen, and faults may remain in the rest.",
+			Fix:         "Remove the cause, and audit again.",
+		},
+		run: func(s *subject) []Cause { return s.gaps },
 	}}
 }
 
-// AboutCoverage reports whether the check is about what the audit could not see.
-func (c Check) AboutCoverage() bool {
-	return slices.ContainsFunc(coverageChecks(), func(other Check) bool { return other.ID == c.ID })
+// AboutCoverage reports whether the finding is about what the audit could not see.
+func (f Finding) AboutCoverage() bool {
+	return slices.ContainsFunc(coverageChecks(), func(other Check) bool { return other.ID == f.ID })
 }
 
 // coverage works out how much of the site the run saw.
 func (s *subject) coverage() Results {
 	var results Results
 	if blindness, failed := s.blindness(); blindness.Summary != "" {
-		blindness.Severity = lint.Critical
+		blindness.Severity = finding.Critical
 		s.gaps, s.blind, results.Failed = []Cause{blindness}, blindness.Summary, failed
 	}
 	s.gaps = slices.Concat(s.gaps, s.earlyEnd(), s.limitsReached(), s.failedPages(), s.unreadSitemaps(), s.unjudgedPages())
@@ -72,13 +76,13 @@ func unreachableRobots(s *subject) (causes []Cause) {
 		case !home && pages+assets == 0:
 			continue
 		case origin.Own && robotsfile.Forbidden(origin.Robots):
-			cause.Severity = lint.Warning
+			cause.Severity = finding.Warning
 		case origin.Known(), !home && origin.Robots.Outcome == store.RobotsNotContacted:
 			continue
 		case origin.Robots.Outcome == store.RobotsNotContacted && s.Run.Settings.SameOrigin:
 			cause.Fix = "Audit the site's final address, with https and www as it has them, or leave out --same-origin."
 		case !origin.Own && pages == 0: // a third party's trouble, which touches only assets
-			cause.Severity = lint.Warning
+			cause.Severity = finding.Warning
 		}
 		cause.Addresses = []string{origin.Name.RobotsTxt().String()}
 		causes = append(causes, cause)

@@ -7,31 +7,37 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
+	"robotaudit/matcher/generate"
 )
 
-// An edit replaces one line of a file, or adds lines below it.
-type edit struct {
-	line int
-	keep bool
-	add  []string
+// An edit is one change to a file.
+type edit func(*generate.Document)
+
+func adding(below int, lines []string) edit {
+	return func(d *generate.Document) { d.InsertAfter(below, lines) }
+}
+
+// replacing puts lines in a rule's place, or removes it if there are none. Its comment stays.
+func replacing(rule *matcher.Rule, lines ...string) edit {
+	return func(d *generate.Document) { d.Replace(rule.Line, strings.Join(lines, "\n")) }
 }
 
 // narrowing confines a rule such as "/admin" to that page and folder.
 func narrowing(rule *matcher.Rule) edit {
 	line := "Disallow: " + rule.Value
-	return edit{line: rule.Line, add: []string{line + "$", line + "/", line + "?"}}
+	return replacing(rule, line+"$", line+"/", line+"?")
 }
 
 func removing(rule *matcher.Rule) edit {
 	if len(rule.Group.Rules) == 1 { // with no rule left, the group would run into the next
-		return edit{line: rule.Line, add: []string{"Disallow:"}}
+		return replacing(rule, "Disallow:")
 	}
-	return edit{line: rule.Line}
+	return replacing(rule)
 }
 
 // reversing opens a rule's URLs where removing it would leave them to a shorter ban.
 func reversing(rule *matcher.Rule) edit {
-	return edit{line: rule.Line, add: []string{"Allow: " + rule.Value}}
+	return replacing(rule, "Allow: "+rule.Value)
 }
 
 // exceptionsFor returns Allow lines that open just these URLs, or their kinds
@@ -53,22 +59,4 @@ func exceptionsFor(rule *matcher.Rule, urls []Mention) (lines []string) {
 		}
 	}
 	return lines
-}
-
-// edited returns a file's text with the edits made.
-func edited(file *matcher.File, edits []edit) string {
-	var text strings.Builder
-	for _, line := range file.Lines {
-		lines := []string{line.Text}
-		if i := slices.IndexFunc(edits, func(e edit) bool { return e.line == line.Number }); i >= 0 {
-			if !edits[i].keep {
-				lines = nil
-			}
-			lines = append(lines, edits[i].add...)
-		}
-		for _, written := range lines {
-			text.WriteString(written + "\n")
-		}
-	}
-	return text.String()
 }

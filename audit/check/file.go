@@ -9,6 +9,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/generate"
 	"robotaudit/matcher/lint"
 )
 
@@ -17,7 +18,7 @@ func fileChecks() []Check {
 	var checks []Check
 	for _, c := range lint.Checks() {
 		checks = append(checks, Check{
-			ID: c.ID, Severity: c.Severity, Title: c.Title, Explanation: c.Explanation, Fix: c.Fix,
+			Info:  c.Info,
 			needs: []need{needRobots()},
 			run: func(s *subject) []Cause {
 				causes := slices.DeleteFunc(slices.Clone(s.lint), func(cause Cause) bool { return cause.id != c.ID })
@@ -42,7 +43,7 @@ func (s *subject) weighAgainstSite(cause *Cause) {
 	case lint.BlocksAssets:
 		if s.shows(assetBlocked, cause, func(line int) int { return line }) {
 			cause.toldBy = assetBlocked
-		} else if len(s.found[assetBlocked]) == 0 && s.lacks([]need{needPages(), needSight(), needWholeCrawl()}, false) == "" {
+		} else if len(s.causesOf(assetBlocked)) == 0 && s.lacks([]need{needPages(), needSight(), needWholeCrawl()}, false) == "" {
 			cause.lighten("No page that was crawled loads such a file, so this matters only if a script does.")
 		}
 	}
@@ -51,7 +52,7 @@ func (s *subject) weighAgainstSite(cause *Cause) {
 // shows reports whether a check has found a cause at the place of each of another cause's lines.
 func (s *subject) shows(id string, cause *Cause, placeOf func(line int) int) bool {
 	return len(cause.Lines) > 0 && !slices.ContainsFunc(cause.Lines, func(line int) bool {
-		return !slices.ContainsFunc(s.found[id], func(found Cause) bool {
+		return !slices.ContainsFunc(s.causesOf(id), func(found Cause) bool {
 			return found.Origin == cause.Origin && slices.Contains(found.Lines, placeOf(line))
 		})
 	})
@@ -79,7 +80,7 @@ func lintFiles(s *site.Site) (causes []Cause) {
 	return causes
 }
 
-func fileCause(known agents.Catalogue, origin *site.Origin, finding lint.Finding, all []lint.Finding) Cause {
+func fileCause(known agents.Catalogue, origin *site.Origin, finding lint.Problem, all []lint.Problem) Cause {
 	cause := Cause{id: finding.ID, Severity: finding.Severity, Summary: finding.Message, Fix: finding.Fix, Origin: origin}
 	if finding.Line > 0 {
 		others := slices.DeleteFunc(slices.Clone(finding.Lines), func(line int) bool { return line == finding.Line })
@@ -89,7 +90,7 @@ func fileCause(known agents.Catalogue, origin *site.Origin, finding lint.Finding
 	case finding.Corrected == "":
 	case len(cause.Lines) == 1:
 		cause.repair = &repair{
-			choices: [][]edit{{{line: finding.Line, add: corrected}}},
+			choices: [][]edit{{func(d *generate.Document) { d.Rewrite(finding.Line, finding.Corrected) }}},
 			works: func(edited *matcher.File) bool {
 				return linesWith(finding.ID, lint.File(known, edited)) < linesWith(finding.ID, all)
 			},
@@ -100,7 +101,7 @@ func fileCause(known agents.Catalogue, origin *site.Origin, finding lint.Finding
 	return cause
 }
 
-func linesWith(id string, findings []lint.Finding) (count int) {
+func linesWith(id string, findings []lint.Problem) (count int) {
 	for _, finding := range findings {
 		if finding.ID == id {
 			count += len(finding.Lines)

@@ -6,22 +6,23 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
 // A Finding is everything that one check found.
 type Finding struct {
-	Check              // with the Severity of its gravest cause
-	Count      int     // distinct URLs or lines
-	Weight     int64   // their clicks
-	Causes     []Cause // gravest first, then by clicks and size
-	Acceptance Acceptance
+	finding.Info         // with the Severity of its gravest cause
+	Count        int     // distinct URLs or lines
+	Weight       int64   // their clicks
+	Causes       []Cause // gravest first, then by clicks and size
+	Acceptance   Acceptance
 }
 
 // A Cause is one thing to put right, such as one rule, with all that it affects.
 type Cause struct {
-	Severity lint.Severity
+	Severity finding.Severity
 	Summary  string
 	Fix      string // when there is more to say than the check's own
 
@@ -78,10 +79,10 @@ func (f Finding) Extent() string {
 }
 
 // lighten makes a cause a notice, which has its own advice and no patch.
-func (c *Cause) lighten(fix string) { c.Severity, c.Fix = lint.Notice, fix }
+func (c *Cause) lighten(fix string) { c.Severity, c.Fix = finding.Notice, fix }
 
 // NewFinding puts a check's causes in order, and counts them.
-func NewFinding(check Check, causes []Cause) Finding {
+func NewFinding(check finding.Info, causes []Cause) Finding {
 	for i := range causes {
 		cause := &causes[i]
 		cause.Severity = cmp.Or(cause.Severity, check.Severity)
@@ -95,10 +96,10 @@ func NewFinding(check Check, causes []Cause) Finding {
 	slices.SortStableFunc(causes, func(a, b Cause) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Weight, a.Weight), len(b.URLs)-len(a.URLs))
 	})
-	finding := Finding{Check: check, Causes: causes}
-	finding.Severity = causes[0].Severity
-	finding.countDistinct()
-	return finding
+	f := Finding{Info: check, Causes: causes}
+	f.Severity = causes[0].Severity
+	f.countDistinct()
+	return f
 }
 
 // countDistinct counts a URL once though two rules block it, one for each engine.
@@ -129,28 +130,19 @@ func (f *Finding) countDistinct() {
 }
 
 // A Grouping sorts URLs into causes, which stay in the order first met.
-type Grouping[K comparable] struct {
-	keys []K
-	urls map[K][]Mention
-}
+type Grouping[K comparable] struct{ groups lists.Groups[K, []Mention] }
 
 // Add puts a URL under a key.
 func (g *Grouping[K]) Add(key K, mention Mention) {
-	if g.urls == nil {
-		g.urls = map[K][]Mention{}
-	}
-	if g.urls[key] == nil {
-		g.keys = append(g.keys, key)
-	}
-	g.urls[key] = append(g.urls[key], mention)
+	urls := g.groups.At(key, nil)
+	*urls = append(*urls, mention)
 }
 
 // Causes returns a cause for each key, with its URLs.
-func (g *Grouping[K]) Causes(describe func(key K, urls []Mention) Cause) []Cause {
-	var causes []Cause
-	for _, key := range g.keys {
-		cause := describe(key, g.urls[key])
-		cause.URLs = g.urls[key]
+func (g *Grouping[K]) Causes(describe func(key K, urls []Mention) Cause) (causes []Cause) {
+	for i, urls := range g.groups.Values {
+		cause := describe(g.groups.Keys[i], urls)
+		cause.URLs = urls
 		causes = append(causes, cause)
 	}
 	return causes

@@ -8,6 +8,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -31,7 +32,7 @@ func groupLeaks(s *subject) []Cause {
 				leaks[group] = &leak{origin: ruling.Origin, group: group}
 			}
 			l := leaks[group]
-			found, l.crawlers, l.lost = withOnce(found, l), withOnce(l.crawlers, agent), withOnce(l.lost, ruling.Rule(s.Anyone))
+			found, l.crawlers, l.lost = lists.AppendNew(found, l), lists.AppendNew(l.crawlers, agent), lists.AppendNew(l.lost, ruling.Rule(s.Anyone))
 		}
 		return found
 	})
@@ -55,7 +56,7 @@ func (s *subject) escapes(agent site.Agent, ruling *site.Ruling) bool {
 }
 
 func (s *subject) leakCause(l *leak, urls []Mention) Cause {
-	repeat := edit{line: l.group.Agents[len(l.group.Agents)-1].Number, keep: true, add: s.rulesToRepeat(l)}
+	repeat := adding(l.group.Agents[len(l.group.Agents)-1].Number, s.rulesToRepeat(l))
 	cause := Cause{
 		Summary: fmt.Sprintf("%s may crawl %s that the * group closes.", listOf(l.crawlers), words.Count(len(urls), "page")),
 		Origin:  l.origin, Lines: []int{l.group.Agents[0].Number},
@@ -84,11 +85,4 @@ func (s *subject) rulesToRepeat(l *leak) (lines []string) {
 // the crawlers that sites open up to for images, advertising and link previews.
 func collectsPages(agent site.Agent) bool {
 	return agent.Kind != agents.ControlToken && !agent.MediaOnly && agent.Purpose != agents.Ads && agent.Purpose != agents.Social
-}
-
-func withOnce[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }

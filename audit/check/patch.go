@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -9,7 +10,8 @@ import (
 	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/generate"
 )
 
 // Each patch is tried on the file and replayed over every URL, so only the causes that matter most get one.
@@ -46,11 +48,11 @@ func suggestPatches(s *site.Site, findings []Finding) {
 	left := min(maxPatches, max(1, maxReplayed/(1+pages+assets+urlsPerLine*len(s.Home.File.Lines))))
 	// Every finding's first cause comes before any finding's second.
 	for rank := range maxPatches {
-		for _, finding := range findings {
-			if rank >= len(finding.Causes) || left == 0 {
+		for _, f := range findings {
+			if rank >= len(f.Causes) || left == 0 {
 				continue
 			}
-			if cause := &finding.Causes[rank]; cause.repair != nil && cause.Origin == s.Home && cause.Severity > lint.Notice {
+			if cause := &f.Causes[rank]; cause.repair != nil && cause.Origin == s.Home && cause.Severity > finding.Notice {
 				cause.Patch = newPatch(s, cause)
 				left--
 			}
@@ -60,11 +62,19 @@ func suggestPatches(s *site.Site, findings []Finding) {
 
 // newPatch makes the first of a cause's repairs that works, or returns nil.
 func newPatch(s *site.Site, cause *Cause) *Patch {
+	var original strings.Builder // with plain line endings, as a diff shows them
+	for _, line := range s.Home.File.Lines {
+		original.WriteString(line.Text + "\n")
+	}
 	for _, edits := range cause.repair.choices {
-		text := edited(s.Home.File, edits)
+		document := generate.NewDocument(original.String())
+		for _, apply := range edits {
+			apply(document)
+		}
+		text := document.String()
 		if file := matcher.Parse([]byte(text)); cause.repair.works(file) {
 			return &Patch{
-				Diff:   udiff.Unified("robots.txt", "robots.txt", edited(s.Home.File, nil), text),
+				Diff:   udiff.Unified("robots.txt", "robots.txt", original.String(), text),
 				Mended: len(cause.URLs), Others: sideEffects(s, file, cause.URLs),
 			}
 		}

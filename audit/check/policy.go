@@ -8,7 +8,8 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -22,10 +23,12 @@ type Statement struct {
 
 func policyChecks() []Check {
 	return []Check{{
-		ID: "policy-violated", Severity: lint.Critical,
-		Title:       "The site does not do what its policy says",
-		Explanation: "The configuration states who should and should not crawl these pages, and robots.txt says otherwise.",
-		Fix:         "Change robots.txt, or the policy if that is out of date. `robotaudit generate --config` writes a file that satisfies it.",
+		Info: finding.Info{
+			ID: "policy-violated", Severity: finding.Critical,
+			Title:       "The site does not do what its policy says",
+			Explanation: "The configuration states who should and should not crawl these pages, and robots.txt says otherwise.",
+			Fix:         "Change robots.txt, or the policy if that is out of date. `robotaudit generate --config` writes a file that satisfies it.",
+		},
 		needs: []need{
 			when(func(s *subject) bool { return len(s.policy) == 0 }, "no policy was stated").orNothing(),
 			needRobots(),
@@ -104,7 +107,7 @@ func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
 	breaks := func(ruling *site.Ruling, target string) bool {
 		found := offenders(promises, ruling, target)
 		for _, token := range found {
-			tokens = withOnce(tokens, token)
+			tokens = lists.AppendNew(tokens, token)
 			if rule := ruling.Rule(s.Agent(token)); cause.Origin == nil && rule != nil {
 				cause.Origin, cause.Lines = ruling.Origin, []int{rule.Line}
 			}

@@ -5,38 +5,46 @@ import (
 	"strings"
 
 	"robotaudit/audit/site"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
 
 func referenceChecks() []Check {
 	needs := []need{needPages(), needRobots(), needSight(), needFinish()}
 	return []Check{{
-		ID: assetBlocked, Severity: lint.Critical,
-		Title: "Open pages need blocked files",
-		Explanation: "Search engines draw a page as a browser does. Without its CSS and JavaScript they may see it broken or empty, " +
-			"and rank it so. A blocked image stays out of image search.",
-		Fix:   "Open the files that public pages load.",
+		Info: finding.Info{
+			ID: assetBlocked, Severity: finding.Critical,
+			Title: "Open pages need blocked files",
+			Explanation: "Search engines draw a page as a browser does. Without its CSS and JavaScript they may see it broken or empty, " +
+				"and rank it so. A blocked image stays out of image search.",
+			Fix: "Open the files that public pages load.",
+		},
 		needs: slices.Concat(needs, []need{needAssetHosts()}), run: blockedAssets,
 	}, {
-		ID: "canonical-blocked", Severity: lint.Critical,
-		Title: "Canonical or hreflang links point at blocked pages",
-		Explanation: "An open page names a closed one as its main version or its translation. " +
-			"Search engines cannot read the page that they are told to prefer, and may list neither.",
-		Fix:   "Open the target, or point the link at a page that is open.",
+		Info: finding.Info{
+			ID: "canonical-blocked", Severity: finding.Critical,
+			Title: "Canonical or hreflang links point at blocked pages",
+			Explanation: "An open page names a closed one as its main version or its translation. " +
+				"Search engines cannot read the page that they are told to prefer, and may list neither.",
+			Fix: "Open the target, or point the link at a page that is open.",
+		},
 		needs: needs, run: blockedCanonicals,
 	}, {
-		ID: "redirect-blocked", Severity: lint.Warning,
-		Title:       "Redirects lead to blocked pages",
-		Explanation: "A crawler follows the redirect and is stopped at its end, so the old page's standing passes to nothing.",
-		Fix:         "Open the target, or redirect to a page that is open.",
-		needs:       needs, run: blockedRedirects,
+		Info: finding.Info{
+			ID: "redirect-blocked", Severity: finding.Warning,
+			Title:       "Redirects lead to blocked pages",
+			Explanation: "A crawler follows the redirect and is stopped at its end, so the old page's standing passes to nothing.",
+			Fix:         "Open the target, or redirect to a page that is open.",
+		},
+		needs: needs, run: blockedRedirects,
 	}, {
-		ID: "redirect-loop", Severity: lint.Warning,
-		Title:       "Redirects go round in a loop",
-		Explanation: "Neither visitors nor crawlers ever arrive at a page.",
-		Fix:         "Make each of these redirect to a page that answers.",
-		needs:       []need{needPages(), needSight(), needFinish()}, run: redirectLoops,
+		Info: finding.Info{
+			ID: "redirect-loop", Severity: finding.Warning,
+			Title:       "Redirects go round in a loop",
+			Explanation: "Neither visitors nor crawlers ever arrive at a page.",
+			Fix:         "Make each of these redirect to a page that answers.",
+		},
+		needs: []need{needPages(), needSight(), needFinish()}, run: redirectLoops,
 	}}
 }
 
@@ -80,8 +88,8 @@ func (s *subject) standings(heirs func(*site.URL) []*site.URL) map[*site.URL]sta
 }
 
 func blockedAssets(s *subject) []Cause {
-	staging := s.found[siteNoindexed] != nil
-	describe := func(noun string, severity lint.Severity) func(ban, []Mention) Cause {
+	staging := s.causesOf(siteNoindexed) != nil
+	describe := func(noun string, severity finding.Severity) func(ban, []Mention) Cause {
 		return func(b ban, urls []Mention) Cause {
 			cause := s.opening(b, urls, words.Count(len(urls), noun))
 			cause.Severity = severity
@@ -96,8 +104,8 @@ func blockedAssets(s *subject) []Cause {
 		}
 	}
 	return slices.Concat(
-		s.deadEnds(site.AsResource, nil).Causes(describe("CSS or JavaScript file", lint.Critical)),
-		s.deadEnds(site.AsMedia, nil).Causes(describe("image or media file", lint.Warning)))
+		s.deadEnds(site.AsResource, nil).Causes(describe("CSS or JavaScript file", finding.Critical)),
+		s.deadEnds(site.AsMedia, nil).Causes(describe("image or media file", finding.Warning)))
 }
 
 func blockedCanonicals(s *subject) []Cause {
@@ -107,7 +115,7 @@ func blockedCanonicals(s *subject) []Cause {
 		}
 		return []*site.URL{page.Answer.Canonical}
 	})
-	describe := func(noun string, severity lint.Severity) func(ban, []Mention) Cause {
+	describe := func(noun string, severity finding.Severity) func(ban, []Mention) Cause {
 		return func(b ban, urls []Mention) Cause {
 			cause := s.opening(b, urls, words.Count(len(urls), noun))
 			cause.Severity = severity
@@ -118,8 +126,8 @@ func blockedCanonicals(s *subject) []Cause {
 		}
 	}
 	return slices.Concat(
-		s.deadEnds(site.AsCanonical, passed).Causes(describe("canonical target", lint.Critical)),
-		s.deadEnds(site.AsAlternate, nil).Causes(describe("hreflang target", lint.Warning)))
+		s.deadEnds(site.AsCanonical, passed).Causes(describe("canonical target", finding.Critical)),
+		s.deadEnds(site.AsAlternate, nil).Causes(describe("hreflang target", finding.Warning)))
 }
 
 func blockedRedirects(s *subject) []Cause {
@@ -131,7 +139,7 @@ func blockedRedirects(s *subject) []Cause {
 		}
 		switch {
 		case anyURL(urls, func(u *site.URL) bool { return passed[u].clicks > 0 || passed[u].start }):
-			cause.Severity = lint.Critical
+			cause.Severity = finding.Critical
 		case anyURL(urls, func(u *site.URL) bool { return passed[u].inSitemap }):
 		case !b.origin.Own, allURLs(urls, isUtility):
 			cause.lighten("That is normal for a link to a login, a cart or another site.")

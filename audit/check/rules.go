@@ -9,7 +9,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -17,30 +17,38 @@ import (
 func ruleChecks() []Check {
 	needs := []need{needRobots(), needSight(), needFinish()}
 	return []Check{{
-		ID: "prefix-overreach", Severity: lint.Warning,
-		Title:       "A rule catches more than it names",
-		Explanation: `A rule matches every URL that starts with it, so "/admin" also closes "/administration-guide".`,
-		Fix:         "End the rule with / for a folder, or with $ for one page.",
-		needs:       needs, run: overreach,
+		Info: finding.Info{
+			ID: "prefix-overreach", Severity: finding.Warning,
+			Title:       "A rule catches more than it names",
+			Explanation: `A rule matches every URL that starts with it, so "/admin" also closes "/administration-guide".`,
+			Fix:         "End the rule with / for a folder, or with $ for one page.",
+		},
+		needs: needs, run: overreach,
 	}, {
-		ID: "case-mismatch", Severity: lint.Warning,
-		Title:       "A rule misses pages by its letter case",
-		Explanation: `Rules are case-sensitive, so "/Photos/" leaves "/photos/" open. These pages were probably meant to be closed.`,
-		Fix:         "Add the rule in the case that the site's URLs use.",
-		needs:       needs, run: caseMismatches,
+		Info: finding.Info{
+			ID: "case-mismatch", Severity: finding.Warning,
+			Title:       "A rule misses pages by its letter case",
+			Explanation: `Rules are case-sensitive, so "/Photos/" leaves "/photos/" open. These pages were probably meant to be closed.`,
+			Fix:         "Add the rule in the case that the site's URLs use.",
+		},
+		needs: needs, run: caseMismatches,
 	}, {
-		ID: groupLeak, Severity: lint.Warning,
-		Title: "A crawler's own group lets it into closed pages",
-		Explanation: "A crawler that has a group of its own ignores the * group altogether. " +
-			"These pages are closed to everyone else and open to it.",
-		Fix:   "Repeat the general rules in the crawler's group.",
+		Info: finding.Info{
+			ID: groupLeak, Severity: finding.Warning,
+			Title: "A crawler's own group lets it into closed pages",
+			Explanation: "A crawler that has a group of its own ignores the * group altogether. " +
+				"These pages are closed to everyone else and open to it.",
+			Fix: "Repeat the general rules in the crawler's group.",
+		},
 		needs: needs, run: groupLeaks,
 	}, {
-		ID: "origins-disagree", Severity: lint.Warning,
-		Title: "The site's addresses serve different rules",
-		Explanation: "The http, https, www and bare forms of a site each have their own robots.txt. " +
-			"A form that is closed hides its redirects; one that is open exposes what the main file closes.",
-		Fix:   "Redirect every form, its robots.txt too, to the main one.",
+		Info: finding.Info{
+			ID: "origins-disagree", Severity: finding.Warning,
+			Title: "The site's addresses serve different rules",
+			Explanation: "The http, https, www and bare forms of a site each have their own robots.txt. " +
+				"A form that is closed hides its redirects; one that is open exposes what the main file closes.",
+			Fix: "Redirect every form, its robots.txt too, to the main one.",
+		},
 		needs: []need{needRobots().orNothing(), needOtherOrigins()}, run: disagreeingOrigins,
 	}}
 }
@@ -88,7 +96,7 @@ func disagreeingOrigins(s *subject) (causes []Cause) {
 		}
 		hasContent := s.anyPage(func(u *site.URL) bool { return u.Ruling.Origin == origin && u.OK() })
 		if origin.Robots.Outcome == store.RobotsMissing && !hasContent {
-			cause.Severity = lint.Notice // it has no file, and nothing of its own to expose
+			cause.Severity = finding.Notice // it has no file, and nothing of its own to expose
 		}
 		causes = append(causes, cause)
 	}

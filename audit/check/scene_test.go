@@ -94,7 +94,7 @@ func outcomeOf(r *audit.Result, id string) string {
 	switch finding := findingOf(r, id); {
 	case finding.ID != "":
 		return fmt.Sprint(finding.Severity, " ", finding.Count)
-	case slices.ContainsFunc(r.Passed, func(c check.Check) bool { return c.ID == id }):
+	case slices.ContainsFunc(r.Passed, func(c finding.Info) bool { return c.ID == id }):
 		return "passed"
 	case slices.ContainsFunc(r.Accepted, func(f check.Finding) bool { return f.ID == id }):
 		return "accepted"

@@ -7,34 +7,42 @@ import (
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
 func sitemapChecks() []Check {
 	return []Check{{
-		ID: "sitemap-url-not-indexable", Severity: lint.Warning,
-		Title: "The sitemap lists pages that cannot be indexed",
-		Explanation: "A sitemap should list only final, working pages that want to be found. " +
-			"Others waste the crawler's visits and teach it to distrust the sitemap.",
-		Fix:   "Mend the pages that should be found. Take the others out of the sitemap, or list their final address.",
+		Info: finding.Info{
+			ID: "sitemap-url-not-indexable", Severity: finding.Warning,
+			Title: "The sitemap lists pages that cannot be indexed",
+			Explanation: "A sitemap should list only final, working pages that want to be found. " +
+				"Others waste the crawler's visits and teach it to distrust the sitemap.",
+			Fix: "Mend the pages that should be found. Take the others out of the sitemap, or list their final address.",
+		},
 		needs: []need{needPages(), needSitemap(), needEverySitemap(), needSight(), needFinish()},
 		run:   notIndexable,
 	}, {
-		ID: "sitemap-broken", Severity: lint.Warning,
-		Title:       "A sitemap is broken",
-		Explanation: "Search engines may reject the file, and then find new and changed pages late or never.",
-		Fix:         "Mend the file, or stop naming it.",
-		needs:       []need{needSitemap(), needEverySitemap()},
-		run:         brokenSitemaps,
+		Info: finding.Info{
+			ID: "sitemap-broken", Severity: finding.Warning,
+			Title:       "A sitemap is broken",
+			Explanation: "Search engines may reject the file, and then find new and changed pages late or never.",
+			Fix:         "Mend the file, or stop naming it.",
+		},
+		needs: []need{needSitemap(), needEverySitemap()},
+		run:   brokenSitemaps,
 	}, {
-		ID: "orphan-page", Severity: lint.Notice,
-		Title:       "Pages in the sitemap have no link leading to them",
-		Explanation: "Visitors cannot reach these pages, and search engines take a page that nothing links to as unimportant.",
-		Fix:         "Link to the pages that matter. Take the others out of the sitemap.",
-		needs:       []need{needPages(), needSitemap(), needSight().orNothing(), needWholeCrawl().orNothing()},
-		run:         orphans,
+		Info: finding.Info{
+			ID: "orphan-page", Severity: finding.Notice,
+			Title:       "Pages in the sitemap have no link leading to them",
+			Explanation: "Visitors cannot reach these pages, and search engines take a page that nothing links to as unimportant.",
+			Fix:         "Link to the pages that matter. Take the others out of the sitemap.",
+		},
+		needs: []need{needPages(), needSitemap(), needSight().orNothing(), needWholeCrawl().orNothing()},
+		run:   orphans,
 	}}
 }
 
@@ -68,14 +76,12 @@ func notIndexable(s *subject) []Cause {
 	})
 }
 
-func brokenSitemaps(s *subject) (causes []Cause) {
+func brokenSitemaps(s *subject) []Cause {
 	// A generator's fault is in every file that it writes, and is still one cause.
+	var byFault lists.Groups[string, Cause]
 	add := func(sitemap site.Sitemap, fault string) {
-		i := slices.IndexFunc(causes, func(c Cause) bool { return c.Summary == fault })
-		if i < 0 {
-			i, causes = len(causes), append(causes, Cause{Summary: fault})
-		}
-		causes[i].Addresses = append(causes[i].Addresses, sitemap.URL)
+		cause := byFault.At(fault, Cause{Summary: fault})
+		cause.Addresses = append(cause.Addresses, sitemap.URL)
 	}
 	for _, sitemap := range s.Sitemaps {
 		if sitemap.NamedBy == store.NamedByGuess && sitemap.Format == "" { // a site need not have one
@@ -93,6 +99,7 @@ func brokenSitemaps(s *subject) (causes []Cause) {
 			add(sitemap, fmt.Sprintf("%s closes it, so Google does not fetch it.", rule))
 		}
 	}
+	causes := byFault.Values
 	for i, cause := range causes {
 		causes[i].Summary = cause.Addresses[0] + ": " + cause.Summary
 		if more := len(cause.Addresses) - 1; more > 0 {

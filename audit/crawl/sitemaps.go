@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/sitemap"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
 
@@ -34,7 +35,7 @@ type sitemapResult struct {
 func (c *Crawler) readSitemaps(ctx context.Context, stored map[weburl.URL]store.Sitemap) error {
 	jobs := c.firstSitemaps()
 	for ; len(jobs) > 0; jobs = jobs[1:] {
-		for _, job := range jobs[:min(len(jobs), sitemapsAtOnce)] {
+		for _, job := range lists.First(jobs, sitemapsAtOnce) {
 			if _, isStored := stored[job.address]; job.result == nil && !isStored {
 				job.result = make(chan sitemapResult, 1)
 				go func() { job.result <- c.fetchSitemap(ctx, job) }()

@@ -6,27 +6,26 @@ import (
 	"slices"
 
 	"robotaudit/audit/fetch"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
 // probes reads the stored requests that were made under crawlers' names, refusals first.
 func probes(files []store.File) []Probe {
-	var tokens []string
-	own, borrowed := map[string]store.File{}, map[string][]store.File{}
+	own := map[string]store.File{}
+	var borrowed lists.Groups[string, []store.File]
 	for _, file := range files {
 		if file.Agent == "" {
 			own[file.URL] = file
 			continue
 		}
-		if borrowed[file.Agent] == nil {
-			tokens = append(tokens, file.Agent)
-		}
-		borrowed[file.Agent] = append(borrowed[file.Agent], file)
+		answers := borrowed.At(file.Agent, nil)
+		*answers = append(*answers, file)
 	}
 	var refused, others []Probe
-	for _, token := range tokens {
-		if probe := hint(borrowed[token], own); probe.Refused {
+	for _, answers := range borrowed.Values {
+		if probe := hint(answers, own); probe.Refused {
 			refused = append(refused, probe)
 		} else {
 			others = append(others, probe)

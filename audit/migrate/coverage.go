@@ -6,18 +6,18 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/compare"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
 func coverageRules() []rule {
-	return []rule{{check.Check{
-		ID: idNewUnseen, Severity: lint.Critical, Title: "The new site could not be checked in full",
+	return []rule{{finding.Info{
+		ID: idNewUnseen, Severity: finding.Critical, Title: "The new site could not be checked in full",
 		Explanation: "What was not seen may hold any fault, so there can be no go.",
 		Fix:         "Remove the cause and run again. For a login, set ROBOTAUDIT_AUTH=user:password, or pass --cookie or --header.",
-	}, newSiteGaps}, {check.Check{
-		ID: idOldUnseen, Severity: lint.Warning, Title: "Not every old URL is known",
+	}, newSiteGaps}, {finding.Info{
+		ID: idOldUnseen, Severity: finding.Warning, Title: "Not every old URL is known",
 		Explanation: "Pages that the old site's audit never found were not followed, so there can be no go.",
 		Fix:         "Audit the old site to the end and give its folder as --from. If your list has all that matters, pass --accept " + idOldUnseen + ".",
 	}, oldSiteGaps}}

@@ -6,6 +6,7 @@ import (
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 )
 
@@ -19,7 +20,7 @@ const (
 
 // A rule is a check that only a migration has.
 type rule struct {
-	check.Check
+	finding.Info
 	run func(*judge) []check.Cause
 }
 
@@ -34,14 +35,14 @@ func (j *judge) find() {
 			continue
 		}
 		if causes := rule.run(j); len(causes) > 0 {
-			found = append(found, check.NewFinding(rule.Check, causes))
+			found = append(found, check.NewFinding(rule.Info, causes))
 		}
 	}
-	for _, finding := range append(found, j.fromAudit()...) {
-		if j.Options.accepts(finding.ID) && finding.ID != idNewUnseen {
-			j.Accepted = append(j.Accepted, finding)
+	for _, f := range append(found, j.fromAudit()...) {
+		if j.Options.accepts(f.ID) && f.ID != idNewUnseen {
+			j.Accepted = append(j.Accepted, f)
 		} else {
-			j.Findings = append(j.Findings, finding)
+			j.Findings = append(j.Findings, f)
 		}
 	}
 	slices.SortStableFunc(j.Findings, func(a, b check.Finding) int {
@@ -54,20 +55,20 @@ func (j *judge) fromAudit() (findings []check.Finding) {
 	if j.unseen != "" {
 		return nil
 	}
-	for _, finding := range j.New.Findings {
-		causes := slices.DeleteFunc(slices.Clone(finding.Causes), func(cause check.Cause) bool {
-			return cause.Severity == lint.Notice || isAnOutcome(finding.ID, cause)
+	for _, f := range j.New.Findings {
+		causes := slices.DeleteFunc(slices.Clone(f.Causes), func(cause check.Cause) bool {
+			return cause.Severity == finding.Notice || isAnOutcome(f.ID, cause)
 		})
 		for i := range causes {
-			if finding.AboutCoverage() { // what matters of it shows as unchecked URLs
-				causes[i].Severity, causes[i].Fix = lint.Warning, ""
-			} else if j.existsToday(finding.ID, causes[i]) {
-				causes[i].Severity = min(causes[i].Severity-1, lint.Warning)
+			if f.AboutCoverage() { // what matters of it shows as unchecked URLs
+				causes[i].Severity, causes[i].Fix = finding.Warning, ""
+			} else if j.existsToday(f.ID, causes[i]) {
+				causes[i].Severity = min(causes[i].Severity-1, finding.Warning)
 				causes[i].Summary += " The old site has this fault too."
 			}
 		}
 		if len(causes) > 0 {
-			findings = append(findings, check.NewFinding(finding.Check, causes))
+			findings = append(findings, check.NewFinding(f.Info, causes))
 		}
 	}
 	return findings

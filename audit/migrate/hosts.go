@@ -7,27 +7,27 @@ import (
 	"robotaudit/audit/migrate/redirects"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
 func hostRules() []rule {
-	return []rule{{check.Check{
-		ID: "staging-host", Severity: lint.Critical, Title: "The new site names its staging host",
+	return []rule{{finding.Info{
+		ID: "staging-host", Severity: finding.Critical, Title: "The new site names its staging host",
 		Explanation: "If that goes live, search engines are told that the real pages are on a host that they cannot read.",
 		Fix: "Set the site's address to the live one. If the name only follows the host that is asked, pass --accept staging-host. " +
 			"If it is the site's final address, give it as --base-url.",
-	}, stagingNamed}, {check.Check{
-		ID: "old-host", Severity: lint.Critical, Title: "The new site names the old domain",
+	}, stagingNamed}, {finding.Info{
+		ID: "old-host", Severity: finding.Critical, Title: "The new site names the old domain",
 		Explanation: "Its canonicals or sitemaps point back at addresses that redirect to it, so search engines cannot tell which to list.",
 		Fix:         "Name the new domain instead.",
-	}, oldHostNamed}, {check.Check{
-		ID: "canonical-elsewhere", Severity: lint.Critical, Title: "New pages name another page as canonical",
+	}, oldHostNamed}, {finding.Info{
+		ID: "canonical-elsewhere", Severity: finding.Critical, Title: "New pages name another page as canonical",
 		Explanation: "An old URL arrives at a page that asks for a different one to be listed in its place.",
 		Fix:         "Make each page its own canonical, or redirect the old URL to the page that is meant.",
-	}, strayCanonicals}, {check.Check{
-		ID: "redirect-assumed", Severity: lint.Warning, Title: "The old address's redirects could not be tried",
+	}, strayCanonicals}, {finding.Info{
+		ID: "redirect-assumed", Severity: finding.Warning, Title: "The old address's redirects could not be tried",
 		Explanation: "It still serves the old site, so this rehearsal takes it to redirect each path to the same path at the new address.",
 		Fix:         "Set that redirect up, and run again with --verify on launch day.",
 	}, assumedRedirects}}
@@ -56,12 +56,12 @@ func stagingNamed(j *judge) []check.Cause {
 		group.Add(mention.As, check.Mention{URL: page})
 	}
 	causes := group.Causes(func(as store.Naming, urls []check.Mention) check.Cause {
-		noun, place, severity := "page", string(as)+" links", lint.Critical
+		noun, place, severity := "page", string(as)+" links", finding.Critical
 		switch as {
 		case store.InSitemapEntry:
 			noun, place = "sitemap", "entries"
 		case store.InLink:
-			place, severity = "links or assets", lint.Notice // most often made from the host that was asked
+			place, severity = "links or assets", finding.Notice // most often made from the host that was asked
 		}
 		return check.Cause{Severity: severity, Summary: fmt.Sprintf("%s %s %s in %s.",
 			words.Count(len(urls), noun), words.Agree(len(urls), "names", "name"), staging.Host(), place)}
@@ -104,7 +104,7 @@ func oldHostNamed(j *judge) []check.Cause {
 		causes = append(causes, check.Cause{Summary: "Its sitemaps list " + words.Count(len(entries), "URL") + " on " + j.Plan.Old.Host() + ".", URLs: entries})
 	}
 	for i := range causes {
-		causes[i].Severity = lint.Warning
+		causes[i].Severity = finding.Warning
 	}
 	if canonicals != nil {
 		causes = append(causes, check.Cause{Summary: each(canonicals, "its canonical is on "+j.Plan.Old.Host()), URLs: canonicals})
@@ -115,7 +115,7 @@ func oldHostNamed(j *judge) []check.Cause {
 // A stray is one way for a canonical to be wrong.
 type stray struct {
 	clause   string
-	severity lint.Severity
+	severity finding.Severity
 }
 
 func strayCanonicals(j *judge) []check.Cause {
@@ -149,19 +149,19 @@ func (j *judge) strayCanonical(row Row) stray {
 	case was != nil && was.Address == canonical.Address && !isGone(onward.status()):
 		return stray{}
 	case !j.New.Site.Owns(canonical):
-		return stray{"a page on " + canonical.Address.Origin().Host(), lint.Critical}
+		return stray{"a page on " + canonical.Address.Origin().Host(), finding.Critical}
 	case isGone(onward.status()) || onward.loops:
-		return stray{"a page that does not work", lint.Critical}
+		return stray{"a page that does not work", finding.Critical}
 	case was != nil || canonical.Address.Path() == row.Target.Path() && (j.Old == nil || canonical.Address.Path() != "/"):
 		return stray{}
 	case onward.end == row.end:
-		return stray{"an address that redirects back to it", lint.Warning}
+		return stray{"an address that redirects back to it", finding.Warning}
 	case sameName(canonical.Address, row.Target) || j.launch.isHome(row.Target, weburl.URL{}) || indexName.MatchString(row.Target.Path()):
 		return stray{}
 	case j.launch.isHome(canonical.Address, weburl.URL{}) && row.Target.Path() != "/":
-		return stray{"the home page", lint.Critical}
+		return stray{"the home page", finding.Critical}
 	}
-	return stray{"a different page", lint.Warning}
+	return stray{"a different page", finding.Warning}
 }
 
 func assumedRedirects(j *judge) []check.Cause {

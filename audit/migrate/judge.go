@@ -12,7 +12,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/store"
 )
 
@@ -43,7 +43,7 @@ type Result struct {
 	Served             *whatif.Edit // from the approved file to the one served; nil before launch day
 	Notes              []string     // what the verdict rests on
 
-	failOn lint.Severity
+	failOn finding.Severity
 }
 
 // An Amount is some old URLs and their clicks.
@@ -145,9 +145,9 @@ func isGone(status int) bool { return status == http.StatusNotFound || status ==
 
 // noindexedSite returns the new site's pages with a noindex, if the audit found that to be nearly all.
 func (j *judge) noindexedSite() []check.Mention {
-	for _, finding := range j.New.Findings {
-		if finding.ID == idSiteNoindex && finding.Count > 1 {
-			return finding.Causes[0].URLs
+	for _, f := range j.New.Findings {
+		if f.ID == idSiteNoindex && f.Count > 1 {
+			return f.Causes[0].URLs
 		}
 	}
 	return nil

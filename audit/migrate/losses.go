@@ -8,51 +8,51 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
 // outcomeRules gather the old URLs' rows by their cause.
 func outcomeRules() []rule {
-	return []rule{{check.Check{
-		ID: string(NewlyBlocked), Severity: lint.Critical, Title: "Old URLs will be blocked",
+	return []rule{{finding.Info{
+		ID: string(NewlyBlocked), Severity: finding.Critical, Title: "Old URLs will be blocked",
 		Explanation: "Search engines will not be allowed to read these pages, or to see where they have moved, so their rankings lapse.",
 		Fix:         "Remove or narrow the rule. An old address must stay open for its redirect to be seen.",
-	}, withOutcome(NewlyBlocked)}, {check.Check{
-		ID: string(Missing), Severity: lint.Critical, Title: "Old URLs will be missing",
+	}, withOutcome(NewlyBlocked)}, {finding.Info{
+		ID: string(Missing), Severity: finding.Critical, Title: "Old URLs will be missing",
 		Explanation: "Visitors and links meet an error, and search engines drop the page.",
 		Fix:         "Redirect each to the page that replaces it. For pages that are retired on purpose, use --exclude or set a limit.",
-	}, withOutcome(Missing)}, {check.Check{
-		ID: string(Noindex), Severity: lint.Critical, Title: "Old URLs will have a noindex",
+	}, withOutcome(Missing)}, {finding.Info{
+		ID: string(Noindex), Severity: finding.Critical, Title: "Old URLs will have a noindex",
 		Explanation: "The new page asks to be left out of search results.",
 		Fix:         "Remove the robots meta tag or X-Robots-Tag header from these pages.",
-	}, withOutcome(Noindex)}, {check.Check{
-		ID: string(BadRedirect), Severity: lint.Critical, Title: "Old URLs will be redirected badly",
+	}, withOutcome(Noindex)}, {finding.Info{
+		ID: string(BadRedirect), Severity: finding.Critical, Title: "Old URLs will be redirected badly",
 		Explanation: "Search engines give up on loops and long chains, and treat a redirect to an unrelated page as a missing one.",
 		Fix:         "Redirect each in one step to the page that replaces it.",
-	}, withOutcome(BadRedirect)}, {check.Check{
-		ID: string(Unchecked), Severity: lint.Warning, Title: "Old URLs could not be checked",
+	}, withOutcome(BadRedirect)}, {finding.Info{
+		ID: string(Unchecked), Severity: finding.Warning, Title: "Old URLs could not be checked",
 		Explanation: "Nothing is known of what the launch does to these, so there can be no go.",
 		Fix:         "Remove the cause and run again, or leave them out with --exclude.",
-	}, withOutcome(Unchecked)}, {check.Check{
-		ID: string(NewlyExposed), Severity: lint.Warning, Title: "Pages that are closed today will be open",
+	}, withOutcome(Unchecked)}, {finding.Info{
+		ID: string(NewlyExposed), Severity: finding.Warning, Title: "Pages that are closed today will be open",
 		Explanation: "They can start to appear in search results. It happens when pages move and their rule does not.",
 		Fix:         "If they should stay out, carry the rule or the noindex over to their new address.",
-	}, withOutcome(NewlyExposed)}, {check.Check{
-		ID: "temporary-redirect", Severity: lint.Warning, Title: "Redirects are temporary",
+	}, withOutcome(NewlyExposed)}, {finding.Info{
+		ID: "temporary-redirect", Severity: finding.Warning, Title: "Redirects are temporary",
 		Explanation: "Search engines may keep the old address in their results, and pass its standing on late.",
 		Fix:         "Answer 301 or 308 instead.",
-	}, redirected(func(row Row) bool { return row.Temporary }, "passes through a 302, 303 or 307")}, {check.Check{
-		ID: "redirect-to-home", Severity: lint.Warning, Title: "A few pages are redirected to the home page",
+	}, redirected(func(row Row) bool { return row.Temporary }, "passes through a 302, 303 or 307")}, {finding.Info{
+		ID: "redirect-to-home", Severity: finding.Warning, Title: "A few pages are redirected to the home page",
 		Explanation: "Search engines treat that as a missing page, unless the home page really replaces it.",
 		Fix:         "Redirect each to its nearest equivalent.",
-	}, redirected(func(row Row) bool { return row.toHome }, "is sent to the home page")}, {check.Check{
-		ID: "redirect-funnel", Severity: lint.Warning, Title: "Many pages are redirected to one",
+	}, redirected(func(row Row) bool { return row.toHome }, "is sent to the home page")}, {finding.Info{
+		ID: "redirect-funnel", Severity: finding.Warning, Title: "Many pages are redirected to one",
 		Explanation: "Unless that page really replaces them all, search engines treat them as missing.",
 		Fix:         "Redirect each to its nearest equivalent.",
-	}, funnels}, {check.Check{
-		ID: idSoft404, Severity: lint.Warning, Title: "The new site answers for addresses that do not exist",
+	}, funnels}, {finding.Info{
+		ID: idSoft404, Severity: finding.Warning, Title: "The new site answers for addresses that do not exist",
 		Explanation: "A missing page then looks like a working one, to search engines and to this check, which can go only by its title.",
 		Fix:         "Make unknown addresses answer 404.",
 	}, soft404}}
@@ -76,7 +76,7 @@ func withOutcome(outcome Outcome) func(*judge) []check.Cause {
 				cause.Origin, cause.Lines = j.listed(fate.origin), []int{fate.rule.Line}
 			}
 			if tolerated {
-				cause.Severity = lint.Warning
+				cause.Severity = finding.Warning
 			}
 			return cause
 		})

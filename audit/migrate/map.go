@@ -8,29 +8,29 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/migrate/redirects"
 	"robotaudit/audit/site"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
 
 func mapRules() []rule {
-	return []rule{{check.Check{
-		ID: "map-conflict", Severity: lint.Critical, Title: "The map sends one address to two places",
+	return []rule{{finding.Info{
+		ID: "map-conflict", Severity: finding.Critical, Title: "The map sends one address to two places",
 		Explanation: "Which of the rows wins depends on the server. This check followed the first.",
 		Fix:         "Keep one row for each old address.",
-	}, mapConflicts}, {check.Check{
-		ID: "map-loop", Severity: lint.Critical, Title: "The map has a loop",
+	}, mapConflicts}, {finding.Info{
+		ID: "map-loop", Severity: finding.Critical, Title: "The map has a loop",
 		Explanation: "Neither visitors nor crawlers would ever arrive at a page.",
 		Fix:         "Make one of these rows end at a page.",
-	}, mapPaths(true)}, {check.Check{
-		ID: "map-chain", Severity: lint.Warning, Title: "The map has chains",
+	}, mapPaths(true)}, {finding.Info{
+		ID: "map-chain", Severity: finding.Warning, Title: "The map has chains",
 		Explanation: "A row's target is redirected again by another row. Each step slows visitors and crawlers.",
 		Fix:         "Point the first row at the last target.",
-	}, mapPaths(false)}, {check.Check{
-		ID: "map-differs", Severity: lint.Warning, Title: "The new site disagrees with the map",
+	}, mapPaths(false)}, {finding.Info{
+		ID: "map-differs", Severity: finding.Warning, Title: "The new site disagrees with the map",
 		Explanation: "This check followed the map. If the site's own behaviour wins at launch, these URLs go elsewhere.",
 		Fix:         "Change the map or the site, so that they agree.",
-	}, mapDiffers}, {check.Check{
-		ID: "map-no-redirect", Severity: lint.Notice, Title: "Rows of the map plan no redirect",
+	}, mapDiffers}, {finding.Info{
+		ID: "map-no-redirect", Severity: finding.Notice, Title: "Rows of the map plan no redirect",
 		Explanation: "These URLs were judged by how the new site answers for them.",
 		Fix:         "Leave these rows out when the redirects are set up: a page that redirects to itself is a loop.",
 	}, mapIdle}}

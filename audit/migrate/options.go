@@ -9,7 +9,7 @@ import (
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/crawl"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
 
@@ -24,9 +24,9 @@ type Options struct {
 	MaxLostClicks, MaxLostURLs Limit
 
 	MaxHops        int
-	MaxToHome      int           // pages that may be redirected to the home page
-	FailOn         lint.Severity // the least that makes a finding a no-go; 0 for never
-	Accept         []string      // findings that are known, and stop nothing
+	MaxToHome      int              // pages that may be redirected to the home page
+	FailOn         finding.Severity // the least that makes a finding a no-go; 0 for never
+	Accept         []string         // findings that are known, and stop nothing
 	SkipOtherHosts bool
 	Exclude        []string // patterns of old URLs that are retired on purpose
 }
@@ -46,7 +46,7 @@ func (o Options) Check() error {
 		case slices.Contains(Outcomes(), outcome) && outcome.IsLoss():
 			return fmt.Errorf("--accept: %s is a loss: say how much may be lost with --max-lost-clicks or --max-lost-urls", id)
 		case !slices.ContainsFunc(rules(), func(r rule) bool { return r.ID == id }) &&
-			!slices.ContainsFunc(check.Checks(), func(c check.Check) bool { return c.ID == id }):
+			!check.Exists(id):
 			return fmt.Errorf("--accept: no finding has the id %q: copy it from the report", id)
 		}
 	}

@@ -11,13 +11,13 @@ import (
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
 
 func robotsRules() []rule {
-	return []rule{{check.Check{
-		ID: "robots-differs", Severity: lint.Critical, Title: "The robots.txt being served is not the approved one",
+	return []rule{{finding.Info{
+		ID: "robots-differs", Severity: finding.Critical, Title: "The robots.txt being served is not the approved one",
 		Explanation: "The two files treat some URLs differently. Staging's file may have been deployed, or a CDN may have added rules of its own.",
 		Fix:         "Deploy the approved file, and turn off any robots.txt feature of the CDN. If the change is wanted, approve the new file.",
 	}, servedDiffers}}
@@ -53,7 +53,7 @@ func servedDiffers(j *judge) (causes []check.Cause) {
 		causes = append(causes, cause)
 	}
 	for _, note := range j.Served.Notes {
-		causes = append(causes, check.Cause{Severity: lint.Warning, Origin: j.New.Site.Home, Summary: fmt.Sprintf(
+		causes = append(causes, check.Cause{Severity: finding.Warning, Origin: j.New.Site.Home, Summary: fmt.Sprintf(
 			"%s is %.120s, where the approved file has %.120s.", note.Field, cmp.Or(note.New, "not given"), cmp.Or(note.Old, "none"))})
 	}
 	return causes

@@ -8,7 +8,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
 
@@ -28,12 +28,12 @@ func (j *judge) decide() {
 	if excess := j.excess(); excess != "" {
 		faults = append(faults, excess)
 	}
-	for _, finding := range j.Findings {
+	for _, f := range j.Findings {
 		switch {
-		case InDoubt(finding):
-			doubts = append(doubts, j.doubtOf(finding))
-		case !isLoss(finding) && j.Stops(finding):
-			faults = append(faults, finding.Title+" ("+finding.Extent()+").")
+		case InDoubt(f):
+			doubts = append(doubts, j.doubtOf(f))
+		case !isLoss(f) && j.Stops(f):
+			faults = append(faults, f.Title+" ("+f.Extent()+").")
 		}
 	}
 	j.Verdict, j.Reasons = Go, slices.Concat(faults, doubts)
@@ -44,28 +44,28 @@ func (j *judge) decide() {
 	}
 }
 
-func (j *judge) doubtOf(finding check.Finding) string {
-	if Outcome(finding.ID) == Unchecked {
+func (j *judge) doubtOf(f check.Finding) string {
+	if Outcome(f.ID) == Unchecked {
 		return j.describe(j.ByOutcome[Unchecked]) + " could not be checked."
 	}
-	return finding.Title + ". " + finding.Causes[0].Summary
+	return f.Title + ". " + f.Causes[0].Summary
 }
 
 // Stops reports whether a finding is a reason for a no-go.
-func (r *Result) Stops(finding check.Finding) bool {
-	if isLoss(finding) {
-		return finding.Severity == lint.Critical
+func (r *Result) Stops(f check.Finding) bool {
+	if isLoss(f) {
+		return f.Severity == finding.Critical
 	}
-	return !InDoubt(finding) && r.failOn != 0 && finding.Severity >= r.failOn
+	return !InDoubt(f) && r.failOn != 0 && f.Severity >= r.failOn
 }
 
 // InDoubt reports whether a finding is about what could not be found out.
-func InDoubt(finding check.Finding) bool {
-	return Outcome(finding.ID) == Unchecked || finding.ID == idOldUnseen || finding.ID == idNewUnseen
+func InDoubt(f check.Finding) bool {
+	return Outcome(f.ID) == Unchecked || f.ID == idOldUnseen || f.ID == idNewUnseen
 }
 
-func isLoss(finding check.Finding) bool {
-	outcome := Outcome(finding.ID)
+func isLoss(f check.Finding) bool {
+	outcome := Outcome(f.ID)
 	return outcome.rank() >= 0 && outcome.IsLoss()
 }
 
@@ -117,13 +117,13 @@ func percent(part, whole int64, decimals int) float64 {
 func (r *Result) Headline() audit.Headline {
 	switch r.Verdict {
 	case NoGo:
-		return audit.Headline{Severity: lint.Critical, Text: "No-go: this is not ready to launch.", Detail: r.stakes()}
+		return audit.Headline{Severity: finding.Critical, Text: "No-go: this is not ready to launch.", Detail: r.stakes()}
 	case Unknown:
-		return audit.Headline{Severity: lint.Warning, Text: "No verdict: not everything could be checked.", Detail: r.stakes()}
+		return audit.Headline{Severity: finding.Warning, Text: "No verdict: not everything could be checked.", Detail: r.stakes()}
 	}
 	text, warnings := "Go: nothing stands in the way", 0
-	for _, finding := range r.Findings {
-		if finding.Severity >= lint.Warning {
+	for _, f := range r.Findings {
+		if f.Severity >= finding.Warning {
 			warnings++
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 	"robotaudit/store"
 )
@@ -74,12 +75,12 @@ func (f File) Caveats() []string {
 }
 
 // Lint returns the linter's findings, or a warning if the file was refused to us.
-func (f File) Lint(known agents.Catalogue) []lint.Finding {
+func (f File) Lint(known agents.Catalogue) []lint.Problem {
 	if !Forbidden(f.Robots) {
 		return lint.File(known, f.File)
 	}
-	return []lint.Finding{{
-		ID: "robots-unreachable", Severity: lint.Warning, Message: Meaning(f.Robots),
+	return []lint.Problem{{
+		ID: "robots-unreachable", Severity: finding.Warning, Message: Meaning(f.Robots),
 		Fix: "Serve robots.txt to everyone. If the site needs a login, set ROBOTAUDIT_AUTH=user:password.",
 	}}
 }

@@ -5,6 +5,7 @@ import (
 
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
 
@@ -132,19 +133,14 @@ type Decision struct {
 
 // Decisions returns the rules that decide for the given crawlers, in their order.
 func (r *Ruling) Decisions(crawlers []Agent) []Decision {
-	var decisions []Decision
+	var decisions lists.Groups[*matcher.Rule, Decision]
 	for _, agent := range crawlers {
-		rule := r.Rule(agent)
-		if rule == nil {
-			continue
+		if rule := r.Rule(agent); rule != nil {
+			decision := decisions.At(rule, Decision{Rule: rule})
+			decision.Agents = append(decision.Agents, agent.Token)
 		}
-		i := slices.IndexFunc(decisions, func(d Decision) bool { return d.Rule == rule })
-		if i < 0 {
-			i, decisions = len(decisions), append(decisions, Decision{Rule: rule})
-		}
-		decisions[i].Agents = append(decisions[i].Agents, agent.Token)
 	}
-	return decisions
+	return decisions.Values
 }
 
 // Bans returns the decisions that block.

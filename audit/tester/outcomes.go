@@ -8,6 +8,7 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 )
 
 // An Outcome is the crawlers for which rules that read alike decide a URL.
@@ -62,23 +63,18 @@ type Ban struct {
 
 // Bans returns what blocks the URLs: first that with the most clicks, then the most URLs.
 func (t *Test) Bans() []Ban {
-	var bans []Ban
-	indexOf := map[string]int{}
+	var groups lists.Groups[string, Ban]
 	for _, ruling := range t.Rulings {
 		for _, outcome := range t.Outcomes(ruling.Ruling) {
 			if outcome.Verdict != site.Blocked {
 				break
 			}
-			key := fmt.Sprint(ruling.File.Name, outcome.Lines, outcome.Agents)
-			i, met := indexOf[key]
-			if !met {
-				i, bans = len(bans), append(bans, Ban{Outcome: outcome, File: ruling.File})
-				indexOf[key] = i
-			}
-			bans[i].URLs += ruling.URLs
-			bans[i].Weight += ruling.Weight
+			ban := groups.At(fmt.Sprint(ruling.File.Name, outcome.Lines, outcome.Agents), Ban{Outcome: outcome, File: ruling.File})
+			ban.URLs += ruling.URLs
+			ban.Weight += ruling.Weight
 		}
 	}
+	bans := groups.Values
 	slices.SortStableFunc(bans, func(a, b Ban) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), b.URLs-a.URLs) })
 	return bans
 }

@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 )
 
 const maxExamples = 10
@@ -35,7 +36,7 @@ func (c *Count) add(entry Entry) {
 		at--
 	}
 	c.Examples = slices.Insert(c.Examples, at, entry)
-	c.Examples = c.Examples[:min(len(c.Examples), maxExamples)]
+	c.Examples = lists.First(c.Examples, maxExamples)
 }
 
 // A Shift is the URLs that pass from one rule to an opposite one, for the same crawlers.

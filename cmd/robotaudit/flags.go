@@ -13,7 +13,7 @@ import (
 
 	"robotaudit/audit/fetch"
 	"robotaudit/cmd/internal/input"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 )
 
@@ -61,11 +61,11 @@ func agentsFlag(flags *pflag.FlagSet, list *string, byDefault string) {
 		})
 }
 
-func failOnFlag(flags *pflag.FlagSet, severity *lint.Severity, byDefault string) {
+func failOnFlag(flags *pflag.FlagSet, severity *finding.Severity, byDefault string) {
 	flags.Func("fail-on", "exit with 1 on a finding of this `SEVERITY` or worse: critical, warning, notice or never (default "+byDefault+")",
 		func(name string) (err error) {
 			if *severity = 0; !strings.EqualFold(name, "never") {
-				*severity, err = lint.ParseSeverity(name)
+				*severity, err = finding.ParseSeverity(name)
 			}
 			return err
 		})

@@ -6,14 +6,14 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/input"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 )
 
 func lintCommand(c *console) *cobra.Command {
 	var connection input.Connection
 	var format report.Format
-	failOn := lint.Critical
+	failOn := finding.Critical
 	command := &cobra.Command{
 		Use:   "lint FILE|URL",
 		Short: "Find the mistakes in a robots.txt",

@@ -11,7 +11,7 @@ import (
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/migration"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 )
 
@@ -90,7 +90,7 @@ func thresholdFlags(flags *pflag.FlagSet, options *migrate.Options) {
 	flags.Var(&options.MaxLostURLs, "max-lost-urls", "the old URLs that may be lost, such as 1% or 20")
 	flags.IntVar(&options.MaxHops, "max-hops", migrate.DefaultMaxHops, "a chain of more than `N` redirects is a bad one")
 	flags.IntVar(&options.MaxToHome, "max-to-home", migrate.DefaultMaxToHome, "more than `N` pages sent to the home page are bad redirects")
-	options.FailOn = lint.Critical
+	options.FailOn = finding.Critical
 	failOnFlag(flags, &options.FailOn, "critical")
 	flags.StringSliceVar(&options.Accept, "accept", nil, "the `ID` of a finding that is known, and stops nothing")
 	flags.StringArrayVar(&options.Exclude, "exclude", nil, "leave out URLs that match this `PATTERN`, written as in robots.txt")

@@ -11,14 +11,14 @@ import (
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/job"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 )
 
 // output is how audit and report hand over a result.
 type output struct {
 	format report.Format
-	failOn lint.Severity
+	failOn finding.Severity
 
 	xlsx, junit, pdf bool
 

@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 )
 
 // Crawlers returns the crawlers that the files can tell apart: first
@@ -98,19 +99,14 @@ func audiences(before, after *matcher.File, crawlers []matcher.Crawler) []audien
 		before, after string
 		regrouped     bool
 	}
-	var all []audience
-	index := map[key]int{}
+	var all lists.Groups[key, audience]
 	for _, crawler := range crawlers {
 		a := audience{before: before.Select(crawler), after: after.Select(crawler)}
 		a.regrouped = regrouped(a.before, a.after)
-		k := key{GroupsKey(a.before), GroupsKey(a.after), a.regrouped}
-		if _, ok := index[k]; !ok {
-			index[k] = len(all)
-			all = append(all, a)
-		}
-		all[index[k]].tokens = append(all[index[k]].tokens, crawler.Token)
+		group := all.At(key{GroupsKey(a.before), GroupsKey(a.after), a.regrouped}, a)
+		group.tokens = append(group.tokens, crawler.Token)
 	}
-	return all
+	return all.Values
 }
 
 // regrouped reports whether a crawler gained or lost a group that is not for everyone.
@@ -138,20 +134,18 @@ type Readers struct {
 // minutes, it returns the first of them and [ErrUndecided].
 func ReadersOf(known agents.Catalogue, file *matcher.File) ([]Readers, error) {
 	const mostRules = 500_000
-	var all []Readers
+	var all lists.Groups[string, Readers]
 	rules := 0
-	index := map[string]int{}
 	for _, crawler := range Crawlers(known, file) {
 		selection := file.Select(crawler)
-		key := GroupsKey(selection)
-		if _, ok := index[key]; !ok {
-			if rules += len(selection.Rules()); rules > mostRules {
-				return all, ErrUndecided
-			}
-			index[key] = len(all)
-			all = append(all, Readers{Selection: selection})
+		readers := all.At(GroupsKey(selection), Readers{Selection: selection})
+		if readers.Crawlers == nil {
+			rules += len(selection.Rules())
 		}
-		all[index[key]].Crawlers = append(all[index[key]].Crawlers, crawler)
+		if rules > mostRules {
+			return all.Values[:len(all.Values)-1], ErrUndecided
+		}
+		readers.Crawlers = append(readers.Crawlers, crawler)
 	}
-	return all, nil
+	return all.Values, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 )
 
 // The fields of a [Note], beside [agents.UsageToken].
@@ -81,20 +82,16 @@ func onlyIn(values, others []string) []string {
 }
 
 func settingNotes(field string, before, after *matcher.File, crawlers []matcher.Crawler) []Note {
-	var all []Note
-	index := map[[2]string]int{}
+	var all lists.Groups[[2]string, Note]
 	for _, crawler := range crawlers {
 		values := [2]string{Setting(before, crawler, field), Setting(after, crawler, field)}
 		if values[0] == values[1] || cameWithBlock(before.Select(crawler), after.Select(crawler)) {
 			continue
 		}
-		if _, ok := index[values]; !ok {
-			index[values] = len(all)
-			all = append(all, Note{Field: field, Old: values[0], New: values[1]})
-		}
-		all[index[values]].Agents = append(all[index[values]].Agents, crawler.Token)
+		note := all.At(values, Note{Field: field, Old: values[0], New: values[1]})
+		note.Agents = append(note.Agents, crawler.Token)
 	}
-	return all
+	return all.Values
 }
 
 // cameWithBlock reports whether a crawler was shut out by a new group, or let

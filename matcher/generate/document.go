@@ -11,9 +11,9 @@ const byteOrderMark = "\uFEFF"
 
 var lineWithEnding = regexp.MustCompile(`[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+`)
 
-// A document is a file's exact bytes with changes marked on them. Lines are
+// A Document is a file's exact bytes with changes marked on them. Lines are
 // numbered as the matcher numbers them.
-type document struct {
+type Document struct {
 	mark, newline string
 	lines         []string // with their endings
 	replaced      map[int]string
@@ -21,9 +21,10 @@ type document struct {
 	blocks        [][]string       // for the end
 }
 
-func newDocument(text string) *document {
+// NewDocument starts with no change marked.
+func NewDocument(text string) *Document {
 	rest := strings.TrimPrefix(text, byteOrderMark)
-	d := &document{
+	d := &Document{
 		mark: text[:len(text)-len(rest)], newline: "\n", lines: lineWithEnding.FindAllString(rest, -1),
 		replaced: map[int]string{}, inserted: map[int][]string{},
 	}
@@ -35,33 +36,40 @@ func newDocument(text string) *document {
 
 func endingOf(line string) string { return line[len(strings.TrimRight(line, "\r\n")):] }
 
-// replace changes a line or, given no text, removes it. Its comment stays.
-func (d *document) replace(number int, text string) { d.replaced[number] = text }
+// Replace changes a line or, given no text, removes it. Its comment stays.
+func (d *Document) Replace(number int, text string) { d.replaced[number] = text }
 
-func (d *document) isRemoved(number int) bool {
+func (d *Document) isRemoved(number int) bool {
 	text, ok := d.replaced[number]
 	return ok && text == ""
 }
 
-func (d *document) insertAfter(number int, lines []string) {
+// Rewrite replaces a line with text that has its own comment, if any.
+func (d *Document) Rewrite(number int, text string) {
+	d.lines[number-1] = text + endingOf(d.lines[number-1])
+}
+
+// InsertAfter adds lines below a line.
+func (d *Document) InsertAfter(number int, lines []string) {
 	d.inserted[number] = append(d.inserted[number], lines...)
 }
 
 // prepend adds lines at the top, set off by a blank one.
-func (d *document) prepend(lines []string) {
+func (d *Document) prepend(lines []string) {
 	if len(lines) > 0 {
-		d.insertAfter(0, append(slices.Clip(lines), ""))
+		d.InsertAfter(0, append(slices.Clip(lines), ""))
 	}
 }
 
 // appendBlock adds lines at the end, set off by a blank one.
-func (d *document) appendBlock(lines []string) {
+func (d *Document) appendBlock(lines []string) {
 	if len(lines) > 0 {
 		d.blocks = append(d.blocks, lines)
 	}
 }
 
-func (d *document) String() string {
+// String returns the file with the changes made.
+func (d *Document) String() string {
 	var out []string
 	add := func(lines ...string) {
 		for _, line := range lines {
@@ -87,7 +95,7 @@ func (d *document) String() string {
 	return d.mark + strings.Join(out, "")
 }
 
-func (d *document) edited(number int, line string) string {
+func (d *Document) edited(number int, line string) string {
 	text, ok := d.replaced[number]
 	comment := strings.IndexByte(line, '#')
 	switch {

@@ -63,7 +63,7 @@ type Statement struct {
 // A Result is a file and what its owner should know before publishing it.
 type Result struct {
 	Text     string
-	Warnings []lint.Finding // gravest first
+	Warnings []lint.Problem // gravest first
 }
 
 // A FieldError is a value in a [Plan] that cannot be used.
@@ -99,7 +99,7 @@ func (p Plan) Edit(known agents.Catalogue, existing []byte) (Result, error) {
 		return Result{}, err
 	}
 
-	doc := newDocument(text)
+	doc := NewDocument(text)
 	layOut(doc, before, members)
 	r.addAddresses(doc, before)
 	text = doc.String()

@@ -17,14 +17,14 @@ const emptyRule = "Disallow:"
 // and agree on its edit stay in it; any other moves to a new group, taking a
 // copy of its rules.
 type layout struct {
-	doc    *document
+	doc    *Document
 	file   *matcher.File
 	claims map[*matcher.Group]string // each group's edit; nil stands for a missing "*" group
 	grown  map[*matcher.Group]edit
 	moved  map[string]bool // by token
 }
 
-func layOut(doc *document, file *matcher.File, members []*member) {
+func layOut(doc *Document, file *matcher.File, members []*member) {
 	l := &layout{doc, file, map[*matcher.Group]string{}, map[*matcher.Group]edit{}, map[string]bool{}}
 	var staying []*member
 	for _, m := range inClaimOrder(members) {
@@ -104,7 +104,7 @@ func (l *layout) editOf(m *member, group *matcher.Group) string {
 
 func (l *layout) editInPlace(m *member) {
 	for number, text := range m.replaced {
-		l.doc.replace(number, text)
+		l.doc.Replace(number, text)
 	}
 	groups := m.selection.Groups
 	hasGrown := func(group *matcher.Group) bool { _, ok := l.grown[group]; return ok }
@@ -119,7 +119,7 @@ func (l *layout) finish(group *matcher.Group, followed bool) {
 	kept := 0
 	for _, r := range group.Rules {
 		if r.Pattern == "" && e.addedRules != nil {
-			l.doc.replace(r.Line, "")
+			l.doc.Replace(r.Line, "")
 		}
 		if !l.doc.isRemoved(r.Line) {
 			kept++
@@ -129,7 +129,7 @@ func (l *layout) finish(group *matcher.Group, followed bool) {
 	if kept == 0 && rules == nil && (followed || len(group.Rules) > 0) {
 		rules = []string{emptyRule}
 	}
-	l.doc.insertAfter(l.lastRuleLine(group), slices.Concat(rules, e.addedSettings))
+	l.doc.InsertAfter(l.lastRuleLine(group), slices.Concat(rules, e.addedSettings))
 }
 
 // lastRuleLine returns the line of a group's last rule or, if it has none, its last line of any kind.

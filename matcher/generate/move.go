@@ -39,7 +39,7 @@ func (l *layout) leave(m *member) {
 	for _, group := range m.selection.Groups {
 		for _, line := range group.Agents {
 			if matcher.Names(line.Value, m.Token) {
-				l.doc.replace(line.Number, "")
+				l.doc.Replace(line.Number, "")
 			}
 		}
 	}
@@ -62,7 +62,7 @@ func (l *layout) removeOrphans() {
 			continue
 		case runLeft && is(compare.CrawlDelay),
 			line.Group != nil && (line.IsRule() || slices.ContainsFunc(settingFields(), is)) && l.isDeserted(line.Group):
-			l.doc.replace(line.Number, "")
+			l.doc.Replace(line.Number, "")
 		}
 		inRun = line.Field == matcher.UserAgent
 	}

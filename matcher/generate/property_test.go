@@ -9,6 +9,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/internal/realfiles"
 	"robotaudit/matcher/lint"
 )
@@ -98,7 +99,7 @@ func TestNewFileDoesWhatWasAsked(t *testing.T) {
 		}
 		for _, warning := range result.Warnings {
 			chosen := warning.ID == lint.BlocksEverything && slices.Contains(plan.Disallow, "/") || warning.ID == lint.GroupDropsRules && len(own.Allow) > 0
-			if warning.Severity > lint.Notice && !chosen {
+			if warning.Severity > finding.Notice && !chosen {
 				t.Fatalf("%+v gave %q and %+v", plan, result.Text, warning)
 			}
 		}

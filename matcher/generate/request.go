@@ -28,7 +28,7 @@ type request struct {
 	settings           []setting
 	sitemaps, licences []string
 	named              []agents.Agent // every agent that is asked for by name
-	repairs            []lint.Finding
+	repairs            []lint.Problem
 }
 
 // An audience is whom a demand or a setting is for.

@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 )
 
@@ -30,15 +31,15 @@ func (r *request) cleanPath(typed string) (string, error) {
 		return "", fmt.Errorf("%q looks like a whole line: give the path alone", typed)
 	}
 	if repaired {
-		r.repairs = append(r.repairs, lint.Finding{
-			ID: PathCorrected, Severity: lint.Warning,
+		r.repairs = append(r.repairs, lint.Problem{
+			ID: PathCorrected, Severity: finding.Warning,
 			Message: fmt.Sprintf("%q would not work as a rule, so it is written as %q.", typed, path),
 			Fix:     "Check that this is the path that you meant.",
 		})
 	}
 	if strings.Contains(path, ",/") || strings.Contains(path, ",http") {
-		r.repairs = append(r.repairs, lint.Finding{
-			ID: PathIsList, Severity: lint.Warning,
+		r.repairs = append(r.repairs, lint.Problem{
+			ID: PathIsList, Severity: finding.Warning,
 			Message: fmt.Sprintf("%q looks like several paths, but is written as one, with the comma as part of it.", typed),
 			Fix:     "Give each path by itself.",
 		})
@@ -63,7 +64,7 @@ func cleanAddresses(typed []string) ([]string, error) {
 }
 
 // addAddresses writes the Sitemap and License lines that the file lacks.
-func (r *request) addAddresses(doc *document, file *matcher.File) {
+func (r *request) addAddresses(doc *Document, file *matcher.File) {
 	// Below a User-agent line, a licence would be for that group alone.
 	doc.prepend(missingLines(compare.License, r.licences, compare.Licences(file)))
 	doc.appendBlock(missingLines(compare.Sitemap, r.sitemaps, file.Sitemaps()))

@@ -7,6 +7,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 )
 
@@ -20,17 +21,17 @@ const (
 	AgentUnknown       = "agent-unknown"
 )
 
-func (r *request) warnings(before, after *matcher.File, members []*member, fresh bool) []lint.Finding {
+func (r *request) warnings(before, after *matcher.File, members []*member, fresh bool) []lint.Problem {
 	all := slices.Concat(lint.File(r.known, after), r.repairs, r.strangers(before), r.userFetchers(after), r.followers(before, after, members), outranked(after, members))
 	if fresh {
 		all = append(all, r.needlessExceptions(members)...)
 	}
-	slices.SortStableFunc(all, func(a, b lint.Finding) int { return int(b.Severity - a.Severity) })
+	slices.SortStableFunc(all, func(a, b lint.Problem) int { return int(b.Severity - a.Severity) })
 	return all
 }
 
 // strangers points out names that may be slips for a family. The linter finds slips for a token.
-func (r *request) strangers(file *matcher.File) []lint.Finding {
+func (r *request) strangers(file *matcher.File) []lint.Problem {
 	var tokens []string
 	for _, agent := range r.named {
 		_, near := r.known.Nearest(agent.Token)
@@ -41,14 +42,14 @@ func (r *request) strangers(file *matcher.File) []lint.Finding {
 	if tokens == nil {
 		return nil
 	}
-	return []lint.Finding{{
-		ID: AgentUnknown, Severity: lint.Notice,
+	return []lint.Problem{{
+		ID: AgentUnknown, Severity: finding.Notice,
 		Message: "The catalogue does not know " + lint.List(tokens) + ", so only a crawler of exactly that name is affected.",
 		Fix:     "Check the spelling. The AI families are ai-training, ai-search and ai-user.",
 	}}
 }
 
-func (r *request) userFetchers(file *matcher.File) []lint.Finding {
+func (r *request) userFetchers(file *matcher.File) []lint.Problem {
 	var blocked, unsure []string
 	for _, agent := range r.known {
 		if agent.Purpose != agents.AIUser || !slices.Contains(r.named, agent) {
@@ -68,16 +69,16 @@ func (r *request) userFetchers(file *matcher.File) []lint.Finding {
 	if unsure != nil {
 		message += " " + lint.List(unsure) + " may fetch it regardless."
 	}
-	return []lint.Finding{{
-		ID: BlocksUserFetchers, Severity: lint.Warning, Message: message,
+	return []lint.Problem{{
+		ID: BlocksUserFetchers, Severity: finding.Warning, Message: message,
 		Fix: "If the aim is only to refuse AI training, block the training crawlers alone.",
 	}}
 }
 
 // followers warns of crawlers that nobody named, whose verdicts change because
 // they fall back on one that was named.
-func (r *request) followers(before, after *matcher.File, members []*member) []lint.Finding {
-	var findings []lint.Finding
+func (r *request) followers(before, after *matcher.File, members []*member) []lint.Problem {
+	var findings []lint.Problem
 	for _, m := range members {
 		if !slices.ContainsFunc(m.tasks, func(t task) bool { return t.names(m.Token) }) {
 			continue
@@ -93,8 +94,8 @@ func (r *request) followers(before, after *matcher.File, members []*member) []li
 			continue
 		}
 		slices.Sort(tokens)
-		findings = append(findings, lint.Finding{
-			ID: FallbackFollows, Severity: lint.Notice,
+		findings = append(findings, lint.Problem{
+			ID: FallbackFollows, Severity: finding.Notice,
 			Message: fmt.Sprintf("The rules for %s also bind the crawlers that fall back on its group: %s.", m.Token, lint.List(tokens)),
 			Fix:     "Give any of them that should be treated otherwise a group of its own.",
 		})
@@ -103,8 +104,8 @@ func (r *request) followers(before, after *matcher.File, members []*member) []li
 }
 
 // outranked warns of paths that a longer rule keeps from taking full effect.
-func outranked(file *matcher.File, members []*member) []lint.Finding {
-	var findings []lint.Finding
+func outranked(file *matcher.File, members []*member) []lint.Problem {
+	var findings []lint.Problem
 	told := map[*demand]bool{}
 	for _, m := range members {
 		var rules ruleSet
@@ -137,32 +138,32 @@ func unforeseen(t task, stronger []task) compare.Query {
 	return q
 }
 
-func outrankedFinding(t task, witness compare.Witness) lint.Finding {
+func outrankedFinding(t task, witness compare.Witness) lint.Problem {
 	state := "open"
 	if t.Allow {
 		state = "closed"
 	}
 	line := witness.Verdict.Line()
-	return lint.Finding{
-		ID: RuleOutranked, Severity: lint.Notice, Line: line, Lines: []int{line},
+	return lint.Problem{
+		ID: RuleOutranked, Severity: finding.Notice, Line: line, Lines: []int{line},
 		Message: fmt.Sprintf("%q outranks %q, so %q stays %s.", witness.Verdict.Rule, t.Rule, witness.Example, state),
 		Fix:     "The longest matching rule wins. If this is not meant, give a longer path, or remove that line.",
 	}
 }
 
 // needlessExceptions explains why an exception that was asked for is not in a new file.
-func (r *request) needlessExceptions(members []*member) []lint.Finding {
+func (r *request) needlessExceptions(members []*member) []lint.Problem {
 	written := map[int]bool{}
 	for _, m := range members {
 		for _, position := range m.position {
 			written[position] = true
 		}
 	}
-	var findings []lint.Finding
+	var findings []lint.Problem
 	for _, d := range r.demands {
 		if d.Allow && d.keepExceptions && !written[d.position] && d.Pattern != "/" {
-			findings = append(findings, lint.Finding{
-				ID: lint.RuleHasNoEffect, Severity: lint.Notice,
+			findings = append(findings, lint.Problem{
+				ID: lint.RuleHasNoEffect, Severity: finding.Notice,
 				Message: fmt.Sprintf("%q would open nothing that is closed, so it is left out.", d.Rule),
 				Fix:     "An exception must be longer than the path that it is an exception to.",
 			})

@@ -9,6 +9,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/finding"
 )
 
 var (
@@ -49,43 +50,43 @@ func (s *subject) lockout(among []agents.Agent) lockout {
 	return found
 }
 
-func (l lockout) finding(message string) Finding {
-	finding := Finding{Line: l.rules[0].Line, Message: fmt.Sprintf(message, List(agents.Tokens(l.agents)))}
+func (l lockout) problem(message string) Problem {
+	problem := Problem{Line: l.rules[0].Line, Message: fmt.Sprintf(message, List(agents.Tokens(l.agents)))}
 	for _, rule := range l.rules {
-		finding.Lines = append(finding.Lines, rule.Line)
+		problem.Lines = append(problem.Lines, rule.Line)
 	}
-	return finding
+	return problem
 }
 
-func blocksEverything(s *subject) []Finding {
+func blocksEverything(s *subject) []Problem {
 	shut := s.lockout(s.known.SearchEngines())
 	if shut.agents == nil {
 		return nil
 	}
-	finding := shut.finding("%s may not crawl any page, which in time takes the site out of the search results.")
-	finding.Message = quoteRule(shut.rules[0]) + " closes the whole site: " + finding.Message
+	problem := shut.problem("%s may not crawl any page, which in time takes the site out of the search results.")
+	problem.Message = quoteRule(shut.rules[0]) + " closes the whole site: " + problem.Message
 	// Emptying a rule that other crawlers share would let them in too.
 	if group := shut.rules[0].Group; len(group.Agents) == 1 {
-		finding.Corrected = rewritten(s.line(finding.Line), matcher.Disallow.String(), "")
+		problem.Corrected = rewritten(s.line(problem.Line), matcher.Disallow.String(), "")
 	} else {
-		finding.Fix = fmt.Sprintf("The rule binds every crawler named from line %d down to it. If the site is live, give search engines a separate group.", group.Agents[0].Number)
+		problem.Fix = fmt.Sprintf("The rule binds every crawler named from line %d down to it. If the site is live, give search engines a separate group.", group.Agents[0].Number)
 	}
-	return []Finding{finding}
+	return []Problem{problem}
 }
 
-func blocksAISearch(s *subject) []Finding {
+func blocksAISearch(s *subject) []Problem {
 	if len(s.lockout(s.known.SearchEngines()).agents) > 0 {
-		return nil // the greater finding says it all
+		return nil // the greater problem says it all
 	}
 	shut := s.lockout(s.known.Where(func(a agents.Agent) bool { return a.Purpose == agents.AISearch && a.Core }))
 	if shut.agents == nil {
 		return nil
 	}
-	finding := shut.finding("%s may not crawl any page, so the site is unlikely to be cited or linked in those AI answers.")
+	problem := shut.problem("%s may not crawl any page, so the site is unlikely to be cited or linked in those AI answers.")
 	if !slices.ContainsFunc(shut.agents, func(a agents.Agent) bool { return isNamed(s.File, a.Token) }) {
-		finding.Severity = Notice // the site admits a chosen few
+		problem.Severity = finding.Notice // the site admits a chosen few
 	}
-	return []Finding{finding}
+	return []Problem{problem}
 }
 
 // An assetProbe is a typical address of a stylesheet or script. It counts only
@@ -105,7 +106,7 @@ func assetProbes() []assetProbe {
 	}
 }
 
-func blocksAssets(s *subject) []Finding {
+func blocksAssets(s *subject) []Problem {
 	var c causes
 	for _, engine := range s.known.SearchEngines() {
 		rules := s.Select(engine.Crawler).Compile()
@@ -114,12 +115,12 @@ func blocksAssets(s *subject) []Finding {
 			if verdict.Allowed() || !strings.Contains(verdict.Rule.Pattern, probe.clue) {
 				continue
 			}
-			c.add("", Finding{
+			c.add("", Problem{
 				Line: verdict.Line(),
 				Message: fmt.Sprintf("%s keeps %s from files such as %s. If pages need them, it sees those pages broken or empty.",
 					quoteRule(verdict.Rule), engine.Token, probe.url),
 			})
 		}
 	}
-	return c.findings()
+	return c.problems()
 }

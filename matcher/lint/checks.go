@@ -1,5 +1,7 @@
 package lint
 
+import "robotaudit/matcher/finding"
+
 // The ids of the checks. Users write them into scripts, so they never change.
 const (
 	BlocksEverything   = "blocks-everything"
@@ -24,95 +26,95 @@ const (
 
 // Checks returns every check, in the order of the reference page.
 func Checks() []Check {
-	return []Check{{
-		ID: BlocksEverything, Severity: Critical, run: blocksEverything,
+	return []Check{{run: blocksEverything, Info: finding.Info{
+		ID: BlocksEverything, Severity: finding.Critical,
 		Title:       "Search engines are shut out of the whole site",
 		Explanation: "Googlebot or bingbot may crawl no page, or nothing but stylesheets, images and the like. That is right for a staging site. On a live one, pages lose their descriptions and then their place in search results.",
 		Fix:         "If the site is live, remove the rule, or narrow it to the folders that should stay closed.",
-	}, {
-		ID: RuleOutsideGroup, Severity: Warning, run: faultsOf(RuleOutsideGroup),
+	}}, {run: faultsOf(RuleOutsideGroup), Info: finding.Info{
+		ID: RuleOutsideGroup, Severity: finding.Warning,
 		Title:       "A rule has no User-agent line above it",
 		Explanation: "A rule binds the crawlers named above it. One that comes before every User-agent line binds nobody.",
 		Fix:         `Put "User-agent: *" above the rule, or move the rule into the group that it was meant for.`,
-	}, {
-		ID: MalformedLine, Severity: Warning, run: faultsOf(MalformedLine),
+	}}, {run: faultsOf(MalformedLine), Info: finding.Info{
+		ID: MalformedLine, Severity: finding.Warning,
 		Title:       "A line is not in the form that crawlers read",
 		Explanation: "Each line holds one field, a colon and one value. Crawlers skip or misread anything else. Google forgives a missing colon between two words; others may not.",
 		Fix:         `Write one "Field: value" on each line, and start remarks with "#".`,
-	}, {
-		ID: MisspeltField, Severity: Warning, run: faultsOf(MisspeltField),
+	}}, {run: faultsOf(MisspeltField), Info: finding.Info{
+		ID: MisspeltField, Severity: finding.Warning,
 		Title:       "A field's name is misspelt",
 		Explanation: "Google forgives a few misspellings, such as Disalow, and skips the rest. Other crawlers may skip them all.",
 		Fix:         "Correct the spelling.",
-	}, {
-		ID: UnsupportedField, Severity: Notice, run: faultsOf(UnsupportedField),
+	}}, {run: faultsOf(UnsupportedField), Info: finding.Info{
+		ID: UnsupportedField, Severity: finding.Notice,
 		Title:       "A field is outside the standard",
 		Explanation: "Google reads only User-agent, Allow, Disallow and Sitemap. Some crawlers honour Crawl-delay; none is known to honour Noindex. Lines that state a wish about AI use are not reported.",
 		Fix:         "Remove the line, unless it is meant for a crawler that reads it.",
-	}, {
-		ID: PathNotAbsolute, Severity: Warning, run: faultsOf(PathNotAbsolute),
+	}}, {run: faultsOf(PathNotAbsolute), Info: finding.Info{
+		ID: PathNotAbsolute, Severity: finding.Warning,
 		Title:       "A rule can never match",
 		Explanation: `Rules are compared with a URL from the "/" after its host name. One that starts with anything but "/" or "*" matches no URL.`,
 		Fix:         `Write the path from its first "/", with no host name.`,
-	}, {
-		ID: SitemapNotAbsolute, Severity: Warning, run: faultsOf(SitemapNotAbsolute),
+	}}, {run: faultsOf(SitemapNotAbsolute), Info: finding.Info{
+		ID: SitemapNotAbsolute, Severity: finding.Warning,
 		Title:       "A Sitemap line is not a full address",
 		Explanation: "Unlike a rule, a Sitemap line needs a full address. Search engines may not find the sitemap without one.",
 		Fix:         "Give the sitemap's full address, starting with https://.",
-	}, {
-		ID: BadCharacters, Severity: Warning, run: badCharacters,
+	}}, {run: badCharacters, Info: finding.Info{
+		ID: BadCharacters, Severity: finding.Warning,
 		Title:       "Stray characters stop a line from working",
 		Explanation: "Quotation marks, spaces and invisible characters count as part of a name or path, so it no longer matches. A file saved as UTF-16 cannot be read at all.",
 		Fix:         "Retype the line in a plain-text editor, writing a space in a path as %20, and save the file as UTF-8.",
-	}, {
-		ID: HTMLFile, Severity: Warning, run: htmlFile,
+	}}, {run: htmlFile, Info: finding.Info{
+		ID: HTMLFile, Severity: finding.Warning,
 		Title:       "robots.txt is a web page",
 		Explanation: "The server answers with HTML, often its home page or an error page. Crawlers skip the markup, which usually leaves everything open and no sitemap named.",
 		Fix:         "Serve a plain-text file at /robots.txt, or answer 404 if there is none.",
-	}, {
-		ID: FileTooLarge, Severity: Warning, run: fileTooLarge,
+	}}, {run: fileTooLarge, Info: finding.Info{
+		ID: FileTooLarge, Severity: finding.Warning,
 		Title:       "The file is longer than crawlers read",
 		Explanation: "Google reads the first 500 KiB and drops the rest, rules and Sitemap lines alike.",
 		Fix:         "Replace lists of single URLs with rules for their folders, or with wildcards.",
-	}, {
-		ID: AgentMisspelt, Severity: Warning, run: faultsOf(AgentMisspelt),
+	}}, {run: faultsOf(AgentMisspelt), Info: finding.Info{
+		ID: AgentMisspelt, Severity: finding.Warning,
 		Title:       "A User-agent line misses the crawler that it is meant for",
 		Explanation: "A crawler looks for its exact name, in any letter case, one name to a line. A near miss, a list or a wildcard does not reach it.",
 		Fix:         "Give each crawler's exact name on a User-agent line of its own.",
-	}, {
-		ID: AgentRetired, Severity: Warning, run: agentRetired,
+	}}, {run: agentRetired, Info: finding.Info{
+		ID: AgentRetired, Severity: finding.Warning,
 		Title:       "A crawler is blocked under a name that it no longer uses",
 		Explanation: "The operator now crawls under another name, which the file does not mention, so the block cannot be relied on.",
 		Fix:         "Add the current name to the group.",
-	}, {
-		ID: GroupDropsRules, Severity: Warning, run: groupDropsRules,
+	}}, {run: groupDropsRules, Info: finding.Info{
+		ID: GroupDropsRules, Severity: finding.Warning,
 		Title:       "A named group loses the general bans",
 		Explanation: `A crawler with a group of its own ignores the "*" group altogether, so it may crawl what is closed to everyone else.`,
 		Fix:         `Unless that is meant, repeat the "*" group's rules in the named group.`,
-	}, {
-		ID: GroupJoined, Severity: Warning, run: groupJoined,
+	}}, {run: groupJoined, Info: finding.Info{
+		ID: GroupJoined, Severity: finding.Warning,
 		Title:       "A group runs into the next one",
 		Explanation: "Only an Allow or Disallow line ends a group. One that has just a Crawl-delay or the like takes on the rules of the group below it.",
 		Fix:         `End the first group with an empty "Disallow:" line.`,
-	}, {
-		ID: AllowCancelsBlock, Severity: Warning, run: allowCancelsBlock,
+	}}, {run: allowCancelsBlock, Info: finding.Info{
+		ID: AllowCancelsBlock, Severity: finding.Warning,
 		Title:       "An Allow cancels a Disallow of the same path",
 		Explanation: "Groups for one crawler are merged, and Allow wins a tie. A CDN that puts its own lines in front of the file can open a closed site in this way.",
 		Fix:         "Remove whichever of the two lines is not meant.",
-	}, {
-		ID: BlocksAssets, Severity: Warning, run: blocksAssets,
+	}}, {run: blocksAssets, Info: finding.Info{
+		ID: BlocksAssets, Severity: finding.Warning,
 		Title:       "Stylesheets or scripts are closed to search engines",
 		Explanation: "Search engines draw a page as a browser does. Without its CSS and JavaScript they may see it broken or empty.",
 		Fix:         "Remove the rule, or add Allow rules for the .css and .js files that pages need.",
-	}, {
-		ID: BlocksAISearch, Severity: Warning, run: blocksAISearch,
+	}}, {run: blocksAISearch, Info: finding.Info{
+		ID: BlocksAISearch, Severity: finding.Warning,
 		Title:       "AI search crawlers are shut out",
 		Explanation: "These crawlers find the pages that AI assistants cite and link to. They are separate from the crawlers that collect training data.",
 		Fix:         "If the aim is only to refuse AI training, let these crawlers in and keep the training crawlers blocked.",
-	}, {
-		ID: RuleHasNoEffect, Severity: Notice, run: ruleHasNoEffect,
+	}}, {run: ruleHasNoEffect, Info: finding.Info{
+		ID: RuleHasNoEffect, Severity: finding.Notice,
 		Title:       "A rule has no effect",
 		Explanation: "Removing the rule changes no verdict, for any URL or crawler. All the rules reported can be removed together.",
 		Fix:         "Remove the rule, unless it was meant to do something else.",
-	}}
+	}}}
 }

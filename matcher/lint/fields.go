@@ -9,6 +9,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/finding"
 )
 
 var (
@@ -42,15 +43,15 @@ func (s *subject) unreadLine(line matcher.Line) *fault {
 	case looksLikeRule(clean):
 		return skipped(MalformedLine, "rule", content, `it is not in the form "Field: value"`, "")
 	}
-	return &fault{MalformedLine, "text", Finding{
-		Severity: Notice,
+	return &fault{MalformedLine, "text", Problem{
+		Severity: finding.Notice,
 		Message:  quote(content) + " is neither a rule nor a comment, so crawlers skip it.",
 		Fix:      `Remove it, or start it with "#".`,
 	}}
 }
 
 func skipped(id, cause, text, reason, corrected string) *fault {
-	return &fault{id, cause, Finding{Message: fmt.Sprintf("Crawlers skip %s, as %s.", quote(text), reason), Corrected: corrected}}
+	return &fault{id, cause, Problem{Message: fmt.Sprintf("Crawlers skip %s, as %s.", quote(text), reason), Corrected: corrected}}
 }
 
 func looksLikeRule(text string) bool {
@@ -88,7 +89,7 @@ func (s *subject) unsupported(line matcher.Line) *fault {
 		found.Message = "Google, Yandex and Apple ignore Crawl-delay. It is honoured by " + List(s.honourCrawlDelay()) + "."
 		found.Fix = "Nothing, if it is meant for those. Google slows down by itself when the server answers 429 or 503."
 	case "noindex", "nofollow", "noarchive":
-		found.Severity = Warning
+		found.Severity = finding.Warning
 		found.Message = fmt.Sprintf("No search engine is known to obey %s in robots.txt; Google stopped in 2019.", line.Key)
 		found.Fix = fmt.Sprintf("Put %s in the pages' robots meta tag or X-Robots-Tag header, and leave them open to crawling.", key)
 	case "host":

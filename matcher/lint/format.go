@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
 
@@ -48,26 +49,26 @@ func formatOf(file *matcher.File) format {
 	return plainText
 }
 
-func htmlFile(s *subject) []Finding {
+func htmlFile(s *subject) []Problem {
 	if s.format != webPage {
 		return nil
 	}
 	if slices.ContainsFunc(s.Groups, func(g *matcher.Group) bool { return len(g.Rules) > 0 }) {
-		return []Finding{{Message: "This is a web page with rules inside it. Google obeys those that stand alone on a line; other crawlers may obey none."}}
+		return []Problem{{Message: "This is a web page with rules inside it. Google obeys those that stand alone on a line; other crawlers may obey none."}}
 	}
-	return []Finding{{Message: "This is a web page, not a robots.txt. Crawlers find no rules in it, so everything is open to them."}}
+	return []Problem{{Message: "This is a web page, not a robots.txt. Crawlers find no rules in it, so everything is open to them."}}
 }
 
-func badCharacters(s *subject) []Finding {
+func badCharacters(s *subject) []Problem {
 	switch s.format {
 	case wideText:
-		return []Finding{{
-			Severity: Critical,
+		return []Problem{{
+			Severity: finding.Critical,
 			Message:  "The file is saved as UTF-16, which crawlers cannot read. None of its rules applies, so everything is open.",
 			Fix:      "Save the file again with the encoding set to UTF-8.",
 		}}
 	case binary:
-		return []Finding{{
+		return []Problem{{
 			Message: "This is not text: it may be an image, a document or compressed data. Crawlers find no rules in it, so everything is open.",
 			Fix:     "Serve a plain-text file at /robots.txt.",
 		}}
@@ -75,7 +76,7 @@ func badCharacters(s *subject) []Finding {
 	return faultsOf(BadCharacters)(s)
 }
 
-func fileTooLarge(s *subject) []Finding {
+func fileTooLarge(s *subject) []Problem {
 	if s.Overflow == "" || s.format != plainText {
 		return nil
 	}
@@ -97,5 +98,5 @@ func fileTooLarge(s *subject) []Finding {
 	if cutRule {
 		message += fmt.Sprintf(" The line itself is cut to %s, which matches more than was meant.", quote(last.Text))
 	}
-	return []Finding{{Line: last.Number, Message: message}}
+	return []Problem{{Line: last.Number, Message: message}}
 }

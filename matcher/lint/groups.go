@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
 
@@ -17,9 +18,9 @@ type leak struct {
 	lost   []compare.Witness
 }
 
-func groupDropsRules(s *subject) []Finding {
+func groupDropsRules(s *subject) []Problem {
 	if s.unread != nil {
-		return []Finding{{Severity: Notice, Message: "Not every group was checked: " + s.unread.Error() + ".", Fix: "Name each crawler in one group only."}}
+		return []Problem{{Severity: finding.Notice, Message: "Not every group was checked: " + s.unread.Error() + ".", Fix: "Name each crawler in one group only."}}
 	}
 	general := s.readers[0].Selection
 	if !general.Compile().Decide("/*").Allowed() {
@@ -27,7 +28,7 @@ func groupDropsRules(s *subject) []Finding {
 	}
 	bans := slices.Collect(compare.Bans(general))
 	slices.SortFunc(bans, func(a, b compare.Witness) int { return a.Verdict.Line() - b.Verdict.Line() })
-	leaks := map[Severity]*leak{}
+	leaks := map[finding.Severity]*leak{}
 	for _, readers := range s.readers[1:] {
 		lost := lostBans(readers.Selection, bans)
 		for _, crawler := range readers.Crawlers {
@@ -42,13 +43,13 @@ func groupDropsRules(s *subject) []Finding {
 			leaks[severity].lines = append(leaks[severity].lines, agentLine(readers.Selection, s.Select(crawler).Token).Number)
 		}
 	}
-	var findings []Finding
-	for _, severity := range []Severity{Warning, Notice} {
+	var problems []Problem
+	for _, severity := range []finding.Severity{finding.Warning, finding.Notice} {
 		if found := leaks[severity]; found != nil {
-			findings = append(findings, found.finding(severity))
+			problems = append(problems, found.problem(severity))
 		}
 	}
-	return findings
+	return problems
 }
 
 // lostBans returns the bans that a group neither repeats nor lifts by an Allow for that path.
@@ -65,7 +66,7 @@ func lostBans(selection matcher.Selection, bans []compare.Witness) []compare.Wit
 
 // leakSeverity is a warning only for a large crawler whose group looks like an
 // addition to the general rules. One that plainly opens everything is a choice.
-func leakSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selection) Severity {
+func leakSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selection) finding.Severity {
 	agent, _ := s.known.Lookup(crawler.Token)
 	rules := selection.Rules()
 	opensAll := len(rules) > 0 && !slices.ContainsFunc(rules, func(r *matcher.Rule) bool { return r.Blocks() || !matcher.IsBlanket(r.Pattern) })
@@ -76,12 +77,12 @@ func leakSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selecti
 	case crawler.IgnoresStar, follows, opensAll && !agent.Core:
 		return 0
 	case agent.Core && !opensAll:
-		return Warning
+		return finding.Warning
 	}
-	return Notice
+	return finding.Notice
 }
 
-func (l *leak) finding(severity Severity) Finding {
+func (l *leak) problem(severity finding.Severity) Problem {
 	first := l.lost[0]
 	message := fmt.Sprintf(`%s reads a named group, so it ignores the "*" group and may crawl %s, which line %d closes to others.`,
 		nameOf(l.tokens[0]), quote(first.Example), first.Verdict.Line())
@@ -91,10 +92,10 @@ func (l *leak) finding(severity Severity) Finding {
 	if len(l.tokens) > 1 {
 		message += " Bans are lost in the same way for " + List(l.tokens[1:]) + "."
 	}
-	return Finding{Severity: severity, Line: l.lines[0], Lines: l.lines, Message: message}
+	return Problem{Severity: severity, Line: l.lines[0], Lines: l.lines, Message: message}
 }
 
-func groupJoined(s *subject) []Finding {
+func groupJoined(s *subject) []Problem {
 	var c causes
 	for _, group := range s.Groups {
 		ban := slices.IndexFunc(group.Rules, (*matcher.Rule).Blocks)
@@ -105,7 +106,7 @@ func groupJoined(s *subject) []Finding {
 		for i := range len(group.Agents) - 1 {
 			if end, ok := s.seam(group, start, i); ok {
 				names := s.tokensOf(group.Agents[start : i+1])
-				c.add(fmt.Sprint(group.Agents[0].Number), Finding{
+				c.add(fmt.Sprint(group.Agents[0].Number), Problem{
 					Line: end.Number,
 					Message: fmt.Sprintf("The group that ends here has no Allow or Disallow, so it runs into the next. %s on line %d then also binds %s.",
 						quoteRule(group.Rules[ban]), group.Rules[ban].Line, List(names)),
@@ -115,7 +116,7 @@ func groupJoined(s *subject) []Finding {
 			}
 		}
 	}
-	return c.findings()
+	return c.problems()
 }
 
 // seam returns the line at which the author seems to have ended a group made

@@ -13,7 +13,7 @@ import (
 // thing to put right.
 type fault struct {
 	id, cause string // faults with the same id and cause make one finding
-	Finding
+	Problem
 }
 
 func (s *subject) lineFaults() map[int]fault {
@@ -39,15 +39,15 @@ func (s *subject) lineFaults() map[int]fault {
 }
 
 // faultsOf returns the check that reports one kind of fault.
-func faultsOf(id string) func(*subject) []Finding {
-	return func(s *subject) []Finding {
+func faultsOf(id string) func(*subject) []Problem {
+	return func(s *subject) []Problem {
 		var c causes
 		for number := range len(s.Lines) + 1 {
 			if found := s.faults[number]; found.id == id {
-				c.add(found.cause, found.Finding)
+				c.add(found.cause, found.Problem)
 			}
 		}
-		return c.findings()
+		return c.problems()
 	}
 }
 
@@ -56,7 +56,7 @@ func (s *subject) diagnose(line matcher.Line) *fault {
 	case line.Field == matcher.Malformed || line.Field == matcher.Other:
 		return s.unreadLine(line)
 	case line.IsRule() && line.Group == nil:
-		return &fault{id: RuleOutsideGroup, Finding: Finding{
+		return &fault{id: RuleOutsideGroup, Problem: Problem{
 			Message: quote(line.Field.String()+": "+line.Value) + " comes before any User-agent line, so no crawler obeys it.",
 		}}
 	}
@@ -80,7 +80,7 @@ func runTogether(line matcher.Line) *fault {
 	if !strings.Contains(line.Value, ":") || !laterField.MatchString(" "+line.Value) {
 		return nil
 	}
-	return &fault{MalformedLine, "run together", Finding{
+	return &fault{MalformedLine, "run together", Problem{
 		Message:   quote(line.Text) + " holds several fields, and crawlers read only one on a line.",
 		Fix:       "Start a new line for each field.",
 		Corrected: line.Field.String() + ":" + laterField.ReplaceAllString(" "+line.Value, "\n$1$2"),
@@ -92,18 +92,18 @@ func forgiven(line matcher.Line) *fault {
 	corrected := rewritten(line, line.Field.String(), line.Value)
 	switch {
 	case line.Cut && !strings.HasSuffix(strings.TrimRight(line.Text, " \t\x00"), line.Value):
-		return &fault{MalformedLine, "cut", Finding{
+		return &fault{MalformedLine, "cut", Problem{
 			Message: "Crawlers read only the start of this line: it is too long, or holds a NUL byte.",
 			Fix:     "Retype the line, shorter.",
 		}}
 	case line.NoColon:
-		return &fault{MalformedLine, "forgiven colon", Finding{
+		return &fault{MalformedLine, "forgiven colon", Problem{
 			Message:   quote(line.Text) + " has no colon. Google reads it all the same; other crawlers may skip it.",
 			Fix:       "Put a colon after the field's name.",
 			Corrected: corrected,
 		}}
 	case line.Misspelt:
-		return &fault{MisspeltField, strings.ToLower(line.Key), Finding{
+		return &fault{MisspeltField, strings.ToLower(line.Key), Problem{
 			Message:   fmt.Sprintf("Google reads %s as %s, but other crawlers may skip the line.", quote(line.Key), line.Field),
 			Corrected: corrected,
 		}}
@@ -118,7 +118,7 @@ func sitemapFault(line matcher.Line) *fault {
 	case IsAddress(clean):
 		return strayFault(line, clean)
 	}
-	found := &fault{id: SitemapNotAbsolute, Finding: Finding{
+	found := &fault{id: SitemapNotAbsolute, Problem: Problem{
 		Message: quote(line.Value) + " is not a full address, so search engines may not find the sitemap.",
 	}}
 	if rest := strings.TrimPrefix(line.Value, "//"); startsWithHost(rest) {

@@ -9,50 +9,47 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
-// A Finding is one cause of trouble. Text from the file is always quoted in
+// A Problem is one cause of trouble. Text from the file is always quoted in
 // Message and Fix, with control characters escaped.
-type Finding struct {
-	ID        string   `json:"id"`
-	Severity  Severity `json:"severity"`
-	Line      int      `json:"line"`            // the line to look at first; 0 for the whole file
-	Lines     []int    `json:"lines,omitempty"` // every line that the cause concerns, ascending
-	Message   string   `json:"message"`         // the consequence
-	Fix       string   `json:"fix"`
-	Corrected string   `json:"corrected,omitempty"` // text to put in place of Line; it may be several lines
+type Problem struct {
+	ID        string           `json:"id"`
+	Severity  finding.Severity `json:"severity"`
+	Line      int              `json:"line"`            // the line to look at first; 0 for the whole file
+	Lines     []int            `json:"lines,omitempty"` // every line that the cause concerns, ascending
+	Message   string           `json:"message"`         // the consequence
+	Fix       string           `json:"fix"`
+	Corrected string           `json:"corrected,omitempty"` // text to put in place of Line; it may be several lines
 }
 
 // Count returns how many lines the finding concerns, or 1 for the whole file.
-func (f Finding) Count() int { return max(1, len(f.Lines)) }
+func (f Problem) Count() int { return max(1, len(f.Lines)) }
 
-// A Check is one kind of finding.
+// A Check is one kind of problem, and the search for it.
 type Check struct {
-	ID          string
-	Severity    Severity // a finding may be lighter or graver, by its harm
-	Title       string
-	Explanation string
-	Fix         string
-
-	run func(*subject) []Finding
+	finding.Info
+	run func(*subject) []Problem
 }
 
 // File returns the file's findings, gravest first and then by line.
-func File(known agents.Catalogue, file *matcher.File) []Finding {
+func File(known agents.Catalogue, file *matcher.File) []Problem {
 	s := newSubject(known, file)
-	var all []Finding
+	var all []Problem
 	for _, check := range Checks() {
-		for _, finding := range check.run(s) {
-			all = append(all, check.complete(finding))
+		for _, problem := range check.run(s) {
+			all = append(all, check.complete(problem))
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Or(int(b.Severity-a.Severity), a.Line-b.Line) })
+	slices.SortStableFunc(all, func(a, b Problem) int { return cmp.Or(int(b.Severity-a.Severity), a.Line-b.Line) })
 	return all
 }
 
 // complete fills in what a finding left to its check.
-func (c Check) complete(f Finding) Finding {
+func (c Check) complete(f Problem) Problem {
 	f.ID, f.Severity, f.Fix = c.ID, cmp.Or(f.Severity, c.Severity), cmp.Or(f.Fix, c.Fix)
 	if f.Line > 0 {
 		f.Lines = append(f.Lines, f.Line)
@@ -89,29 +86,22 @@ func (s *subject) line(number int) matcher.Line { return s.Lines[number-1] }
 
 // causes gathers findings, joining those that have one cause.
 type causes struct {
-	order []string
-	of    map[string][]Finding
+	groups lists.Groups[string, []Problem]
 }
 
-func (c *causes) add(cause string, f Finding) {
-	if c.of == nil {
-		c.of = map[string][]Finding{}
-	}
-	if c.of[cause] == nil {
-		c.order = append(c.order, cause)
-	}
-	c.of[cause] = append(c.of[cause], f)
+func (c *causes) add(cause string, f Problem) {
+	same := c.groups.At(cause, nil)
+	*same = append(*same, f)
 }
 
-// findings returns one finding for each cause. A few lines that each have
+// problems returns one finding for each cause. A few lines that each have
 // their own correction stay apart, so that every correction is shown.
-func (c *causes) findings() []Finding {
+func (c *causes) problems() []Problem {
 	const few = 3
-	var all []Finding
-	for _, cause := range c.order {
-		same := c.of[cause]
+	var all []Problem
+	for _, same := range c.groups.Values {
 		repeated := len(same) > 1 && same[0].Message == same[1].Message
-		uncorrected := slices.ContainsFunc(same, func(f Finding) bool { return f.Corrected == "" })
+		uncorrected := slices.ContainsFunc(same, func(f Problem) bool { return f.Corrected == "" })
 		if len(same) <= few && !uncorrected && !repeated {
 			all = append(all, same...)
 		} else {
@@ -121,7 +111,7 @@ func (c *causes) findings() []Finding {
 	return all
 }
 
-func joined(same []Finding) Finding {
+func joined(same []Problem) Problem {
 	first := same[0]
 	var others []int
 	for _, other := range same[1:] {

@@ -9,6 +9,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
 )
 
 // parse reads a file written on one line, with "|" between its lines.
@@ -16,7 +17,7 @@ func parse(text string) *matcher.File {
 	return matcher.Parse([]byte(strings.ReplaceAll(text, "|", "\n")))
 }
 
-func summary(findings []Finding) string {
+func summary(findings []Problem) string {
 	var texts []string
 	for _, f := range findings {
 		text := fmt.Sprintf("%s %s %v", f.Severity, f.ID, f.Lines)
@@ -146,7 +147,7 @@ func TestCorrectionsCureTheirFindings(t *testing.T) {
 			}
 			lines := strings.Split(example[0], "|")
 			lines[f.Line-1] = f.Corrected
-			same := func(other Finding) bool { return other.ID == f.ID && other.Line == f.Line }
+			same := func(other Problem) bool { return other.ID == f.ID && other.Line == f.Line }
 			if slices.ContainsFunc(File(agents.Builtin(), parse(strings.Join(lines, "|"))), same) {
 				t.Errorf("%q does not cure %s in %q", f.Corrected, f.ID, example[0])
 			}
@@ -163,7 +164,7 @@ func TestOrdinaryFilesRaiseNoWarning(t *testing.T) {
 			"User-agent: AhrefsBot|Crawl-delay: 10|" + shopBans + "User-agent: MJ12bot|Crawl-delay: 10||User-agent: Pinterest|Crawl-delay: 1",
 		"CDN block": all + "Content-signal: search=yes, ai-train=no|Allow: /|User-agent: Amazonbot|Disallow: /|" + all + "Disallow: /cart",
 	} {
-		if findings := File(agents.Builtin(), parse(text)); len(findings) > 0 && findings[0].Severity > Notice {
+		if findings := File(agents.Builtin(), parse(text)); len(findings) > 0 && findings[0].Severity > finding.Notice {
 			t.Errorf("%s: %s", name, summary(findings))
 		}
 	}
@@ -179,17 +180,5 @@ func TestMessagesGiveTheConsequence(t *testing.T) {
 		if f := File(agents.Builtin(), parse(text))[0]; !strings.Contains(f.Message+f.Fix, want) {
 			t.Errorf("%q: got %+v, want %q", text, f, want)
 		}
-	}
-}
-
-func TestSeverityNames(t *testing.T) {
-	for _, severity := range []Severity{Notice, Warning, Critical} {
-		var read Severity
-		if err := read.UnmarshalText([]byte(strings.ToUpper(severity.String()))); err != nil || read != severity {
-			t.Errorf("%s was read as %s: %v", severity, read, err)
-		}
-	}
-	if _, err := ParseSeverity("error"); err == nil {
-		t.Error(`"error" was taken for a severity`)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/finding"
 )
 
 var nameInHeader = regexp.MustCompile(`compatible; ?([\w-]+)`)
@@ -19,13 +20,13 @@ func (s *subject) agentFault(line matcher.Line) *fault {
 		return strayFault(line, clean)
 	}
 	if names := s.listedNames(value); names != nil {
-		return &fault{AgentMisspelt, "list", Finding{
+		return &fault{AgentMisspelt, "list", Problem{
 			Message:   fmt.Sprintf("Crawlers read only the first name on a line, so this group does not reach %s.", List(names[1:])),
 			Corrected: eachOnItsLine(line.Field, names),
 		}}
 	}
 	if compare.Name(s.known, value) == "" && len(line.Group.Agents) == 1 {
-		return &fault{AgentMisspelt, "nobody", Finding{
+		return &fault{AgentMisspelt, "nobody", Problem{
 			Message: quote(line.Text) + " names no crawler, so none obeys the rules below it.",
 			Fix:     `Give a crawler's exact name, or "*" alone for all of them: there are no wildcards in names.`,
 		}}
@@ -66,7 +67,7 @@ func (s *subject) meantAgent(value string) (agents.Agent, bool) {
 }
 
 func (s *subject) misspeltAgent(line matcher.Line, meant agents.Agent) *fault {
-	found := &fault{AgentMisspelt, meant.Token, Finding{
+	found := &fault{AgentMisspelt, meant.Token, Problem{
 		Message:   fmt.Sprintf("%s is not the name that %s looks for, so it does not read this group.", quote(line.Value), meant.Token),
 		Fix:       "Write the name as " + quote(meant.Token) + ".",
 		Corrected: rewritten(line, line.Field.String(), meant.Token),
@@ -74,7 +75,7 @@ func (s *subject) misspeltAgent(line matcher.Line, meant agents.Agent) *fault {
 	if read, known := s.known.Lookup(matcher.Token(line.Value)); known {
 		found.Message += fmt.Sprintf(" %s does, as only the first word counts.", read.Token)
 	} else if !meant.Core {
-		found.Severity = Notice
+		found.Severity = finding.Notice
 	}
 	return found
 }
@@ -83,8 +84,8 @@ func isNamed(file *matcher.File, token string) bool {
 	return file.Select(matcher.Crawler{Token: token, IgnoresStar: true}).Token != ""
 }
 
-func agentRetired(s *subject) []Finding {
-	var findings []Finding
+func agentRetired(s *subject) []Problem {
+	var problems []Problem
 	for _, old := range s.known {
 		if old.Successor == "" || !old.Purpose.IsAI() || !isNamed(s.File, old.Token) || isNamed(s.File, old.Successor) {
 			continue
@@ -98,7 +99,7 @@ func agentRetired(s *subject) []Finding {
 		}
 		line := agentLine(meant, old.Token)
 		plainest := slices.MinFunc(missed, func(a, b compare.Difference) int { return len(a.Example) - len(b.Example) })
-		finding := Finding{
+		problem := Problem{
 			Line: line.Number,
 			Message: fmt.Sprintf("%s is a retired name. The crawler is now %s, which the file does not name, so it may crawl %s.",
 				old.Token, successor.Token, quote(plainest.Example)),
@@ -106,11 +107,11 @@ func agentRetired(s *subject) []Finding {
 			Corrected: line.Text + "\nUser-agent: " + successor.Token,
 		}
 		if !successor.Core || successor.Purpose != agents.AITraining {
-			finding.Severity = Notice
+			problem.Severity = finding.Notice
 		}
-		findings = append(findings, finding)
+		problems = append(problems, problem)
 	}
-	return findings
+	return problems
 }
 
 // agentLine returns the first line of a selection that names token.

@@ -98,7 +98,7 @@ func pathFault(line matcher.Line) *fault {
 	case value == "":
 		return nil
 	case !utf8.ValidString(value):
-		return &fault{BadCharacters, "encoding", Finding{
+		return &fault{BadCharacters, "encoding", Problem{
 			Message: quote(value) + " is not in UTF-8, so it will miss URLs that are.",
 			Fix:     "Save the file again with the encoding set to UTF-8.",
 		}}
@@ -125,7 +125,7 @@ func neverMatches(line matcher.Line, id, reason string) *fault {
 	if line.Field == matcher.Allow {
 		consequence = "opens nothing"
 	}
-	found := &fault{id, reason, Finding{Message: quote(line.Field.String()+": "+line.Value) + " " + consequence + ", as " + reason + "."}}
+	found := &fault{id, reason, Problem{Message: quote(line.Field.String()+": "+line.Value) + " " + consequence + ", as " + reason + "."}}
 	// Following a correction must never close the whole site.
 	if repaired := RepairPath(line.Value); canMatch(repaired) && (line.Field == matcher.Allow || !matcher.IsBlanket(repaired)) {
 		found.Corrected = rewritten(line, line.Field.String(), repaired)
@@ -146,7 +146,7 @@ func spaceFault(line matcher.Line) *fault {
 }
 
 func strayFault(line matcher.Line, clean string) *fault {
-	return &fault{BadCharacters, "strays", Finding{
+	return &fault{BadCharacters, "strays", Problem{
 		Message:   quote(line.Value) + " has quotation marks or invisible characters in it. Crawlers take them literally, so the line does not work.",
 		Fix:       "Retype the line in a plain-text editor.",
 		Corrected: rewritten(line, line.Field.String(), clean),

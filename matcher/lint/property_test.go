@@ -14,7 +14,7 @@ import (
 )
 
 // checkIdleRules removes every rule said to have no effect, and returns how many there were.
-func checkIdleRules(t *testing.T, name string, file *matcher.File, findings []Finding) int {
+func checkIdleRules(t *testing.T, name string, file *matcher.File, findings []Problem) int {
 	t.Helper()
 	texts := make([]string, len(file.Lines))
 	for i, line := range file.Lines {
@@ -78,9 +78,9 @@ func FuzzFile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		file := parse(text)
-		for _, finding := range File(agents.Builtin(), file) {
-			if finding.Line > len(file.Lines) || strings.ContainsAny(finding.Message+finding.Fix, "\n\r\x1b") {
-				t.Errorf("unfit to print: %+v", finding)
+		for _, problem := range File(agents.Builtin(), file) {
+			if problem.Line > len(file.Lines) || strings.ContainsAny(problem.Message+problem.Fix, "\n\r\x1b") {
+				t.Errorf("unfit to print: %+v", problem)
 			}
 		}
 	})

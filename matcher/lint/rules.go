@@ -37,23 +37,23 @@ func ties(readers []compare.Readers) []tie {
 	return found
 }
 
-func allowCancelsBlock(s *subject) []Finding {
+func allowCancelsBlock(s *subject) []Problem {
 	var c causes
 	for _, t := range s.ties {
-		finding := Finding{Line: t.allow.Line, Lines: []int{t.ban.Line}}
-		finding.Message = fmt.Sprintf("%s cancels %s on line %d", quoteRule(t.allow), quoteRule(t.ban), t.ban.Line)
+		problem := Problem{Line: t.allow.Line, Lines: []int{t.ban.Line}}
+		problem.Message = fmt.Sprintf("%s cancels %s on line %d", quoteRule(t.allow), quoteRule(t.ban), t.ban.Line)
 		if !matcher.IsBlanket(t.ban.Pattern) {
-			finding.Message += ", so that line closes nothing."
-			c.add("path", finding)
+			problem.Message += ", so that line closes nothing."
+			c.add("path", problem)
 			continue
 		}
-		finding.Message += ", so a site that looks closed is open."
+		problem.Message += ", so a site that looks closed is open."
 		if s.addedByCloudflare(t.allow.Line) {
-			finding.Fix = "Cloudflare adds the Allow. To close the site, turn off its managed robots.txt, or write the ban as " + quote("Disallow: /*") + ", which is longer and wins."
+			problem.Fix = "Cloudflare adds the Allow. To close the site, turn off its managed robots.txt, or write the ban as " + quote("Disallow: /*") + ", which is longer and wins."
 		}
-		c.add("site", finding)
+		c.add("site", problem)
 	}
-	return c.findings()
+	return c.problems()
 }
 
 func (s *subject) addedByCloudflare(number int) bool {
@@ -66,7 +66,7 @@ func (s *subject) addedByCloudflare(number int) bool {
 	return inside
 }
 
-func ruleHasNoEffect(s *subject) []Finding {
+func ruleHasNoEffect(s *subject) []Problem {
 	if s.format != plainText {
 		return nil
 	}
@@ -84,26 +84,26 @@ func ruleHasNoEffect(s *subject) []Finding {
 		c.add(whyIdle(found))
 	}
 	if err != nil {
-		c.add("undecided", Finding{Message: "Not every rule was checked for an effect: " + err.Error() + ".", Fix: "Use fewer stars in each rule."})
+		c.add("undecided", Problem{Message: "Not every rule was checked for an effect: " + err.Error() + ".", Fix: "Use fewer stars in each rule."})
 	}
-	return c.findings()
+	return c.problems()
 }
 
-func whyIdle(idle compare.IdleRule) (cause string, finding Finding) {
+func whyIdle(idle compare.IdleRule) (cause string, problem Problem) {
 	rule, other := idle.Rule, idle.Instead.Rule
-	finding.Line = rule.Line
+	problem.Line = rule.Line
 	switch {
 	case other != nil && other.Allow == rule.Allow && other.Pattern == rule.Pattern:
-		cause, finding.Message = "repeated", fmt.Sprintf("%s repeats line %d.", quoteRule(rule), other.Line)
+		cause, problem.Message = "repeated", fmt.Sprintf("%s repeats line %d.", quoteRule(rule), other.Line)
 	case idle.Instead.Allowed() != rule.Allow && other != nil:
-		cause, finding.Message = "beaten", fmt.Sprintf("%s never applies: %s on line %d always outranks it.", quoteRule(rule), quoteRule(other), other.Line)
-		finding.Fix = "The longest matching rule wins, wherever it stands. Make this one longer, or remove it."
+		cause, problem.Message = "beaten", fmt.Sprintf("%s never applies: %s on line %d always outranks it.", quoteRule(rule), quoteRule(other), other.Line)
+		problem.Fix = "The longest matching rule wins, wherever it stands. Make this one longer, or remove it."
 	case rule.Allow:
-		cause, finding.Message = "open", quoteRule(rule)+" opens nothing that would be closed without it."
+		cause, problem.Message = "open", quoteRule(rule)+" opens nothing that would be closed without it."
 	case other != nil:
-		cause, finding.Message = "covered", fmt.Sprintf("%s adds nothing to %s on line %d.", quoteRule(rule), quoteRule(other), other.Line)
+		cause, problem.Message = "covered", fmt.Sprintf("%s adds nothing to %s on line %d.", quoteRule(rule), quoteRule(other), other.Line)
 	default:
-		cause, finding.Message = "exempt", quoteRule(rule)+" closes nothing: crawlers may always fetch that file."
+		cause, problem.Message = "exempt", quoteRule(rule)+" closes nothing: crawlers may always fetch that file."
 	}
-	return cause, finding
+	return cause, problem
 }

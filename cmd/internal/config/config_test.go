@@ -19,7 +19,7 @@ import (
 	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 	"robotaudit/store"
 )
@@ -134,7 +134,7 @@ sites:
 			Cookies: []string{"a=${literal}"}, CACert: filepath.Join(dir, "ca.pem"), Resolve: []string{"staging.example.com:203.0.113.7"},
 		},
 		MaxPages: 12, PatternLimit: 9, MaxTime: 10 * time.Minute, Probe: true,
-		Report: report.Options{XLSX: true, JUnit: true, PDF: true, FailOn: lint.Warning},
+		Report: report.Options{XLSX: true, JUnit: true, PDF: true, FailOn: finding.Warning},
 	}, byDefault("example.org"), byDefault("example.net", "X-Token: t0ken"), byDefault("example.net/blog/", "A: 1", "B: 2")}
 	for i, entry := range p.Entries {
 		if diff := cmp.Diff(want[i], entry.Settings, cmpopts.IgnoreTypes(check.Options{}, agents.Catalogue{})); diff != "" || entry.Err != nil {

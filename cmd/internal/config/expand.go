@@ -14,7 +14,7 @@ import (
 	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 )
 
@@ -180,9 +180,9 @@ func (r *reader) rate(v Value) *float64 {
 	})
 }
 
-func (r *reader) severity(v Value) *lint.Severity {
-	return parse(r, v, "critical, warning, notice or never", func(text string) (lint.Severity, bool) {
-		severity, err := lint.ParseSeverity(text)
+func (r *reader) severity(v Value) *finding.Severity {
+	return parse(r, v, "critical, warning, notice or never", func(text string) (finding.Severity, bool) {
+		severity, err := finding.ParseSeverity(text)
 		return severity, err == nil || strings.EqualFold(text, "never")
 	})
 }

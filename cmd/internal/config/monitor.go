@@ -71,7 +71,7 @@ func (r *reader) watch(to *Watch, from Settings) {
 	}
 	for _, v := range from.Mute {
 		kind := parse(r, v, "a kind of alert from docs/monitoring.md, such as newly-noindex", func(text string) (notify.Kind, bool) {
-			isFinding := slices.ContainsFunc(check.Checks(), func(c check.Check) bool { return c.ID == text })
+			isFinding := check.Exists(text)
 			return notify.Kind(text), isFinding || slices.Contains(notify.Kinds(), notify.Kind(text))
 		})
 		if kind != nil {

@@ -13,6 +13,7 @@ import (
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/generate"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 )
 
 // checks joins the policies and accepted findings of some settings, in order.
@@ -33,24 +34,14 @@ func (r *reader) checks(layers ...Settings) check.Options {
 func widenStars(catalogue agents.Catalogue, policy []check.Statement) {
 	known := catalogue.Current()
 	for _, statement := range policy {
-		known = with(known, statement.Agents...)
+		known = lists.AppendNew(known, statement.Agents...)
 	}
 	known = slices.DeleteFunc(known, func(a agents.Agent) bool { return a.IgnoresStar })
 	for i := range policy {
 		if agents.Has(policy[i].Agents, matcher.Star) {
-			policy[i].Agents = with(policy[i].Agents, known...)
+			policy[i].Agents = lists.AppendNew(policy[i].Agents, known...)
 		}
 	}
-}
-
-// with adds the agents that a list lacks.
-func with(list []agents.Agent, more ...agents.Agent) []agents.Agent {
-	for _, agent := range more {
-		if !agents.Has(list, agent.Token) {
-			list = append(list, agent)
-		}
-	}
-	return list
 }
 
 // ForGenerator returns a policy in the form that makes a file satisfy it.
@@ -136,7 +127,7 @@ func (r *reader) agents(list List) (chosen []agents.Agent) {
 				r.fail(v.Line, "%.80q names no known crawler: did you mean %s?", v.Text, meant.Token)
 			}
 		}
-		chosen = with(chosen, named...)
+		chosen = lists.AppendNew(chosen, named...)
 	}
 	return chosen
 }
@@ -173,7 +164,7 @@ func (r *reader) acceptance(a Acceptance) check.Acceptance {
 	}
 	acceptance := check.Acceptance{Note: r.text(a.Note)}
 	set(&acceptance.ID, parse(r, a.ID, "a finding's id as the report shows it, such as orphan-page", func(id string) (string, bool) {
-		return id, slices.ContainsFunc(check.Checks(), func(c check.Check) bool { return c.ID == id })
+		return id, check.Exists(id)
 	}))
 	set(&acceptance.Until, parse(r, a.Until, "a date as year-month-day, such as 2027-06-01", func(text string) (time.Time, bool) {
 		// Not 01/06/2027, which is January to some and June to others.

@@ -12,6 +12,7 @@ import (
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/generate"
 )
 
@@ -33,7 +34,7 @@ func violations(t *testing.T, server *sitetest.Server, robots string, options ch
 			}
 		}
 	}
-	if passed := slices.ContainsFunc(result.Passed, func(c check.Check) bool { return c.ID == "policy-violated" }); passed != (summaries == nil) || result.Counts.Pages != 10 {
+	if passed := slices.ContainsFunc(result.Passed, func(c finding.Info) bool { return c.ID == "policy-violated" }); passed != (summaries == nil) || result.Counts.Pages != 10 {
 		t.Fatalf("the policy was not checked over the site's %d pages", result.Counts.Pages)
 	}
 	return summaries

@@ -9,7 +9,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/cmd/internal/exit"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 	"robotaudit/store"
 )
@@ -78,7 +78,7 @@ func Classify(err error) error {
 }
 
 // ExitCode returns the code for a result. failOn is 0 when no finding should fail it.
-func ExitCode(result *audit.Result, failOn lint.Severity) int {
+func ExitCode(result *audit.Result, failOn finding.Severity) int {
 	switch {
 	case result.Failed:
 		return exit.Unknown

@@ -16,7 +16,7 @@ import (
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/migration"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 const (
@@ -73,7 +73,7 @@ func file(t *testing.T, content string) string {
 
 // settingsFor are the command's defaults, with the login.
 func settingsFor(t *testing.T, from, to string) migration.Settings {
-	s := migration.Settings{From: from, Options: migrate.Options{MaxHops: migrate.DefaultMaxHops, MaxToHome: migrate.DefaultMaxToHome, FailOn: lint.Critical}}
+	s := migration.Settings{From: from, Options: migrate.Options{MaxHops: migrate.DefaultMaxHops, MaxToHome: migrate.DefaultMaxToHome, FailOn: finding.Critical}}
 	s.New.Catalogue = agents.Builtin()
 	s.New.Site, s.New.Out, s.New.Connection.Auth = to, t.TempDir(), login
 	return s
@@ -101,8 +101,8 @@ func expect(t *testing.T, r *migrate.Result, verdict migrate.Verdict, findings s
 		t.Errorf("verdict %s, want %s: %q", r.Verdict, verdict, r.Reasons)
 	}
 	var ids, causes []string
-	for _, finding := range r.Findings {
-		ids, causes = append(ids, finding.ID), append(causes, finding.Causes[0].Summary)
+	for _, f := range r.Findings {
+		ids, causes = append(ids, f.ID), append(causes, f.Causes[0].Summary)
 	}
 	if want := strings.Fields(findings); !slices.Equal(slices.Sorted(slices.Values(ids)), slices.Sorted(slices.Values(want))) {
 		t.Errorf("findings %v, want %v: %q", ids, want, causes)

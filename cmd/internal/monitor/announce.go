@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 )
 
@@ -124,7 +125,7 @@ func join(to *notify.Item, from notify.Item) bool {
 }
 
 func gravestFirst(items []notify.Item) []notify.Item {
-	gravity := func(item notify.Item) lint.Severity {
+	gravity := func(item notify.Item) finding.Severity {
 		if item.Kind == lint.BlocksEverything {
 			return item.Severity + 1
 		}

@@ -14,7 +14,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -150,7 +150,7 @@ func (w *watch) compareSitemaps(s *site.Site) {
 			details = append(details, notify.Detail{Summary: sitemap.URL + " cannot be read: " + sitemap.Detail + "."})
 		}
 	}
-	w.raise(about, withDetails(notify.Item{Severity: lint.Warning, Title: "The sitemaps have collapsed"}, details))
+	w.raise(about, withDetails(notify.Item{Severity: finding.Warning, Title: "The sitemaps have collapsed"}, details))
 }
 
 func (w *watch) acceptPages(ctx context.Context) error {

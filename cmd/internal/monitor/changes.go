@@ -10,7 +10,8 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/report"
 )
@@ -104,27 +105,27 @@ func (w *watch) measure(f *file, before, after *matcher.File, audience []agents.
 
 func (e effect) blocked() notify.Item {
 	details := e.details(false)
-	item := notify.Item{Kind: notify.Blocked, Severity: lint.Warning, Title: e.title(e.Blocked, "blocked for "+e.audienceOf(details))}
+	item := notify.Item{Kind: notify.Blocked, Severity: finding.Warning, Title: e.title(e.Blocked, "blocked for "+e.audienceOf(details))}
 	if details == nil && e.Partial && e.Own {
 		item.Title = "robots.txt changed, and may block URLs not yet seen"
 		details = []notify.Detail{{Summary: "No known URL is newly blocked, but the rules are too intricate to compare for every URL."}}
 	}
 	if e.Blocked.URLs > 0 || e.Judged == 0 {
-		item.Severity = lint.Critical
+		item.Severity = finding.Critical
 	}
 	return withDetails(item, details)
 }
 
 func (e effect) opened() notify.Item {
 	details := e.details(true)
-	return withDetails(notify.Item{Kind: notify.Opened, Severity: lint.Warning, Title: e.title(e.Opened, "open to "+e.audienceOf(details))}, details)
+	return withDetails(notify.Item{Kind: notify.Opened, Severity: finding.Warning, Title: e.title(e.Opened, "open to "+e.audienceOf(details))}, details)
 }
 
 func (e effect) exposure() notify.Item {
 	closed, opened := e.details(false), e.details(true)
-	item := notify.Item{Kind: notify.Exposure, Severity: lint.Notice, Title: e.title(e.Blocked, "closed to "+aiCrawlers(closed))}
+	item := notify.Item{Kind: notify.Exposure, Severity: finding.Notice, Title: e.title(e.Blocked, "closed to "+aiCrawlers(closed))}
 	if opened != nil {
-		item.Severity, item.Title = lint.Warning, e.title(e.Opened, "open to "+aiCrawlers(opened))
+		item.Severity, item.Title = finding.Warning, e.title(e.Opened, "open to "+aiCrawlers(opened))
 	}
 	if opened != nil && closed != nil {
 		item.Title = "Some URLs newly open to AI crawlers, and some newly closed"
@@ -174,7 +175,7 @@ func (e effect) details(opens bool) (details []notify.Detail) {
 		detail.Summary = fmt.Sprintf("%s of %s %s now %s.",
 			words.Number(shift.URLs), words.Count(e.Judged, "known URL"), words.Agree(shift.URLs, "is", "are"), verdict)
 		detail.URLs, detail.Clicks = shift.URLs, shift.Weight
-		for _, entry := range first(shift.Examples, maxExamples) {
+		for _, entry := range lists.First(shift.Examples, maxExamples) {
 			detail.Examples = append(detail.Examples, entry.URL.String())
 		}
 		details = append(details, detail)
@@ -219,7 +220,7 @@ func preferences(notes []compare.Note) notify.Item {
 }
 
 func preferencesItem(details []notify.Detail) notify.Item {
-	return withDetails(notify.Item{Kind: notify.Preferences, Severity: lint.Notice, Title: "The stated preferences about AI use changed"}, details)
+	return withDetails(notify.Item{Kind: notify.Preferences, Severity: finding.Notice, Title: "The stated preferences about AI use changed"}, details)
 }
 
 func restatement(subject, before, after string) string {
@@ -227,10 +228,8 @@ func restatement(subject, before, after string) string {
 }
 
 func withDetails(item notify.Item, details []notify.Detail) notify.Item {
-	if item.Details = first(details, maxDetails); len(details) > maxDetails {
+	if item.Details = lists.First(details, maxDetails); len(details) > maxDetails {
 		item.Note = "And " + words.Number(len(details)-maxDetails) + " more."
 	}
 	return item
 }
-
-func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }

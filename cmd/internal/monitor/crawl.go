@@ -9,6 +9,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/cmd/internal/notify"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
@@ -189,7 +190,7 @@ func (w *watch) crawlFailed(why string, atOnce bool) {
 
 func (w *watch) raiseCrawlFailing(why string) {
 	w.raise(topic{Kind: notify.CrawlFailing}, notify.Item{
-		Severity: lint.Warning, Title: "The site cannot be crawled", Details: []notify.Detail{{Summary: w.site.Conceal(words.Sentence(why))}},
+		Severity: finding.Warning, Title: "The site cannot be crawled", Details: []notify.Detail{{Summary: w.site.Conceal(words.Sentence(why))}},
 		Note: "robots.txt is still watched. A new noindex or a broken sitemap may go unseen.",
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/whatif"
 	"robotaudit/cmd/internal/notify"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/store"
 )
 
@@ -132,7 +132,7 @@ func (w *watch) raiseGone(f *file, effects changes) {
 	opened, _ := effects.of(notify.Opened)
 	summary := notify.Detail{Summary: f.address() + ": " + robotsfile.Meaning(f.Seen), Robots: f.address()}
 	w.raise(topic{notify.RobotsGone, f.Origin}, notify.Item{
-		Severity: lint.Warning, Title: "robots.txt is gone", Details: append([]notify.Detail{summary}, opened.Details...),
+		Severity: finding.Warning, Title: "robots.txt is gone", Details: append([]notify.Detail{summary}, opened.Details...),
 	})
 	w.clear(topic{notify.Blocked, f.Origin})
 	w.record(f, "The file is gone, which allows everything.")

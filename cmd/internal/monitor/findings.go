@@ -9,7 +9,8 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
 
@@ -29,10 +30,10 @@ func (w *watch) reviewFindings(result *audit.Result, crawled bool) {
 	w.Expectations = expectations
 
 	found := map[notify.Kind]bool{}
-	for _, finding := range result.Findings {
-		if finding.Severity == lint.Critical && !finding.AboutCoverage() {
-			found[notify.Kind(finding.ID)] = true
-			w.raiseFinding(finding, mayGrow)
+	for _, f := range result.Findings {
+		if f.Severity == finding.Critical && !f.AboutCoverage() {
+			found[notify.Kind(f.ID)] = true
+			w.raiseFinding(f, mayGrow)
 		}
 	}
 	w.forget(func(i *incident) bool {
@@ -48,16 +49,16 @@ func (w *watch) reviewFindings(result *audit.Result, crawled bool) {
 	}
 }
 
-func (w *watch) raiseFinding(finding check.Finding, mayGrow bool) {
+func (w *watch) raiseFinding(f check.Finding, mayGrow bool) {
 	var details []notify.Detail
-	for _, cause := range finding.Causes {
-		if cause.Severity == lint.Critical {
+	for _, cause := range f.Causes {
+		if cause.Severity == finding.Critical {
 			details = append(details, causeDetail(cause))
 		}
 	}
-	item := withDetails(notify.Item{Severity: lint.Critical, Title: finding.Title}, details)
-	i := w.raise(topic{Kind: notify.Kind(finding.ID)}, item)
-	if grew := i.Extent.update(finding.Count, details); grew && mayGrow {
+	item := withDetails(notify.Item{Severity: finding.Critical, Title: f.Title}, details)
+	i := w.raise(topic{Kind: notify.Kind(f.ID)}, item)
+	if grew := i.Extent.update(f.Count, details); grew && mayGrow {
 		i.worsen(item)
 	}
 	i.Extent.Run = w.Baseline.Run
@@ -90,10 +91,10 @@ func causeDetail(cause check.Cause) notify.Detail {
 			detail.Rule = line.Key + ": " + line.Value
 		}
 	}
-	for _, mention := range first(cause.URLs, maxExamples) {
+	for _, mention := range lists.First(cause.URLs, maxExamples) {
 		detail.Examples = append(detail.Examples, mention.URL.Address.String())
 	}
-	detail.Examples = first(append(detail.Examples, cause.Addresses...), maxExamples)
+	detail.Examples = lists.First(append(detail.Examples, cause.Addresses...), maxExamples)
 	return detail
 }
 

@@ -10,7 +10,8 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/cmd/internal/notify"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -53,7 +54,7 @@ func noindexItem(known []store.KnownPage, fresh, old []*site.URL) notify.Item {
 		slices.SortStableFunc(pages, func(a, b *site.URL) int { return cmp.Compare(b.Weight, a.Weight) })
 		for _, page := range pages {
 			detail.Clicks += page.Weight
-			detail.Examples = first(append(detail.Examples, page.Address.String()), maxExamples)
+			detail.Examples = lists.First(append(detail.Examples, page.Address.String()), maxExamples)
 		}
 	}
 	for _, page := range known {
@@ -69,7 +70,7 @@ func noindexItem(known []store.KnownPage, fresh, old []*site.URL) notify.Item {
 		detail.Summary += ", " + words.Number(len(fresh)) + " of them since the last crawl"
 	}
 	detail.Summary += "."
-	return notify.Item{Severity: lint.Critical, Title: words.Count(detail.URLs, "page") + " newly noindex", Details: []notify.Detail{detail}}
+	return notify.Item{Severity: finding.Critical, Title: words.Count(detail.URLs, "page") + " newly noindex", Details: []notify.Detail{detail}}
 }
 
 func (w *watch) knownPages(ctx context.Context) (map[string]store.KnownPage, error) {

@@ -10,7 +10,7 @@ import (
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/store"
 )
 
@@ -142,7 +142,7 @@ func (w *watch) failed(f *file, answer store.Robots) {
 			meaning = "It is now refused to robotaudit: " + answer.Detail + ". If crawlers get the same answer, they take it to allow everything."
 		}
 		w.raise(about, notify.Item{
-			Severity: lint.Critical, Title: "robots.txt cannot be read",
+			Severity: finding.Critical, Title: "robots.txt cannot be read",
 			Details: []notify.Detail{{Summary: f.address() + ": " + w.site.Conceal(meaning), Robots: f.address()}},
 		})
 	}

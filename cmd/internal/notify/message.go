@@ -5,7 +5,7 @@ package notify
 import (
 	"time"
 
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 // An Event is why a message is sent.
@@ -54,14 +54,14 @@ type Message struct {
 
 // An Item is the news of one incident.
 type Item struct {
-	Kind     Kind          `json:"kind,omitempty"`
-	Incident int           `json:"incident,omitempty"` // its number on this site, from alert to recovery
-	Severity lint.Severity `json:"severity,omitempty"`
-	Since    time.Time     `json:"since,omitzero"`
-	Ended    time.Time     `json:"ended,omitzero"` // in a recovery
-	Title    string        `json:"title"`
-	Details  []Detail      `json:"details,omitempty"`
-	Note     string        `json:"note,omitempty"`
+	Kind     Kind             `json:"kind,omitempty"`
+	Incident int              `json:"incident,omitempty"` // its number on this site, from alert to recovery
+	Severity finding.Severity `json:"severity,omitempty"`
+	Since    time.Time        `json:"since,omitzero"`
+	Ended    time.Time        `json:"ended,omitzero"` // in a recovery
+	Title    string           `json:"title"`
+	Details  []Detail         `json:"details,omitempty"`
+	Note     string           `json:"note,omitempty"`
 }
 
 // A Detail is one cause, such as a rule, and what it affects.

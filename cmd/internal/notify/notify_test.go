@@ -16,7 +16,7 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 )
 
 // awkward is a rule that is markup to every service.
@@ -28,7 +28,7 @@ func alert(items int, rule string) Message {
 		Report: "https://reports.example/caf%C3%A9/report.html", Accept: "robotaudit monitor --accept",
 	}
 	for range items {
-		m.Items = append(m.Items, Item{Kind: Blocked, Severity: lint.Critical, Title: "8 URLs newly blocked", Details: []Detail{{
+		m.Items = append(m.Items, Item{Kind: Blocked, Severity: finding.Critical, Title: "8 URLs newly blocked", Details: []Detail{{
 			Summary: "8 of 15 known URLs are now blocked.", Rule: rule, Line: 4, Robots: m.Site + "/robots.txt", Examples: []string{m.Site + "/a"},
 		}}})
 	}

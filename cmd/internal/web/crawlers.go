@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 )
 
 // A family is the crawlers that have one purpose.
@@ -16,17 +17,15 @@ type family struct {
 }
 
 // families returns the crawlers that are in use, with search first.
-func families(known agents.Catalogue) (all []family) {
+func families(known agents.Catalogue) []family {
+	var all lists.Groups[agents.Purpose, family]
 	current := known.Current()
 	slices.SortStableFunc(current, func(a, b agents.Agent) int { return a.Purpose.Compare(b.Purpose) })
 	for _, agent := range current {
-		if len(all) == 0 || all[len(all)-1].Purpose != agent.Purpose {
-			all = append(all, family{Purpose: agent.Purpose})
-		}
-		last := &all[len(all)-1]
-		last.Agents = append(last.Agents, agent)
+		group := all.At(agent.Purpose, family{Purpose: agent.Purpose})
+		group.Agents = append(group.Agents, agent)
 	}
-	return all
+	return all.Values
 }
 
 // A choice is the crawlers to judge: picked from a list, unless some are typed.

@@ -9,7 +9,7 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/compare"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 )
 
@@ -76,13 +76,13 @@ func differenceOf(edit *whatif.Edit) *difference {
 	d := &difference{EditAccount: account, Changes: fewOf(account.Changes), Shifts: fewOf(account.Shifts), Notes: fewOf(account.Notes)}
 	switch {
 	case account.EnginesLose && (edit.Impact == nil || edit.Impact.Blocked.URLs > 0):
-		d.Tone = lint.Critical.String()
+		d.Tone = finding.Critical.String()
 	case edit.Outcome == compare.Equivalent:
 		d.Tone = "clear"
 	case account.EnginesLose || edit.Outcome == compare.Undecided || edit.Partial:
-		d.Tone = lint.Warning.String()
+		d.Tone = finding.Warning.String()
 	default:
-		d.Tone = lint.Notice.String()
+		d.Tone = finding.Notice.String()
 	}
 	return d
 }

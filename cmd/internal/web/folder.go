@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"robotaudit/audit"
-	"robotaudit/matcher/lint"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/report"
 )
 
@@ -119,19 +120,17 @@ func (f folder) list() (audits []*reported, damaged []error) {
 
 // A tally is how many findings have a severity.
 type tally struct {
-	Severity lint.Severity
+	Severity finding.Severity
 	Findings int
 }
 
-// Tallies count the findings, gravest first.
-func (r *reported) Tallies() (tallies []tally) {
-	for _, finding := range r.Findings {
-		if len(tallies) == 0 || tallies[len(tallies)-1].Severity != finding.Severity {
-			tallies = append(tallies, tally{Severity: finding.Severity})
-		}
-		tallies[len(tallies)-1].Findings++
+// Tallies count the findings, the most severe first.
+func (r *reported) Tallies() []tally {
+	var tallies lists.Groups[finding.Severity, tally]
+	for _, f := range r.Findings {
+		tallies.At(f.Severity, tally{Severity: f.Severity}).Findings++
 	}
-	return tallies
+	return tallies.Values
 }
 
 func (s *server) reportFile(w http.ResponseWriter, r *http.Request) error {

@@ -24,7 +24,7 @@ type generatorPage struct {
 
 	Text     string
 	Listing  listing
-	Warnings few[lint.Finding]
+	Warnings few[lint.Problem]
 }
 
 // A groupForm is the rules typed for one crawler.

@@ -20,14 +20,14 @@ type listing struct {
 type listedLine struct {
 	matcher.Line
 	Role     string        // what it has to do with the verdicts
-	Finding  *lint.Finding // the gravest that concerns it
+	Finding  *lint.Problem // the gravest that concerns it
 	AfterGap bool
 }
 
 // listingOf lists a short file whole. Of a long one it lists, unless asked for
 // the whole, the lines that bear on a verdict or that a shown finding starts at.
-func listingOf(file *matcher.File, marks map[int]report.LineMark, findings []lint.Finding, whole bool) listing {
-	findingAt, telling := map[int]*lint.Finding{}, map[int]bool{}
+func listingOf(file *matcher.File, marks map[int]report.LineMark, findings []lint.Problem, whole bool) listing {
+	findingAt, telling := map[int]*lint.Problem{}, map[int]bool{}
 	for i, finding := range findings {
 		for _, number := range append([]int{finding.Line}, finding.Lines...) {
 			if findingAt[number] == nil {

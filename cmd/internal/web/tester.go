@@ -48,7 +48,7 @@ type testerPage struct {
 
 	Explanation *tester.Explanation
 	Difference  *difference
-	Findings    []lint.Finding
+	Findings    []lint.Problem
 	Listing     listing
 }
 
@@ -170,4 +170,4 @@ func (p *testerPage) judge(address weburl.URL, known agents.Catalogue) {
 }
 
 // ShownFindings are the gravest of the linter's.
-func (p *testerPage) ShownFindings() few[lint.Finding] { return fewOf(p.Findings) }
+func (p *testerPage) ShownFindings() few[lint.Problem] { return fewOf(p.Findings) }

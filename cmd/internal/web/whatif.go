@@ -16,7 +16,7 @@ type whatIfPage struct {
 	Draft      robotsfile.File
 	Edited     bool
 	Difference *difference
-	Findings   few[lint.Finding]
+	Findings   few[lint.Problem]
 }
 
 func (s *server) whatIf(w http.ResponseWriter, r *http.Request) error {

@@ -1,0 +1,37 @@
+// Package lists holds the few operations on lists that package slices lacks.
+package lists
+
+import "slices"
+
+// First returns at most the first n items.
+func First[T any](list []T, n int) []T { return list[:min(len(list), n)] }
+
+// AppendNew appends the items that the list lacks.
+func AppendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// Groups holds one value for each key, in the order that the keys were first met. The zero Groups is empty.
+type Groups[K comparable, V any] struct {
+	Keys   []K
+	Values []V
+	index  map[K]int
+}
+
+// At returns a key's value, which starts as initial. The pointer is good until the next call.
+func (g *Groups[K, V]) At(key K, initial V) *V {
+	i, met := g.index[key]
+	if !met {
+		if g.index == nil {
+			g.index = map[K]int{}
+		}
+		i = len(g.Keys)
+		g.index[key], g.Keys, g.Values = i, append(g.Keys, key), append(g.Values, initial)
+	}
+	return &g.Values[i]
+}

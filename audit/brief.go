@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
-	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
@@ -40,13 +40,13 @@ type Brief struct {
 
 // Figures are the counts by which sites are compared.
 type Figures struct {
-	Critical int        `json:"critical"`
-	Warning  int        `json:"warning"`
-	Notice   int        `json:"notice"`
-	Complete bool       `json:"complete"`
-	Pages    int        `json:"pages"`
-	Google   site.Tally `json:"google"`
-	Uses     []UseBrief `json:"ai,omitempty"`
+	Critical int          `json:"critical"`
+	Warning  int          `json:"warning"`
+	Notice   int          `json:"notice"`
+	Complete bool         `json:"complete"`
+	Pages    int          `json:"pages"`
+	Google   access.Tally `json:"google"`
+	Uses     []UseBrief   `json:"ai,omitempty"`
 }
 
 // A UseBrief is how the AI crawlers of one purpose fare.
@@ -121,7 +121,7 @@ func (b Brief) Use(purpose agents.Purpose) UseBrief {
 }
 
 // Tally returns an AI crawler's verdicts, or nil if it was not judged.
-func (f *Figures) Tally(token string) *site.Tally {
+func (f *Figures) Tally(token string) *access.Tally {
 	for _, use := range f.Uses {
 		if i := slices.IndexFunc(use.Agents, func(agent AgentTally) bool { return agent.Token == token }); i >= 0 {
 			return &use.Agents[i].Tally

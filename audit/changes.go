@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/audit/whatif"
-	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
 	"robotaudit/store"
@@ -23,10 +23,7 @@ type Changes struct {
 	Resolved []FindingSummary // only those whose check has now passed
 	Resized  []Resized
 
-	// Robots is what the edits to the home robots.txt do, to every possible URL
-	// and to this run's. It is nil if either file was not read.
-	Robots *compare.Result
-	Impact whatif.Impact
+	Robots *whatif.Edit // of the home's robots.txt; nil if no verdict changed, or either file was not read
 }
 
 // Resized is a finding whose count changed.
@@ -82,10 +79,9 @@ func (c *Changes) compareRobots(ctx context.Context, db *store.Store, earlier st
 	if !robots.Outcome.Known() || !s.Home.Known() {
 		return err
 	}
-	before := matcher.Parse(robots.Body)
-	comparison := compare.Files(s.Catalogue, before, s.Home.File)
-	if c.Robots = &comparison; comparison.Outcome != compare.Equivalent {
-		c.Impact = whatif.Replay(before, s.Home.File, site.Crawlers(s.Reported()), whatif.Of(s))
+	if edit := whatif.Compare(s.Catalogue, robotsfile.Stored(robots), robotsfile.Stored(s.Home.Robots), nil); edit.Outcome != compare.Equivalent {
+		edit.CountIn(s)
+		c.Robots = edit
 	}
 	return nil
 }

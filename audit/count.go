@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
@@ -11,7 +12,7 @@ import (
 
 // A Block is one rule and the URLs that it closes to any chosen crawler.
 type Block struct {
-	Origin        *site.Origin
+	Origin        *access.Origin
 	Rule          *matcher.Rule
 	Agents        []string
 	Pages, Assets int
@@ -49,7 +50,7 @@ func (r *Result) countRules() {
 	slices.SortStableFunc(r.Blocks, func(a, b Block) int { return cmp.Or(b.Pages-a.Pages, b.Assets-a.Assets) })
 }
 
-func (b *Block) add(ruling *site.Ruling, tokens []string, sections []site.Section) {
+func (b *Block) add(ruling *access.Ruling, tokens []string, sections []site.Section) {
 	b.Pages, b.Assets = b.Pages+ruling.Pages, b.Assets+ruling.Assets
 	b.Agents = lists.AppendNew(b.Agents, tokens...)
 	for _, section := range sections {
@@ -71,7 +72,7 @@ func (r *Result) countURLs() {
 	for i, block := range r.Blocks {
 		blockOf[block.Rule] = &r.Blocks[i]
 	}
-	bansOn := site.PerRuling(func(ruling *site.Ruling) []site.Decision { return ruling.Bans(r.Site.Agents) })
+	bansOn := access.PerRuling(func(ruling *access.Ruling) []access.Decision { return ruling.Bans(r.Site.Agents) })
 	for u := range r.Site.URLs() {
 		if u.Answer != nil && u.Answer.Status != 0 {
 			r.Counts.Fetched++

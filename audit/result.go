@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/site"
@@ -43,7 +44,7 @@ type Counts struct {
 // An AgentTally is one crawler's verdicts on the site's pages.
 type AgentTally struct {
 	Token string `json:"token"`
-	site.Tally
+	access.Tally
 }
 
 // Judge reads a stored run and works out everything that reports say. It uses no network.

@@ -98,7 +98,7 @@ func changesInBrief(c *audit.Changes) string {
 		news = append(news, fmt.Sprintf("%s %d to %d", f.ID, f.Was, f.Count))
 	}
 	if c.Robots != nil {
-		news = append(news, fmt.Sprintf("%s: %d blocked, %d opened", c.Robots.Outcome, c.Impact.Blocked.URLs, c.Impact.Opened.URLs))
+		news = append(news, fmt.Sprintf("%s: %d blocked, %d opened", c.Robots.Outcome, c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Opened.URLs))
 	}
 	return strings.Join(news, "; ")
 }
@@ -109,7 +109,7 @@ func TestChangesSinceTheLastRun(t *testing.T) {
 		adjust adjustment
 	}
 	live := func(rules string) run { return run{furniture(rules), unadjusted} }
-	const shop, same = "Disallow: /shop/", "equivalent: 0 blocked, 0 opened"
+	const shop, same = "Disallow: /shop/", ""
 	challenged := furniture("")
 	challenged["/robots.txt"] = "HTTP 403\ncf-mitigated: challenge\n\n"
 	withImage, withStyles := furniture("Disallow: /files/"), furniture("Disallow: /files/")

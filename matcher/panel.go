@@ -32,7 +32,7 @@ func (f *File) Panel(crawlers []Crawler) *Panel {
 }
 
 // Decide appends each seat's verdict on target to verdicts.
-func (p *Panel) Decide(verdicts []Verdict, target string) []Verdict {
+func (p *Panel) Decide(verdicts []Match, target string) []Match {
 	for _, rules := range p.Seats {
 		verdicts = append(verdicts, rules.Decide(target))
 	}
@@ -42,7 +42,7 @@ func (p *Panel) Decide(verdicts []Verdict, target string) []Verdict {
 // AppendKey appends the deciding line of each verdict to key. URLs have equal
 // keys just when the same rules decide them, so what follows from that can be
 // worked out once for all of them.
-func AppendKey(key []byte, verdicts []Verdict) []byte {
+func AppendKey(key []byte, verdicts []Match) []byte {
 	for _, verdict := range verdicts {
 		key = binary.AppendUvarint(key, uint64(verdict.Line()))
 	}

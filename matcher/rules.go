@@ -8,18 +8,18 @@ import (
 // AlwaysOpen is the one target that no rule applies to (RFC 9309, section 2.2.2).
 const AlwaysOpen = "/robots.txt"
 
-// A Verdict is the answer for one crawler and one URL.
-type Verdict struct {
+// A Match is the answer for one crawler and one URL.
+type Match struct {
 	// Rule decided, and leads to its line and group. It is nil when no rule
 	// matched, which allows the URL.
 	Rule *Rule
 }
 
 // Allowed reports whether the crawler may fetch the URL.
-func (v Verdict) Allowed() bool { return v.Rule == nil || !v.Rule.Blocks() }
+func (v Match) Allowed() bool { return v.Rule == nil || !v.Rule.Blocks() }
 
 // Line returns the number of the deciding line, or 0 when no rule matched.
-func (v Verdict) Line() int {
+func (v Match) Line() int {
 	if v.Rule == nil {
 		return 0
 	}
@@ -102,24 +102,24 @@ func (s Selection) Candidates() []Candidate {
 
 // Decide judges a URL's path and query, which must be in the form of [Escape].
 // It does not allocate.
-func (r *Rules) Decide(target string) Verdict {
+func (r *Rules) Decide(target string) Match {
 	if target == AlwaysOpen {
-		return Verdict{}
+		return Match{}
 	}
 	return r.match(target)
 }
 
 // match is exactly Google's matcher, which has no exception for /robots.txt.
-func (r *Rules) match(target string) Verdict {
+func (r *Rules) match(target string) Match {
 	none := rank(len(r.ranked))
 	best := r.prefixes.best(r, target, none)
 	if r.grams != nil {
 		best = r.grams.best(r, target, best)
 	}
 	if best == none {
-		return Verdict{}
+		return Match{}
 	}
-	return Verdict{Rule: r.ranked[best].Rule}
+	return Match{Rule: r.ranked[best].Rule}
 }
 
 // Matching returns every rule that matches target: first the one that decides,

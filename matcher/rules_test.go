@@ -29,7 +29,7 @@ func checkExamples(t *testing.T, examples []example) {
 		t.Run(e.name, func(t *testing.T) {
 			rules := compileFor(exampleBot, e.robots)
 			for allowed, targets := range map[bool]string{false: e.blocked, true: e.allowed} {
-				var verdict Verdict
+				var verdict Match
 				for word := range strings.FieldsSeq(targets) {
 					if word[0] != '@' {
 						if verdict = rules.Decide(word); verdict.Allowed() != allowed {
@@ -145,7 +145,7 @@ func TestVerdictsDoNotAllocate(t *testing.T) {
 	if panel.Seats[0].grams == nil {
 		t.Fatal("the gram index is not in use")
 	}
-	verdicts := make([]Verdict, 0, len(panel.Seats))
+	verdicts := make([]Match, 0, len(panel.Seats))
 	allocations := testing.AllocsPerRun(100, func() {
 		for _, target := range []string{"/cart/1", "/shop?filter42=oak", "/about"} {
 			verdicts = panel.Decide(verdicts[:0], target)

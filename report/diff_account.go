@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"robotaudit/audit/site"
+	"robotaudit/audit/access"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -27,7 +27,7 @@ type EditAccount struct {
 
 // An Effect is URLs that pass to the opposite verdict.
 type Effect struct {
-	Verdict site.Verdict // the new one
+	Verdict access.Verdict // the new one
 	URLs    string
 	Details []Detail
 }
@@ -72,8 +72,8 @@ func editHeadline(edit *whatif.Edit) string {
 	return "The files differ: " + words.Count(len(edit.Changes), "change") + " in what crawlers may fetch."
 }
 
-func newEffect(urls, whom string, before, after matcher.Verdict) Effect {
-	return Effect{site.VerdictOf(after), urls, []Detail{{"for", whom}, {"before", decidedBy(before)}, {"now", decidedBy(after)}}}
+func newEffect(urls, whom string, before, after matcher.Match) Effect {
+	return Effect{access.VerdictOf(after), urls, []Detail{{"for", whom}, {"before", decidedBy(before)}, {"now", decidedBy(after)}}}
 }
 
 func changeEffect(edit *whatif.Edit, change compare.Change) Effect {
@@ -135,7 +135,7 @@ func regrouping(before, after matcher.Selection, tokens []string) string {
 	return words.Agree(len(tokens), "it now reads ", "they now read ") + group(after) + ", in place of " + group(before)
 }
 
-func decidedBy(verdict matcher.Verdict) string {
+func decidedBy(verdict matcher.Match) string {
 	if verdict.Rule == nil {
 		return "no rule matches"
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"robotaudit/audit/site"
+	"robotaudit/audit/access"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
@@ -22,14 +22,14 @@ type editRecord struct {
 }
 
 type changeRecord struct {
-	Agents  []string     `json:"agents"`
-	Example string       `json:"example"`
-	Old     site.Verdict `json:"old"`
-	New     site.Verdict `json:"new"`
-	OldLine int          `json:"old_line,omitempty"`
-	OldRule string       `json:"old_rule,omitempty"`
-	NewLine int          `json:"new_line,omitempty"`
-	NewRule string       `json:"new_rule,omitempty"`
+	Agents  []string       `json:"agents"`
+	Example string         `json:"example"`
+	Old     access.Verdict `json:"old"`
+	New     access.Verdict `json:"new"`
+	OldLine int            `json:"old_line,omitempty"`
+	OldRule string         `json:"old_rule,omitempty"`
+	NewLine int            `json:"new_line,omitempty"`
+	NewRule string         `json:"new_rule,omitempty"`
 }
 
 type impactRecord struct {
@@ -71,14 +71,14 @@ func editRecordOf(edit *whatif.Edit) editRecord {
 }
 
 func changeRecordOf(tokens []string, d compare.Difference) changeRecord {
-	rule := func(verdict matcher.Verdict) string {
+	rule := func(verdict matcher.Match) string {
 		if verdict.Rule == nil {
 			return ""
 		}
 		return verdict.Rule.String()
 	}
 	return changeRecord{
-		Agents: tokens, Example: d.Example, Old: site.VerdictOf(d.Old), New: site.VerdictOf(d.New),
+		Agents: tokens, Example: d.Example, Old: access.VerdictOf(d.Old), New: access.VerdictOf(d.New),
 		OldLine: d.Old.Line(), OldRule: rule(d.Old), NewLine: d.New.Line(), NewRule: rule(d.New),
 	}
 }

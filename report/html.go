@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/site"
@@ -131,7 +132,7 @@ func linkOn(home weburl.Origin, address weburl.URL) link {
 }
 
 // lineLink names a line of an origin's robots.txt, and leads to it if it is listed.
-func (p *page) lineLink(origin *site.Origin, number int) link {
+func (p *page) lineLink(origin *access.Origin, number int) link {
 	line := link{Text: "Line " + strconv.Itoa(number)}
 	if origin != p.Site.Home {
 		line.Text += " on " + origin.Name.Host()
@@ -155,7 +156,7 @@ func (p *page) closedTo(tokens []string) string {
 // A heat is a cell of the heat map.
 type heat struct{ Level, Text string }
 
-func heatOf(tally site.Tally) heat {
+func heatOf(tally access.Tally) heat {
 	judged := tally.Allowed + tally.Blocked
 	switch {
 	case judged == 0:

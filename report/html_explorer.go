@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
@@ -33,7 +34,7 @@ type explorer struct {
 	URLs     []explorerURL    `json:"urls"`
 
 	page     *page
-	rulingAt map[*site.Ruling]int
+	rulingAt map[*access.Ruling]int
 	reasonAt map[reason]int
 	size     int // of the JSON so far, roughly
 }
@@ -53,9 +54,9 @@ func (c explorerColumn) Label() string {
 }
 
 type reason struct {
-	Verdict site.Verdict `json:"verdict"`
-	Why     string       `json:"why"`
-	Href    string       `json:"href,omitempty"`
+	Verdict access.Verdict `json:"verdict"`
+	Why     string         `json:"why"`
+	Href    string         `json:"href,omitempty"`
 }
 
 type explorerURL struct {
@@ -72,7 +73,7 @@ type explorerURL struct {
 func (p *page) explorer() *explorer {
 	e := &explorer{
 		Origin: string(p.Site.Home.Name), Total: p.Counts.Pages + p.Counts.Assets, Weighted: p.Site.Weighted,
-		URLs: []explorerURL{}, page: p, rulingAt: map[*site.Ruling]int{}, reasonAt: map[reason]int{},
+		URLs: []explorerURL{}, page: p, rulingAt: map[*access.Ruling]int{}, reasonAt: map[reason]int{},
 	}
 	e.groupAgents()
 	reported := p.Site.Reported()
@@ -88,7 +89,7 @@ func (p *page) explorer() *explorer {
 // few of each ruling, then the rest as they were found.
 func sample(s *site.Site, total int) []*site.URL {
 	var clicked, varied, rest []*site.URL
-	taken := map[*site.Ruling]int{}
+	taken := map[*access.Ruling]int{}
 	for u := range s.URLs() {
 		switch {
 		case u.Weight > 0:
@@ -123,7 +124,7 @@ func (e *explorer) groupAgents() {
 	e.Columns = columns.Values
 }
 
-func (e *explorer) add(u *site.URL, reported []site.Agent) {
+func (e *explorer) add(u *site.URL, reported []access.Agent) {
 	row := explorerURL{
 		Address: e.page.link(u.Address).Text, Status: "not fetched", Asset: u.Type == site.Asset,
 		FoundIn: u.FoundIn.String(), Clicks: u.Weight, Ruling: e.ruling(u.Ruling),
@@ -160,7 +161,7 @@ func jsonSize(texts ...string) (size int) {
 	return size
 }
 
-func (e *explorer) ruling(ruling *site.Ruling) int {
+func (e *explorer) ruling(ruling *access.Ruling) int {
 	if at, known := e.rulingAt[ruling]; known {
 		return at
 	}
@@ -178,7 +179,7 @@ func (e *explorer) ruling(ruling *site.Ruling) int {
 	return e.rulingAt[ruling]
 }
 
-func (e *explorer) explain(ruling *site.Ruling, agent site.Agent) reason {
+func (e *explorer) explain(ruling *access.Ruling, agent access.Agent) reason {
 	origin, rule := ruling.Origin, ruling.Rule(agent)
 	why, token := reason{Verdict: ruling.Verdict(agent)}, origin.Selection(agent).Token
 	group := "the group that names it"
@@ -186,7 +187,7 @@ func (e *explorer) explain(ruling *site.Ruling, agent site.Agent) reason {
 		group = "the " + token + " group"
 	}
 	switch {
-	case why.Verdict == site.Unknown:
+	case why.Verdict == access.Unknown:
 		why.Why = fmt.Sprintf("unknown, as %s was not read: %s.", origin.Name.RobotsTxt(), origin.Robots.Detail)
 	case token == "":
 		why.Why = "allowed, as robots.txt has no rules for it."

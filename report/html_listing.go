@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/finding"
 )
@@ -24,7 +24,7 @@ type listing struct {
 	Lines   []listedLine
 	Omitted int
 
-	origin *site.Origin
+	origin *access.Origin
 }
 
 type listedLine struct {
@@ -63,7 +63,7 @@ func listings(r *audit.Result) (all []listing) {
 	return all
 }
 
-func listLines(r *audit.Result, origin *site.Origin, index int) []listedLine {
+func listLines(r *audit.Result, origin *access.Origin, index int) []listedLine {
 	lines := make([]listedLine, len(origin.File.Lines))
 	for i, line := range origin.File.Lines {
 		lines[i] = listedLine{Number: line.Number, Anchor: fmt.Sprintf("robots%d-%d", index, line.Number), Text: shorten(Plain(line.Text), maxURLRunes)}
@@ -99,10 +99,10 @@ func effectOf(rule *matcher.Rule, decided int, read bool) string {
 	case decided == 0:
 		return "unused"
 	}
-	return site.VerdictOf(matcher.Verdict{Rule: rule}).String()
+	return access.VerdictOf(matcher.Match{Rule: rule}).String()
 }
 
-func markFindings(r *audit.Result, origin *site.Origin, lines []listedLine) {
+func markFindings(r *audit.Result, origin *access.Origin, lines []listedLine) {
 	for _, f := range r.Findings {
 		for _, cause := range f.Causes {
 			// That a rule blocks linked pages is its purpose, and no mark against it.

@@ -89,7 +89,7 @@ func migrationSuite(r *migrate.Result) *junitSuite {
 	suite := &junitSuite{Name: string(r.Plan.New)}
 	headline := r.Headline()
 	verdict := junitCase{Name: "verdict"}
-	switch text := strings.Join(slices.Concat([]string{headline.Text, headline.Detail}, r.Reasons), " "); r.Verdict {
+	switch text := strings.Join(slices.Concat([]string{headline.Text, headline.Detail}, r.Reasons), " "); r.Decision {
 	case migrate.Go:
 		verdict.Output = Plain(text)
 	case migrate.NoGo:

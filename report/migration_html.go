@@ -4,9 +4,9 @@ import (
 	"io"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/migrate"
-	"robotaudit/audit/site"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
@@ -43,7 +43,7 @@ func (p migrationPage) Name() string { return migrationName(p.Result) }
 func (p migrationPage) FirstSteps() []check.Finding {
 	const most = 5
 	steps := slices.DeleteFunc(slices.Clone(p.Findings), func(f check.Finding) bool {
-		return f.Severity < finding.Warning || p.Verdict != migrate.Go && !p.Stops(f) && !migrate.InDoubt(f)
+		return f.Severity < finding.Warning || p.Decision != migrate.Go && !p.Stops(f) && !migrate.InDoubt(f)
 	})
 	return lists.First(steps, most)
 }
@@ -114,7 +114,7 @@ type shownEdit struct {
 }
 
 type shownChange struct {
-	Verdict                         site.Verdict
+	Verdict                         access.Verdict
 	Examples                        []string
 	Audience, RuleBefore, RuleAfter string
 }
@@ -139,7 +139,7 @@ func showEdit(edit *whatif.Edit, sentence, before, after string) shownEdit {
 			examples = append(examples, other.Example)
 		}
 		shown.Changes = append(shown.Changes, shownChange{
-			site.VerdictOf(change.New), examples, audience(edit, change.Agents), decidedBy(change.Old), decidedBy(change.New),
+			access.VerdictOf(change.New), examples, audience(edit, change.Agents), decidedBy(change.Old), decidedBy(change.New),
 		})
 	}
 	for _, note := range lists.First(edit.Notes, maxEditChanges) {

@@ -7,7 +7,6 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/site"
-	"robotaudit/matcher/compare"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -55,12 +54,12 @@ func changeSentences(r *audit.Result) (news []string) {
 	if c == nil || r.Blind != "" {
 		return nil
 	}
-	if c.Robots != nil && c.Robots.Outcome != compare.Equivalent {
+	if c.Robots != nil {
 		edit := "robots.txt was edited: "
 		if r.Site.Home.Robots.Outcome == store.RobotsSupplied {
 			edit = "The supplied robots.txt differs from that audit's: "
 		}
-		news = append(news, edit+impactClause(c.Impact.Blocked.URLs, c.Impact.Opened.URLs)+".")
+		news = append(news, edit+impactClause(c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Opened.URLs)+".")
 	}
 	for _, kind := range []struct {
 		label    string

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
 )
@@ -24,7 +25,7 @@ func urlsSheet(r *audit.Result) sheet {
 		header = append(header, agent.Token)
 	}
 	return sheet{"urls", header, []string{"status", "clicks", "depth", "inlinks"}, func(yield func([]string) bool) {
-		verdicts := site.PerRuling(func(ruling *site.Ruling) (cells []string) {
+		verdicts := access.PerRuling(func(ruling *access.Ruling) (cells []string) {
 			for _, agent := range s.Agents {
 				cells = append(cells, ruling.Verdict(agent).String())
 			}
@@ -48,7 +49,7 @@ func urlsSheet(r *audit.Result) sheet {
 // answered holds the cells that are empty for a URL that was not fetched.
 type answered struct{ status, noindex, redirect, canonical, title, directives, problem string }
 
-func answerCells(u *site.URL, crawlers []site.Agent) answered {
+func answerCells(u *site.URL, crawlers []access.Agent) answered {
 	answer := u.Answer
 	if answer == nil {
 		return answered{}
@@ -71,7 +72,7 @@ func blockedSheet(r *audit.Result) sheet {
 	s := r.Site
 	header := []string{"url", "agents", "line", "rule", "robots_url", "type", "found_in", "clicks", "found_on"}
 	return sheet{"blocked", header, []string{"line", "clicks"}, func(yield func([]string) bool) {
-		bans := site.PerRuling(func(ruling *site.Ruling) (cells [][]string) {
+		bans := access.PerRuling(func(ruling *access.Ruling) (cells [][]string) {
 			for _, ban := range ruling.Bans(s.Agents) {
 				cells = append(cells, []string{
 					strings.Join(ban.Agents, ","), strconv.Itoa(ban.Rule.Line), ban.Rule.String(), ruling.Origin.Name.RobotsTxt().String(),
@@ -133,7 +134,7 @@ func rulesSheet(r *audit.Result) sheet {
 }
 
 // governing returns the origins whose robots.txt bears on the audit's rows.
-func governing(s *site.Site) (origins []*site.Origin) {
+func governing(s *site.Site) (origins []*access.Origin) {
 	for _, origin := range s.Origins {
 		if pages, assets := origin.Counts(); pages+assets > 0 || origin == s.Home {
 			origins = append(origins, origin)

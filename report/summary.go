@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
-	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
@@ -88,7 +88,7 @@ func extent(finding check.Finding) string {
 type agentGroup struct {
 	Purpose agents.Purpose
 	Tokens  []string
-	site.Tally
+	access.Tally
 }
 
 func agentGroups(r *audit.Result) []agentGroup {

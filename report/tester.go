@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
 	"robotaudit/audit/tester"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
@@ -29,7 +29,7 @@ func (s Screen) Test(test *tester.Test, format Format) error {
 	return t.flush()
 }
 
-func verdictStyle(verdict site.Verdict) style { return [...]style{yellow, green, red}[verdict] }
+func verdictStyle(verdict access.Verdict) style { return [...]style{yellow, green, red}[verdict] }
 
 func (t *terminal) verdictSummary(test *tester.Test) {
 	const mostBans = 10

@@ -6,21 +6,21 @@ import (
 	"fmt"
 	"io"
 
-	"robotaudit/audit/site"
+	"robotaudit/audit/access"
 	"robotaudit/audit/tester"
 	"robotaudit/store"
 )
 
 // A verdictRecord is one crawler's verdict, as scripts get it.
 type verdictRecord struct {
-	Agent   string       `json:"agent"`
-	Verdict site.Verdict `json:"verdict"`
-	Line    int          `json:"line,omitempty"`
-	Rule    string       `json:"rule,omitempty"`
-	Group   string       `json:"group,omitempty"`
+	Agent   string         `json:"agent"`
+	Verdict access.Verdict `json:"verdict"`
+	Line    int            `json:"line,omitempty"`
+	Rule    string         `json:"rule,omitempty"`
+	Group   string         `json:"group,omitempty"`
 }
 
-func verdictRecords(ruling *site.Ruling, crawlers []site.Agent) []verdictRecord {
+func verdictRecords(ruling *access.Ruling, crawlers []access.Agent) []verdictRecord {
 	records := make([]verdictRecord, len(crawlers))
 	for i, agent := range crawlers {
 		records[i] = verdictRecord{Agent: agent.Token, Verdict: ruling.Verdict(agent), Group: ruling.Origin.Selection(agent).Token}
@@ -33,7 +33,7 @@ func verdictRecords(ruling *site.Ruling, crawlers []site.Agent) []verdictRecord 
 
 func verdictsSheet(test *tester.Test) sheet {
 	return sheet{header: []string{"url", "agent", "verdict", "line", "rule", "group"}, rows: func(yield func([]string) bool) {
-		rowsOf := site.PerRuling(func(ruling *site.Ruling) (rows [][]string) {
+		rowsOf := access.PerRuling(func(ruling *access.Ruling) (rows [][]string) {
 			for _, r := range verdictRecords(ruling, test.Agents) {
 				rows = append(rows, []string{"", r.Agent, r.Verdict.String(), lineCell(r.Line), r.Rule, r.Group})
 			}
@@ -64,7 +64,7 @@ func writeVerdictsJSON(w io.Writer, test *tester.Test) error {
 	}
 	out := bufio.NewWriterSize(w, 1<<16) // keeps the first error until Flush
 	fmt.Fprintf(out, "{\n  \"format\": 1,\n  \"files\": %s,\n  \"urls\": %s,\n  \"results\": [", oneLine(files), oneLine(test.Tally()))
-	verdicts := site.PerRuling(func(ruling *site.Ruling) []byte { return oneLine(verdictRecords(ruling, test.Agents)) })
+	verdicts := access.PerRuling(func(ruling *access.Ruling) []byte { return oneLine(verdictRecords(ruling, test.Agents)) })
 	comma := ""
 	for entry, ruling := range test.Results() {
 		fmt.Fprintf(out, "%s\n    {\"url\":%s,", comma, oneLine(entry.URL.Shown()))
@@ -77,7 +77,7 @@ func writeVerdictsJSON(w io.Writer, test *tester.Test) error {
 	return out.Flush()
 }
 
-func oneLine[T string | site.Tally | []fileRecord | []verdictRecord](value T) []byte {
+func oneLine[T string | access.Tally | []fileRecord | []verdictRecord](value T) []byte {
 	text, _ := json.Marshal(value) // these types cannot fail to encode
 	return text
 }

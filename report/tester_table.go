@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"robotaudit/audit/site"
+	"robotaudit/audit/access"
 	"robotaudit/audit/tester"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/lists"
@@ -14,7 +14,7 @@ import (
 
 // A verdictRow is one line of the table, but for its URL.
 type verdictRow struct {
-	verdict        site.Verdict
+	verdict        access.Verdict
 	crawlers, rule string
 }
 
@@ -25,7 +25,7 @@ func verdictRows(outcomes []tester.Outcome) (rows []verdictRow) {
 		if outcome.Rule != nil {
 			row.rule = fmt.Sprintf("%-4s %s", andMore(strconv.Itoa(outcome.Lines[0]), len(outcome.Lines)), outcome.Rule)
 		}
-		if outcome.Verdict == site.Blocked && len(outcomes) > 1 {
+		if outcome.Verdict == access.Blocked && len(outcomes) > 1 {
 			rows = append(rows, row)
 			continue
 		}
@@ -72,7 +72,7 @@ func (t *terminal) verdictTable(test *tester.Test) {
 	if t.screen.Width > 0 && len(test.Origins()) == 1 { // leave room for the rule
 		heading, show = "Path", weburl.URL.Target
 	}
-	rowsOf := site.PerRuling(func(ruling *site.Ruling) []verdictRow { return verdictRows(test.Outcomes(ruling)) })
+	rowsOf := access.PerRuling(func(ruling *access.Ruling) []verdictRow { return verdictRows(test.Outcomes(ruling)) })
 	columns := verdictColumns{url: len(heading), screen: t.screen.Width}
 	for _, entry := range lists.First(test.Entries, measured) {
 		columns.url = max(columns.url, min(len(show(entry.URL)), widest))

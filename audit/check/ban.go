@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/words"
@@ -11,16 +12,16 @@ import (
 // A ban is a rule that closes URLs to search engines. The same rule written
 // once for each engine is one ban.
 type ban struct {
-	origin   *site.Origin
+	origin   *access.Origin
 	rule     *matcher.Rule
 	byEngine [2]*matcher.Rule // nil for an engine that it does not bind
 }
 
 // bans returns a function that gives the bans on a URL.
-func (s *subject) bans() func(*site.Ruling) []ban {
-	return site.PerRuling(func(ruling *site.Ruling) (bans []ban) {
+func (s *subject) bans() func(*access.Ruling) []ban {
+	return access.PerRuling(func(ruling *access.Ruling) (bans []ban) {
 		for i, engine := range s.Engines {
-			if ruling.Verdict(engine) != site.Blocked {
+			if ruling.Verdict(engine) != access.Blocked {
 				continue
 			}
 			rule := ruling.Rule(engine)
@@ -53,7 +54,7 @@ func (b ban) rules() []*matcher.Rule {
 }
 
 // boundBy returns the engines that a ban binds.
-func (s *subject) boundBy(b ban) (engines []site.Agent) {
+func (s *subject) boundBy(b ban) (engines []access.Agent) {
 	for i, rule := range b.byEngine {
 		if rule != nil {
 			engines = append(engines, s.Engines[i])
@@ -85,7 +86,7 @@ func (s *subject) opening(b ban, urls []Mention, things string) Cause {
 	if lines := exceptionsFor(b.rule, urls); lines != nil && !matcher.IsBlanket(b.rule.Pattern) && (urls[0].URL.Type == site.Asset || s.closedBy(b) > len(urls)) {
 		ways = append(ways, func(rule *matcher.Rule) edit { return adding(rule.Line, lines) })
 	}
-	cause.repair = &repair{works: giving(site.Allowed, s.boundBy(b), urls)}
+	cause.repair = &repair{works: giving(access.Allowed, s.boundBy(b), urls)}
 	for _, way := range append(ways, removing, reversing) {
 		var edits []edit
 		for _, rule := range b.rules() {
@@ -99,14 +100,14 @@ func (s *subject) opening(b ban, urls []Mention, things string) Cause {
 // closedBy counts all the URLs that a ban closes to a search engine.
 func (s *subject) closedBy(b ban) (closed int) {
 	for _, ruling := range b.origin.Rulings {
-		if slices.ContainsFunc(s.Engines, func(engine site.Agent) bool { return ruling.Rule(engine) == b.rule }) {
+		if slices.ContainsFunc(s.Engines, func(engine access.Agent) bool { return ruling.Rule(engine) == b.rule }) {
 			closed += ruling.Pages + ruling.Assets
 		}
 	}
 	return closed
 }
 
-func listOf(crawlers []site.Agent) string {
+func listOf(crawlers []access.Agent) string {
 	var tokens []string
 	for _, agent := range crawlers {
 		tokens = append(tokens, agent.Token)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"robotaudit/audit/site"
+	"robotaudit/audit/access"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
@@ -14,22 +14,22 @@ import (
 
 // A miss is a rule that would close an open page if letter case did not count.
 type miss struct {
-	origin *site.Origin
+	origin *access.Origin
 	lines  [2]int // by engine; 0 for one that has no such rule
 }
 
 func caseMismatches(s *subject) []Cause {
-	folded, hasCapitals := map[*site.Origin]*matcher.Panel{}, map[*site.Origin]bool{}
+	folded, hasCapitals := map[*access.Origin]*matcher.Panel{}, map[*access.Origin]bool{}
 	for _, origin := range s.Origins {
 		if origin.Own {
-			folded[origin] = matcher.Parse(bytes.ToLower(origin.Robots.Body)).Panel(site.Crawlers(s.Engines))
+			folded[origin] = matcher.Parse(bytes.ToLower(origin.Robots.Body)).Panel(access.Crawlers(s.Engines))
 			hasCapitals[origin] = slices.ContainsFunc(origin.File.Lines, func(line matcher.Line) bool {
 				return line.IsRule() && line.Value != strings.ToLower(line.Value)
 			})
 		}
 	}
 	var group Grouping[miss]
-	var verdicts []matcher.Verdict
+	var verdicts []matcher.Match
 	for page := range s.Pages() {
 		found := miss{origin: page.Ruling.Origin}
 		panel := folded[found.origin]
@@ -55,7 +55,7 @@ func caseMismatches(s *subject) []Cause {
 
 func (s *subject) missCause(m miss, urls []Mention) Cause {
 	cause := Cause{Origin: m.origin}
-	var engines []site.Agent
+	var engines []access.Agent
 	for i, line := range m.lines {
 		if line > 0 {
 			engines, cause.Lines = append(engines, s.Engines[i]), lists.AppendNew(cause.Lines, line)
@@ -72,7 +72,7 @@ func (s *subject) missCause(m miss, urls []Mention) Cause {
 	for _, line := range cause.Lines {
 		edits = append(edits, adding(line, respellings(valueAt(line), urls)))
 	}
-	cause.repair = &repair{choices: [][]edit{edits}, works: giving(site.Blocked, engines, urls)}
+	cause.repair = &repair{choices: [][]edit{edits}, works: giving(access.Blocked, engines, urls)}
 	return cause
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
@@ -53,7 +54,7 @@ func (s *subject) coverage() Results {
 		results.Blind, results.Failed = "robots.txt could not be read: "+s.Home.Robots.Detail+".", true
 	}
 	results.Failed = results.Failed || s.Run.Ending == store.Interrupted || s.Run.Ending == store.Unfinished || s.lostSite()
-	results.Complete = results.Blind == "" && len(s.gaps) == 0 && !slices.ContainsFunc(s.Origins, func(o *site.Origin) bool {
+	results.Complete = results.Blind == "" && len(s.gaps) == 0 && !slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
 		pages, _ := o.Counts()
 		return o.Own && pages > 0 && !o.Known()
 	})
@@ -158,7 +159,7 @@ func (s *subject) unreadSitemaps() (causes []Cause) {
 
 // unjudgedPages are the site's pages whose robots.txt was out of bounds.
 func (s *subject) unjudgedPages() []Cause {
-	var group Grouping[*site.Origin]
+	var group Grouping[*access.Origin]
 	for page := range s.Pages() {
 		origin := page.Ruling.Origin
 		if origin != s.Home && !origin.Known() && page.FoundIn.Has(site.InSitemap|site.InList) ||
@@ -166,7 +167,7 @@ func (s *subject) unjudgedPages() []Cause {
 			group.Add(origin, mention(page))
 		}
 	}
-	return group.Causes(func(origin *site.Origin, urls []Mention) Cause {
+	return group.Causes(func(origin *access.Origin, urls []Mention) Cause {
 		return Cause{
 			Summary: fmt.Sprintf("%s on %s could not be judged. Its robots.txt was not read: %s.",
 				words.Count(len(urls), "page"), origin.Name, origin.Robots.Detail),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -80,7 +81,7 @@ func lintFiles(s *site.Site) (causes []Cause) {
 	return causes
 }
 
-func fileCause(known agents.Catalogue, origin *site.Origin, finding lint.Problem, all []lint.Problem) Cause {
+func fileCause(known agents.Catalogue, origin *access.Origin, finding lint.Problem, all []lint.Problem) Cause {
 	cause := Cause{id: finding.ID, Severity: finding.Severity, Summary: finding.Message, Fix: finding.Fix, Origin: origin}
 	if finding.Line > 0 {
 		others := slices.DeleteFunc(slices.Clone(finding.Lines), func(line int) bool { return line == finding.Line })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/finding"
@@ -26,8 +27,8 @@ type Cause struct {
 	Summary  string
 	Fix      string // when there is more to say than the check's own
 
-	Origin *site.Origin // whose robots.txt Lines are in
-	Lines  []int        // the deciding line first
+	Origin *access.Origin // whose robots.txt Lines are in
+	Lines  []int          // the deciding line first
 
 	// What it concerns: rows of the audit, other addresses such as a sitemap's,
 	// or with neither, its Lines.
@@ -105,7 +106,7 @@ func NewFinding(check finding.Info, causes []Cause) Finding {
 // countDistinct counts a URL once though two rules block it, one for each engine.
 func (f *Finding) countDistinct() {
 	type line struct {
-		origin *site.Origin
+		origin *access.Origin
 		number int
 	}
 	urls, addresses, lines := map[*site.URL]bool{}, map[string]bool{}, map[line]bool{}
@@ -151,7 +152,7 @@ func (g *Grouping[K]) Causes(describe func(key K, urls []Mention) Cause) (causes
 func mention(u *site.URL) Mention { return Mention{URL: u, Via: u.FoundOn} }
 
 // quoteRule names a rule, and its file when that is another site's.
-func quoteRule(origin *site.Origin, rule *matcher.Rule) string {
+func quoteRule(origin *access.Origin, rule *matcher.Rule) string {
 	if origin.Own {
 		return quote(rule.String())
 	}

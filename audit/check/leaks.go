@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"robotaudit/audit/site"
+	"robotaudit/audit/access"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
@@ -14,15 +14,15 @@ import (
 
 // A leak is a named group that lets crawlers into pages which the * group closes.
 type leak struct {
-	origin   *site.Origin
+	origin   *access.Origin
 	group    *matcher.Group
-	crawlers []site.Agent
+	crawlers []access.Agent
 	lost     []*matcher.Rule // of the * group
 }
 
 func groupLeaks(s *subject) []Cause {
 	leaks, crawlers := map[*matcher.Group]*leak{}, s.Reported()
-	leaksIn := site.PerRuling(func(ruling *site.Ruling) (found []*leak) {
+	leaksIn := access.PerRuling(func(ruling *access.Ruling) (found []*leak) {
 		for _, agent := range crawlers {
 			if !s.escapes(agent, ruling) {
 				continue
@@ -48,11 +48,11 @@ func groupLeaks(s *subject) []Cause {
 // escapes reports whether only a group of its own lets a crawler past a general
 // ban. Closing everything to * and naming exceptions is deliberate, and so is
 // a particular Allow.
-func (s *subject) escapes(agent site.Agent, ruling *site.Ruling) bool {
+func (s *subject) escapes(agent access.Agent, ruling *access.Ruling) bool {
 	own := ruling.Rule(agent)
 	return ruling.Origin.Own && !agent.IgnoresStar &&
-		ruling.Verdict(s.Anyone) == site.Blocked && !matcher.IsBlanket(ruling.Rule(s.Anyone).Pattern) &&
-		ruling.Verdict(agent) == site.Allowed && (own == nil || matcher.IsBlanket(own.Pattern))
+		ruling.Verdict(s.Anyone) == access.Blocked && !matcher.IsBlanket(ruling.Rule(s.Anyone).Pattern) &&
+		ruling.Verdict(agent) == access.Allowed && (own == nil || matcher.IsBlanket(own.Pattern))
 }
 
 func (s *subject) leakCause(l *leak, urls []Mention) Cause {
@@ -60,7 +60,7 @@ func (s *subject) leakCause(l *leak, urls []Mention) Cause {
 	cause := Cause{
 		Summary: fmt.Sprintf("%s may crawl %s that the * group closes.", listOf(l.crawlers), words.Count(len(urls), "page")),
 		Origin:  l.origin, Lines: []int{l.group.Agents[0].Number},
-		repair: &repair{choices: [][]edit{{repeat}}, works: giving(site.Blocked, l.crawlers, urls)},
+		repair: &repair{choices: [][]edit{{repeat}}, works: giving(access.Blocked, l.crawlers, urls)},
 	}
 	if !slices.ContainsFunc(l.crawlers, collectsPages) {
 		cause.lighten("This does little harm, as the group is not for a crawler that collects pages.")
@@ -83,6 +83,6 @@ func (s *subject) rulesToRepeat(l *leak) (lines []string) {
 
 // collectsPages is false for a control token, which fetches nothing, and for
 // the crawlers that sites open up to for images, advertising and link previews.
-func collectsPages(agent site.Agent) bool {
+func collectsPages(agent access.Agent) bool {
 	return agent.Kind != agents.ControlToken && !agent.MediaOnly && agent.Purpose != agents.Ads && agent.Purpose != agents.Social
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/store"
@@ -49,7 +50,7 @@ func needRobots() need {
 
 func needAssetHosts() need {
 	return when(func(s *subject) bool {
-		return slices.ContainsFunc(s.Origins, func(o *site.Origin) bool {
+		return slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
 			_, assets := o.Counts()
 			return assets > 0 && !o.Known()
 		})
@@ -106,7 +107,7 @@ func needBlockedPages() need {
 
 func needOtherOrigins() need {
 	return when(func(s *subject) bool {
-		return !slices.ContainsFunc(s.Origins, func(o *site.Origin) bool {
+		return !slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
 			return o != s.Home && o.Own && o.Known() && o.Robots.Outcome != store.RobotsSupplied
 		})
 	}, "no other form of the site's address was read")
@@ -123,5 +124,5 @@ func (s *subject) anyPage(matches func(*site.URL) bool) bool {
 
 // closed reports whether a URL is blocked for Googlebot or bingbot.
 func (s *subject) closed(u *site.URL) bool {
-	return slices.ContainsFunc(s.Engines, func(engine site.Agent) bool { return u.Ruling.Verdict(engine) == site.Blocked })
+	return slices.ContainsFunc(s.Engines, func(engine access.Agent) bool { return u.Ruling.Verdict(engine) == access.Blocked })
 }

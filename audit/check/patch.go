@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
@@ -35,10 +36,10 @@ type repair struct {
 }
 
 // giving returns the test that a file gives each of the URLs one verdict for each of the crawlers.
-func giving(want site.Verdict, crawlers []site.Agent, urls []Mention) func(*matcher.File) bool {
+func giving(want access.Verdict, crawlers []access.Agent, urls []Mention) func(*matcher.File) bool {
 	return func(file *matcher.File) bool {
-		return !slices.ContainsFunc(file.Panel(site.Crawlers(crawlers)).Seats, func(rules *matcher.Rules) bool {
-			return anyURL(urls, func(u *site.URL) bool { return site.VerdictOf(rules.Decide(u.Address.Target())) != want })
+		return !slices.ContainsFunc(file.Panel(access.Crawlers(crawlers)).Seats, func(rules *matcher.Rules) bool {
+			return anyURL(urls, func(u *site.URL) bool { return access.VerdictOf(rules.Decide(u.Address.Target())) != want })
 		})
 	}
 }
@@ -87,7 +88,7 @@ func sideEffects(s *site.Site, after *matcher.File, meant []Mention) whatif.Impa
 	for _, m := range meant {
 		concerned[m.URL.Address] = true
 	}
-	return whatif.Replay(s.Home.File, after, site.Crawlers(s.Reported()), func(yield func(whatif.Entry) bool) {
+	return whatif.Replay(s.Home.File, after, access.Crawlers(s.Reported()), func(yield func(whatif.Entry) bool) {
 		for entry := range whatif.Of(s) {
 			if !concerned[entry.URL] && !yield(entry) {
 				return

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
 	"robotaudit/audit/sitetest"
@@ -68,15 +69,15 @@ func verifyPatch(t *testing.T, before *audit.Result, id string, cause check.Caus
 func changedVerdicts(before, after *site.Site, except map[string]bool) (opened, blocked int) {
 	now := slices.Collect(after.URLs())
 	for i, was := range slices.Collect(before.URLs()) {
-		became := func(verdict site.Verdict) bool {
-			return !except[was.Address.String()] && slices.ContainsFunc(before.Reported(), func(a site.Agent) bool {
+		became := func(verdict access.Verdict) bool {
+			return !except[was.Address.String()] && slices.ContainsFunc(before.Reported(), func(a access.Agent) bool {
 				return was.Ruling.Verdict(a) != verdict && now[i].Ruling.Verdict(a) == verdict
 			})
 		}
-		if became(site.Allowed) {
+		if became(access.Allowed) {
 			opened++
 		}
-		if became(site.Blocked) {
+		if became(access.Blocked) {
 			blocked++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -18,7 +19,7 @@ import (
 type Statement struct {
 	Agents []agents.Agent
 	Paths  []string // written as in robots.txt; none means the whole site
-	Expect site.Verdict
+	Expect access.Verdict
 }
 
 func policyChecks() []Check {
@@ -42,7 +43,7 @@ type promise struct {
 	Statement
 	patterns []matcher.Pattern
 	reach    []matcher.Pattern // the patterns, with the folder that allowing an index.html opens
-	crawlers []site.Agent
+	crawlers []access.Agent
 }
 
 func (p promise) scope() string {
@@ -60,7 +61,7 @@ func (s *subject) promises() []promise {
 		}
 		promises[i].Statement = statement
 		for _, path := range statement.Paths {
-			rule := matcher.Rule{Allow: statement.Expect == site.Allowed, Pattern: matcher.Escape(path)}
+			rule := matcher.Rule{Allow: statement.Expect == access.Allowed, Pattern: matcher.Escape(path)}
 			promises[i].patterns = append(promises[i].patterns, matcher.ParsePattern(rule.Pattern))
 			for _, text := range rule.Patterns() {
 				promises[i].reach = append(promises[i].reach, matcher.ParsePattern(text))
@@ -74,13 +75,13 @@ func (s *subject) promises() []promise {
 }
 
 // offenders returns the crawlers for which a URL breaks the first promise, and no later one takes over.
-func offenders(promises []promise, ruling *site.Ruling, target string) (tokens []string) {
+func offenders(promises []promise, ruling *access.Ruling, target string) (tokens []string) {
 	for _, agent := range promises[0].crawlers {
-		if verdict := ruling.Verdict(agent); verdict == site.Unknown || verdict == promises[0].Expect {
+		if verdict := ruling.Verdict(agent); verdict == access.Unknown || verdict == promises[0].Expect {
 			continue
 		}
 		overruled := slices.ContainsFunc(promises[1:], func(later promise) bool {
-			return matcher.MatchesAny(later.reach, target) && slices.ContainsFunc(later.crawlers, func(a site.Agent) bool { return a.Token == agent.Token })
+			return matcher.MatchesAny(later.reach, target) && slices.ContainsFunc(later.crawlers, func(a access.Agent) bool { return a.Token == agent.Token })
 		})
 		if !overruled {
 			tokens = append(tokens, agent.Token)
@@ -92,7 +93,7 @@ func offenders(promises []promise, ruling *site.Ruling, target string) (tokens [
 func violations(s *subject) (causes []Cause) {
 	for promises := s.promises(); len(promises) > 0; promises = promises[1:] {
 		if cause, tokens := s.breaches(promises); tokens != nil {
-			wrong := site.Allowed + site.Blocked - promises[0].Expect
+			wrong := access.Allowed + access.Blocked - promises[0].Expect
 			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", promises[0].scope(), promises[0].Expect,
 				words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " is", " are"), wrong, words.List(tokens))
 			causes = append(causes, cause)
@@ -104,7 +105,7 @@ func violations(s *subject) (causes []Cause) {
 // breaches finds where the first promise is broken, and for whom. A path that
 // no page was found under is tried as it is written.
 func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
-	breaks := func(ruling *site.Ruling, target string) bool {
+	breaks := func(ruling *access.Ruling, target string) bool {
 		found := offenders(promises, ruling, target)
 		for _, token := range found {
 			tokens = lists.AppendNew(tokens, token)

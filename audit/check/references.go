@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
@@ -57,7 +58,7 @@ func (s *subject) deadEnds(as site.Sources, passed map[*site.URL]standing) *Grou
 			continue
 		}
 		for _, ban := range bansOn(end.To.Ruling) {
-			if slices.ContainsFunc(s.boundBy(ban), func(engine site.Agent) bool { return end.From.Ruling.Verdict(engine) == site.Allowed }) {
+			if slices.ContainsFunc(s.boundBy(ban), func(engine access.Agent) bool { return end.From.Ruling.Verdict(engine) == access.Allowed }) {
 				group.Add(ban, Mention{URL: end.To, Via: end.From, passed: passed[end.To].clicks})
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
@@ -90,8 +91,8 @@ func disagreeingOrigins(s *subject) (causes []Cause) {
 		}
 		first, address := changes[0], origin.Name.RobotsTxt().String()
 		cause := Cause{
-			Summary: fmt.Sprintf("%s is %s on %s and %s on %s, for %s.", first.Example, site.VerdictOf(first.Old), s.Home.Name,
-				site.VerdictOf(first.New), origin.Name, words.List(first.Agents)),
+			Summary: fmt.Sprintf("%s is %s on %s and %s on %s, for %s.", first.Example, access.VerdictOf(first.Old), s.Home.Name,
+				access.VerdictOf(first.New), origin.Name, words.List(first.Agents)),
 			Addresses: []string{address},
 		}
 		hasContent := s.anyPage(func(u *site.URL) bool { return u.Ruling.Origin == origin && u.OK() })

@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
-	"robotaudit/audit/site"
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/urllist"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
 )
 
 type pages = sitetest.Pages
@@ -74,7 +75,7 @@ func (s scene) settings(r *audit.Request, j *audit.Judging) {
 	}
 }
 
-func expect(verdict site.Verdict, list string, paths ...string) check.Statement {
+func expect(verdict access.Verdict, list string, paths ...string) check.Statement {
 	chosen, err := agents.Builtin().Choose(list)
 	if err != nil {
 		panic(err)
@@ -91,9 +92,9 @@ func findingOf(r *audit.Result, id string) check.Finding {
 
 // outcomeOf returns such as "critical 2", "passed" or "not checked".
 func outcomeOf(r *audit.Result, id string) string {
-	switch finding := findingOf(r, id); {
-	case finding.ID != "":
-		return fmt.Sprint(finding.Severity, " ", finding.Count)
+	switch f := findingOf(r, id); {
+	case f.ID != "":
+		return fmt.Sprint(f.Severity, " ", f.Count)
 	case slices.ContainsFunc(r.Passed, func(c finding.Info) bool { return c.ID == id }):
 		return "passed"
 	case slices.ContainsFunc(r.Accepted, func(f check.Finding) bool { return f.ID == id }):
@@ -104,9 +105,9 @@ func outcomeOf(r *audit.Result, id string) string {
 
 func told(r *audit.Result) string {
 	var text strings.Builder
-	for _, finding := range r.Findings {
-		for _, cause := range finding.Causes {
-			fmt.Fprintf(&text, "\n  %s %s: %s", cause.Severity, finding.ID, cause.Summary)
+	for _, f := range r.Findings {
+		for _, cause := range f.Causes {
+			fmt.Fprintf(&text, "\n  %s %s: %s", cause.Severity, f.ID, cause.Summary)
 		}
 	}
 	return text.String()

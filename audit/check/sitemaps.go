@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
@@ -110,7 +111,7 @@ func brokenSitemaps(s *subject) []Cause {
 }
 
 func (s *subject) banOnSitemap(address weburl.URL) string {
-	i := slices.IndexFunc(s.Origins, func(o *site.Origin) bool { return o.Name == address.Origin() })
+	i := slices.IndexFunc(s.Origins, func(o *access.Origin) bool { return o.Name == address.Origin() })
 	if i < 0 || s.hasFileFinding(lint.BlocksEverything) {
 		return ""
 	}

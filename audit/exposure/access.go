@@ -3,6 +3,7 @@ package exposure
 import (
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
 )
@@ -20,21 +21,21 @@ func feedsAnswers(agent agents.Agent) bool {
 	return agent.Purpose == agents.Search && agent.Product != ""
 }
 
-// An access is who may crawl which of a site's own pages. It works on rulings,
+// A siteAccess is who may crawl which of a site's own pages. It works on rulings,
 // so its cost does not grow with the site.
-type access struct {
+type siteAccess struct {
 	*site.Site
 	sections []site.Section
-	ai       []site.Agent          // the AI agents that were chosen
-	fetchers map[string]site.Agent // by control token: the crawler that does its fetching
+	ai       []access.Agent          // the AI agents that were chosen
+	fetchers map[string]access.Agent // by control token: the crawler that does its fetching
 
 	// The rulings of the pages, in three sets. A cart that is closed to everyone
 	// says nothing about AI, so it is not among those that are told of.
-	told, closedToAll, unknown []*site.Ruling
+	told, closedToAll, unknown []*access.Ruling
 }
 
-func newAccess(s *site.Site, sections []site.Section) *access {
-	a := &access{Site: s, sections: sections, fetchers: map[string]site.Agent{}}
+func newSiteAccess(s *site.Site, sections []site.Section) *siteAccess {
+	a := &siteAccess{Site: s, sections: sections, fetchers: map[string]access.Agent{}}
 	for _, agent := range s.Agents {
 		if !agent.Purpose.IsAI() {
 			continue
@@ -57,7 +58,7 @@ func newAccess(s *site.Site, sections []site.Section) *access {
 	return a
 }
 
-func (a *access) sort(ruling *site.Ruling) {
+func (a *siteAccess) sort(ruling *access.Ruling) {
 	switch {
 	case !ruling.Origin.Known():
 		a.unknown = append(a.unknown, ruling)
@@ -70,37 +71,39 @@ func (a *access) sort(ruling *site.Ruling) {
 
 // admits reports whether an agent may use the pages with a ruling. For a
 // control token, the crawler that does its fetching must get in too.
-func (a *access) admits(ruling *site.Ruling, agent site.Agent) bool {
+func (a *siteAccess) admits(ruling *access.Ruling, agent access.Agent) bool {
 	fetcher, hasFetcher := a.fetchers[agent.Token]
-	return ruling.Verdict(agent) == site.Allowed && (!hasFetcher || ruling.Verdict(fetcher) == site.Allowed)
+	return ruling.Verdict(agent) == access.Allowed && (!hasFetcher || ruling.Verdict(fetcher) == access.Allowed)
 }
 
-func (a *access) admitsAny(ruling *site.Ruling, list []site.Agent) bool {
-	return slices.ContainsFunc(list, func(agent site.Agent) bool { return a.admits(ruling, agent) })
+func (a *siteAccess) admitsAny(ruling *access.Ruling, list []access.Agent) bool {
+	return slices.ContainsFunc(list, func(agent access.Agent) bool { return a.admits(ruling, agent) })
 }
 
-func blocksAny(ruling *site.Ruling, list []site.Agent) bool {
-	return slices.ContainsFunc(list, func(agent site.Agent) bool { return ruling.Verdict(agent) == site.Blocked })
+func blocksAny(ruling *access.Ruling, list []access.Agent) bool {
+	return slices.ContainsFunc(list, func(agent access.Agent) bool { return ruling.Verdict(agent) == access.Blocked })
 }
 
 // serving returns the chosen agents that have a purpose.
-func (a *access) serving(purpose agents.Purpose) []site.Agent {
-	return slices.DeleteFunc(slices.Clone(a.ai), func(agent site.Agent) bool { return agent.Purpose != purpose })
+func (a *siteAccess) serving(purpose agents.Purpose) []access.Agent {
+	return slices.DeleteFunc(slices.Clone(a.ai), func(agent access.Agent) bool { return agent.Purpose != purpose })
 }
 
 // tokensWhere returns the agents of a list that match on at least one of the rulings.
-func tokensWhere(list []site.Agent, rulings []*site.Ruling, matches func(*site.Ruling, site.Agent) bool) (tokens []string) {
+func tokensWhere(list []access.Agent, rulings []*access.Ruling, matches func(*access.Ruling, access.Agent) bool) (tokens []string) {
 	for _, agent := range list {
-		if slices.ContainsFunc(rulings, func(ruling *site.Ruling) bool { return matches(ruling, agent) }) {
+		if slices.ContainsFunc(rulings, func(ruling *access.Ruling) bool { return matches(ruling, agent) }) {
 			tokens = append(tokens, agent.Token)
 		}
 	}
 	return tokens
 }
 
-func blocks(ruling *site.Ruling, agent site.Agent) bool { return ruling.Verdict(agent) == site.Blocked }
+func blocks(ruling *access.Ruling, agent access.Agent) bool {
+	return ruling.Verdict(agent) == access.Blocked
+}
 
-func pagesOf(rulings []*site.Ruling) (pages int) {
+func pagesOf(rulings []*access.Ruling) (pages int) {
 	for _, ruling := range rulings {
 		pages += ruling.Pages
 	}

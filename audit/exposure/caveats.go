@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"robotaudit/audit/site"
+	"robotaudit/audit/access"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
 
 // caveats say what the site's blocks on AI agents do not do.
-func (a *access) caveats() []string {
+func (a *siteAccess) caveats() []string {
 	caveats := []string{a.othersStillTrain()}
 	for _, token := range a.ai {
 		caveats = append(caveats, a.tokenSpares(token.Token, token.Caveat))
@@ -25,9 +25,9 @@ func (a *access) caveats() []string {
 	), func(caveat string) bool { return caveat == "" })
 }
 
-func (a *access) othersStillTrain() string {
+func (a *siteAccess) othersStillTrain() string {
 	trainers := a.serving(agents.AITraining)
-	left := tokensWhere(trainers, a.told, func(ruling *site.Ruling, agent site.Agent) bool {
+	left := tokensWhere(trainers, a.told, func(ruling *access.Ruling, agent access.Agent) bool {
 		return a.admits(ruling, agent) && blocksAny(ruling, trainers)
 	})
 	if left == nil {
@@ -37,17 +37,17 @@ func (a *access) othersStillTrain() string {
 }
 
 // tokenSpares returns the caveat if a control token is blocked where its operator's crawler is not.
-func (a *access) tokenSpares(token, caveat string) string {
+func (a *siteAccess) tokenSpares(token, caveat string) string {
 	fetcher, judged := a.fetchers[token]
-	if judged && slices.ContainsFunc(a.told, func(r *site.Ruling) bool { return blocks(r, a.Agent(token)) && a.admits(r, fetcher) }) {
+	if judged && slices.ContainsFunc(a.told, func(r *access.Ruling) bool { return blocks(r, a.Agent(token)) && a.admits(r, fetcher) }) {
 		return caveat
 	}
 	return ""
 }
 
-func (a *access) enginesStillAnswer() string {
+func (a *siteAccess) enginesStillAnswer() string {
 	searchers := a.serving(agents.AISearch)
-	engines := tokensWhere(a.Engines, a.told, func(ruling *site.Ruling, engine site.Agent) bool {
+	engines := tokensWhere(a.Engines, a.told, func(ruling *access.Ruling, engine access.Agent) bool {
 		return a.admits(ruling, engine) && blocksAny(ruling, searchers)
 	})
 	if engines == nil {
@@ -56,8 +56,8 @@ func (a *access) enginesStillAnswer() string {
 	return "AI Overviews and Copilot have no crawler of their own, and pages that are closed to AI search are still open to " + words.List(engines) + "."
 }
 
-func (a *access) tokensWithoutFetcher() string {
-	tokens := tokensWhere(a.ai, a.told, func(ruling *site.Ruling, agent site.Agent) bool {
+func (a *siteAccess) tokensWithoutFetcher() string {
+	tokens := tokensWhere(a.ai, a.told, func(ruling *access.Ruling, agent access.Agent) bool {
 		return !blocks(ruling, agent) && !a.admits(ruling, agent)
 	})
 	if tokens == nil {
@@ -72,8 +72,8 @@ func (a *access) tokensWithoutFetcher() string {
 }
 
 // mayIgnore says something of the blocked agents that heed robots.txt in one way.
-func (a *access) mayIgnore(obedience agents.Obedience, singular, plural, rest string) string {
-	tokens := tokensWhere(a.ai, a.told, func(ruling *site.Ruling, agent site.Agent) bool {
+func (a *siteAccess) mayIgnore(obedience agents.Obedience, singular, plural, rest string) string {
+	tokens := tokensWhere(a.ai, a.told, func(ruling *access.Ruling, agent access.Agent) bool {
 		return agent.Obeys == obedience && blocks(ruling, agent)
 	})
 	if tokens == nil {
@@ -82,7 +82,7 @@ func (a *access) mayIgnore(obedience agents.Obedience, singular, plural, rest st
 	return fmt.Sprintf("%s %s %s.", words.List(tokens), words.Agree(len(tokens), singular, plural), rest)
 }
 
-func (a *access) notBackdated() string {
+func (a *siteAccess) notBackdated() string {
 	if tokensWhere(a.serving(agents.AITraining), a.told, blocks) == nil {
 		return ""
 	}

@@ -5,15 +5,15 @@ import (
 	"maps"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/crawl"
-	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
 
 // contradictions are the places where a site's wishes are at odds with each other or with its rules.
-func (v *survey) contradictions(a *access) (found []string) {
+func (v *survey) contradictions(a *siteAccess) (found []string) {
 	told := a.cohortsTold(v)
 	// A "yes" for the whole site is not meant to cover what search engines are kept from too.
 	public := slices.DeleteFunc(slices.Clone(told), func(c *cohort) bool { return !a.admitsAny(c.ruling, a.Engines) })
@@ -31,8 +31,8 @@ func (v *survey) contradictions(a *access) (found []string) {
 }
 
 // cohortsTold leaves out the pages that are closed to everyone or have no verdict.
-func (a *access) cohortsTold(v *survey) []*cohort {
-	told := map[*site.Ruling]bool{}
+func (a *siteAccess) cohortsTold(v *survey) []*cohort {
+	told := map[*access.Ruling]bool{}
 	for _, ruling := range a.told {
 		told[ruling] = true
 	}
@@ -74,13 +74,13 @@ func (v *survey) betweenSignals(purpose agents.Purpose) (found []string) {
 }
 
 // againstRules finds the pages on which the rules go against an answer for some of the crawlers.
-func againstRules(purpose agents.Purpose, answer Answer, crawlers []site.Agent, cohorts []*cohort, against func(*site.Ruling, site.Agent) bool) string {
+func againstRules(purpose agents.Purpose, answer Answer, crawlers []access.Agent, cohorts []*cohort, against func(*access.Ruling, access.Agent) bool) string {
 	// A page's own directive works only if the page may be crawled, and speaks to few crawlers.
 	siteWide := func(q question) bool { return q.place != onPages }
 	var torn []*cohort
-	var rulings []*site.Ruling
+	var rulings []*access.Ruling
 	for _, c := range cohorts {
-		if signals([]*cohort{c}, purpose, answer, siteWide) != nil && tokensWhere(crawlers, []*site.Ruling{c.ruling}, against) != nil {
+		if signals([]*cohort{c}, purpose, answer, siteWide) != nil && tokensWhere(crawlers, []*access.Ruling{c.ruling}, against) != nil {
 			torn, rulings = append(torn, c), append(rulings, c.ruling)
 		}
 	}
@@ -95,12 +95,12 @@ func againstRules(purpose agents.Purpose, answer Answer, crawlers []site.Agent, 
 	return fmt.Sprintf("%s on %s that robots.txt leaves open to %s. Only those that read the signal will heed it.", stated, pages, tokens)
 }
 
-func (v *survey) unreadGuide(a *access) string {
+func (v *survey) unreadGuide(a *siteAccess) string {
 	if !slices.ContainsFunc(v.general, func(w wish) bool { return w.topic == guide }) {
 		return ""
 	}
 	readers := slices.Concat(a.serving(agents.AISearch), a.serving(agents.AIUser))
-	shutOut := tokensWhere(readers, []*site.Ruling{v.Home.Judge(crawl.LLMsPath)}, blocks)
+	shutOut := tokensWhere(readers, []*access.Ruling{v.Home.Judge(crawl.LLMsPath)}, blocks)
 	if shutOut == nil {
 		return ""
 	}
@@ -108,10 +108,12 @@ func (v *survey) unreadGuide(a *access) string {
 }
 
 // caveats name the crawlers that miss a signal because they read a group of their own.
-func (v *survey) caveats(a *access) (caveats []string) {
+func (v *survey) caveats(a *siteAccess) (caveats []string) {
 	for _, signal := range []string{contentSignal, contentUsage} {
-		linesFor := func(agent site.Agent) []matcher.Line { return v.Home.File.Extensions(v.Home.Selection(agent), signal) }
-		missing := tokensWhere(a.ai, a.told, func(ruling *site.Ruling, agent site.Agent) bool {
+		linesFor := func(agent access.Agent) []matcher.Line {
+			return v.Home.File.Extensions(v.Home.Selection(agent), signal)
+		}
+		missing := tokensWhere(a.ai, a.told, func(ruling *access.Ruling, agent access.Agent) bool {
 			return a.admits(ruling, agent) && agent.Kind != agents.ControlToken
 		})
 		missing = slices.DeleteFunc(missing, func(token string) bool { return linesFor(v.Agent(token)) != nil })

@@ -3,6 +3,7 @@
 package exposure
 
 import (
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
 )
@@ -27,8 +28,8 @@ type Use struct {
 
 // A Row is one agent's verdicts on the site's pages.
 type Row struct {
-	Agent site.Agent
-	site.Tally
+	Agent access.Agent
+	access.Tally
 }
 
 // Reach counts the use's agents that may crawl at least one page, and those
@@ -85,12 +86,12 @@ func Of(s *site.Site) Exposure {
 			exposure.Uses = append(exposure.Uses, use)
 		}
 	}
-	access := newAccess(s, exposure.Sections)
+	judged := newSiteAccess(s, exposure.Sections)
 	survey := newSurvey(s)
-	exposure.Sentences = access.sentences()
-	exposure.Caveats = append(access.caveats(), survey.caveats(access)...)
+	exposure.Sentences = judged.sentences()
+	exposure.Caveats = append(judged.caveats(), survey.caveats(judged)...)
 	exposure.Preferences = survey.preferences()
-	exposure.Contradictions = survey.contradictions(access)
+	exposure.Contradictions = survey.contradictions(judged)
 	exposure.Probes = probes(s.Files)
 	return exposure
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
@@ -37,7 +38,7 @@ type fate struct {
 	product   string
 }
 
-func (a *access) sentences() (sentences []string) {
+func (a *siteAccess) sentences() (sentences []string) {
 	if a.ai == nil {
 		return nil
 	}
@@ -66,12 +67,12 @@ func (a *access) sentences() (sentences []string) {
 
 // besideGeneralBans also counts as closed to all the pages that only a few AI
 // agents get into. Otherwise one leak would put the cart into every sentence.
-func (a *access) besideGeneralBans() *access {
+func (a *siteAccess) besideGeneralBans() *siteAccess {
 	const few = 4 // one in
 	general := *a
 	general.told, general.closedToAll = nil, slices.Clone(a.closedToAll)
 	for _, ruling := range a.told {
-		admitted := tokensWhere(a.ai, []*site.Ruling{ruling}, a.admits)
+		admitted := tokensWhere(a.ai, []*access.Ruling{ruling}, a.admits)
 		if !a.admitsAny(ruling, a.Engines) && few*len(admitted) <= len(a.ai) {
 			general.closedToAll = append(general.closedToAll, ruling)
 		} else {
@@ -85,7 +86,7 @@ func (a *access) besideGeneralBans() *access {
 }
 
 // fates groups the operators that fare alike.
-func (a *access) fates() (fates []fate) {
+func (a *siteAccess) fates() (fates []fate) {
 	var seen []string
 	for _, agent := range slices.Concat(a.ai, a.Agents) {
 		operator := operatorOf(agent)
@@ -107,7 +108,7 @@ func (a *access) fates() (fates []fate) {
 }
 
 // operatorOf names a tool that anyone can run by its token.
-func operatorOf(agent site.Agent) string {
+func operatorOf(agent access.Agent) string {
 	if strings.HasPrefix(agent.Operator, "(") {
 		return agent.Token
 	}
@@ -115,19 +116,19 @@ func operatorOf(agent site.Agent) string {
 }
 
 // agentsOf returns the agents through which an operator gets pages for a purpose.
-func (a *access) agentsOf(operator string, purpose agents.Purpose) []site.Agent {
+func (a *siteAccess) agentsOf(operator string, purpose agents.Purpose) []access.Agent {
 	for _, crawler := range a.Catalogue.Where(feedsAnswers) {
 		if purpose == agents.AISearch && crawler.Operator == operator {
-			return []site.Agent{a.Agent(crawler.Token)}
+			return []access.Agent{a.Agent(crawler.Token)}
 		}
 	}
-	return slices.DeleteFunc(a.serving(purpose), func(agent site.Agent) bool { return operatorOf(agent) != operator })
+	return slices.DeleteFunc(a.serving(purpose), func(agent access.Agent) bool { return operatorOf(agent) != operator })
 }
 
 // reachOf says how much of the site is open to at least one of the agents,
 // naming whichever of the open and closed parts is in fewer sections.
-func (a *access) reachOf(list []site.Agent) reach {
-	var open, closed []*site.Ruling
+func (a *siteAccess) reachOf(list []access.Agent) reach {
+	var open, closed []*access.Ruling
 	for _, ruling := range a.told {
 		if a.admitsAny(ruling, list) {
 			open = append(open, ruling)
@@ -156,7 +157,7 @@ func (a *access) reachOf(list []site.Agent) reach {
 }
 
 // spread returns the sections that have pages with one of the rulings, and how many.
-func (a *access) spread(rulings []*site.Ruling) map[string]int {
+func (a *siteAccess) spread(rulings []*access.Ruling) map[string]int {
 	pages := map[string]int{}
 	for _, section := range a.sections {
 		for _, ruling := range rulings {
@@ -169,7 +170,7 @@ func (a *access) spread(rulings []*site.Ruling) map[string]int {
 }
 
 // describe names the sections of the pages with some rulings, as against others.
-func (a *access) describe(these, others []*site.Ruling) part {
+func (a *siteAccess) describe(these, others []*access.Ruling) part {
 	const most = 4
 	pages, rest := a.spread(these), a.spread(others)
 	var names []string
@@ -272,7 +273,7 @@ func (f fate) products() string {
 	return cmp.Or(f.product, "its AI answers")
 }
 
-func (a *access) productOf(operator string) string {
+func (a *siteAccess) productOf(operator string) string {
 	for _, agent := range a.Catalogue {
 		if agent.Operator == operator && agent.Product != "" {
 			return agent.Product

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/compare"
@@ -21,14 +22,14 @@ type survey struct {
 
 // A cohort is pages that have the same verdicts and wishes. A million pages make only a few.
 type cohort struct {
-	ruling *site.Ruling
+	ruling *access.Ruling
 	wishes []wish
 	pages  int
 }
 
 // A likeness is what the pages of a cohort share.
 type likeness struct {
-	ruling *site.Ruling
+	ruling *access.Ruling
 	traits *site.Traits      // nil for a page that was not read
 	paths  [topicCount]int16 // for each topic, the first of its wishes that matches, or -1
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/crawl"
 	"robotaudit/audit/site"
@@ -29,8 +30,8 @@ type Facts struct {
 // A Result is a judged migration. Reports draw it and decide nothing.
 type Result struct {
 	Facts
-	Verdict Verdict
-	Reasons []string // why it is not a go
+	Decision Decision
+	Reasons  []string // why it is not a go
 
 	Rows        []Row // worst first: losses by their clicks, then what was not checked
 	Weighted    bool
@@ -67,7 +68,7 @@ type judge struct {
 	*Result
 	Options         Options
 	today, launch   *world
-	engines, others []site.Agent
+	engines, others []access.Agent
 
 	unseen            string // why no answer of the new site can be trusted
 	catchAll          *CatchAll
@@ -101,7 +102,7 @@ func newJudge(facts Facts, options Options) *judge {
 	for _, agent := range facts.New.Site.Reported() {
 		crawlers = append(crawlers, agent.Agent)
 	}
-	enrolled, engines := site.Enrol(crawlers), len(facts.New.Site.Engines)
+	enrolled, engines := access.Index(crawlers), len(facts.New.Site.Engines)
 	j.engines, j.others = enrolled[:engines], enrolled[engines:]
 
 	j.today, j.launch = newWorld(&Plan{}, nil, enrolled), newWorld(facts.Plan, facts.New.Site, enrolled)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
@@ -93,7 +94,7 @@ func each(urls []check.Mention, clause string) string {
 }
 
 // listed returns the new site's own origin in place of a form of it, so that reports name the file once.
-func (j *judge) listed(origin *site.Origin) *site.Origin {
+func (j *judge) listed(origin *access.Origin) *access.Origin {
 	if origin.Name == j.New.Site.Home.Name {
 		return j.New.Site.Home
 	}

@@ -3,6 +3,7 @@ package migrate
 import (
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
@@ -54,12 +55,12 @@ type Fate struct {
 	Outcome Outcome
 	Reason  string // a clause about the URL; empty when all is well
 
-	origin *site.Origin // whose file has the rule
+	origin *access.Origin // whose file has the rule
 	rule   *matcher.Rule
 }
 
 // Line returns the robots.txt line that blocks the URL, or 0.
-func (f Fate) Line() int { return matcher.Verdict{Rule: f.rule}.Line() }
+func (f Fate) Line() int { return matcher.Match{Rule: f.rule}.Line() }
 
 // A comparison is one old URL, followed in both worlds.
 type comparison struct {
@@ -110,7 +111,7 @@ func (c comparison) worstFate() Fate {
 }
 
 // fate weighs what a search engine will find against what it finds today.
-func (c comparison) fate(engine site.Agent) Fate {
+func (c comparison) fate(engine access.Agent) Fate {
 	was, will := c.standing(engine), c.prospect(engine)
 	switch {
 	case was == open && c.Weight == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.today.closedToUs(c.before.end):
@@ -145,15 +146,15 @@ const (
 // kept reports whether the owner keeps the URL out of search on purpose.
 func (s standing) kept() bool { return s == blocked || s == noindexed }
 
-func (c comparison) standing(engine site.Agent) standing {
+func (c comparison) standing(engine access.Agent) standing {
 	verdict, _ := c.before.verdict(engine)
 	switch status := c.before.status(); {
-	case verdict == site.Blocked:
+	case verdict == access.Blocked:
 		return blocked
 	// Another error may be aimed at our crawler alone, so it counts only if the new site repeats it.
 	case c.before.loops, status == 404, status == 410, status >= 400 && status != 429 && status == c.after.status() && c.Weight == 0:
 		return broken
-	case c.before.arrives() && c.before.end.Noindex([]site.Agent{engine}):
+	case c.before.arrives() && c.before.end.Noindex([]access.Agent{engine}):
 		return noindexed
 	}
 	return open
@@ -161,9 +162,9 @@ func (c comparison) standing(engine site.Agent) standing {
 
 // exposes reports whether the URL's content ends up open, at its own address or
 // at a new one. That happens when pages move and their rule does not.
-func (c comparison) exposes(engine site.Agent) bool {
+func (c comparison) exposes(engine access.Agent) bool {
 	end := c.after.end
-	if !c.after.arrives() || c.after.rulings[len(c.after.rulings)-1].Verdict(engine) != site.Allowed || c.hasNoindex(end, engine) {
+	if !c.after.arrives() || c.after.rulings[len(c.after.rulings)-1].Verdict(engine) != access.Allowed || c.hasNoindex(end, engine) {
 		return false
 	}
 	if end.Address.Target() == c.URL.Target() {
@@ -176,7 +177,7 @@ func (c comparison) exposes(engine site.Agent) bool {
 }
 
 // reachedOpenly returns the new pages that take over from one that is open today.
-func (j *judge) reachedOpenly(engine site.Agent) map[*site.URL]bool {
+func (j *judge) reachedOpenly(engine access.Agent) map[*site.URL]bool {
 	if j.successors[engine.Token] == nil {
 		reached := map[*site.URL]bool{}
 		for _, entry := range j.Plan.URLs {
@@ -194,10 +195,10 @@ func (c comparison) otherCrawlers() (closed, opened []string) {
 	for _, crawler := range c.others {
 		was, _ := c.before.verdict(crawler)
 		will, _ := c.after.verdict(crawler)
-		if was == site.Allowed && will == site.Blocked {
+		if was == access.Allowed && will == access.Blocked {
 			closed = append(closed, crawler.Token)
-		} else if was == site.Blocked && c.after.arrives() && c.after.rulings[len(c.after.rulings)-1].Verdict(crawler) == site.Allowed &&
-			(will == site.Allowed || c.exposes(crawler)) {
+		} else if was == access.Blocked && c.after.arrives() && c.after.rulings[len(c.after.rulings)-1].Verdict(crawler) == access.Allowed &&
+			(will == access.Allowed || c.exposes(crawler)) {
 			opened = append(opened, crawler.Token)
 		}
 	}

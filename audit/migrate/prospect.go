@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/migrate/redirects"
@@ -16,18 +17,18 @@ import (
 )
 
 // prospect is what a search engine will find, whatever it finds today.
-func (c comparison) prospect(engine site.Agent) Fate {
+func (c comparison) prospect(engine access.Agent) Fate {
 	verdict, stop := c.after.verdict(engine)
-	if verdict == site.Blocked {
+	if verdict == access.Blocked {
 		return c.ban(engine, stop)
 	}
-	if c.leavesAsToday() && c.after.rulings[0].Verdict(engine) == site.Allowed {
+	if c.leavesAsToday() && c.after.rulings[0].Verdict(engine) == access.Allowed {
 		return Fate{Outcome: Redirected}
 	}
 	if fate := c.fault(engine); fate.Outcome != "" {
 		return fate
 	}
-	if verdict == site.Unknown {
+	if verdict == access.Unknown {
 		file := c.after.rulings[stop].Origin
 		return Fate{Outcome: Unchecked, Reason: fmt.Sprintf("%s was not read: %s", file.Name.RobotsTxt(), file.Robots.Detail)}
 	}
@@ -48,7 +49,7 @@ func (c comparison) subject() string {
 	return "it"
 }
 
-func (c comparison) ban(engine site.Agent, stop int) Fate {
+func (c comparison) ban(engine access.Agent, stop int) Fate {
 	ruling := c.after.rulings[stop]
 	fate := Fate{Outcome: NewlyBlocked, origin: ruling.Origin, rule: ruling.Rule(engine)}
 	rule := fmt.Sprintf("%.120q", fate.rule.String())
@@ -56,7 +57,7 @@ func (c comparison) ban(engine site.Agent, stop int) Fate {
 		rule += " on " + ruling.Origin.Name.Host()
 	}
 	switch last := len(c.after.stops) - 1; {
-	case stop == 0 && c.after.rulings[last].Verdict(engine) != site.Blocked:
+	case stop == 0 && c.after.rulings[last].Verdict(engine) != access.Blocked:
 		fate.Reason = rule + " closes it, which hides its redirect"
 	case stop == 0:
 		fate.Reason = rule + " closes it"
@@ -80,7 +81,7 @@ func (c comparison) leavesAsToday() bool {
 }
 
 // fault returns the zero Fate unless the URL is sure to be lost.
-func (c comparison) fault(engine site.Agent) Fate {
+func (c comparison) fault(engine access.Agent) Fate {
 	bad := func(reason string) Fate { return Fate{Outcome: BadRedirect, Reason: reason} }
 	status := c.after.status()
 	answers := c.subject() + " answers " + fetch.StatusText(status)
@@ -203,11 +204,11 @@ func (w *world) isHome(address, from weburl.URL) bool {
 }
 
 // hasNoindex leaves out the noindex that is on every page, if the user has accepted that.
-func (j *judge) hasNoindex(page *site.URL, engine site.Agent) bool {
+func (j *judge) hasNoindex(page *site.URL, engine access.Agent) bool {
 	return noindexCount(page, engine) > j.blanketNoindex
 }
 
-func noindexCount(page *site.URL, engine site.Agent) (count int) {
+func noindexCount(page *site.URL, engine access.Agent) (count int) {
 	for i := range page.Answer.Directives {
 		if page.Answer.Directives[i:i+1].Has(engine.Token, "noindex") {
 			count++

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
@@ -24,20 +24,16 @@ func robotsRules() []rule {
 }
 
 func (j *judge) compareRobots() {
-	launch := j.New.Site.Home
+	launch := robotsfile.Stored(j.New.Site.Home.Robots)
 	if j.unseen != "" {
 		return
 	}
 	if j.Old != nil && j.Old.Site.Home.Known() {
-		j.Robots = whatif.Compare(j.New.Site.Catalogue, fileOf("today's", j.Old.Site.Home), fileOf("the launch's", launch), nil)
+		j.Robots = whatif.Compare(j.New.Site.Catalogue, robotsfile.Stored(j.Old.Site.Home.Robots), launch, nil)
 	}
 	if j.Plan.Verify {
-		j.Served = whatif.Compare(j.New.Site.Catalogue, robotsfile.Given("approved", j.Approved), fileOf("served", launch), nil)
+		j.Served = whatif.Compare(j.New.Site.Catalogue, robotsfile.Given("approved", j.Approved), launch, nil)
 	}
-}
-
-func fileOf(name string, origin *site.Origin) robotsfile.File {
-	return robotsfile.File{Name: name, Robots: origin.Robots, File: origin.File}
 }
 
 func servedDiffers(j *judge) (causes []check.Cause) {
@@ -46,7 +42,7 @@ func servedDiffers(j *judge) (causes []check.Cause) {
 	}
 	for _, change := range j.Served.Changes {
 		cause := check.Cause{Origin: j.New.Site.Home, Summary: fmt.Sprintf("%.120s is %s for %s, where the approved file has it %s.",
-			change.Example, site.VerdictOf(change.New), crawlerNames(change.Agents), site.VerdictOf(change.Old))}
+			change.Example, access.VerdictOf(change.New), crawlerNames(change.Agents), access.VerdictOf(change.Old))}
 		if line := change.New.Line(); line > 0 {
 			cause.Lines = []int{line}
 		}

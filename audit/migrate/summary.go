@@ -7,11 +7,11 @@ import (
 
 // A Summary is a result in brief: the content of migration.json.
 type Summary struct {
-	Format  int           `json:"format"`
-	Verdict Verdict       `json:"verdict"`
-	Reasons []string      `json:"reasons"`
-	Old     weburl.Origin `json:"old"`
-	New     weburl.Origin `json:"new"`
+	Format   int           `json:"format"`
+	Decision Decision      `json:"verdict"`
+	Reasons  []string      `json:"reasons"`
+	Old      weburl.Origin `json:"old"`
+	New      weburl.Origin `json:"new"`
 
 	Total        Amount             `json:"total"`
 	Lost         Amount             `json:"lost"`
@@ -28,7 +28,7 @@ type Summary struct {
 func (r *Result) Summary() Summary {
 	audited := r.AsAudit().Summary()
 	summary := Summary{
-		Format: 1, Verdict: r.Verdict, Reasons: append([]string{}, r.Reasons...), Old: r.Plan.Old, New: r.Plan.New,
+		Format: 1, Decision: r.Decision, Reasons: append([]string{}, r.Reasons...), Old: r.Plan.Old, New: r.Plan.New,
 		Total: r.Total, Lost: r.Lost, Outcomes: map[Outcome]Amount{}, Crawlers: append([]CrawlerChange{}, r.Crawlers...),
 		Findings: audited.Findings, Accepted: audited.Accepted, Notes: r.Notes,
 	}

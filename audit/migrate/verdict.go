@@ -12,14 +12,14 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// A Verdict is the answer to whether the site may launch.
-type Verdict string
+// A Decision is the answer to whether the site may launch.
+type Decision string
 
 // The verdicts.
 const (
-	Go      Verdict = "go"
-	NoGo    Verdict = "no-go"
-	Unknown Verdict = "unknown" // no reason for a no-go was found, and not everything was seen
+	Go      Decision = "go"
+	NoGo    Decision = "no-go"
+	Unknown Decision = "unknown" // no reason for a no-go was found, and not everything was seen
 )
 
 // decide gives a no-go for any sure fault, even when much else is in doubt.
@@ -36,11 +36,11 @@ func (j *judge) decide() {
 			faults = append(faults, f.Title+" ("+f.Extent()+").")
 		}
 	}
-	j.Verdict, j.Reasons = Go, slices.Concat(faults, doubts)
+	j.Decision, j.Reasons = Go, slices.Concat(faults, doubts)
 	if faults != nil {
-		j.Verdict = NoGo
+		j.Decision = NoGo
 	} else if doubts != nil {
-		j.Verdict = Unknown
+		j.Decision = Unknown
 	}
 }
 
@@ -115,7 +115,7 @@ func percent(part, whole int64, decimals int) float64 {
 
 // Headline is the verdict in words.
 func (r *Result) Headline() audit.Headline {
-	switch r.Verdict {
+	switch r.Decision {
 	case NoGo:
 		return audit.Headline{Severity: finding.Critical, Text: "No-go: this is not ready to launch.", Detail: r.stakes()}
 	case Unknown:

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
@@ -17,13 +18,13 @@ type world struct {
 	pages   map[weburl.URL]*site.URL
 	landing *site.URL
 
-	crawlers []site.Agent
-	files    map[weburl.Origin]*site.Origin
+	crawlers []access.Agent
+	files    map[weburl.Origin]*access.Origin
 	oldFile  []byte // what a domain that is left behind will serve as its robots.txt
 }
 
-func newWorld(plan *Plan, s *site.Site, crawlers []site.Agent) *world {
-	w := &world{plan: plan, site: s, crawlers: crawlers, pages: map[weburl.URL]*site.URL{}, files: map[weburl.Origin]*site.Origin{}}
+func newWorld(plan *Plan, s *site.Site, crawlers []access.Agent) *world {
+	w := &world{plan: plan, site: s, crawlers: crawlers, pages: map[weburl.URL]*site.URL{}, files: map[weburl.Origin]*access.Origin{}}
 	if s != nil {
 		w.landing = s.Landing()
 		for page := range s.Pages() {
@@ -35,15 +36,15 @@ func newWorld(plan *Plan, s *site.Site, crawlers []site.Agent) *world {
 
 // closedToUs reports whether robots.txt kept our crawler from a page that a search engine may read.
 func (w *world) closedToUs(page *site.URL) bool {
-	return page != nil && page.Answer == nil && w.site.Start != nil && page.Ruling.Verdict(w.site.Anyone) == site.Blocked &&
-		slices.ContainsFunc(w.site.Engines, func(engine site.Agent) bool { return page.Ruling.Verdict(engine) == site.Allowed })
+	return page != nil && page.Answer == nil && w.site.Start != nil && page.Ruling.Verdict(w.site.Anyone) == access.Blocked &&
+		slices.ContainsFunc(w.site.Engines, func(engine access.Agent) bool { return page.Ruling.Verdict(engine) == access.Allowed })
 }
 
 // A trip is where a crawler that asks for one URL is led.
 type trip struct {
 	stops   []weburl.URL
-	rulings []*site.Ruling // on each stop, by its own host's file
-	end     *site.URL      // nil if the audit never met the last stop
+	rulings []*access.Ruling // on each stop, by its own host's file
+	end     *site.URL        // nil if the audit never met the last stop
 
 	hops                      int // not counting an assumed one, which may be merged with the next
 	loops, assumed, temporary bool
@@ -72,13 +73,13 @@ func (t trip) status() int {
 }
 
 // verdict is the worst on any stop, and the first stop that has it.
-func (t trip) verdict(crawler site.Agent) (site.Verdict, int) {
-	for _, verdict := range []site.Verdict{site.Blocked, site.Unknown} {
-		if i := slices.IndexFunc(t.rulings, func(r *site.Ruling) bool { return r.Verdict(crawler) == verdict }); i >= 0 {
+func (t trip) verdict(crawler access.Agent) (access.Verdict, int) {
+	for _, verdict := range []access.Verdict{access.Blocked, access.Unknown} {
+		if i := slices.IndexFunc(t.rulings, func(r *access.Ruling) bool { return r.Verdict(crawler) == verdict }); i >= 0 {
 			return verdict, i
 		}
 	}
-	return site.Allowed, 0
+	return access.Allowed, 0
 }
 
 // follow goes through planned, assumed and real redirects, in that order at each stop.
@@ -112,9 +113,9 @@ func isTemporary(status int) bool {
 }
 
 // file returns the robots.txt that an origin has in this world.
-func (w *world) file(origin weburl.Origin, inMap bool) *site.Origin {
+func (w *world) file(origin weburl.Origin, inMap bool) *access.Origin {
 	if w.files[origin] == nil {
-		w.files[origin] = site.Alone(w.robots(origin, inMap), w.crawlers)
+		w.files[origin] = access.NewOrigin(w.robots(origin, inMap), w.crawlers)
 	}
 	return w.files[origin]
 }
@@ -128,7 +129,7 @@ func (w *world) robots(origin weburl.Origin, inMap bool) store.Robots {
 	if !ownForm && (w.plan.assumes(origin) || inMap && !w.plan.owns(origin)) {
 		return robotsfile.Supplied(origin, w.oldFile)
 	}
-	if i := slices.IndexFunc(w.site.Origins, func(o *site.Origin) bool { return o.Name == origin }); i >= 0 && !w.plan.assumes(origin) {
+	if i := slices.IndexFunc(w.site.Origins, func(o *access.Origin) bool { return o.Name == origin }); i >= 0 && !w.plan.assumes(origin) {
 		return w.site.Origins[i].Robots
 	}
 	if !ownForm {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
@@ -27,7 +28,7 @@ type loader struct {
 	*Site
 	db       *store.Store
 	options  Options
-	byName   map[weburl.Origin]*Origin
+	byName   map[weburl.Origin]*access.Origin
 	traits   map[traitsKey]*Traits
 	deadEnds map[Reference]int // places in DeadEnds
 	redo     bool              // a depth changed after the page's own links were counted
@@ -38,9 +39,9 @@ func Load(ctx context.Context, db *store.Store, run store.Run, options Options) 
 	l := &loader{
 		Site: &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue},
 		db:   db, options: options,
-		byName: map[weburl.Origin]*Origin{}, traits: map[traitsKey]*Traits{}, deadEnds: map[Reference]int{},
+		byName: map[weburl.Origin]*access.Origin{}, traits: map[traitsKey]*Traits{}, deadEnds: map[Reference]int{},
 	}
-	l.enrolAgents()
+	l.indexAgents()
 	for _, read := range []func(context.Context) error{l.readOrigins, l.readURLs, l.readSeeds, l.readSitemaps, l.readResponses, l.readRest} {
 		if err := read(ctx); err != nil {
 			return nil, fmt.Errorf("reading run %d: %w", run.ID, err)
@@ -55,12 +56,10 @@ func ScopeOf(run store.Run) weburl.Scope {
 	return weburl.Scope{Start: weburl.Restore(run.StartURL).Origin(), Home: weburl.Origin(run.Home)}
 }
 
-func (l *loader) enrolAgents() {
+func (l *loader) indexAgents() {
 	anyone, _ := l.Catalogue.Lookup(matcher.Star)
-	l.Agents = l.judged.enrol(l.options.Agents...)
-	l.Engines = l.judged.enrol(l.Catalogue.SearchEngines()...)
-	l.Anyone = l.judged.enrol(anyone)[0]
-	l.judged.enrol(l.options.Also...)
+	l.judged = access.Index(slices.Concat([]agents.Agent{anyone}, l.Catalogue.SearchEngines(), l.options.Agents, l.options.Also))
+	l.Anyone, l.Engines, l.Agents = l.judged[0], l.judged[1:3], l.judged[3:][:len(l.options.Agents)]
 }
 
 func (l *loader) readOrigins(ctx context.Context) error {
@@ -78,19 +77,20 @@ func (l *loader) readOrigins(ctx context.Context) error {
 	return nil
 }
 
-func (l *loader) addOrigin(robots store.Robots) *Origin {
+func (l *loader) addOrigin(robots store.Robots) *access.Origin {
 	name := weburl.Origin(robots.Origin)
 	own := l.Scope.Contains(name)
 	if own && l.options.Robots != nil {
 		robots = robotsfile.Supplied(name, l.options.Robots)
 	}
-	origin := newOrigin(robots, own, Crawlers(l.judged))
+	origin := access.NewOrigin(robots, l.judged)
+	origin.Own = own
 	l.byName[name] = origin
 	l.Origins = append(l.Origins, origin)
 	return origin
 }
 
-func (l *loader) origin(name weburl.Origin) *Origin {
+func (l *loader) origin(name weburl.Origin) *access.Origin {
 	if origin := l.byName[name]; origin != nil {
 		return origin
 	}
@@ -170,10 +170,10 @@ func (l *loader) classify() {
 		}
 	}
 	// Other origins' files arrive in any order, and reports must not vary with that.
-	slices.SortFunc(l.Origins, func(a, b *Origin) int { return strings.Compare(l.rank(a), l.rank(b)) })
+	slices.SortFunc(l.Origins, func(a, b *access.Origin) int { return strings.Compare(l.rank(a), l.rank(b)) })
 }
 
-func (l *loader) rank(origin *Origin) string {
+func (l *loader) rank(origin *access.Origin) string {
 	switch {
 	case origin == l.Home:
 		return "0"

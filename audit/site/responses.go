@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/page"
 	"robotaudit/store"
 )
@@ -101,7 +102,7 @@ func (l *loader) shorten(reference Reference) {
 
 func (l *loader) noteDeadEnd(reference Reference) {
 	for _, engine := range l.Engines {
-		if reference.To.Ruling.Verdict(engine) != Blocked || reference.From.Ruling.Verdict(engine) != Allowed {
+		if reference.To.Ruling.Verdict(engine) != access.Blocked || reference.From.Ruling.Verdict(engine) != access.Allowed {
 			continue
 		}
 		key := Reference{To: reference.To, As: reference.As}

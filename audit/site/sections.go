@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/weburl"
 )
 
@@ -20,11 +21,11 @@ const maxSections = 100
 type Section struct {
 	Name    string // "/blog/", with the origin in front when that is not the site's own
 	Pages   int
-	Rulings map[*Ruling]int // how many of its pages have each
+	Rulings map[*access.Ruling]int // how many of its pages have each
 }
 
 // Tally counts a crawler's verdicts on the section's pages.
-func (s Section) Tally(agent Agent) (tally Tally) {
+func (s Section) Tally(agent access.Agent) (tally access.Tally) {
 	for ruling, pages := range s.Rulings {
 		tally.Add(ruling.Verdict(agent), pages)
 	}
@@ -78,9 +79,9 @@ func Fold(sections []Section, n int) []Section {
 	return append(slices.Clone(sections[:n-1]), *rest)
 }
 
-func newSection(name string) *Section { return &Section{Name: name, Rulings: map[*Ruling]int{}} }
+func newSection(name string) *Section { return &Section{Name: name, Rulings: map[*access.Ruling]int{}} }
 
-func (s *Section) add(ruling *Ruling, pages int) {
+func (s *Section) add(ruling *access.Ruling, pages int) {
 	s.Pages += pages
 	s.Rulings[ruling] += pages
 }

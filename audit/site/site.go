@@ -5,7 +5,9 @@ package site
 import (
 	"iter"
 	"slices"
+	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 	"robotaudit/store"
@@ -17,13 +19,13 @@ type Site struct {
 	Scope weburl.Scope
 
 	Catalogue agents.Catalogue
-	Agents    []Agent // those that the user chose
-	Engines   []Agent // Googlebot and bingbot, whatever the user chose
-	Anyone    Agent   // a crawler that no file names
-	judged    roll
+	Agents    []access.Agent // those that the user chose
+	Engines   []access.Agent // Googlebot and bingbot, whatever the user chose
+	Anyone    access.Agent   // a crawler that no file names
+	judged    []access.Agent // all of those, and more for the checks' sake
 
-	Home     *Origin
-	Origins  []*Origin // Home first
+	Home     *access.Origin
+	Origins  []*access.Origin // Home first
 	Sitemaps []Sitemap
 	Limits   []store.Limit
 	Staged   []store.Staged
@@ -85,7 +87,33 @@ func (s *Site) Landing() *URL {
 func (s *Site) Owns(u *URL) bool { return u.Ruling.Origin.Own }
 
 // Noindex reports whether a page asks one of the given crawlers not to index it.
-func (u *URL) Noindex(crawlers []Agent) bool {
+func (u *URL) Noindex(crawlers []access.Agent) bool {
 	return u.Answer != nil && len(u.Answer.Directives) > 0 &&
-		slices.ContainsFunc(crawlers, func(a Agent) bool { return u.Answer.Directives.Has(a.Token, "noindex") })
+		slices.ContainsFunc(crawlers, func(a access.Agent) bool { return u.Answer.Directives.Has(a.Token, "noindex") })
+}
+
+// Tally counts a crawler's verdicts on the site's pages.
+func (s *Site) Tally(agent access.Agent) (tally access.Tally) {
+	for _, origin := range s.Origins {
+		for _, ruling := range origin.Rulings {
+			tally.Add(ruling.Verdict(agent), ruling.Pages)
+		}
+	}
+	return tally
+}
+
+// Agent returns a crawler that was given to [Load].
+func (s *Site) Agent(token string) access.Agent {
+	return s.judged[slices.IndexFunc(s.judged, func(a access.Agent) bool { return strings.EqualFold(a.Token, token) })]
+}
+
+// Reported returns the search engines, and then the other agents that the user chose.
+func (s *Site) Reported() []access.Agent {
+	reported := slices.Clone(s.Engines)
+	for _, agent := range s.Agents {
+		if !slices.ContainsFunc(s.Engines, func(engine access.Agent) bool { return engine.Token == agent.Token }) {
+			reported = append(reported, agent)
+		}
+	}
+	return reported
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/page"
 	"robotaudit/audit/weburl"
 	"robotaudit/store"
@@ -12,7 +13,7 @@ import (
 // A URL is an address, how it was found, how it answered and how it is judged.
 type URL struct {
 	Address weburl.URL
-	Ruling  *Ruling
+	Ruling  *access.Ruling
 	Answer  *Answer // nil when it was not fetched
 	FoundOn *URL    // the page nearest the start that refers to it
 	Weight  int64   // clicks or views from the user's list

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -24,7 +24,7 @@ type Explanation struct {
 // A Case is the crawlers that get one verdict for the same reasons.
 type Case struct {
 	Agents  []agents.Agent
-	Verdict site.Verdict
+	Verdict access.Verdict
 	Basis   Basis
 	Groups  []int // the User-agent lines that the crawlers answer to
 
@@ -88,7 +88,7 @@ func (c Case) faresLike(other Case) bool {
 		(c.Basis == Named || c.token == other.token) && slices.Equal(c.Others, other.Others)
 }
 
-func caseOf(ruling *Ruling, agent site.Agent, target string) Case {
+func caseOf(ruling *Ruling, agent access.Agent, target string) Case {
 	selection, rules := ruling.Origin.Selection(agent), ruling.Origin.Rules(agent)
 	c := Case{
 		Agents: []agents.Agent{agent.Agent}, Verdict: ruling.Verdict(agent), Basis: basisOf(selection, agent.Token), Rule: ruling.Rule(agent),
@@ -152,8 +152,8 @@ func wrongCase(rules *matcher.Rules, target string) []Remark {
 }
 
 // setAside returns the general ban that a crawler escapes by having another group.
-func (c Case) setAside(general matcher.Verdict) []Remark {
-	if c.Verdict != site.Allowed || general.Allowed() {
+func (c Case) setAside(general matcher.Match) []Remark {
+	if c.Verdict != access.Allowed || general.Allowed() {
 		return nil
 	}
 	return []Remark{remarkOn(general.Rule, "would block it, but is in the * group, which does not apply")}

@@ -5,24 +5,24 @@ import (
 	"fmt"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
 )
 
 // An Outcome is the crawlers for which rules that read alike decide a URL.
 type Outcome struct {
-	Verdict site.Verdict
+	Verdict access.Verdict
 	Agents  []string      // search engines first
 	Rule    *matcher.Rule // nil if none matches
 	Lines   []int         // several when separate groups say the same
 }
 
 // Outcomes sorts the crawlers by what decides for them, the blocked first.
-func (t *Test) Outcomes(ruling *site.Ruling) []Outcome {
+func (t *Test) Outcomes(ruling *access.Ruling) []Outcome {
 	var outcomes []Outcome
-	for _, agent := range slices.SortedStableFunc(slices.Values(t.Agents), func(a, b site.Agent) int { return a.Purpose.Compare(b.Purpose) }) {
+	for _, agent := range slices.SortedStableFunc(slices.Values(t.Agents), func(a, b access.Agent) int { return a.Purpose.Compare(b.Purpose) }) {
 		rule := ruling.Rule(agent)
 		i := slices.IndexFunc(outcomes, func(o Outcome) bool { return readAlike(o.Rule, rule) })
 		if i < 0 {
@@ -46,7 +46,7 @@ func union(a, b []int) []int {
 }
 
 // Tally counts each URL once: as blocked if it is blocked for any of the crawlers.
-func (t *Test) Tally() (tally site.Tally) {
+func (t *Test) Tally() (tally access.Tally) {
 	for _, ruling := range t.Rulings {
 		tally.Add(t.Outcomes(ruling.Ruling)[0].Verdict, ruling.URLs)
 	}
@@ -66,7 +66,7 @@ func (t *Test) Bans() []Ban {
 	var groups lists.Groups[string, Ban]
 	for _, ruling := range t.Rulings {
 		for _, outcome := range t.Outcomes(ruling.Ruling) {
-			if outcome.Verdict != site.Blocked {
+			if outcome.Verdict != access.Blocked {
 				break
 			}
 			ban := groups.At(fmt.Sprint(ruling.File.Name, outcome.Lines, outcome.Agents), Ban{Outcome: outcome, File: ruling.File})

@@ -3,7 +3,7 @@ package tester
 import (
 	"fmt"
 
-	"robotaudit/audit/site"
+	"robotaudit/audit/access"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
@@ -46,7 +46,7 @@ func (c Case) WhyRule() string {
 func (c Case) Caution() string {
 	var tokens []string
 	for _, agent := range c.Agents {
-		if c.Verdict == site.Blocked && (agent.Obeys == agents.Disobeys || agent.Obeys == agents.MayNotObey) {
+		if c.Verdict == access.Blocked && (agent.Obeys == agents.Disobeys || agent.Obeys == agents.MayNotObey) {
 			tokens = append(tokens, agent.Token)
 		}
 	}

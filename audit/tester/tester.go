@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
@@ -23,7 +23,7 @@ const fetchesAtOnce = 16
 // A Test is a list of URLs, judged.
 type Test struct {
 	urllist.List
-	Agents []site.Agent
+	Agents []access.Agent
 	Files  []robotsfile.File // in the order that the URLs need them
 
 	Rulings []*Ruling // the distinct ones, in the order first met
@@ -32,7 +32,7 @@ type Test struct {
 
 // A Ruling is every crawler's verdict on the URLs that the same lines decide.
 type Ruling struct {
-	*site.Ruling
+	*access.Ruling
 	File   *robotsfile.File
 	URLs   int
 	Weight int64
@@ -65,12 +65,12 @@ func Live(ctx context.Context, options fetch.Options, crawlers []agents.Agent, l
 }
 
 func judge(files []robotsfile.File, crawlers []agents.Agent, list urllist.List, fileFor func(weburl.URL) int) *Test {
-	t := &Test{List: list, Agents: site.Enrol(crawlers), Files: files, byEntry: make([]*Ruling, len(list.Entries))}
-	origins := make([]*site.Origin, len(files))
+	t := &Test{List: list, Agents: access.Index(crawlers), Files: files, byEntry: make([]*Ruling, len(list.Entries))}
+	origins := make([]*access.Origin, len(files))
 	for i, file := range files {
-		origins[i] = site.Alone(file.Robots, t.Agents)
+		origins[i] = access.NewOrigin(file.Robots, t.Agents)
 	}
-	known := map[*site.Ruling]*Ruling{}
+	known := map[*access.Ruling]*Ruling{}
 	for i, entry := range list.Entries {
 		file := fileFor(entry.URL)
 		judged := origins[file].Judge(entry.URL.Target())

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"testing"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/tester"
 	"robotaudit/audit/urllist"
@@ -61,7 +61,7 @@ func TestEachOriginIsAskedOnceAndAllAtOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := test.Tally(), (site.Tally{Allowed: origins*origins - origins, Blocked: origins}); got != want {
+	if got, want := test.Tally(), (access.Tally{Allowed: origins*origins - origins, Blocked: origins}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	for _, server := range servers {
@@ -88,10 +88,10 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 		file, target := robotsfile.Given("robots.txt", []byte(text)), pick("/", "/a", "/ab", "/robots.txt")
 		test := tester.Against(file, crawlers, urllist.Of(weburl.Nowhere.At(target)))
 		var told []string
-		check := func(token string, verdict site.Verdict, lines []int) {
+		check := func(token string, verdict access.Verdict, lines []int) {
 			agent, _ := agents.Builtin().Lookup(token)
 			want := file.Select(agent.Crawler).Compile().Decide(target)
-			if told = append(told, token); verdict != site.VerdictOf(want) || slices.Contains(lines, want.Line()) != (want.Rule != nil) {
+			if told = append(told, token); verdict != access.VerdictOf(want) || slices.Contains(lines, want.Line()) != (want.Rule != nil) {
 				t.Fatalf("%s on %s is %v by lines %v, but line %d decides in\n%s", token, target, verdict, lines, want.Line(), text)
 			}
 		}

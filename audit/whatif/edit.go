@@ -1,10 +1,13 @@
 package whatif
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -36,9 +39,15 @@ func Compare(known agents.Catalogue, before, after robotsfile.File, only []agent
 
 // Count judges real URLs under both files.
 func (e *Edit) Count(list urllist.List) {
-	impact := Replay(e.Old.File, e.New.File, e.affected(), slices.Values(list.Entries))
-	e.Impact, e.Weighted = &impact, list.Weighted
-	if len(impact.Shifts) > 0 { // a real URL settles what the search could not
+	e.count(slices.Values(list.Entries), list.Weighted, e.affected())
+}
+
+// CountIn judges a site's URLs under both files, for the crawlers that its report shows.
+func (e *Edit) CountIn(s *site.Site) { e.count(Of(s), s.Weighted, access.Crawlers(s.Reported())) }
+
+func (e *Edit) count(urls iter.Seq[Entry], weighted bool, crawlers []matcher.Crawler) {
+	e.Impact, e.Weighted = new(Replay(e.Old.File, e.New.File, crawlers, urls)), weighted
+	if len(e.Impact.Shifts) > 0 { // a real URL settles what the search could not
 		e.Outcome = compare.Different
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/matcher"
@@ -42,7 +43,7 @@ func (c *Count) add(entry Entry) {
 // A Shift is the URLs that pass from one rule to an opposite one, for the same crawlers.
 type Shift struct {
 	Agents   []string
-	Old, New matcher.Verdict
+	Old, New matcher.Match
 	Count
 }
 
@@ -57,7 +58,7 @@ type Impact struct {
 // home's own, and those of its other forms that serve the same bytes.
 func Of(s *site.Site) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		governed := site.PerRuling(func(r *site.Ruling) bool {
+		governed := access.PerRuling(func(r *access.Ruling) bool {
 			return r.Origin == s.Home || r.Origin.Own && servesSame(r.Origin.Robots, s.Home.Robots)
 		})
 		for u := range s.URLs() {
@@ -74,7 +75,7 @@ func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.S
 	var impact Impact
 	known := map[string][]*Shift{} // by the deciding lines of every seat
 	var key []byte
-	var verdicts []matcher.Verdict
+	var verdicts []matcher.Match
 	for entry := range urls {
 		impact.Judged++
 		verdicts = r.after.Decide(r.before.Decide(verdicts[:0], entry.URL.Target()), entry.URL.Target())
@@ -91,7 +92,7 @@ func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.S
 		impact.Shifts = append(impact.Shifts, *shift)
 	}
 	slices.SortStableFunc(impact.Shifts, func(a, b Shift) int {
-		return cmp.Or(cmp.Compare(site.VerdictOf(b.New), site.VerdictOf(a.New)), cmp.Compare(b.Weight, a.Weight), b.URLs-a.URLs)
+		return cmp.Or(cmp.Compare(access.VerdictOf(b.New), access.VerdictOf(a.New)), cmp.Compare(b.Weight, a.Weight), b.URLs-a.URLs)
 	})
 	return impact
 }
@@ -118,12 +119,12 @@ type replay struct {
 }
 
 type shiftKey struct {
-	old, new matcher.Verdict
+	old, new matcher.Match
 	agents   string
 }
 
 // shiftsOf returns the shifts that a URL with these verdicts, by seat, is part of.
-func (r *replay) shiftsOf(before, after []matcher.Verdict) []*Shift {
+func (r *replay) shiftsOf(before, after []matcher.Match) []*Shift {
 	var changes []Shift
 	for i, crawler := range r.crawlers {
 		was, is := before[r.before.SeatOf[i]], after[r.after.SeatOf[i]]

@@ -45,13 +45,13 @@ Exit codes: 0 go, 1 no-go, 2 wrong usage or input, 3 could not find out.`,
 			c.status("")
 			if !c.quiet || out.format != report.Table {
 				err = exit.Failed(c.screen().Migration(result, out.format, dir))
-			} else if result.Verdict != migrate.Go { // an exit code alone would leave a build's owner guessing
+			} else if result.Decision != migrate.Go { // an exit code alone would leave a build's owner guessing
 				c.print(result.Headline().Text + " " + strings.Join(result.Reasons, " "))
 			}
 			if err != nil {
 				return err
 			}
-			return exit.Silently(migration.ExitCode(result.Verdict))
+			return exit.Silently(migration.ExitCode(result.Decision))
 		},
 	}
 	flags := command.Flags()

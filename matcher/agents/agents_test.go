@@ -41,7 +41,7 @@ func TestCatalogueAgents(t *testing.T) {
 	}
 }
 
-func verdict(agent Agent, robots string) matcher.Verdict {
+func verdict(agent Agent, robots string) matcher.Match {
 	return matcher.Parse([]byte(robots)).Select(agent.Crawler).Compile().Decide("/")
 }
 

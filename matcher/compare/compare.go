@@ -38,7 +38,7 @@ type Result struct {
 // A Difference is a URL whose verdict changes.
 type Difference struct {
 	Example  string // a path and query
-	Old, New matcher.Verdict
+	Old, New matcher.Match
 }
 
 // A Change is the effect of one edit, in one direction.
@@ -106,7 +106,7 @@ func (s *search) differences(before, after matcher.Selection, expected Expected)
 	}
 	older, newer := s.compile(before), s.compile(after)
 	var found []Difference
-	seen := map[[2]matcher.Verdict]bool{}
+	seen := map[[2]matcher.Match]bool{}
 	try := func(with, without *side) {
 		for _, candidate := range with.missingFrom(without) {
 			for url := range s.effects(candidate, with, without) {
@@ -114,7 +114,7 @@ func (s *search) differences(before, after matcher.Selection, expected Expected)
 				if expected.excuses(d) {
 					continue
 				}
-				if pair := [2]matcher.Verdict{d.Old, d.New}; !seen[pair] {
+				if pair := [2]matcher.Match{d.Old, d.New}; !seen[pair] {
 					seen[pair] = true
 					d.Example = s.readable(url, slices.Concat(expected.Opened, expected.Closed), older, newer)
 					found = append(found, d)

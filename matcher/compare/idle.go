@@ -10,7 +10,7 @@ import (
 // An IdleRule is a rule whose removal changes no verdict for any crawler.
 type IdleRule struct {
 	Rule    *matcher.Rule
-	Instead matcher.Verdict // what its URLs in general get without it
+	Instead matcher.Match // what its URLs in general get without it
 }
 
 // Idle returns, in the file's order, the rules that can be removed one at a

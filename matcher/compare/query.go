@@ -14,7 +14,7 @@ var ErrUndecided = errors.New("the file is too intricate to check for every URL 
 // A Witness is a URL that shows a verdict.
 type Witness struct {
 	Example string // a path and query
-	Verdict matcher.Verdict
+	Verdict matcher.Match
 }
 
 // Closed reports whether the rules block every URL but /robots.txt.

@@ -100,7 +100,7 @@ func (d *side) missingFrom(other *side) []matcher.Candidate {
 	return slices.DeleteFunc(d.candidates(), func(c matcher.Candidate) bool { return has[keyOf(c.Rule)] })
 }
 
-func (s *search) decide(d *side, url string) matcher.Verdict {
+func (s *search) decide(d *side, url string) matcher.Match {
 	s.spend(decideCost + len(url) + d.wildcards*(1+len(url)/64)/2)
 	return d.rules.Decide(url)
 }
@@ -128,7 +128,7 @@ func (s *search) effects(c matcher.Candidate, with, without *side) iter.Seq[stri
 }
 
 // weakestLength returns how long a rival must be to have a chance against the deciding rule.
-func weakestLength(v matcher.Verdict) int {
+func weakestLength(v matcher.Match) int {
 	if v.Rule == nil {
 		return 0
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
-	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
@@ -48,7 +48,7 @@ func widenStars(catalogue agents.Catalogue, policy []check.Statement) {
 func ForGenerator(policy []check.Statement) []generate.Statement {
 	statements := make([]generate.Statement, len(policy))
 	for i, s := range policy {
-		statements[i] = generate.Statement{Paths: s.Paths, Allowed: s.Expect == site.Allowed, Overrules: true}
+		statements[i] = generate.Statement{Paths: s.Paths, Allowed: s.Expect == access.Allowed, Overrules: true}
 		for _, agent := range s.Agents {
 			statements[i].Agents = append(statements[i].Agents, agent.Token)
 		}
@@ -81,11 +81,11 @@ func (r *reader) statement(s Statement) check.Statement {
 		r.fail(line, `a path is empty: give one such as /blog/, or leave "paths" out for the whole site`)
 	}
 	statement := check.Statement{Agents: r.agents(s.Agents)}
-	set(&statement.Expect, parse(r, s.Expect, "allowed or blocked", func(text string) (site.Verdict, bool) {
-		if strings.EqualFold(text, site.Blocked.String()) {
-			return site.Blocked, true
+	set(&statement.Expect, parse(r, s.Expect, "allowed or blocked", func(text string) (access.Verdict, bool) {
+		if strings.EqualFold(text, access.Blocked.String()) {
+			return access.Blocked, true
 		}
-		return site.Allowed, strings.EqualFold(text, site.Allowed.String())
+		return access.Allowed, strings.EqualFold(text, access.Allowed.String())
 	}))
 	if s.Paths == nil {
 		statement.Paths = []string{"/"}

@@ -124,7 +124,7 @@ func TestLaunchDay(t *testing.T) {
 	s.New.Site, s.Verify = live.URL, true
 	for _, test := range []struct {
 		robots, b string
-		verdict   migrate.Verdict
+		verdict   migrate.Decision
 		findings  string
 		outcome   string
 	}{

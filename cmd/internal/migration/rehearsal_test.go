@@ -100,7 +100,7 @@ func TestVerdicts(t *testing.T) {
 		staging   sitetest.Pages
 		otherwise string // the answer for any other address
 		options   func(*migrate.Options)
-		verdict   migrate.Verdict
+		verdict   migrate.Decision
 		findings  string
 		rows      map[string]string
 	}{
@@ -194,12 +194,12 @@ func TestAPageThatWeCouldNotReadTodayIsNotCalledLost(t *testing.T) {
 	t.Parallel()
 	pages := siteOf(sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /print\n\nUser-agent: Googlebot\nDisallow:\n", "/a": page, "/print": noidx})
 	s := settingsFor(t, public(t, pages).URL, locked(t, pages).URL)
-	if r := rehearse(t, s); r.Verdict != migrate.Unknown || r.ByOutcome[migrate.Unchecked].URLs != 1 {
-		t.Errorf("%s with %v, want one URL unchecked", r.Verdict, r.ByOutcome)
+	if r := rehearse(t, s); r.Decision != migrate.Unknown || r.ByOutcome[migrate.Unchecked].URLs != 1 {
+		t.Errorf("%s with %v, want one URL unchecked", r.Decision, r.ByOutcome)
 	}
 	s.New.Scope.FetchBlocked = true
-	if r := rehearse(t, s); r.Verdict != migrate.Go {
-		t.Errorf("with --fetch-blocked: %s, as %q", r.Verdict, r.Reasons)
+	if r := rehearse(t, s); r.Decision != migrate.Go {
+		t.Errorf("with --fetch-blocked: %s, as %q", r.Decision, r.Reasons)
 	}
 }
 

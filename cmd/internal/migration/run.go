@@ -180,7 +180,7 @@ func inspect(ctx context.Context, request audit.Request) (migrate.Inspection, er
 }
 
 // ExitCode returns the code for a verdict.
-func ExitCode(verdict migrate.Verdict) int {
+func ExitCode(verdict migrate.Decision) int {
 	switch verdict {
 	case migrate.Go:
 		return exit.OK

@@ -60,11 +60,11 @@ func (s Settings) check() error {
 
 // read reads every file, so that a slip in one is met before any site is asked.
 func (s Settings) read(ctx context.Context, console job.Console, to audit.Target) (in inputs, err error) {
-	access, err := s.New.Connection.Options()
-	if access.Site = to.Server; err != nil {
+	options, err := s.New.Connection.Options()
+	if options.Site = to.Server; err != nil {
 		return in, err
 	}
-	if in.approved, err = input.StandIn(ctx, s.New.Robots, console.Stdin, access); err != nil {
+	if in.approved, err = input.StandIn(ctx, s.New.Robots, console.Stdin, options); err != nil {
 		return in, err
 	}
 	if in.oldRobots, err = input.StandIn(ctx, s.OldRobots, console.Stdin, fetch.Options{}); err != nil {

@@ -95,10 +95,10 @@ func rehearse(t *testing.T, s migration.Settings) *migrate.Result {
 
 // expect checks the verdict, every finding, and each row as "outcome" or "outcome target".
 // A row that is not named must be ok.
-func expect(t *testing.T, r *migrate.Result, verdict migrate.Verdict, findings string, rows map[string]string) {
+func expect(t *testing.T, r *migrate.Result, verdict migrate.Decision, findings string, rows map[string]string) {
 	t.Helper()
-	if r.Verdict != verdict {
-		t.Errorf("verdict %s, want %s: %q", r.Verdict, verdict, r.Reasons)
+	if r.Decision != verdict {
+		t.Errorf("verdict %s, want %s: %q", r.Decision, verdict, r.Reasons)
 	}
 	var ids, causes []string
 	for _, f := range r.Findings {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/site"
 	"robotaudit/cmd/internal/notify"
@@ -70,7 +71,9 @@ func count(result *audit.Result, now time.Time) store.Day {
 	day := store.Day{Date: store.Time{Time: now.UTC().Truncate(24 * time.Hour)}, Pages: result.Counts.Pages, Blocked: s.Tally(s.Engines[0]).Blocked}
 	for _, origin := range s.Origins {
 		for _, ruling := range origin.Rulings {
-			mayTrain := func(a site.Agent) bool { return a.Purpose == agents.AITraining && ruling.Verdict(a) == site.Allowed }
+			mayTrain := func(a access.Agent) bool {
+				return a.Purpose == agents.AITraining && ruling.Verdict(a) == access.Allowed
+			}
 			if slices.ContainsFunc(s.Agents, mayTrain) {
 				day.Exposed += ruling.Pages
 			}

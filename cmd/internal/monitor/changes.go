@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/urllist"
 	"robotaudit/audit/whatif"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher"
@@ -55,12 +57,11 @@ func (c changes) effect() (sentences []string) {
 
 // compare holds a file as last seen against an earlier text of it.
 func (w *watch) compare(f *file, earlier []byte, urls []whatif.Entry) (found changes) {
-	before, after := matcher.Parse(earlier), matcher.Parse(f.Seen.Body)
 	search, ai := w.audiences()
 	if !f.Own {
 		search, ai = w.known().SearchEngines(), nil
 	}
-	forSearch, forAI := w.measure(f, before, after, search, urls), w.measure(f, before, after, ai, urls)
+	forSearch, forAI := w.measure(f, earlier, search, urls), w.measure(f, earlier, ai, urls)
 	found = changes{forSearch.blocked(), forSearch.opened(), forAI.exposure()}
 	if f.Own {
 		found = append(found, preferences(slices.Concat(forSearch.Notes, forAI.Notes)))
@@ -89,18 +90,20 @@ func (w *watch) audiences() (search, ai []agents.Agent) {
 // An effect is what an edit does for some crawlers: to every possible URL, and to the known ones.
 type effect struct {
 	*file
-	known agents.Catalogue
-	compare.Result
+	whatif.Edit
 	whatif.Impact
 }
 
-func (w *watch) measure(f *file, before, after *matcher.File, audience []agents.Agent, urls []whatif.Entry) effect {
-	crawlers := agents.Crawlers(audience)
-	e := effect{file: f, known: w.known(), Result: compare.For(before, after, crawlers)}
-	if e.Outcome != compare.Equivalent {
-		e.Impact = whatif.Replay(before, after, crawlers, slices.Values(urls))
+func (w *watch) measure(f *file, earlier []byte, audience []agents.Agent, urls []whatif.Entry) effect {
+	if audience == nil {
+		return effect{file: f}
 	}
-	return e
+	edit := whatif.Compare(w.known(), robotsfile.Given("", earlier), robotsfile.Stored(f.Seen), audience)
+	if edit.Outcome == compare.Equivalent {
+		return effect{file: f, Edit: *edit}
+	}
+	edit.Count(urllist.List{Entries: urls})
+	return effect{f, *edit, *edit.Impact}
 }
 
 func (e effect) blocked() notify.Item {
@@ -145,7 +148,7 @@ func (e effect) title(count whatif.Count, what string) string {
 
 func (e effect) audienceOf(details []notify.Detail) string {
 	for _, token := range crawlersOf(details) {
-		if agent, _ := e.known.Lookup(token); agent.Purpose != agents.AISearch {
+		if agent, _ := e.Known.Lookup(token); agent.Purpose != agents.AISearch {
 			return "search"
 		}
 	}
@@ -195,7 +198,7 @@ func (e effect) details(opens bool) (details []notify.Detail) {
 	return details
 }
 
-func (e effect) detail(tokens []string, before, after matcher.Verdict) notify.Detail {
+func (e effect) detail(tokens []string, before, after matcher.Match) notify.Detail {
 	detail := notify.Detail{Crawlers: tokens, Robots: e.address(), Line: after.Line()}
 	if after.Rule != nil {
 		detail.Rule = after.Rule.String()

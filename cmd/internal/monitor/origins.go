@@ -3,6 +3,7 @@ package monitor
 import (
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/store"
 )
@@ -29,7 +30,7 @@ func (w *watch) watchOnly(files []*file) {
 // followOrigins watches the files that govern a crawl's URLs. One with an incident
 // stays, as its very block may be why the crawl no longer finds them.
 func (w *watch) followOrigins(s *site.Site) {
-	listed := map[*site.Origin]bool{}
+	listed := map[*access.Origin]bool{}
 	for page := range s.Pages() {
 		if page.FoundIn.Has(site.InSitemap | site.InList) {
 			listed[page.Ruling.Origin] = true
@@ -59,7 +60,7 @@ func (w *watch) followOrigins(s *site.Site) {
 	w.watchOnly(append([]*file{home}, files...))
 }
 
-func (w *watch) follow(origin *site.Origin, own bool) *file {
+func (w *watch) follow(origin *access.Origin, own bool) *file {
 	f := w.fileOf(string(origin.Name), own)
 	if !f.known() && origin.Known() {
 		w.take(f, origin.Robots)
@@ -67,7 +68,7 @@ func (w *watch) follow(origin *site.Origin, own bool) *file {
 	return f
 }
 
-func mostURLsFirst(a, b *site.Origin) int {
+func mostURLsFirst(a, b *access.Origin) int {
 	aPages, aAssets := a.Counts()
 	bPages, bAssets := b.Counts()
 	return slices.Compare([]int{bPages, bAssets}, []int{aPages, aAssets})

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 )
 
@@ -34,7 +35,7 @@ func searchableOf(u *site.URL) searchable {
 type searchPage struct {
 	*loaded
 	Form    url.Values
-	Chosen  []site.Agent
+	Chosen  []access.Agent
 	Matches int
 	Skipped int // matches on earlier pages
 	Rows    []*site.URL
@@ -46,7 +47,7 @@ func (s *server) search(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p := &searchPage{loaded: audit, Form: r.Form, Chosen: audit.Agents}
-	if i := slices.IndexFunc(audit.Agents, func(a site.Agent) bool { return a.Token == r.Form.Get("agent") }); i >= 0 {
+	if i := slices.IndexFunc(audit.Agents, func(a access.Agent) bool { return a.Token == r.Form.Get("agent") }); i >= 0 {
 		p.Chosen = audit.Agents[i : i+1]
 	}
 	skip, _ := strconv.Atoi(r.Form.Get("skip")) // anything else starts at the top
@@ -65,7 +66,7 @@ func (s *server) search(w http.ResponseWriter, r *http.Request) error {
 
 func (p *searchPage) filter() func(searchable) bool {
 	terms, verdict, isKind := strings.Fields(strings.ToLower(p.Form.Get("q"))), p.Form.Get("verdict"), p.kind()
-	hasVerdict := site.PerRuling(func(ruling *site.Ruling) bool { return p.verdictOn(ruling).String() == verdict })
+	hasVerdict := access.PerRuling(func(ruling *access.Ruling) bool { return p.verdictOn(ruling).String() == verdict })
 	return func(row searchable) bool {
 		for _, term := range terms {
 			if !strings.Contains(row.text, term) {
@@ -90,7 +91,7 @@ func (p *searchPage) kind() func(*site.URL) bool {
 }
 
 // verdictOn counts a URL as blocked if it is blocked for any chosen crawler.
-func (p *searchPage) verdictOn(ruling *site.Ruling) (verdict site.Verdict) {
+func (p *searchPage) verdictOn(ruling *access.Ruling) (verdict access.Verdict) {
 	for _, agent := range p.Chosen {
 		verdict = max(verdict, ruling.Verdict(agent))
 	}
@@ -99,13 +100,13 @@ func (p *searchPage) verdictOn(ruling *site.Ruling) (verdict site.Verdict) {
 
 // A rest is the chosen crawlers that no rule blocks.
 type rest struct {
-	Verdict  site.Verdict
+	Verdict  access.Verdict
 	Crawlers int
 }
 
 // Unblocked returns nil if every chosen crawler is blocked.
-func (p *searchPage) Unblocked(ruling *site.Ruling) *rest {
-	open := slices.DeleteFunc(slices.Clone(p.Chosen), func(a site.Agent) bool { return ruling.Verdict(a) == site.Blocked })
+func (p *searchPage) Unblocked(ruling *access.Ruling) *rest {
+	open := slices.DeleteFunc(slices.Clone(p.Chosen), func(a access.Agent) bool { return ruling.Verdict(a) == access.Blocked })
 	if len(open) == 0 {
 		return nil
 	}

@@ -58,8 +58,8 @@ func TestBlindAuditsSaySoFirst(t *testing.T) {
 
 func TestAFilterDoesNotHideBlindness(t *testing.T) {
 	result := auditPages(t, pages{"/": appShell}, with(func(request *audit.Request) { request.Crawl.Settings.Exclude = []string{"/cart"} }))
-	if result.Blind == "" || result.Complete {
-		t.Errorf("blind is %q, and complete is %t", result.Blind, result.Complete)
+	if result.NotSeenReason == "" || result.Complete {
+		t.Errorf("blind is %q, and complete is %t", result.NotSeenReason, result.Complete)
 	}
 }
 

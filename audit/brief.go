@@ -60,7 +60,7 @@ type UseBrief struct {
 func (r *Result) Brief(name string) Brief {
 	brief := Brief{Name: name, Site: string(r.Site.Home.Name), Status: r.status(), Reported: true}
 	if r.Failed {
-		brief.Problem = cmp.Or(r.Blind, "The audit was interrupted.")
+		brief.Problem = cmp.Or(r.NotSeenReason, "The audit was interrupted.")
 		return brief
 	}
 	brief.Problem = r.firstProblem()
@@ -83,7 +83,7 @@ func (r *Result) Brief(name string) Brief {
 // only its effect: a site that is closed to everyone cannot be seen either.
 func (r *Result) firstProblem() string {
 	if r.Worst() < finding.Warning {
-		return r.Blind
+		return r.NotSeenReason
 	}
 	if i := slices.IndexFunc(r.Findings, func(f check.Finding) bool { return f.ID == lint.BlocksEverything }); i >= 0 {
 		return r.Findings[i].Title + "."
@@ -93,7 +93,7 @@ func (r *Result) firstProblem() string {
 			return f.Title + "."
 		}
 	}
-	return cmp.Or(r.Blind, r.Findings[0].Title+".")
+	return cmp.Or(r.NotSeenReason, r.Findings[0].Title+".")
 }
 
 func (r *Result) status() Status {

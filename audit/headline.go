@@ -18,8 +18,8 @@ type Headline struct {
 func (r *Result) Headline() Headline {
 	critical, warnings := r.CountOf(finding.Critical), r.CountOf(finding.Warning)
 	switch {
-	case r.Blind != "":
-		return Headline{finding.Critical, "This audit could not see the site, so it is not an all-clear.", r.Blind}
+	case r.NotSeenReason != "":
+		return Headline{finding.Critical, "This audit could not see the site, so it is not an all-clear.", r.NotSeenReason}
 	case critical > 0:
 		return Headline{finding.Critical, words.Count(critical, "critical problem") + words.Agree(critical, " needs", " need") + " fixing now.", r.reach()}
 	case !r.Complete:

@@ -126,7 +126,7 @@ func TestChangesSinceTheLastRun(t *testing.T) {
 		{"mended", []run{live(shop), live("")}, "resolved sitemap-url-blocked; resolved blocked-but-linked; different: 0 blocked, 2 opened"},
 		{"half mended", []run{live(shop), live("Disallow: /shop/desk")},
 			"sitemap-url-blocked 2 to 1; blocked-but-linked 2 to 1; different: 0 blocked, 1 opened"},
-		{"graver", []run{{withImage, unadjusted}, {withStyles, unadjusted}}, "new asset-blocked; " + same},
+		{"graver", []run{{withImage, unadjusted}, {withStyles, unadjusted}}, "new asset-blocked" + same},
 		{"only left out", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.Exclude = []string{"/shop/"} }}}, same},
 		{"only unreadable", []run{live(shop), {challenged, unadjusted}}, "new robots-unreachable"},
 		{"past a blind run", []run{live(shop), {challenged, unadjusted}, live(shop)}, same},

@@ -99,7 +99,7 @@ func TestCase12SitemapLines(t *testing.T) {
 func TestACrawlDelayPastTheLimitIsNamed(t *testing.T) {
 	result := auditPages(t, pages{"/robots.txt": "User-agent: *\nCrawl-delay: 3600\n", "/": sitetest.Links("/a")})
 	says(t, result, "crawl-limited", "Crawl-delay over the limit")
-	if result.Counts.Fetched != 0 || result.Blind == "" {
-		t.Errorf("fetched %d pages, and blind is %q", result.Counts.Fetched, result.Blind)
+	if result.Counts.Fetched != 0 || result.NotSeenReason == "" {
+		t.Errorf("fetched %d pages, and blind is %q", result.Counts.Fetched, result.NotSeenReason)
 	}
 }

@@ -122,9 +122,12 @@ func TestOriginsPastTheLimitAreNotContacted(t *testing.T) {
 		images += `<img src="http://` + host + port + `/i.png">`
 		pins[host] = netip.MustParseAddr("127.0.0.1")
 	}
-	result := auditPages(t, pages{"/": sitetest.Links("/a") + images, "/a": ""}, with(func(request *audit.Request) { request.Fetch.Resolve = pins }))
-	says(t, result, "crawl-limited", "10 URLs were left unvisited: the site names more than the limit of 1,000 origins")
-	sitetest.Equal(t, len(others.Asked()), crawl.MaxOrigins-1) // the site's own is the first
+	server, folder := sitetest.Serve(t, pages{"/": sitetest.Links("/a") + images, "/a": ""}), t.TempDir()
+	for _, resume := range []bool{false, true} {
+		result := sitetest.AuditIn(t, folder, server.URL, with(func(request *audit.Request) { request.Fetch.Resolve, request.Resume = pins, resume }))
+		says(t, result, "crawl-limited", "10 URLs were left unvisited: the site names more than the limit of 1,000 origins")
+		sitetest.Equal(t, len(others.Asked()), crawl.MaxOrigins-1) // the site's own is the first
+	}
 }
 
 func TestALinkPastTheLimitIsNamed(t *testing.T) {

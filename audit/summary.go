@@ -45,7 +45,7 @@ type SkippedSummary struct {
 // Summary returns the result in brief.
 func (r *Result) Summary() Summary {
 	summary := Summary{
-		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, Blind: r.Blind, URLs: r.Counts, Agents: r.Agents,
+		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, Blind: r.NotSeenReason, URLs: r.Counts, Agents: r.Agents,
 		Findings: summarise(r.Findings), Accepted: summarise(r.Accepted),
 		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes,
 	}

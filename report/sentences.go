@@ -51,7 +51,7 @@ func notContacted(s *site.Site) (urls int) {
 // changeSentences say what differs from the last audit, if there was one.
 func changeSentences(r *audit.Result) (news []string) {
 	c := r.Changes
-	if c == nil || r.Blind != "" {
+	if c == nil || r.NotSeenReason != "" {
 		return nil
 	}
 	if c.Robots != nil {

@@ -24,6 +24,14 @@ const (
 	TrapRepeat   LimitKind = "repeating-path"
 )
 
+// GivesUpHost reports whether the limit is a host that was no longer asked.
+func (k LimitKind) GivesUpHost() bool { return k == LimitRate || k == LimitHostDown }
+
+// StopsCrawl reports whether the limit leaves real pages unvisited, as keeping out of a trap does not.
+func (k LimitKind) StopsCrawl() bool {
+	return k == LimitPages || k == LimitUnlisted || k == LimitURLs || k == LimitCrawlDelay || k.GivesUpHost()
+}
+
 // A Limit records that some URLs were left unvisited, and why.
 type Limit struct {
 	Kind    LimitKind

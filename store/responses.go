@@ -22,6 +22,11 @@ const (
 	Unusable     Problem = "unusable"      // a sitemap that is missing, or is none
 )
 
+// Transient reports whether the problem may pass by itself.
+func (p Problem) Transient() bool {
+	return p == NoAnswer || p == ServerError || p == RateLimited || p == Challenged || p == CutShort
+}
+
 // Rows that are worth asking for again: the failure may pass, or the user may now have the password.
 const (
 	refused = `status IN (401, 403)`

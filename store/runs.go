@@ -148,7 +148,7 @@ func (s *Store) ReopenRun(ctx context.Context, run Run) (Run, error) {
 		`UPDATE runs SET ended_at = '', ending = '', summary = '' WHERE id = ?`,
 		`DELETE FROM responses WHERE run_id = ? AND `+mayPass,
 		`DELETE FROM sitemaps WHERE run_id = ? AND `+mayPass,
-		`DELETE FROM robots WHERE run_id = ? AND (outcome IN ('unreachable', 'challenged') OR `+refused+`)`,
+		`DELETE FROM robots WHERE run_id = ? AND (outcome IN ('unreachable', 'challenged', 'not-contacted') OR `+refused+`)`,
 		`DELETE FROM files WHERE run_id = ?`,
 		`DELETE FROM limits WHERE run_id = ?`)
 }

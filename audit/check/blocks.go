@@ -68,10 +68,10 @@ func foundIn(ways site.Sources) func(*site.URL, ban) bool {
 func blockedInSitemap(s *subject) []Cause {
 	return s.byBan(foundIn(site.InSitemap)).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "sitemap URL"))
-		if allURLs(urls, func(u *site.URL) bool { return isPersonal(u) && u.Weight == 0 }) {
+		if allURLs(urls, func(u *site.URL) bool { return u.IsPersonal() && u.Weight == 0 }) {
 			cause.Severity, cause.repair = finding.Warning, nil
 			cause.Fix = "A cart, login or account page is rightly closed. Take it out of the sitemap."
-		} else if allURLs(urls, func(u *site.URL) bool { return looksPrivate(u) && u.Weight == 0 }) {
+		} else if allURLs(urls, func(u *site.URL) bool { return u.LooksPrivate() && u.Weight == 0 }) {
 			cause.repair = nil // opening them could do more harm than the fault
 			cause.Fix = "These look like account, search or print pages. If so, keep them closed and take them out of the sitemap."
 		}
@@ -90,7 +90,7 @@ func listedButBlocked(s *subject) []Cause {
 		cause.Severity = harmOfClosing(urls, clicks)
 		return cause
 	})
-	if s.anyPage(func(u *site.URL) bool {
+	if s.AnyPage(func(u *site.URL) bool {
 		return u.FoundIn.Has(site.InList) && u.FoundIn.Has(site.InSitemap) && s.closed(u)
 	}) {
 		causes = append(causes, Cause{toldBy: sitemapURLBlocked})
@@ -107,10 +107,10 @@ func harmOfClosing(urls []Mention, all int64) finding.Severity {
 		clicks += m.Clicks()
 	}
 	switch {
-	case anyURL(urls, func(u *site.URL) bool { return u.Weight > 0 && !isUtility(u) }),
-		clicks > 0 && clicks >= all/goodShare && !allURLs(urls, isPersonal):
+	case anyURL(urls, func(u *site.URL) bool { return u.Weight > 0 && !u.IsUtility() }),
+		clicks > 0 && clicks >= all/goodShare && !allURLs(urls, (*site.URL).IsPersonal):
 		return finding.Critical
-	case clicks > 0, !allURLs(urls, isUtility):
+	case clicks > 0, !allURLs(urls, (*site.URL).IsUtility):
 		return finding.Warning
 	}
 	return finding.Notice
@@ -126,11 +126,11 @@ func (s *subject) noindexedSite() []Mention {
 		}
 		if !page.Noindex(s.Engines) {
 			read++
-		} else if page == landing || matters(page) || !isUtility(page) { // a shop's filtered views may outnumber its pages
+		} else if page == landing || page.IsWanted() || !page.IsUtility() { // a shop's filtered views may outnumber its pages
 			read, noindexed = read+1, append(noindexed, mention(page))
 		}
 	}
-	if s.blind == "" && len(noindexed) > 1 && len(noindexed) >= read-read/10 {
+	if s.NotSeenReason == "" && len(noindexed) > 1 && len(noindexed) >= read-read/10 {
 		return noindexed
 	}
 	return nil
@@ -140,7 +140,7 @@ func siteNoindex(s *subject) []Cause {
 	if pages := s.noindexedSite(); pages != nil {
 		return []Cause{{Summary: fmt.Sprintf("All or nearly all of the pages read have a noindex (%s).", words.Count(len(pages), "page")), URLs: pages}}
 	}
-	if home := s.Landing(); home.OK() && home.Noindex(s.Engines) && !IsLogin(home) && (home != s.Start || home.Address.Target() == "/") {
+	if home := s.Landing(); home.OK() && home.Noindex(s.Engines) && !home.IsLogin() && (home != s.Start || home.Address.Target() == "/") {
 		return []Cause{{Summary: "The start page has a noindex.", URLs: []Mention{mention(home)}}}
 	}
 	return nil
@@ -150,7 +150,7 @@ func hiddenNoindex(s *subject) []Cause {
 	hidden := func(u *site.URL, b ban) bool { return u.Noindex(s.Engines) && u.Noindex(s.boundBy(b)) }
 	return s.byBan(hidden).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "page")+" with a noindex")
-		if allURLs(urls, func(u *site.URL) bool { return isUtility(u) && u.Weight == 0 }) {
+		if allURLs(urls, func(u *site.URL) bool { return u.IsUtility() && u.Weight == 0 }) {
 			cause.lighten("Carts, logins and filters often have both. Open them only if they show in search results.")
 		}
 		return cause

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"robotaudit/audit/access"
+	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
@@ -64,7 +65,7 @@ func (s *subject) missCause(m miss, urls []Mention) Cause {
 	valueAt := func(line int) string { return m.origin.File.Lines[line-1].Value }
 	cause.Summary = fmt.Sprintf("%s does not close %s, which %s only in letter case.", quote("Disallow: "+valueAt(cause.Lines[0])),
 		words.Count(len(urls), "page"), words.Agree(len(urls), "differs", "differ"))
-	if anyURL(urls, matters) { // closing them on a guess would cost their visits
+	if anyURL(urls, (*site.URL).IsWanted) { // closing them on a guess would cost their visits
 		cause.Fix = "Some of these are in the sitemap or bring visits, so the rule may be meant only for its own spelling. If so, leave it."
 		return cause
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"robotaudit/audit/coverage"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 )
@@ -29,9 +30,8 @@ type Check struct {
 // A subject is what the checks look at.
 type subject struct {
 	*site.Site
+	coverage.Coverage
 	policy []Statement
-	gaps   []Cause // what the audit could not see
-	blind  string
 	lint   []Cause // about each of the site's own files
 	checks []Check
 	found  map[string][]Cause // by id, so that no check runs twice
@@ -62,9 +62,7 @@ type Results struct {
 	Passed     []finding.Info
 	NotChecked []Skipped
 
-	Complete bool   // no limit, failure or interruption cut the run short
-	Blind    string // why the audit saw next to nothing; empty if it saw the site
-	Failed   bool   // the site, its robots.txt or the login could not be had
+	coverage.Coverage
 }
 
 // Skipped is a check that has not passed, though it has no finding: it lacked
@@ -86,8 +84,8 @@ func Exists(id string) bool {
 
 // Run runs every check.
 func Run(s *site.Site, options Options) Results {
-	subject := &subject{Site: s, policy: options.Policy, lint: lintFiles(s), checks: Checks(), found: map[string][]Cause{}}
-	results := subject.coverage()
+	subject := &subject{Site: s, Coverage: coverage.Of(s), policy: options.Policy, lint: lintFiles(s), checks: Checks(), found: map[string][]Cause{}}
+	results := Results{Coverage: subject.Coverage}
 	for _, check := range subject.checks {
 		switch causes, reason := subject.run(check); {
 		case len(causes) > 0:

@@ -1,15 +1,11 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 
-	"robotaudit/audit/access"
+	"robotaudit/audit/coverage"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/site"
-	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
-	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
@@ -30,7 +26,7 @@ func coverageChecks() []Check {
 			Explanation: "Counts cover only what was seen, and faults may remain in the rest.",
 			Fix:         "Remove the cause, and audit again.",
 		},
-		run: func(s *subject) []Cause { return s.gaps },
+		run: gaps,
 	}}
 }
 
@@ -39,34 +35,18 @@ func (f Finding) AboutCoverage() bool {
 	return slices.ContainsFunc(coverageChecks(), func(other Check) bool { return other.ID == f.ID })
 }
 
-// coverage works out how much of the site the run saw.
-func (s *subject) coverage() Results {
-	var results Results
-	if blindness, failed := s.blindness(); blindness.Summary != "" {
-		blindness.Severity = finding.Critical
-		s.gaps, s.blind, results.Failed = []Cause{blindness}, blindness.Summary, failed
+func gaps(s *subject) (causes []Cause) {
+	for _, gap := range s.Gaps {
+		cause := Cause{Summary: gap.Summary, Fix: gap.Fix, Addresses: gap.Addresses, Unlisted: gap.Unlisted}
+		if gap.Kind == coverage.SiteNotSeen {
+			cause.Severity = finding.Critical
+		}
+		for _, page := range gap.URLs {
+			cause.URLs = append(cause.URLs, mention(page))
+		}
+		causes = append(causes, cause)
 	}
-	s.gaps = slices.Concat(s.gaps, s.earlyEnd(), s.limitsReached(), s.failedPages(), s.unreadSitemaps(), s.unjudgedPages())
-
-	results.Blind = s.blind
-	if !s.Home.Known() {
-		s.blind = "robots.txt could not be read"
-		results.Blind, results.Failed = "robots.txt could not be read: "+s.Home.Robots.Detail+".", true
-	}
-	results.Failed = results.Failed || s.Run.Ending == store.Interrupted || s.Run.Ending == store.Unfinished || s.lostSite()
-	results.Complete = results.Blind == "" && len(s.gaps) == 0 && !slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
-		pages, _ := o.Counts()
-		return o.Own && pages > 0 && !o.Known()
-	})
-	return results
-}
-
-// lostSite reports whether the site's own host was given up part way.
-func (s *subject) lostSite() bool {
-	return slices.ContainsFunc(s.Limits, func(limit store.Limit) bool {
-		givenUp := limit.Kind == store.LimitHostDown || limit.Kind == store.LimitRate
-		return givenUp && s.Scope.Contains(weburl.Restore(limit.Example).Origin())
-	})
+	return causes
 }
 
 func unreachableRobots(s *subject) (causes []Cause) {
@@ -89,89 +69,4 @@ func unreachableRobots(s *subject) (causes []Cause) {
 		causes = append(causes, cause)
 	}
 	return causes
-}
-
-func (s *subject) earlyEnd() []Cause {
-	cause := Cause{Fix: "Run the same command with --resume to go on from here."}
-	switch s.Run.Ending {
-	case store.Finished:
-		return nil
-	case store.OutOfTime:
-		cause.Summary = "The time limit (--max-time) ended the audit"
-	case store.Interrupted, store.Unfinished:
-		cause.Summary = "The audit was interrupted"
-	}
-	cause.Addresses = []string{s.Run.StartURL}
-	for _, limit := range s.Limits {
-		if limit.Kind == store.LimitStopped {
-			cause.Summary += ", with " + words.Count(limit.Count, "URL") + " left unvisited"
-			cause.Addresses, cause.Unlisted = []string{limit.Example}, limit.Count-1
-		}
-	}
-	cause.Summary += "."
-	return []Cause{cause}
-}
-
-func (s *subject) failedPages() []Cause {
-	type failure struct {
-		problem store.Problem
-		detail  string
-	}
-	var group Grouping[failure]
-	for page := range s.Pages() {
-		alreadySaid := s.blind != "" && page == s.Landing()
-		if page.Answer != nil && page.Answer.Problem != "" && page.Answer.Problem != store.NotContacted && !alreadySaid {
-			group.Add(failure{page.Answer.Problem, page.Answer.Detail}, mention(page))
-		}
-	}
-	return group.Causes(func(f failure, urls []Mention) Cause {
-		cause := Cause{
-			Summary: fmt.Sprintf("%s could not be read in full: %s.", words.Count(len(urls), "page"), f.detail),
-			Fix:     "Look at the server's logs for these pages. Once they answer, --resume fetches them again.",
-		}
-		switch f.problem {
-		case store.Challenged:
-			cause.Fix = challengeFix
-		case store.RateLimited:
-			cause.Fix = rateFix
-		case store.TooLarge, store.TooManyLinks:
-			cause.Fix = "Split these pages: search engines also stop reading a page past a limit."
-		case store.LinkTooLong:
-			cause.Fix = "Shorten the long links on these pages: they were not followed."
-		}
-		return cause
-	})
-}
-
-func (s *subject) unreadSitemaps() (causes []Cause) {
-	for _, sitemap := range s.Sitemaps {
-		if sitemap.Problem == "" || sitemap.Problem == store.Unusable || s.blind != "" || !s.Home.Known() {
-			continue
-		}
-		causes = append(causes, Cause{
-			Summary:   fmt.Sprintf("The sitemap %s could not be read in full: %s.", sitemap.URL, sitemap.Detail),
-			Fix:       "The pages that only it lists are missing from this audit. Give a copy with --urls to include them.",
-			Addresses: []string{sitemap.URL},
-		})
-	}
-	return causes
-}
-
-// unjudgedPages are the site's pages whose robots.txt was out of bounds.
-func (s *subject) unjudgedPages() []Cause {
-	var group Grouping[*access.Origin]
-	for page := range s.Pages() {
-		origin := page.Ruling.Origin
-		if origin != s.Home && !origin.Known() && page.FoundIn.Has(site.InSitemap|site.InList) ||
-			origin != s.Home && origin.Own && origin.Robots.Outcome == store.RobotsNotContacted {
-			group.Add(origin, mention(page))
-		}
-	}
-	return group.Causes(func(origin *access.Origin, urls []Mention) Cause {
-		return Cause{
-			Summary: fmt.Sprintf("%s on %s could not be judged. Its robots.txt was not read: %s.",
-				words.Count(len(urls), "page"), origin.Name, origin.Robots.Detail),
-			Fix: "If that is the site's real address, audit it there or give it as --base-url.",
-		}
-	})
 }

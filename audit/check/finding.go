@@ -163,3 +163,11 @@ func quote(text string) string {
 	const longest = 120
 	return `"` + words.Clip(text, longest) + `"`
 }
+
+func anyURL(mentions []Mention, matches func(*site.URL) bool) bool {
+	return slices.ContainsFunc(mentions, func(m Mention) bool { return matches(m.URL) })
+}
+
+func allURLs(mentions []Mention, matches func(*site.URL) bool) bool {
+	return !anyURL(mentions, func(u *site.URL) bool { return !matches(u) })
+}

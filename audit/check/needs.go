@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/access"
+	"robotaudit/audit/coverage"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/store"
@@ -62,23 +63,16 @@ func needPages() need {
 }
 
 func needSight() need {
-	return when(func(s *subject) bool { return s.blind != "" }, "the audit could not see the site")
+	return when(func(s *subject) bool { return s.NotSeenReason != "" }, "the audit could not see the site")
 }
 
-// needFinish is met by a crawl that only a trap or a few failed pages kept from being whole.
 func needFinish() need {
-	return when(func(s *subject) bool {
-		return s.Run.Ending != store.Finished || slices.ContainsFunc(s.Limits, func(limit store.Limit) bool {
-			return slices.Contains([]store.LimitKind{
-				store.LimitPages, store.LimitUnlisted, store.LimitURLs, store.LimitCrawlDelay, store.LimitRate, store.LimitHostDown,
-			}, limit.Kind)
-		})
-	}, "the crawl stopped early")
+	return when(func(s *subject) bool { return s.StoppedEarly }, "the crawl stopped early")
 }
 
 func needWholeCrawl() need {
 	return when(func(s *subject) bool {
-		return len(s.gaps) > 0 || len(s.Run.Settings.Include)+len(s.Run.Settings.Exclude) > 0
+		return len(s.Gaps) > 0 || len(s.Run.Settings.Include)+len(s.Run.Settings.Exclude) > 0
 	}, "only part of the site was crawled")
 }
 
@@ -90,18 +84,18 @@ func needSitemap() need {
 
 func needEverySitemap() need {
 	return when(func(s *subject) bool {
-		return len(s.unreadSitemaps()) > 0 || s.Run.Ending != store.Finished
+		return s.Has(coverage.SitemapUnread) || s.Run.Ending != store.Finished
 	}, "not every sitemap may have been read")
 }
 
 func needList() need {
-	return when(func(s *subject) bool { return !s.anyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InList) }) },
+	return when(func(s *subject) bool { return !s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InList) }) },
 		"no URL list was given (--urls)")
 }
 
 func needBlockedPages() need {
 	return when(func(s *subject) bool {
-		return s.anyPage(func(u *site.URL) bool { return u.Answer == nil && s.Owns(u) && s.closed(u) })
+		return s.AnyPage(func(u *site.URL) bool { return u.Answer == nil && s.Owns(u) && s.closed(u) })
 	}, "blocked pages were not fetched (--fetch-blocked)")
 }
 
@@ -111,15 +105,6 @@ func needOtherOrigins() need {
 			return o != s.Home && o.Own && o.Known() && o.Robots.Outcome != store.RobotsSupplied
 		})
 	}, "no other form of the site's address was read")
-}
-
-func (s *subject) anyPage(matches func(*site.URL) bool) bool {
-	for page := range s.Pages() {
-		if matches(page) {
-			return true
-		}
-	}
-	return false
 }
 
 // closed reports whether a URL is blocked for Googlebot or bingbot.

@@ -122,7 +122,7 @@ func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
 	}
 	for _, pattern := range promises[0].patterns {
 		target := "/" + strings.TrimPrefix(strings.Join(append([]string{pattern.Prefix}, pattern.Pieces...), "x"), "/")
-		hasPages := s.anyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) })
+		hasPages := s.AnyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) })
 		if !hasPages && target != "/robots.txt" && breaks(s.Home.Judge(target), target) {
 			cause.Addresses = append(cause.Addresses, s.Home.Name.At(target).String())
 		}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -76,7 +77,7 @@ type standing struct {
 func (s *subject) standings(heirs func(*site.URL) []*site.URL) map[*site.URL]standing {
 	passed := map[*site.URL]standing{}
 	for page := range s.Pages() {
-		if page.Answer == nil || !matters(page) && page != s.Start || s.closed(page) {
+		if page.Answer == nil || !page.IsWanted() && page != s.Start || s.closed(page) {
 			continue
 		}
 		line := heirs(page)
@@ -120,7 +121,7 @@ func blockedCanonicals(s *subject) []Cause {
 		return func(b ban, urls []Mention) Cause {
 			cause := s.opening(b, urls, words.Count(len(urls), noun))
 			cause.Severity = severity
-			if allURLs(urls, func(u *site.URL) bool { return isPersonal(u) && passed[u] == standing{} }) {
+			if allURLs(urls, func(u *site.URL) bool { return u.IsPersonal() && passed[u] == standing{} }) {
 				cause.lighten("A cart, login or account page is rightly closed, so nothing is lost.")
 			}
 			return cause
@@ -135,14 +136,14 @@ func blockedRedirects(s *subject) []Cause {
 	passed := s.standings((*site.URL).Chain)
 	return s.deadEnds(site.AsRedirect, passed).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "redirect target"))
-		if allURLs(urls, IsLogin) { // opening it would bring nothing back
+		if allURLs(urls, (*site.URL).IsLogin) { // opening it would bring nothing back
 			cause.repair, cause.Fix = nil, "These pages send crawlers to a login. Serve them without one if they should be found."
 		}
 		switch {
 		case anyURL(urls, func(u *site.URL) bool { return passed[u].clicks > 0 || passed[u].start }):
 			cause.Severity = finding.Critical
 		case anyURL(urls, func(u *site.URL) bool { return passed[u].inSitemap }):
-		case !b.origin.Own, allURLs(urls, isUtility):
+		case !b.origin.Own, allURLs(urls, (*site.URL).IsUtility):
 			cause.lighten("That is normal for a link to a login, a cart or another site.")
 		}
 		return cause
@@ -172,5 +173,8 @@ func redirectLoops(s *subject) []Cause {
 func byAddress(a, b *site.URL) int { return strings.Compare(a.Address.String(), b.Address.String()) }
 
 func isStylesheet(u *site.URL) bool { return strings.HasSuffix(u.Address.Path(), ".css") }
+
+// Scripts that hosts add under the site's own name, for checkout, analytics and bot protection.
+var hostsScript = regexp.MustCompile(`^/(cdn-cgi|checkouts|cdn/wpm|wpm@[^/]*|web-pixels[^/]*|akam|_vercel)/`)
 
 func isHostsScript(u *site.URL) bool { return hostsScript.MatchString(u.Address.Path()) }

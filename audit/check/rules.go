@@ -70,7 +70,7 @@ func overreach(s *subject) []Cause {
 		if !b.origin.Own || !overreaches(b.rule, u) {
 			return false
 		}
-		return matters(u) || !utilityPath.MatchString(b.rule.Pattern) || !sibling.MatchString(u.Address.Path()[len(b.rule.Pattern):])
+		return u.IsWanted() || !site.IsUtilityPath(b.rule.Pattern) || !sibling.MatchString(u.Address.Path()[len(b.rule.Pattern):])
 	}
 	return s.byBan(caught).Causes(func(b ban, urls []Mention) Cause {
 		cause := s.opening(b, urls, words.Count(len(urls), "page"))
@@ -95,7 +95,7 @@ func disagreeingOrigins(s *subject) (causes []Cause) {
 				access.VerdictOf(first.New), origin.Name, words.List(first.Agents)),
 			Addresses: []string{address},
 		}
-		hasContent := s.anyPage(func(u *site.URL) bool { return u.Ruling.Origin == origin && u.OK() })
+		hasContent := s.AnyPage(func(u *site.URL) bool { return u.Ruling.Origin == origin && u.OK() })
 		if origin.Robots.Outcome == store.RobotsMissing && !hasContent {
 			cause.Severity = finding.Notice // it has no file, and nothing of its own to expose
 		}

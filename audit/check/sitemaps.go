@@ -60,7 +60,7 @@ func notIndexable(s *subject) []Cause {
 		case answer.Problem != "" && answer.Problem != store.ServerError: // says nothing about the page
 		case answer.Redirect != nil || answer.Status/100 == 3:
 			group.Add(reason{"redirects", "redirect"}, mention(page))
-		case answer.Status >= 400 && (s.blind == "" || answer.Status == 404):
+		case answer.Status >= 400 && (s.NotSeenReason == "" || answer.Status == 404):
 			status := fetch.StatusText(answer.Status)
 			group.Add(reason{"answers " + status, "answer " + status}, mention(page))
 		case page.Noindex(s.Engines):
@@ -123,7 +123,7 @@ func (s *subject) banOnSitemap(address weburl.URL) string {
 
 func orphans(s *subject) []Cause {
 	// Links on a blocked page were not read, and most likely lead to its blocked neighbours.
-	linksUnread := s.anyPage(func(u *site.URL) bool { return u.Answer == nil && u.Depth != site.Unreached && s.Owns(u) })
+	linksUnread := s.AnyPage(func(u *site.URL) bool { return u.Answer == nil && u.Depth != site.Unreached && s.Owns(u) })
 	var unreached []Mention
 	for page := range s.Pages() {
 		works := page.OK() || page.Answer == nil && !linksUnread

@@ -86,7 +86,8 @@ func (d *dispatcher) startRobots(ctx context.Context) bool {
 		return false
 	}
 	if d.origins.asked() > MaxOrigins && !d.scope.Contains(origin) {
-		d.storeRobots(d.learn(store.Robots{Origin: string(origin), Outcome: store.RobotsNotContacted, Detail: tooManyOrigins}))
+		d.limits.count(store.LimitOrigins, "", origin.Root())
+		d.storeRobots(d.learn(store.Robots{Origin: string(origin), Outcome: store.RobotsNotContacted, Detail: "the site names more origins than the limit"}))
 		return true
 	}
 	d.start(func() func() {

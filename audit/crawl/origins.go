@@ -11,8 +11,6 @@ import (
 	"robotaudit/store"
 )
 
-const tooManyOrigins = "the site names more origins than the limit"
-
 // An origin is what its robots.txt means for our own crawler.
 type origin struct {
 	robots store.Robots
@@ -67,9 +65,6 @@ func (c *Crawler) learn(robots store.Robots) *origin {
 				name.RobotsTxt(), learnt.delay, words.Duration(1000*learnt.delay)))
 		}
 		c.client.SetCrawlDelay(name, learnt.delay)
-	}
-	if robots.Detail == tooManyOrigins { // counted here, so that a resumed run counts it too
-		c.limits.count(store.LimitOrigins, "", name.Root())
 	}
 	c.origins.known[name] = learnt
 	return learnt

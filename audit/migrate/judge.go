@@ -129,17 +129,17 @@ func (j *judge) whyUnseen() string {
 	if robots := s.Home.Robots; robots.Outcome == store.RobotsMissing && !isGone(robots.Status) && !j.New.Failed {
 		return "The new site's robots.txt could not be read: " + robots.Detail + ". Give the file that will go live with --robots."
 	}
-	if !j.New.Failed || j.New.Blind == "" {
+	if !j.New.Failed || j.New.NotSeenReason == "" {
 		return ""
 	}
 	if landing := j.launch.landing; s.Home.Known() && landing != nil && (s.Start.Loops() || landing.Answer != nil && isGone(landing.Answer.Status)) {
 		for page := range s.Pages() {
-			if page.OK() && s.Owns(page) && !check.IsLogin(page) {
+			if page.OK() && s.Owns(page) && !page.IsLogin() {
 				return ""
 			}
 		}
 	}
-	return j.New.Blind
+	return j.New.NotSeenReason
 }
 
 func isGone(status int) bool { return status == http.StatusNotFound || status == http.StatusGone }

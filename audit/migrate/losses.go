@@ -103,10 +103,8 @@ func (j *judge) listed(origin *access.Origin) *access.Origin {
 
 func (j *judge) fixFor(fate Fate) string {
 	switch {
-	case strings.HasSuffix(fate.Reason, otherHost):
-		return "If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map."
-	case strings.Contains(fate.Reason, notReadToday):
-		return "Read the old site again with --fetch-blocked."
+	case fate.fix != "":
+		return fate.fix
 	case fate.origin != nil && fate.origin.Name.Site() == j.Plan.OffLimits().Site() && j.OldRobots == nil:
 		return "If the old domain redirects everything, its robots.txt is the new one too. " +
 			"Let it keep a file of its own that blocks nothing, and give that with --old-robots."

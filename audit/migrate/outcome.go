@@ -55,6 +55,7 @@ type Fate struct {
 	Outcome Outcome
 	Reason  string // a clause about the URL; empty when all is well
 
+	fix    string         // where the reason has one of its own
 	origin *access.Origin // whose file has the rule
 	rule   *matcher.Rule
 }
@@ -74,7 +75,10 @@ func (j *judge) row(entry urllist.Entry) Row {
 	case j.unseen != "":
 		return Row{Entry: entry, Fate: Fate{Outcome: Unchecked, Reason: "the new site could not be seen"}}
 	case !j.Plan.covers(entry.URL):
-		return Row{Entry: entry, Fate: Fate{Outcome: Unchecked, Reason: "it is on " + entry.URL.Origin().Host() + otherHost}}
+		return Row{Entry: entry, Fate: Fate{
+			Outcome: Unchecked, Reason: "it is on " + entry.URL.Origin().Host() + ", which is not the site that is moving",
+			fix: "If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map.",
+		}}
 	}
 	c := comparison{j, entry, j.today.follow(entry.URL), j.launch.follow(entry.URL)}
 	row := Row{
@@ -85,12 +89,6 @@ func (j *judge) row(entry urllist.Entry) Row {
 	row.ClosedTo, row.OpenedTo = c.otherCrawlers()
 	return row
 }
-
-// The ends of reasons that have a fix of their own.
-const (
-	otherHost    = ", which is not the site that is moving"
-	notReadToday = ", and may be so today, when it is closed to robotaudit"
-)
 
 // worstFate is that of the search engine that fares worst, which it names if they differ.
 func (c comparison) worstFate() Fate {
@@ -115,7 +113,10 @@ func (c comparison) fate(engine access.Agent) Fate {
 	was, will := c.standing(engine), c.prospect(engine)
 	switch {
 	case was == open && c.Weight == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.today.closedToUs(c.before.end):
-		return Fate{Outcome: Unchecked, Reason: will.Reason + notReadToday}
+		return Fate{
+			Outcome: Unchecked, Reason: will.Reason + ", and may be so today, when it is closed to robotaudit",
+			fix: "Read the old site again with --fetch-blocked.",
+		}
 	case was == open:
 		return will
 	case was.kept() && c.exposes(engine):

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"robotaudit/audit/access"
-	"robotaudit/audit/check"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/migrate/redirects"
 	"robotaudit/audit/site"
@@ -128,7 +127,7 @@ func (c comparison) doubt() string {
 		return c.subject() + " could not be read: " + answer.Detail
 	case !c.after.arrives():
 		return c.subject() + " answers " + fetch.StatusText(answer.Status)
-	case c.toLogin() && !check.IsLogin(&site.URL{Address: c.URL}) && !check.IsLogin(&site.URL{Address: c.before.last()}):
+	case c.toLogin() && !(&site.URL{Address: c.URL}).IsLogin() && !(&site.URL{Address: c.before.last()}).IsLogin():
 		return "it leads to a login page"
 	case c.looksMadeUp():
 		return c.subject() + " shows the same page as a made-up address does"
@@ -137,7 +136,7 @@ func (c comparison) doubt() string {
 }
 
 func (c comparison) toLogin() bool {
-	return c.after.hops > 0 && c.after.arrives() && check.IsLogin(c.after.end) && !sameName(c.URL, c.after.last())
+	return c.after.hops > 0 && c.after.arrives() && c.after.end.IsLogin() && !sameName(c.URL, c.after.last())
 }
 
 // sameName reports whether two addresses end alike, as a page's do when only its folder changes.

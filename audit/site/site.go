@@ -117,3 +117,13 @@ func (s *Site) Reported() []access.Agent {
 	}
 	return reported
 }
+
+// AnyPage reports whether some page matches.
+func (s *Site) AnyPage(matches func(*URL) bool) bool {
+	for page := range s.Pages() {
+		if matches(page) {
+			return true
+		}
+	}
+	return false
+}

@@ -140,7 +140,7 @@ func (m *migration) crawlOld(ctx context.Context) error {
 func (m *migration) takeOld(old *audit.Result) error {
 	if old.Failed {
 		return exit.Failed(fmt.Errorf("the old site could not be read. %s Audit it with robotaudit audit and give that folder as --from, or give only --urls",
-			cmp.Or(old.Blind, "Its audit was interrupted.")))
+			cmp.Or(old.NotSeenReason, "Its audit was interrupted.")))
 	}
 	m.old, m.plan.Old = old, old.Site.Home.Name
 	return nil

@@ -111,7 +111,7 @@ func brief(event notify.Event, items []notify.Item) []notify.Item {
 // join adds the crawlers of one item to another's, if the same rules do the same to both.
 func join(to *notify.Item, from notify.Item) bool {
 	sameCause := func(a, b notify.Detail) bool {
-		return a.Robots == b.Robots && a.Line == b.Line && (a.Line > 0 || a.Was == b.Was) && a.Summary == b.Summary
+		return a.Robots == b.Robots && a.Line == b.Line && (a.Line > 0 || a.Was == b.Was) && a.URLs == b.URLs
 	}
 	if !slices.EqualFunc(to.Details, from.Details, sameCause) {
 		return false

@@ -127,7 +127,7 @@ func listedPages(s *site.Site) (pages int) {
 }
 
 func readEverySitemap(s *site.Site) bool {
-	return s.Run.Ending == store.Finished && !slices.ContainsFunc(s.Sitemaps, func(m site.Sitemap) bool { return mayPass(m.Problem) })
+	return s.Run.Ending == store.Finished && !slices.ContainsFunc(s.Sitemaps, func(m site.Sitemap) bool { return m.Problem.Transient() })
 }
 
 // collapsed reports whether the sitemaps have lost all their pages, or over half and more than a few.

@@ -129,7 +129,7 @@ func (w *watch) assess(ctx context.Context, run store.Run) error {
 			w.compareSitemaps(result.Site)
 		}
 		w.adopt(result)
-		w.crawlFailed(failure, firstCrawl && result.Blind != "")
+		w.crawlFailed(failure, firstCrawl && result.NotSeenReason != "")
 		return w.comparePages(ctx, result.Site)
 	case !w.doubtful(result):
 		w.Schedule.Setbacks = 0
@@ -151,11 +151,11 @@ func (w *watch) failure(ctx context.Context, result *audit.Result) (string, erro
 		return "robots.txt could not be read: " + robots.Detail, err
 	}
 	for _, limit := range result.Site.Limits {
-		if limit.Kind == store.LimitHostDown || limit.Kind == store.LimitRate {
-			return cmp.Or(result.Blind, limit.Pattern+" stopped answering, or kept asking for fewer requests"), nil
+		if limit.Kind.GivesUpHost() {
+			return cmp.Or(result.NotSeenReason, limit.Pattern+" stopped answering, or kept asking for fewer requests"), nil
 		}
 	}
-	return result.Blind, nil
+	return result.NotSeenReason, nil
 }
 
 // doubtful reports whether a crawl may have met a passing fault. Two in a row are believed.
@@ -163,15 +163,11 @@ func (w *watch) doubtful(result *audit.Result) bool {
 	const fewFailures = 10 // one page in
 	failed := 0
 	for page := range result.Site.Pages() {
-		if page.Answer != nil && mayPass(page.Answer.Problem) {
+		if page.Answer != nil && page.Answer.Problem.Transient() {
 			failed++
 		}
 	}
 	return failed > max(1, result.Counts.Fetched/fewFailures) || w.Baseline.collapsed(result.Site) && !readEverySitemap(result.Site)
-}
-
-func mayPass(problem store.Problem) bool {
-	return slices.Contains([]store.Problem{store.NoAnswer, store.ServerError, store.RateLimited, store.Challenged, store.CutShort}, problem)
 }
 
 // crawlFailed tries once more soon, and alerts if that fails too.

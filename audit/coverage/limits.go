@@ -1,38 +1,36 @@
-package check
+package coverage
 
 import (
 	"fmt"
 
 	"robotaudit/audit/crawl"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
-// limitsReached has one cause for each kind of limit, naming its patterns.
-func (s *subject) limitsReached() []Cause {
-	var causes []Cause
-	var kinds []store.LimitKind
-	byKind := map[store.LimitKind][]store.Limit{}
+// limitsReached has one gap for each kind of limit, naming its patterns.
+func (s survey) limitsReached() (gaps []Gap) {
+	var byKind lists.Groups[store.LimitKind, []store.Limit]
 	for _, limit := range s.Limits {
-		if byKind[limit.Kind] == nil && limit.Kind != store.LimitStopped {
-			kinds = append(kinds, limit.Kind)
+		if limit.Kind != store.LimitStopped { // earlyEnd counts those
+			limits := byKind.At(limit.Kind, nil)
+			*limits = append(*limits, limit)
 		}
-		byKind[limit.Kind] = append(byKind[limit.Kind], limit)
 	}
-	for _, kind := range kinds {
-		var cause Cause
+	for _, limits := range byKind.Values {
+		gap := Gap{Kind: LimitReached}
 		var patterns []string
-		for _, limit := range byKind[kind] {
-			patterns = append(patterns, limit.Pattern)
-			cause.Addresses = append(cause.Addresses, limit.Example)
-			cause.Unlisted += limit.Count - 1
+		for _, limit := range limits {
+			patterns, gap.Addresses = append(patterns, limit.Pattern), append(gap.Addresses, limit.Example)
+			gap.Unlisted += limit.Count - 1
 		}
-		why, fix := explainLimit(kind, words.List(patterns))
-		cause.Summary = fmt.Sprintf("%s left unvisited: %s.", words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " was", " were"), why)
-		cause.Fix = fix
-		causes = append(causes, cause)
+		why, fix := explainLimit(limits[0].Kind, words.List(patterns))
+		count := len(limits) + gap.Unlisted
+		gap.Summary, gap.Fix = fmt.Sprintf("%s %s left unvisited: %s.", words.Count(count, "URL"), words.Agree(count, "was", "were"), why), fix
+		gaps = append(gaps, gap)
 	}
-	return causes
+	return gaps
 }
 
 func explainLimit(kind store.LimitKind, pattern string) (why, fix string) {

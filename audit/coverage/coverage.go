@@ -1,0 +1,76 @@
+// Package coverage answers "did the run see the site?", once, for all that ask.
+package coverage
+
+import (
+	"slices"
+
+	"robotaudit/audit/access"
+	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// Coverage is how much of a site a run saw.
+type Coverage struct {
+	Gaps          []Gap
+	NotSeenReason string // why the run saw next to nothing; empty if it saw the site
+	Failed        bool   // the site, its robots.txt or the login could not be had, or the run was interrupted
+	StoppedEarly  bool   // it left real pages unvisited, and not only a trap or a few that failed
+	Complete      bool   // nothing at all was left out
+}
+
+// A Gap is some of the site that was not seen, for one reason.
+type Gap struct {
+	Kind         Kind
+	Summary, Fix string
+	URLs         []*site.URL
+	Addresses    []string // those that are no rows of the audit, or only examples
+	Unlisted     int      // further URLs that were only counted
+}
+
+// A Kind is a reason for a gap.
+type Kind uint8
+
+// The kinds.
+const (
+	SiteNotSeen Kind = iota
+	EndedEarly
+	LimitReached
+	PagesFailed
+	SitemapUnread
+	OriginUnread
+)
+
+// Has reports whether there is a gap of a kind.
+func (c Coverage) Has(kind Kind) bool {
+	return slices.ContainsFunc(c.Gaps, func(gap Gap) bool { return gap.Kind == kind })
+}
+
+// A survey is a site whose coverage is being worked out.
+type survey struct {
+	*site.Site
+	*Coverage
+}
+
+// Of works out a run's coverage.
+func Of(run *site.Site) Coverage {
+	s := survey{run, &Coverage{StoppedEarly: run.Run.Ending != store.Finished}}
+	gap, failed := s.notSeen()
+	if gap != nil {
+		s.Gaps, s.NotSeenReason = []Gap{*gap}, gap.Summary
+	}
+	s.Gaps = slices.Concat(s.Gaps, s.earlyEnd(), s.limitsReached(), s.failedPages(), s.unreadSitemaps(), s.unjudgedPages())
+	if !s.Home.Known() {
+		s.NotSeenReason = "robots.txt could not be read: " + s.Home.Robots.Detail + "."
+	}
+	s.Failed = failed || !s.Home.Known() || s.Run.Ending == store.Interrupted || s.Run.Ending == store.Unfinished
+	for _, limit := range s.Limits {
+		s.StoppedEarly = s.StoppedEarly || limit.Kind.StopsCrawl()
+		s.Failed = s.Failed || limit.Kind.GivesUpHost() && s.Scope.Contains(weburl.Restore(limit.Example).Origin())
+	}
+	s.Complete = s.NotSeenReason == "" && len(s.Gaps) == 0 && !slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
+		pages, _ := o.Counts()
+		return o.Own && pages > 0 && !o.Known()
+	})
+	return *s.Coverage
+}

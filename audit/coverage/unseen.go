@@ -1,0 +1,170 @@
+package coverage
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"regexp"
+
+	"robotaudit/audit/crawl"
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/site"
+	"robotaudit/store"
+)
+
+const (
+	challengeFix = "Let robotaudit through the bot protection, by its address or by a secret header given with --header."
+	loginFix     = "Give credentials with ROBOTAUDIT_AUTH=user:password, --cookie or --header. " +
+		"They go only to the address that you audit, so give the final one, with https and www as the site has them."
+	redirectFix = "Mend the redirects. If the site needs a cookie, give it with --cookie."
+	listFix     = "Give the site's pages with --sitemap or --urls."
+	rateFix     = "Audit again more slowly, with --rate 1, and add --resume to keep what was seen."
+)
+
+// notSeen says why the audit saw next to nothing, or is nil. Such a run has few
+// findings, and must not pass for a clean one. It failed if the site could not
+// be had at all, rather than having little to show a crawler.
+func (s survey) notSeen() (gap *Gap, failed bool) {
+	if !s.Home.Known() && !s.Run.Settings.FetchBlocked {
+		return nil, true // robots-unreachable says it all
+	}
+	landing := s.Landing()
+	if landing == nil {
+		if s.AnyPage(func(*site.URL) bool { return true }) || s.Run.Ending != store.Finished {
+			return nil, false
+		}
+		return &Gap{Summary: "No sitemap gave any URL, so nothing was judged.", Fix: listFix, Addresses: []string{s.Run.StartURL}}, true
+	}
+	refusal := cmp.Or(s.startRefused(landing), s.mostlyRefused())
+	gap = cmp.Or(refusal, s.noLinks(landing))
+	if gap != nil && gap.URLs == nil {
+		gap.URLs = []*site.URL{landing}
+	}
+	return gap, refusal != nil
+}
+
+// startRefused describes a start page that could not be had.
+func (s survey) startRefused(landing *site.URL) *Gap {
+	behindLogin := &Gap{Summary: fmt.Sprintf("The site is behind a login: the start page leads to %s.", landing.Address), Fix: loginFix}
+	switch answer := landing.Answer; {
+	case s.Start.Loops():
+		return &Gap{Summary: "The start page redirects in a loop.", Fix: redirectFix}
+	case !s.Owns(landing), landing != s.Start && !landing.Ruling.Origin.Known():
+		return &Gap{
+			Summary: fmt.Sprintf("The start page redirects to %s, which is outside this audit.", landing.Address),
+			Fix:     "If the site has moved, audit it there. If that is a login page: " + loginFix,
+		}
+	case landing != s.Start && landing.IsLogin():
+		return behindLogin
+	case answer == nil && len(s.Start.Chain()) > crawl.MaxRedirects:
+		return &Gap{Summary: "The start page redirects without end.", Fix: redirectFix}
+	case answer == nil:
+		return nil
+	case answer.Problem == store.Challenged:
+		return &Gap{Summary: "The start page could not be read: " + answer.Detail + ".", Fix: challengeFix}
+	case answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden:
+		return &Gap{Summary: "The site refused the crawler: its start page answers " + fetch.StatusText(answer.Status) + ".", Fix: loginFix}
+	case answer.Status == 0:
+		return &Gap{Summary: "The start page could not be read: " + answer.Detail + ".", Fix: "Check that the site is up, and audit again."}
+	case answer.Status/100 != 2 && answer.Redirect == nil:
+		return &Gap{Summary: "The start page answers " + fetch.StatusText(answer.Status) + ".", Fix: "Check the address, or start from a page that works."}
+	case answer.HasPassword && s.onlyLogin(landing):
+		return behindLogin
+	}
+	return nil
+}
+
+// onlyLogin tells a start page that is a login form from one with a login box
+// in its header, which the site's ordinary pages have too.
+func (s survey) onlyLogin(landing *site.URL) bool {
+	// A login page links to a few others, such as a password reset and the terms.
+	const besideLogin = 4
+	boxes := 0
+	for page := range s.Pages() {
+		if page != landing && wasRead(page) && page.Answer.HasPassword && !page.IsUtility() {
+			boxes++
+		}
+	}
+	return boxes < 2 && s.pagesRead() <= besideLogin
+}
+
+// mostlyRefused describes a site that let the crawler in and then turned most requests away.
+func (s survey) mostlyRefused() *Gap {
+	var challenged, refused []*site.URL
+	for page := range s.Pages() {
+		switch answer := page.Answer; {
+		case answer == nil:
+		case answer.Problem == store.Challenged:
+			challenged = append(challenged, page)
+		case answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden, leadsToLogin(page), page.OK() && !wasRead(page):
+			if !page.IsUtility() { // an account page is meant to be
+				refused = append(refused, page)
+			}
+		}
+	}
+	const fewest = 5
+	switch read := s.pagesRead(); {
+	case len(challenged) > read:
+		return &Gap{Summary: "A bot challenge answered instead of most pages.", Fix: challengeFix, URLs: challenged}
+	case len(refused) >= fewest && len(refused) > 2*read:
+		return &Gap{Summary: "Most pages are behind a login, or were refused to the crawler.", Fix: loginFix, URLs: refused}
+	}
+	return nil
+}
+
+func leadsToLogin(page *site.URL) bool {
+	if page.Answer.Redirect == nil {
+		return false
+	}
+	chain := page.Chain()
+	return chain[len(chain)-1].IsLogin()
+}
+
+// noLinks describes a start page from which a crawler gets no further.
+func (s survey) noLinks(landing *site.URL) *Gap {
+	switch answer := landing.Answer; {
+	case answer == nil && len(s.Limits) == 0 && s.Run.Ending == store.Finished:
+		return &Gap{
+			Summary: "robots.txt closes the start page to robotaudit, so no link was followed from it.",
+			Fix:     "If you manage the site, add --fetch-blocked, or give the file that will go live with --robots.",
+		}
+	case answer == nil && s.Run.Ending == store.Finished && s.pagesRead() == 0:
+		return &Gap{Summary: "A limit was reached before any page could be read.", Fix: "Lift the limit, and audit again."}
+	case answer == nil, answer.HasLinks, s.AnyPage(func(u *site.URL) bool { return u.Depth > 0 && u.OK() && u.Answer.HasLinks }):
+		return nil // a choice of languages may lead on by hreflang alone
+	case len(s.Run.Settings.Include)+len(s.Run.Settings.Exclude) > 0:
+		if s.pagesRead() > 1 {
+			return nil
+		}
+		return &Gap{
+			Summary: "The start page has no link that --include and --exclude let through.",
+			Fix:     "Start from a page inside the part that you want. " + listFix,
+		}
+	case answer.HasScript:
+		return &Gap{
+			Summary: "The start page has scripts and no links, so its links probably exist only after JavaScript runs. " +
+				"Most AI crawlers run none, and see as little as this audit did.",
+			Fix: "Render links on the server. " + listFix,
+		}
+	case !s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InSitemap | site.InList) }):
+		return &Gap{Summary: "The start page leads nowhere: it has no links to other pages of the site, and no sitemap lists any.", Fix: listFix}
+	}
+	return nil
+}
+
+var loginTitle = regexp.MustCompile(`(?i)\b((log|sign)[ -]?[io]n|password|anmelden|connexion)\b`)
+
+// wasRead reports whether a page was read, and is not a login form. Some sites
+// show that form at every address, and then only its title gives it away.
+func wasRead(page *site.URL) bool {
+	return page.OK() && (!page.Answer.HasPassword || !page.IsLogin() && !loginTitle.MatchString(page.Answer.Title))
+}
+
+func (s survey) pagesRead() (count int) {
+	for page := range s.Pages() {
+		if wasRead(page) {
+			count++
+		}
+	}
+	return count
+}

@@ -6,6 +6,7 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -18,7 +19,7 @@ type Judging struct {
 	Agents    []agents.Agent
 	Robots    []byte         // if not nil, stands in for the site's own file
 	Newer     []store.Robots // read since the run, and used in place of its own
-	Checks    check.Options
+	Policy    policy.Policy
 }
 
 // A Result is a judged run. Reports draw it and decide nothing.
@@ -52,14 +53,14 @@ func Judge(ctx context.Context, db *store.Store, run store.Run, judging Judging)
 	options := site.Options{
 		Catalogue: judging.Catalogue, Agents: judging.Agents, Also: exposure.Needs(judging.Catalogue), Robots: judging.Robots, Newer: judging.Newer,
 	}
-	for _, statement := range judging.Checks.Policy {
+	for _, statement := range judging.Policy.Statements {
 		options.Also = append(options.Also, statement.Agents...)
 	}
 	s, err := site.Load(ctx, db, run, options)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Site: s, Results: check.Run(s, judging.Checks), Exposure: exposure.Of(s)}
+	result := &Result{Site: s, Results: check.Run(s, judging.Policy), Exposure: exposure.Of(s)}
 	for _, agent := range s.Agents {
 		result.Agents = append(result.Agents, AgentTally{agent.Token, s.Tally(agent)})
 	}

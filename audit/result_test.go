@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"robotaudit/audit"
-	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
@@ -50,7 +50,7 @@ func TestHeadline(t *testing.T) {
 		{"", func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.NoCrawl = true }, 0,
 			"No problems found in robots.txt or the listed URLs. Google and Bing may crawl all 3 pages found. Pages were not fetched."},
 		{"Disallow: /shop/", func(_ *audit.Request, j *audit.Judging) {
-			j.Checks.Accept = []check.Acceptance{{ID: "sitemap-url-blocked"}}
+			j.Policy.Accept = []policy.Acceptance{{ID: "sitemap-url-blocked"}}
 		}, 0,
 			"No new problems found. Google and Bing may crawl 3 of the 5 pages found."},
 	} {

@@ -20,6 +20,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/browser"
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/matcher/finding"
 )
@@ -34,7 +35,7 @@ func faultyResult(t *testing.T) *audit.Result {
 		"/orphan":      "<title>_x0041_ &lt;b&gt;\x02</title>",
 	})
 	return sitetest.Audit(t, server.URL, func(_ *audit.Request, judging *audit.Judging) {
-		judging.Checks.Accept = []check.Acceptance{{ID: "orphan-page", Note: "a campaign"}}
+		judging.Policy.Accept = []policy.Acceptance{{ID: "orphan-page", Note: "a campaign"}}
 	})
 }
 
@@ -205,7 +206,7 @@ func TestJUnitHasACaseForEveryCheck(t *testing.T) {
 func TestJUnitIsNeverGreenForASiteThatWasNotSeen(t *testing.T) {
 	server := sitetest.Serve(t, sitetest.Pages{"/": "HTTP 401\n\n"})
 	r := sitetest.Audit(t, server.URL, func(_ *audit.Request, judging *audit.Judging) {
-		judging.Checks.Accept = []check.Acceptance{{ID: "crawl-limited"}}
+		judging.Policy.Accept = []policy.Acceptance{{ID: "crawl-limited"}}
 	})
 	if suite, _ := junitOf(t, r, 0); suite.Errors != 1 {
 		t.Errorf("%d errors", suite.Errors)

@@ -11,6 +11,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
@@ -96,7 +97,7 @@ func (s *junitSuite) add(c junitCase) {
 	}
 }
 
-func acceptedText(acceptance check.Acceptance) string {
+func acceptedText(acceptance policy.Acceptance) string {
 	text := "Accepted"
 	if !acceptance.Until.IsZero() {
 		text += " until " + acceptance.Until.Format(time.DateOnly)

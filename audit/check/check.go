@@ -5,9 +5,9 @@ package check
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"robotaudit/audit/coverage"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 )
@@ -31,28 +31,10 @@ type Check struct {
 type subject struct {
 	*site.Site
 	coverage.Coverage
-	policy []Statement
-	lint   []Cause // about each of the site's own files
-	checks []Check
-	found  map[string][]Cause // by id, so that no check runs twice
-}
-
-// Options are the user's own expectations.
-type Options struct {
-	Policy []Statement
-	Accept []Acceptance
-	Now    time.Time
-}
-
-// An Acceptance sets a known finding aside.
-type Acceptance struct {
-	ID    string
-	Note  string
-	Until time.Time // the last day that it holds; zero for ever
-}
-
-func (a Acceptance) holds(now time.Time) bool {
-	return a.Until.IsZero() || now.Before(a.Until.AddDate(0, 0, 1))
+	statements []policy.Statement
+	lint       []Cause // about each of the site's own files
+	checks     []Check
+	found      map[string][]Cause // by id, so that no check runs twice
 }
 
 // Results hold every check's outcome.
@@ -83,13 +65,18 @@ func Exists(id string) bool {
 }
 
 // Run runs every check.
-func Run(s *site.Site, options Options) Results {
-	subject := &subject{Site: s, Coverage: coverage.Of(s), policy: options.Policy, lint: lintFiles(s), checks: Checks(), found: map[string][]Cause{}}
+func Run(s *site.Site, expected policy.Policy) Results {
+	subject := &subject{Site: s, Coverage: coverage.Of(s), statements: expected.Statements, lint: lintFiles(s), checks: Checks(), found: map[string][]Cause{}}
 	results := Results{Coverage: subject.Coverage}
 	for _, check := range subject.checks {
+		acceptance, accepted := expected.Accepts(check.ID)
 		switch causes, reason := subject.run(check); {
+		case len(causes) > 0 && accepted:
+			found := NewFinding(check.Info, causes)
+			found.Acceptance = acceptance
+			results.Accepted = append(results.Accepted, found)
 		case len(causes) > 0:
-			results.add(NewFinding(check.Info, causes), options)
+			results.Findings = append(results.Findings, NewFinding(check.Info, causes))
 		case reason != "":
 			results.NotChecked = append(results.NotChecked, Skipped{check.Info, reason})
 		default:
@@ -129,17 +116,6 @@ func (s *subject) search(check Check) []Cause {
 func (s *subject) causesOf(id string) []Cause {
 	causes, _ := s.run(s.checks[slices.IndexFunc(s.checks, func(c Check) bool { return c.ID == id })])
 	return causes
-}
-
-func (r *Results) add(f Finding, options Options) {
-	for _, acceptance := range options.Accept {
-		if acceptance.ID == f.ID && acceptance.holds(options.Now) {
-			f.Acceptance = acceptance
-			r.Accepted = append(r.Accepted, f)
-			return
-		}
-	}
-	r.Findings = append(r.Findings, f)
 }
 
 // Worst returns the gravest severity found, or 0 if nothing was.

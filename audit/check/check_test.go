@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/matcher/finding"
 )
 
@@ -87,17 +88,17 @@ func TestAcceptanceHoldsThroughItsLastDay(t *testing.T) {
 	const id = "sitemap-url-blocked"
 	until := time.Date(2027, 6, 1, 0, 0, 0, 0, time.UTC)
 	for _, c := range []struct {
-		accept check.Acceptance
+		accept policy.Acceptance
 		now    time.Time
 		want   string
 	}{
-		{check.Acceptance{ID: id, Note: "campaign", Until: until}, until.Add(23 * time.Hour), "accepted"},
-		{check.Acceptance{ID: id, Until: until}, until.Add(24 * time.Hour), "critical 1"},
-		{check.Acceptance{ID: id, Note: "for good"}, until.AddDate(10, 0, 0), "accepted"},
-		{check.Acceptance{ID: "orphan-page"}, until, "critical 1"},
+		{policy.Acceptance{ID: id, Note: "campaign", Until: until}, until.Add(23 * time.Hour), "accepted"},
+		{policy.Acceptance{ID: id, Until: until}, until.Add(24 * time.Hour), "critical 1"},
+		{policy.Acceptance{ID: id, Note: "for good"}, until.AddDate(10, 0, 0), "accepted"},
+		{policy.Acceptance{ID: "orphan-page"}, until, "critical 1"},
 	} {
 		result := scene{robots: all + "Disallow: /about", sitemap: []string{"/about"}, change: func(_ *audit.Request, j *audit.Judging) {
-			j.Checks.Accept, j.Checks.Now = []check.Acceptance{c.accept}, c.now
+			j.Policy.Accept, j.Policy.Now = []policy.Acceptance{c.accept}, c.now
 		}}.audit(t)
 		expectOutcome(t, result, id, c.want)
 		if c.want == "accepted" && (result.Accepted[0].Acceptance != c.accept || result.Worst() == finding.Critical) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/access"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/finding"
@@ -18,7 +19,7 @@ type Finding struct {
 	Count        int     // distinct URLs or lines
 	Weight       int64   // their clicks
 	Causes       []Cause // gravest first, then by clicks and size
-	Acceptance   Acceptance
+	Acceptance   policy.Acceptance
 }
 
 // A Cause is one thing to put right, such as one rule, with all that it affects.

@@ -8,6 +8,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 )
 
@@ -167,22 +168,22 @@ func siteTrials() map[string][]trial {
 			{"a list of the welcome", passed, scene{robots: all + "Disallow: /\nUser-agent: Googlebot\nUser-agent: robotaudit\nAllow: /"}},
 		},
 		"policy-violated": {
-			{"open to training", "critical 2", scene{robots: "User-agent: GPTBot\nDisallow: /", policy: []check.Statement{expect(access.Blocked, "ai-training")}}},
-			{"closed to search", "critical 1", scene{robots: shop, home: links("/shop/a"), policy: []check.Statement{expect(access.Allowed, "search", "/$", "/shop/")}}},
-			{"a path with no page", "critical 1", scene{policy: []check.Statement{expect(access.Blocked, "MyBot", "/private/")}}},
+			{"open to training", "critical 2", scene{robots: "User-agent: GPTBot\nDisallow: /", policy: []policy.Statement{expect(access.Blocked, "ai-training")}}},
+			{"closed to search", "critical 1", scene{robots: shop, home: links("/shop/a"), policy: []policy.Statement{expect(access.Allowed, "search", "/$", "/shop/")}}},
+			{"a path with no page", "critical 1", scene{policy: []policy.Statement{expect(access.Blocked, "MyBot", "/private/")}}},
 			{"a later statement wins", passed, scene{
 				robots: "User-agent: GPTBot\nDisallow: /\nAllow: /about",
-				policy: []check.Statement{expect(access.Blocked, "GPTBot"), expect(access.Allowed, "GPTBot", "/about")},
+				policy: []policy.Statement{expect(access.Blocked, "GPTBot"), expect(access.Allowed, "GPTBot", "/about")},
 			}},
 			{"even a broader one", "critical 1", scene{
 				robots: "User-agent: GPTBot\nDisallow: /\nAllow: /about",
-				policy: []check.Statement{expect(access.Allowed, "GPTBot", "/about"), expect(access.Blocked, "GPTBot")},
+				policy: []policy.Statement{expect(access.Allowed, "GPTBot", "/about"), expect(access.Blocked, "GPTBot")},
 			}},
 			{"only for its own agents", "critical 1", scene{
 				robots: "User-agent: GPTBot\nUser-agent: CCBot\nDisallow: /\nAllow: /about",
-				policy: []check.Statement{expect(access.Blocked, "GPTBot,CCBot"), expect(access.Allowed, "GPTBot", "/about")},
+				policy: []policy.Statement{expect(access.Blocked, "GPTBot,CCBot"), expect(access.Allowed, "GPTBot", "/about")},
 			}},
-			{"no rules to judge by", notChecked, scene{robots: challenge, policy: []check.Statement{expect(access.Allowed, "search")}}},
+			{"no rules to judge by", notChecked, scene{robots: challenge, policy: []policy.Statement{expect(access.Allowed, "search")}}},
 			{"no policy", notChecked, scene{}},
 		},
 	}

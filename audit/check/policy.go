@@ -6,21 +6,13 @@ import (
 	"strings"
 
 	"robotaudit/audit/access"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
-	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
-
-// A Statement says what should be true of some paths for some crawlers.
-// Where two cover one URL for one crawler, the later holds.
-type Statement struct {
-	Agents []agents.Agent
-	Paths  []string // written as in robots.txt; none means the whole site
-	Expect access.Verdict
-}
 
 func policyChecks() []Check {
 	return []Check{{
@@ -31,7 +23,7 @@ func policyChecks() []Check {
 			Fix:         "Change robots.txt, or the policy if that is out of date. `robotaudit generate --config` writes a file that satisfies it.",
 		},
 		needs: []need{
-			when(func(s *subject) bool { return len(s.policy) == 0 }, "no policy was stated").orNothing(),
+			when(func(s *subject) bool { return len(s.statements) == 0 }, "no policy was stated").orNothing(),
 			needRobots(),
 		},
 		run: violations,
@@ -40,7 +32,7 @@ func policyChecks() []Check {
 
 // A promise is a statement made ready to test.
 type promise struct {
-	Statement
+	policy.Statement
 	patterns []matcher.Pattern
 	reach    []matcher.Pattern // the patterns, with the folder that allowing an index.html opens
 	crawlers []access.Agent
@@ -54,8 +46,8 @@ func (p promise) scope() string {
 }
 
 func (s *subject) promises() []promise {
-	promises := make([]promise, len(s.policy))
-	for i, statement := range s.policy {
+	promises := make([]promise, len(s.statements))
+	for i, statement := range s.statements {
 		if len(statement.Paths) == 0 {
 			statement.Paths = []string{"/"}
 		}

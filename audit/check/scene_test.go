@@ -11,6 +11,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/urllist"
 	"robotaudit/matcher/agents"
@@ -29,7 +30,7 @@ type scene struct {
 	pages   pages
 	sitemap []string
 	clicks  map[string]int64 // a URL list
-	policy  []check.Statement
+	policy  []policy.Statement
 	third   pages // another party's site, at {third}
 
 	fetchBlocked bool
@@ -66,7 +67,7 @@ func (s scene) audit(t *testing.T) *audit.Result {
 }
 
 func (s scene) settings(r *audit.Request, j *audit.Judging) {
-	r.Crawl.Settings.FetchBlocked, j.Checks.Policy = s.fetchBlocked, s.policy
+	r.Crawl.Settings.FetchBlocked, j.Policy.Statements = s.fetchBlocked, s.policy
 	for _, path := range slices.Sorted(maps.Keys(s.clicks)) {
 		r.Crawl.List = append(r.Crawl.List, urllist.Entry{URL: r.Target.Server.At(path), Weight: s.clicks[path]})
 	}
@@ -75,12 +76,12 @@ func (s scene) settings(r *audit.Request, j *audit.Judging) {
 	}
 }
 
-func expect(verdict access.Verdict, list string, paths ...string) check.Statement {
+func expect(verdict access.Verdict, list string, paths ...string) policy.Statement {
 	chosen, err := agents.Builtin().Choose(list)
 	if err != nil {
 		panic(err)
 	}
-	return check.Statement{Agents: chosen, Paths: paths, Expect: verdict}
+	return policy.Statement{Agents: chosen, Paths: paths, Expect: verdict}
 }
 
 func findingOf(r *audit.Result, id string) check.Finding {

@@ -59,7 +59,7 @@ supplies only that site's policy, its accepted findings and the brand.`,
 			if len(arguments) == 0 {
 				return a.many(command, c)
 			}
-			settings.Site = arguments[0]
+			settings.Address = arguments[0]
 			return a.one(command.Context(), c)
 		},
 	}
@@ -83,11 +83,11 @@ supplies only that site's policy, its accepted findings and the brand.`,
 
 // one audits the site that the argument names.
 func (a *auditing) one(ctx context.Context, c *console) error {
-	target, err := audit.ParseTarget(a.settings.Site, a.settings.BaseURL)
+	target, err := audit.ParseTarget(a.settings.Address, a.settings.BaseURL)
 	if err != nil {
 		return err
 	}
-	if a.settings.Checks, err = a.config.expectations(target.Start, ""); err != nil {
+	if a.settings.Policy, err = a.config.expectations(target.Start, ""); err != nil {
 		return err
 	}
 	prepared, err := a.settings.Prepare(ctx, c.forJob())

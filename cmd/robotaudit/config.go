@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/matcher/agents"
@@ -35,9 +35,9 @@ func (c *configured) load(known agents.Catalogue) (err error) {
 
 // expectations returns the policy and accepted findings of the site that
 // --site names, or else of the one at an address and in a folder, if known.
-func (c *configured) expectations(address weburl.URL, folder string) (check.Options, error) {
+func (c *configured) expectations(address weburl.URL, folder string) (policy.Policy, error) {
 	if c.Config == nil {
-		return check.Options{}, nil
+		return policy.Policy{}, nil
 	}
 	return c.Expectations(os.Getenv, config.Choice{Name: c.site, Address: address, Folder: folder})
 }
@@ -48,8 +48,8 @@ func (c *configured) policy(known agents.Catalogue) ([]generate.Statement, error
 		return nil, err
 	}
 	options, err := c.expectations(weburl.URL{}, "")
-	if err == nil && options.Policy == nil {
+	if err == nil && options.Statements == nil {
 		err = errors.New(c.file + ` states no policy for the site: add "policy:" under it or under "defaults"`)
 	}
-	return config.ForGenerator(options.Policy), err
+	return options.ForGenerator(), err
 }

@@ -69,7 +69,7 @@ Exit codes: 0 go, 1 no-go, 2 wrong usage or input, 3 could not find out.`,
 func migrationFlags(flags *pflag.FlagSet, settings *migration.Settings) {
 	site := &settings.New
 	flags.StringVar(&settings.From, "from", "", "the `OLD` site: its address, or the folder of its audit")
-	flags.StringVar(&site.Site, "to", "", "the `NEW` site: a staging address, a folder of built files, or the live site")
+	flags.StringVar(&site.Address, "to", "", "the `NEW` site: a staging address, a folder of built files, or the live site")
 	flags.StringVar(&site.BaseURL, "base-url", "", "the `URL` that the new site will have (default the old site's)")
 	flags.StringVar(&site.Robots, "robots", "", "the robots.txt `FILE` that will go live (default the new site's own)")
 	flags.StringVar(&settings.OldRobots, "old-robots", "", "the robots.txt `FILE` that a domain left behind will keep (default the new one)")

@@ -49,7 +49,7 @@ write its reports afresh. The site is not contacted.`,
 			if judging.Robots, err = input.StandIn(ctx, robots, c.stdin, fetch.Options{}); err != nil {
 				return err
 			}
-			if judging.Checks, err = file.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil {
+			if judging.Policy, err = file.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil {
 				return err
 			}
 			dir = cmp.Or(dir, stored.Dir)

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
@@ -121,12 +121,12 @@ sites:
 	}
 	byDefault := func(site string, headers ...string) job.Settings {
 		return job.Settings{Catalogue: agents.Builtin(),
-			Site: site, Agents: "search,ai", MaxPages: 50000, Scope: store.Settings{FetchBlocked: true, Exclude: []string{"/tmp/"}},
+			Address: site, Agents: "search,ai", MaxPages: 50000, Scope: store.Settings{FetchBlocked: true, Exclude: []string{"/tmp/"}},
 			Connection: input.Connection{Rate: new(2.0), Headers: headers}, Report: report.Options{XLSX: true},
 		}
 	}
 	want := []job.Settings{{
-		Site: "staging.example.com", BaseURL: "https://example.com", Agents: "GPTBot", Robots: filepath.Join(dir, "launch.txt"),
+		Address: "staging.example.com", BaseURL: "https://example.com", Agents: "GPTBot", Robots: filepath.Join(dir, "launch.txt"),
 		List:  input.List{File: filepath.Join(dir, "lists", "clicks.csv"), URLColumn: "2", WeightColumn: "Clicks"},
 		Scope: store.Settings{NoCrawl: true, SameOrigin: true, Sitemaps: []string{"/map.xml"}, Include: []string{"/blog/"}},
 		Connection: input.Connection{
@@ -137,7 +137,7 @@ sites:
 		Report: report.Options{XLSX: true, JUnit: true, PDF: true, FailOn: finding.Warning},
 	}, byDefault("example.org"), byDefault("example.net", "X-Token: t0ken"), byDefault("example.net/blog/", "A: 1", "B: 2")}
 	for i, entry := range p.Entries {
-		if diff := cmp.Diff(want[i], entry.Settings, cmpopts.IgnoreTypes(check.Options{}, agents.Catalogue{})); diff != "" || entry.Err != nil {
+		if diff := cmp.Diff(want[i], entry.Settings, cmpopts.IgnoreTypes(policy.Policy{}, agents.Catalogue{})); diff != "" || entry.Err != nil {
 			t.Errorf("site %d: %v\n%s", i+1, entry.Err, diff)
 		}
 	}

@@ -98,7 +98,7 @@ func (c *Config) entry(env Env, site Site) Entry {
 	r.settings(&entry, c.Defaults)
 	r.settings(&entry, site.Settings)
 	r.access(&entry.Settings.Connection, site)
-	entry.Settings.Checks = r.checks(c.Defaults, site.Settings)
+	entry.Settings.Policy = r.checks(c.Defaults, site.Settings)
 	entry.Err, entry.secrets = cmp.Or(r.err, entry.Err), r.secrets
 	return entry
 }

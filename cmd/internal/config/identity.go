@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"robotaudit/audit"
-	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/words"
 	"robotaudit/report"
@@ -27,8 +27,8 @@ func (r *reader) identity(site Site) Entry {
 		return name, isSafeName(name)
 	}))
 	settings := &entry.Settings
-	settings.Site, settings.BaseURL = r.location(site), r.text(site.BaseURL)
-	target, err := audit.ParseTarget(settings.Site, settings.BaseURL)
+	settings.Address, settings.BaseURL = r.location(site), r.text(site.BaseURL)
+	target, err := audit.ParseTarget(settings.Address, settings.BaseURL)
 	if err != nil {
 		entry.Err = r.errorAt(site.URL.Line, strings.ReplaceAll(r.secrets.conceal(err.Error()), "--base-url", "base_url:"))
 		return entry
@@ -117,12 +117,12 @@ func (c *Config) Choose(env Env, choice Choice) (int, error) {
 
 // Expectations returns one site's policy and accepted findings. They need none
 // of its secrets. In a file that lists no site, they are those of the defaults.
-func (c *Config) Expectations(env Env, choice Choice) (check.Options, error) {
+func (c *Config) Expectations(env Env, choice Choice) (policy.Policy, error) {
 	layers := []Settings{c.Defaults}
 	if len(c.Sites) > 0 || choice.Name != "" {
 		i, err := c.Choose(env, choice)
 		if err != nil {
-			return check.Options{}, err
+			return policy.Policy{}, err
 		}
 		layers = append(layers, c.Sites[i].Settings)
 	}

@@ -8,71 +8,42 @@ import (
 
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/compare"
-	"robotaudit/matcher/generate"
-	"robotaudit/matcher/lint"
 	"robotaudit/matcher/lists"
 )
 
 // checks joins the policies and accepted findings of some settings, in order.
-func (r *reader) checks(layers ...Settings) check.Options {
-	options := check.Options{Now: time.Now()}
+func (r *reader) checks(layers ...Settings) policy.Policy {
+	options := policy.Policy{Now: time.Now()}
 	for _, layer := range layers {
-		options.Policy = append(options.Policy, r.policy(layer.Policy)...)
+		options.Statements = append(options.Statements, r.policy(layer.Policy)...)
 		for _, acceptance := range layer.Accept {
 			options.Accept = append(options.Accept, r.acceptance(acceptance))
 		}
 	}
-	widenStars(r.Catalogue, options.Policy)
+	options.WidenStars(r.Catalogue)
 	return options
 }
 
-// widenStars makes "*" stand for every crawler that can read the * group: those
-// of the catalogue, and any other that the policy names.
-func widenStars(catalogue agents.Catalogue, policy []check.Statement) {
-	known := catalogue.Current()
-	for _, statement := range policy {
-		known = lists.AppendNew(known, statement.Agents...)
-	}
-	known = slices.DeleteFunc(known, func(a agents.Agent) bool { return a.IgnoresStar })
-	for i := range policy {
-		if agents.Has(policy[i].Agents, matcher.Star) {
-			policy[i].Agents = lists.AppendNew(policy[i].Agents, known...)
-		}
-	}
-}
-
-// ForGenerator returns a policy in the form that makes a file satisfy it.
-func ForGenerator(policy []check.Statement) []generate.Statement {
-	statements := make([]generate.Statement, len(policy))
-	for i, s := range policy {
-		statements[i] = generate.Statement{Paths: s.Paths, Allowed: s.Expect == access.Allowed, Overrules: true}
-		for _, agent := range s.Agents {
-			statements[i].Agents = append(statements[i].Agents, agent.Token)
-		}
-	}
-	return statements
-}
-
-func (r *reader) policy(written []Statement) []check.Statement {
-	var policy []check.Statement
+func (r *reader) policy(written []Statement) []policy.Statement {
+	var statements []policy.Statement
 	for _, statement := range written {
-		policy = append(policy, r.statement(statement))
+		statements = append(statements, r.statement(statement))
 	}
 	// Until they are expanded, some statements lack paths that they will have.
 	if r.env != nil || !slices.ContainsFunc(written, hasReference) {
-		r.refuseOverruled(written, policy)
+		r.refuseOverruled(written, statements)
 	}
-	return policy
+	return statements
 }
 
 func hasReference(s Statement) bool {
 	return slices.ContainsFunc(slices.Concat(s.Agents, s.Paths, List{s.Expect}), func(v Value) bool { return reference.MatchString(v.Text) })
 }
 
-func (r *reader) statement(s Statement) check.Statement {
+func (r *reader) statement(s Statement) policy.Statement {
 	line := slices.Concat(s.Agents, s.Paths, List{s.Expect})[0].Line
 	if s.Agents.hasBlank() || s.Expect.Text == "" {
 		r.fail(line, `each policy statement needs "agents" and "expect", as in {agents: [ai-training], expect: blocked}`)
@@ -80,7 +51,7 @@ func (r *reader) statement(s Statement) check.Statement {
 	if s.Paths != nil && s.Paths.hasBlank() {
 		r.fail(line, `a path is empty: give one such as /blog/, or leave "paths" out for the whole site`)
 	}
-	statement := check.Statement{Agents: r.agents(s.Agents)}
+	statement := policy.Statement{Agents: r.agents(s.Agents)}
 	set(&statement.Expect, parse(r, s.Expect, "allowed or blocked", func(text string) (access.Verdict, bool) {
 		if strings.EqualFold(text, access.Blocked.String()) {
 			return access.Blocked, true
@@ -91,21 +62,14 @@ func (r *reader) statement(s Statement) check.Statement {
 		statement.Paths = []string{"/"}
 	}
 	for _, v := range s.Paths {
-		if path := parse(r, v, "a path as in robots.txt, such as /blog/ or /*.pdf$", rulePath); path != nil {
+		if path := parse(r, v, "a path as in robots.txt, such as /blog/ or /*.pdf$", func(text string) (string, bool) {
+			return text, policy.IsPath(text)
+		}); path != nil {
 			statement.Paths = append(statement.Paths, *path)
 		}
 	}
 	return statement
 }
-
-// rulePath takes only what works as a rule as it stands, so that the audit and
-// the generator cannot read it differently.
-func rulePath(text string) (string, bool) {
-	usable := lint.RepairPath(text) == text && !strings.Contains(text, "#") && compare.CanMatch(pattern(text))
-	return text, usable
-}
-
-func pattern(path string) matcher.Pattern { return matcher.ParsePattern(matcher.Escape(path)) }
 
 // agents expands a list of crawlers. A name that is nearly a known one is
 // refused: it would be judged as a crawler that does not exist, and pass.
@@ -134,10 +98,10 @@ func (r *reader) agents(list List) (chosen []agents.Agent) {
 
 // refuseOverruled catches an exception that was put before its rule. The later
 // statement holds, so it would never be checked.
-func (r *reader) refuseOverruled(written []Statement, policy []check.Statement) {
-	for i, earlier := range policy {
-		for j, later := range policy[i+1:] {
-			if overrules(later, earlier) {
+func (r *reader) refuseOverruled(written []Statement, statements []policy.Statement) {
+	for i, earlier := range statements {
+		for j, later := range statements[i+1:] {
+			if later.Overrules(earlier) {
 				r.fail(written[i].Expect.Line, "the statement on line %d says the opposite of this one, and the later holds: put the general one first",
 					written[i+1+j].Expect.Line)
 			}
@@ -145,24 +109,11 @@ func (r *reader) refuseOverruled(written []Statement, policy []check.Statement) 
 	}
 }
 
-// overrules reports whether a later statement undoes one of an earlier one's paths for all its crawlers.
-func overrules(later, earlier check.Statement) bool {
-	spared := func(a agents.Agent) bool {
-		return !agents.Has(later.Agents, a.Token) && (a.IgnoresStar || !agents.Has(later.Agents, matcher.Star))
-	}
-	if later.Expect == earlier.Expect || slices.ContainsFunc(earlier.Agents, spared) {
-		return false
-	}
-	return slices.ContainsFunc(earlier.Paths, func(inner string) bool {
-		return slices.ContainsFunc(later.Paths, func(outer string) bool { return compare.Covers(pattern(outer), pattern(inner)) })
-	})
-}
-
-func (r *reader) acceptance(a Acceptance) check.Acceptance {
+func (r *reader) acceptance(a Acceptance) policy.Acceptance {
 	if a.ID.Text == "" {
 		r.fail(cmp.Or(a.Note.Line, a.Until.Line), `each entry under "accept" needs the "id" of a finding`)
 	}
-	acceptance := check.Acceptance{Note: r.text(a.Note)}
+	acceptance := policy.Acceptance{Note: r.text(a.Note)}
 	set(&acceptance.ID, parse(r, a.ID, "a finding's id as the report shows it, such as orphan-page", func(id string) (string, bool) {
 		return id, check.Exists(id)
 	}))

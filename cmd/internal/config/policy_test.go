@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"robotaudit/audit"
-	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/matcher/agents"
@@ -22,10 +22,10 @@ func policyServer(t *testing.T) *sitetest.Server {
 }
 
 // violations audits the server under a robots.txt, and returns how that breaks a policy.
-func violations(t *testing.T, server *sitetest.Server, robots string, options check.Options) (summaries []string) {
+func violations(t *testing.T, server *sitetest.Server, robots string, options policy.Policy) (summaries []string) {
 	t.Helper()
 	result := sitetest.Audit(t, server.URL, func(request *audit.Request, judging *audit.Judging) {
-		request.Crawl.Robots, request.Crawl.Settings.NoCrawl, judging.Checks = []byte(robots), true, options
+		request.Crawl.Robots, request.Crawl.Settings.NoCrawl, judging.Policy = []byte(robots), true, options
 	})
 	for _, finding := range result.Findings {
 		for _, cause := range finding.Causes {
@@ -40,10 +40,10 @@ func violations(t *testing.T, server *sitetest.Server, robots string, options ch
 	return summaries
 }
 
-func expectations(t *testing.T, text string) (check.Options, error) {
+func expectations(t *testing.T, text string) (policy.Policy, error) {
 	c, err := load(t, "c.yaml", text)
 	if err != nil {
-		return check.Options{}, err
+		return policy.Policy{}, err
 	}
 	return c.Expectations(env(), config.Choice{})
 }
@@ -66,7 +66,7 @@ func TestAGeneratedFileSatisfiesThePolicy(t *testing.T) {
 			t.Errorf("%s: the file to be edited already passes", c.name)
 		}
 		for _, from := range []string{"", c.from} {
-			file, err := generate.Plan{Policy: config.ForGenerator(options.Policy)}.Edit(agents.Builtin(), []byte(from))
+			file, err := generate.Plan{Policy: options.ForGenerator()}.Edit(agents.Builtin(), []byte(from))
 			if broken := violations(t, server, file.Text, options); err != nil || broken != nil {
 				t.Errorf("%s: %v %q\n%s", c.name, err, broken, file.Text)
 			}
@@ -99,7 +99,7 @@ func TestAnyGeneratedFileSatisfiesItsPolicy(t *testing.T) {
 		for range random.IntN(3) {
 			from += fmt.Sprintf("User-agent: %s\nDisallow: %s\nAllow: %s\n\n", pick("*", "Googlebot", "GPTBot", "MyBot"), path(), path())
 		}
-		file, err := generate.Plan{Policy: config.ForGenerator(options.Policy)}.Edit(agents.Builtin(), []byte(from))
+		file, err := generate.Plan{Policy: options.ForGenerator()}.Edit(agents.Builtin(), []byte(from))
 		if err != nil {
 			t.Log(err) // some wishes cannot be put in a robots.txt, and no file is written
 			continue

@@ -88,7 +88,7 @@ func Sites(file *config.Config) ([]config.Entry, error) {
 		switch {
 		case refers(site.Name.Text) || site.Name.Text == "" && refers(site.URL.Text+site.BaseURL.Text):
 			return nil, errorAt(file, site.URL, `a fleet must know this site's name without the environment: give it a "name" with no ${NAME} in it`)
-		case filepath.IsAbs(p.Entries[i].Settings.Site):
+		case filepath.IsAbs(p.Entries[i].Settings.Address):
 			return nil, errorAt(file, site.URL, "workers cannot reach a folder of built files: give the site's address, or use audit --config")
 		}
 	}

@@ -105,6 +105,6 @@ func TestAJobOfFormat1KeepsItsSettings(t *testing.T) {
 		fmt.Sprintln(s.MaxPages, s.Scope.Exclude, s.List.File, s.List.URLColumn, len(job.Files), s.Report.XLSX, s.Report.JUnit, s.Report.Brand.Name),
 		"500 [] sites.yaml Page 1 true true Acme\n")
 	sitetest.Equal(t,
-		fmt.Sprintln(s.Checks.Policy[0].Paths, s.Checks.Accept[0].ID, turn.site.Watch.CrawlEvery, turn.site.Watch.Mute, turn.monitor.Channels[0].URL, turn.monitor.ReportURL),
+		fmt.Sprintln(s.Policy.Statements[0].Paths, s.Policy.Accept[0].ID, turn.site.Watch.CrawlEvery, turn.site.Watch.Mute, turn.monitor.Channels[0].URL, turn.monitor.ReportURL),
 		"[/blog/] orphan-page 6h0m0s [newly-opened] https://hooks.example/1 https://reports.example/\n")
 }

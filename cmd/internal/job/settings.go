@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"robotaudit/audit"
-	"robotaudit/audit/check"
 	"robotaudit/audit/crawl"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/input"
 	"robotaudit/matcher/agents"
@@ -29,7 +29,7 @@ const DefaultOut = "audits"
 type Settings struct {
 	Catalogue agents.Catalogue
 
-	Site    string // a URL, a bare host or a folder
+	Address string // a URL, a bare host or a folder
 	BaseURL string
 	Out     string // the site's folder; by default, its host under DefaultOut
 	Agents  string
@@ -46,7 +46,7 @@ type Settings struct {
 	Probe        bool
 	Fresh        bool // ask caches for a new copy
 
-	Checks check.Options
+	Policy policy.Policy
 	Report report.Options
 }
 
@@ -73,13 +73,13 @@ func (s Settings) Prepare(ctx context.Context, console Console) (*Job, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	target, err := audit.ParseTarget(s.Site, s.BaseURL)
+	target, err := audit.ParseTarget(s.Address, s.BaseURL)
 	if err != nil {
 		return nil, err
 	}
 	job := &Job{
 		Dir: cmp.Or(s.Out, filepath.Join(DefaultOut, target.Name())), report: s.Report,
-		judging: audit.Judging{Catalogue: s.Catalogue, Checks: s.Checks},
+		judging: audit.Judging{Catalogue: s.Catalogue, Policy: s.Policy},
 		request: audit.Request{
 			Target: target, Owner: s.Owner, Agents: cmp.Or(s.Agents, agents.Default), Resume: s.Resume, MaxTime: s.MaxTime,
 			Crawl: crawl.Options{

@@ -121,7 +121,7 @@ func TestLaunchDay(t *testing.T) {
 	s.New.Robots, s.Map = file(t, approved), file(t, "/b,/new")
 	expect(t, rehearse(t, s), migrate.Go, "", map[string]string{"/b": "redirected /new"})
 
-	s.New.Site, s.Verify = live.URL, true
+	s.New.Address, s.Verify = live.URL, true
 	for _, test := range []struct {
 		robots, b string
 		verdict   migrate.Decision

@@ -61,7 +61,7 @@ func (m *migration) readSettings(ctx context.Context) (err error) {
 		}
 	}
 	// Any address will do for telling a folder from a host.
-	if m.to, err = audit.ParseTarget(m.New.Site, string(weburl.Nowhere)); err != nil {
+	if m.to, err = audit.ParseTarget(m.New.Address, string(weburl.Nowhere)); err != nil {
 		return fmt.Errorf("--to: %w", err)
 	}
 	if m.to.Folder != "" {

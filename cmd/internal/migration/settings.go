@@ -44,7 +44,7 @@ type inputs struct {
 func (s Settings) check() error {
 	files := []string{s.New.Robots, s.New.List.File, s.Map, s.OldRobots}
 	switch {
-	case s.New.Site == "":
+	case s.New.Address == "":
 		return errors.New("say where the new site is with --to: a staging address, a folder of built files, or the live site")
 	case s.From == "" && s.New.List.File == "" && s.Map == "":
 		return errors.New("say what the old site has with --from (its address, or the folder of its audit), --urls, or both")
@@ -115,7 +115,7 @@ func (in inputs) commonestOrigin() (commonest weburl.Origin) {
 func (s Settings) forOldSite() job.Settings {
 	connection := s.New.Connection
 	return job.Settings{
-		Catalogue: s.New.Catalogue, Site: s.From, Agents: s.New.Agents, Report: s.New.Report, MaxPages: s.New.MaxPages, MaxTime: s.New.MaxTime,
+		Catalogue: s.New.Catalogue, Address: s.From, Agents: s.New.Agents, Report: s.New.Report, MaxPages: s.New.MaxPages, MaxTime: s.New.MaxTime,
 		Scope:      store.Settings{SameOrigin: s.New.Scope.SameOrigin, FetchBlocked: s.New.Scope.FetchBlocked},
 		Connection: input.Connection{Concurrency: connection.Concurrency, Rate: connection.Rate, Timeout: connection.Timeout, CACert: connection.CACert},
 	}

@@ -75,7 +75,7 @@ func file(t *testing.T, content string) string {
 func settingsFor(t *testing.T, from, to string) migration.Settings {
 	s := migration.Settings{From: from, Options: migrate.Options{MaxHops: migrate.DefaultMaxHops, MaxToHome: migrate.DefaultMaxToHome, FailOn: finding.Critical}}
 	s.New.Catalogue = agents.Builtin()
-	s.New.Site, s.New.Out, s.New.Connection.Auth = to, t.TempDir(), login
+	s.New.Address, s.New.Out, s.New.Connection.Auth = to, t.TempDir(), login
 	return s
 }
 

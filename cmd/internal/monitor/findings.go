@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
@@ -100,26 +101,26 @@ func causeDetail(cause check.Cause) notify.Detail {
 
 func (w *watch) known() agents.Catalogue { return w.site.Settings.Catalogue }
 
-// policy returns the site's policy without the crawlers that an upgrade has added
+// statements returns the site's policy without the crawlers that an upgrade has added
 // to the catalogue since. The site has not changed, so they are no cause for alarm.
-func (w *watch) policy() (policy []check.Statement) {
+func (w *watch) statements() (statements []policy.Statement) {
 	isNewcomer := func(a agents.Agent) bool { return a.Purpose != "" && !slices.Contains(w.Catalogue, a.Token) }
-	for _, statement := range w.site.Settings.Checks.Policy {
+	for _, statement := range w.site.Settings.Policy.Statements {
 		if known := slices.DeleteFunc(slices.Clone(statement.Agents), isNewcomer); len(known) > 0 {
 			statement.Agents = known
 		}
-		policy = append(policy, statement)
+		statements = append(statements, statement)
 	}
-	return policy
+	return statements
 }
 
 // expectations returns a digest that changes when the user edits what findings are judged by.
 func (w *watch) expectations() string {
 	digest := sha256.New()
-	for _, statement := range w.policy() {
+	for _, statement := range w.statements() {
 		fmt.Fprintln(digest, agents.Tokens(statement.Agents), statement.Paths, statement.Expect)
 	}
-	for _, acceptance := range w.site.Settings.Checks.Accept {
+	for _, acceptance := range w.site.Settings.Policy.Accept {
 		fmt.Fprintln(digest, acceptance.ID, acceptance.Until.Unix())
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil))

@@ -78,7 +78,7 @@ func (w *watch) recall(ctx context.Context) error {
 func (w *watch) settings() job.Settings {
 	settings := w.site.Settings
 	settings.Owner = store.Monitor
-	settings.Checks.Now, settings.Checks.Policy = w.now, w.policy()
+	settings.Policy.Now, settings.Policy.Statements = w.now, w.statements()
 	if settings.BaseURL == "" {
 		settings.Robots = "" // a draft must not hide what a live site really serves
 	}

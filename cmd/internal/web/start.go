@@ -90,7 +90,7 @@ func (s *server) begin(r *http.Request, f *auditForm, settings job.Settings, nam
 // settings reads the fields, and returns the name of the site's folder too.
 func (f *auditForm) settings(known agents.Catalogue, connection input.Connection, out folder) (s job.Settings, name string) {
 	var err error
-	if s.Site, name, err = siteIn(f.Form.Get("site")); err == nil {
+	if s.Address, name, err = siteIn(f.Form.Get("site")); err == nil {
 		s.Out, err = out.dirFor(name)
 	}
 	f.Faults.note("site", err)

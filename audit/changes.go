@@ -59,7 +59,7 @@ func sawAsMuch(now, then store.Settings) bool {
 // less than the last may just have missed the fault.
 func (c *Changes) compareFindings(result *Result, thorough bool) {
 	earlier := slices.Concat(c.Earlier.Findings, c.Earlier.Accepted)
-	for _, found := range summarise(result.Findings) {
+	for _, found := range Summarise(result.Findings) {
 		switch i := slices.IndexFunc(earlier, func(f FindingSummary) bool { return f.ID == found.ID }); {
 		case i < 0 || found.Severity > earlier[i].Severity:
 			c.New = append(c.New, found)

@@ -59,8 +59,8 @@ func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error)
 	case err != nil:
 		return run, err
 	case last.Owner != run.Owner || last.StartURL != run.StartURL || last.Source != run.Source || !reflect.DeepEqual(last.Settings, run.Settings):
-		return run, InputError{fmt.Errorf("the unfinished run started at %s with %s: repeat them to resume it, or leave out --resume",
-			last.StartURL, flagsOf(last.Settings))}
+		return run, BadInputf("the unfinished run started at %s with %s: repeat them to resume it, or leave out --resume",
+			last.StartURL, flagsOf(last.Settings))
 	}
 	v.request.Crawl.Say(fmt.Sprintf("resuming the run of %s", last.Started.Local().Format("2 Jan 2006 15:04")))
 	return db.ReopenRun(ctx, last)
@@ -107,7 +107,7 @@ func CheckFolder(ctx context.Context, db *store.Store, target Target) error {
 	name := func(origin weburl.Origin) string { return strings.TrimPrefix(origin.Hostname(), "www.") }
 	wanted := name(target.Start.Origin())
 	if held := name(weburl.Restore(last.StartURL).Origin()); held != wanted && name(weburl.Origin(last.Home)) != wanted {
-		return InputError{fmt.Errorf("the folder holds the audits of %s: choose another for %s with --out", held, wanted)}
+		return BadInputf("the folder holds the audits of %s: choose another for %s with --out", held, wanted)
 	}
 	return nil
 }

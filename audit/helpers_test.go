@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/site"
 	"robotaudit/audit/sitetest"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 )
 
@@ -50,7 +51,9 @@ func resolving(hosts ...string) sitetest.Option {
 
 // standingFor audits a staging host or a folder as the live site.
 func standingFor(t *testing.T, live, standIn string) sitetest.Option {
-	target, err := audit.ParseTarget(standIn, live)
+	base, err := weburl.ParseTyped(live)
+	must(t, err)
+	target, err := audit.ParseTarget(standIn, base)
 	must(t, err)
 	return with(func(request *audit.Request) { request.Target = target })
 }

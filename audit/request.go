@@ -30,11 +30,6 @@ type Request struct {
 	MaxTime time.Duration
 }
 
-// An InputError is a request that cannot be carried out as it was made.
-type InputError struct{ error }
-
-func (e InputError) Unwrap() error { return e.error }
-
 // prepare completes the options with what the target implies, and opens its folder if it has one.
 func (r *Request) prepare() (err error) {
 	target, options, crawling := r.Target, &r.Fetch, &r.Crawl

@@ -139,7 +139,7 @@ func TestALinkPastTheLimitIsNamed(t *testing.T) {
 func TestABareHostFallsBackToHTTP(t *testing.T) {
 	server := sitetest.Serve(t, pages{"/": sitetest.Links("/a"), "/a": ""})
 	bare := strings.TrimPrefix(server.URL, "http://")
-	target, err := audit.ParseTarget(bare, "")
+	target, err := audit.ParseTarget(bare, weburl.URL{})
 	must(t, err)
 	_, err = audit.Contact(t.Context(), audit.Request{Target: target, Fetch: fetch.Options{Header: audit.WithLogin(nil, "ann", "secret")}})
 	if _, down := errors.AsType[*crawl.DownError](err); !down || server.Asked() != nil {

@@ -46,7 +46,7 @@ type SkippedSummary struct {
 func (r *Result) Summary() Summary {
 	summary := Summary{
 		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, Blind: r.NotSeenReason, URLs: r.Counts, Agents: r.Agents,
-		Findings: summarise(r.Findings), Accepted: summarise(r.Accepted),
+		Findings: Summarise(r.Findings), Accepted: Summarise(r.Accepted),
 		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes,
 	}
 	for _, skipped := range r.NotChecked {
@@ -55,7 +55,8 @@ func (r *Result) Summary() Summary {
 	return summary
 }
 
-func summarise(findings []check.Finding) []FindingSummary {
+// Summarise returns findings without their URLs.
+func Summarise(findings []check.Finding) []FindingSummary {
 	const mostCauses = 10
 	summaries := make([]FindingSummary, len(findings))
 	for i, f := range findings {

@@ -23,29 +23,24 @@ type Target struct {
 	login         *url.Userinfo // typed as part of the address
 }
 
-// ParseTarget reads a URL, a bare host name or a folder. baseURL, which may be
-// empty, is the address that a folder or a staging host will have.
-func ParseTarget(site, baseURL string) (Target, error) {
-	var target Target
-	var err error
-	if baseURL != "" {
-		target.StandIn = true
-		if target.Start, err = ParseAddress(baseURL); err != nil {
-			return target, fmt.Errorf("--base-url: %w", err)
-		}
-	}
+// ErrNeedsBaseURL marks a folder that was given with no address to serve it at.
+var ErrNeedsBaseURL = errors.New("is a folder: say where it will be served")
 
+// ParseTarget reads a URL, a bare host name or a folder. base, which may be
+// zero, is the address that a folder or a staging host will have.
+func ParseTarget(site string, base weburl.URL) (Target, error) {
+	target := Target{Start: base, StandIn: !base.IsZero()}
 	// A folder of reports is often named after its site, so a bare name
 	// is a folder only if it was given an address or cannot be a host.
 	info, statErr := os.Stat(site)
-	if statErr == nil && (baseURL != "" || !info.IsDir() || !strings.Contains(filepath.Clean(site), ".") || looksLikePath(site)) {
+	if statErr == nil && (target.StandIn || !info.IsDir() || !strings.Contains(filepath.Clean(site), ".") || looksLikePath(site)) {
 		return target.inFolder(site, info)
 	}
 	if looksLikePath(site) {
 		return target, fmt.Errorf("there is no folder %s: check the path, or give the site's address", site)
 	}
 
-	served, err := ParseAddress(site)
+	served, err := weburl.ParseTyped(site)
 	if err != nil {
 		return target, err
 	}
@@ -71,7 +66,7 @@ func (t Target) inFolder(name string, info os.FileInfo) (Target, error) {
 	case !info.IsDir():
 		return t, fmt.Errorf("%s is a file: give a site's address or a folder of built files (a list of URLs goes in --urls)", name)
 	case !t.StandIn:
-		return t, fmt.Errorf("%s is a folder: say where it will be served, with --base-url https://example.com", name)
+		return t, fmt.Errorf("%s %w", name, ErrNeedsBaseURL)
 	}
 	if !strings.HasSuffix(t.Start.Path(), "/") {
 		t.Start = t.Start.Origin().At(t.Start.Path() + "/")
@@ -89,21 +84,6 @@ func withScheme(typed string) string {
 		return typed
 	}
 	return "https://" + typed
-}
-
-// ParseAddress reads a typed address. Its error says what to do, and repeats no password.
-func ParseAddress(typed string) (weburl.URL, error) {
-	address, err := weburl.ParseTyped(typed)
-	if err == nil {
-		return address, nil
-	}
-	if at := strings.LastIndexByte(typed, '@'); at >= 0 {
-		typed = "…" + typed[at:]
-	}
-	if errors.Is(err, weburl.ErrTooLong) {
-		typed = typed[:min(len(typed), 40)] + "…"
-	}
-	return address, fmt.Errorf("%q is %w: write it like https://example.com", typed, err)
 }
 
 // Name returns the site's host as a folder name.

@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"robotaudit/audit"
+	"robotaudit/audit/weburl"
 )
 
 func TestParseTarget(t *testing.T) {
@@ -27,7 +28,8 @@ func TestParseTarget(t *testing.T) {
 		{"https://ann:secret@exa mple.com", "", `"…@exa mple.com" is not a valid address`},
 		{"https://ann:secret%@example.com", "", "give the password in ROBOTAUDIT_AUTH"},
 	} {
-		target, err := audit.ParseTarget(c.site, c.base)
+		base, _ := weburl.ParseTyped(c.base) // zero if there is none
+		target, err := audit.ParseTarget(c.site, base)
 		got := fmt.Sprint(target.Start, " from ", target.Server, " ", target.Folder)
 		if err != nil {
 			got = err.Error()

@@ -1,13 +1,15 @@
 package report
 
 import (
-	"slices"
+	"cmp"
+	"io"
 	"strings"
 
 	"robotaudit/audit/access"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/report/tabular"
 )
 
 // An editRecord is a comparison as scripts get it.
@@ -50,8 +52,11 @@ type countRecord struct {
 	Examples []string `json:"examples"`
 }
 
-func editRecordOf(edit *whatif.Edit) editRecord {
-	record := editRecord{
+func editRecordOf(edit *whatif.Edit) *editRecord {
+	if edit == nil {
+		return nil
+	}
+	record := &editRecord{
 		Format: 1, Equivalent: edit.Outcome == compare.Equivalent, Outcome: edit.Outcome, Complete: !edit.Partial,
 		Changes: []changeRecord{}, Notes: append([]compare.Note{}, edit.Notes...),
 	}
@@ -91,24 +96,23 @@ func countRecordOf(count whatif.Count) countRecord {
 	return record
 }
 
-// changesSheet has a row for each change, and then one with counts for each that real URLs undergo.
-func changesSheet(edit *whatif.Edit) sheet {
+// EditTable has a row for each change, and then one with counts for each that real URLs undergo.
+func EditTable(edit *whatif.Edit) tabular.Table {
 	record := editRecordOf(edit)
-	var rows [][]string
-	add := func(c changeRecord, count countRecord) {
-		rows = append(rows, []string{
-			strings.Join(c.Agents, ","), c.Example, c.Old.String(), c.New.String(), lineCell(c.OldLine), c.OldRule, lineCell(c.NewLine), c.NewRule,
-			numberIf(count.URLs > 0, int64(count.URLs)), numberIf(count.URLs > 0 && edit.Weighted, count.Clicks),
-		})
-	}
-	for _, change := range record.Changes {
-		add(change, countRecord{})
-	}
-	if record.URLs != nil {
-		for _, shift := range record.URLs.Changes {
-			add(shift.changeRecord, shift.countRecord)
-		}
-	}
 	header := []string{"agents", "example", "old", "new", "old_line", "old_rule", "new_line", "new_rule", "urls", "clicks"}
-	return sheet{header: header, rows: slices.Values(rows)}
+	return tabular.Table{Header: header, Rows: func(add tabular.AddRow) {
+		addChange := func(c changeRecord, count countRecord) {
+			add(strings.Join(c.Agents, ","), c.Example, c.Old.String(), c.New.String(), tabular.Positive(c.OldLine), c.OldRule, tabular.Positive(c.NewLine), c.NewRule,
+				tabular.Positive(count.URLs), tabular.NumberIf(count.URLs > 0 && edit.Weighted, count.Clicks))
+		}
+		for _, change := range record.Changes {
+			addChange(change, countRecord{})
+		}
+		for _, shift := range cmp.Or(record.URLs, &impactRecord{}).Changes {
+			addChange(shift.changeRecord, shift.countRecord)
+		}
+	}}
 }
+
+// EditJSON writes a comparison as scripts get it.
+func EditJSON(edit *whatif.Edit) func(io.Writer) error { return JSON(editRecordOf(edit)) }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +77,7 @@ func TestEveryFormatTellsTheSameStory(t *testing.T) {
 		for i, row := range asCSV {
 			asCSV[i] = make([]string, len(asCSV[0]))
 			for j, text := range row {
-				asCSV[i][j] = cell(text)
+				asCSV[i][j] = formulaStart.ReplaceAllString(text, "'$0")
 			}
 		}
 		if diff := cmp.Diff(tables[name], asCSV); diff != "" {
@@ -222,3 +223,6 @@ func TestPDFIsPrinted(t *testing.T) {
 		t.Errorf("not the report: %.200q", pdf)
 	}
 }
+
+// formulaStart finds what a CSV file puts an apostrophe before.
+var formulaStart = regexp.MustCompile(`^[-=+@]`)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"robotaudit/audit/weburl"
+	"robotaudit/report/view"
 	"robotaudit/store"
 )
 
@@ -39,14 +40,14 @@ func (p *page) Timeline() *timeline {
 	}
 	t := &timeline{}
 	for _, version := range slices.Backward(p.History.Versions) {
-		past := pastVersion{When: date(version.Seen.Time) + version.Seen.Local().Format(", 15:04"), Effect: version.Effect}
+		past := pastVersion{When: view.Date(version.Seen.Time) + version.Seen.Local().Format(", 15:04"), Effect: version.Effect}
 		if weburl.Origin(version.Origin) != p.Site.Home.Name {
 			past.Where = version.Origin
 		}
 		t.Versions = append(t.Versions, past)
 	}
 	if days := p.History.Days; len(days) > 1 {
-		t.From, t.To = days[0].Date.Format(dateLayout), days[len(days)-1].Date.Format(dateLayout)
+		t.From, t.To = days[0].Date.Format(view.DateLayout), days[len(days)-1].Date.Format(view.DateLayout)
 		t.Charts = []chart{
 			chartOf("Pages blocked for Google", days, func(d store.Day) int { return d.Blocked }),
 			chartOf("Pages open to any AI training crawler", days, func(d store.Day) int { return d.Exposed }),

@@ -16,6 +16,7 @@ import (
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
+	"robotaudit/report/view"
 	"robotaudit/templates"
 )
 
@@ -50,14 +51,14 @@ func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
 
 func (p *page) functions() template.FuncMap {
 	return template.FuncMap{
-		"text":          func(text string) string { return shorten(Plain(text), maxTextRunes) },
-		"date":          date,
+		"text":          func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
+		"date":          view.Date,
 		"join":          strings.Join,
 		"sum":           func(a, b int) int { return a + b },
 		"weight":        words.Number[int64],
 		"clicks":        func(n int64) string { return words.Count(n, "click") },
-		"extent":        extent,
-		"heat":          heatOf,
+		"extent":        view.Extent,
+		"heat":          view.HeatOf,
 		"reach":         reach,
 		"sectionName":   sectionName,
 		"sectionCounts": sectionCounts,
@@ -96,12 +97,12 @@ func (p *page) Coverage() []string {
 	default:
 		followed += " to the end"
 	}
-	return append([]string{followed + ".", listed}, circumstances(p.Result)...)
+	return append([]string{followed + ".", listed}, view.Circumstances(p.Result)...)
 }
 
 // News is what changed since the last audit.
 func (p *page) News() []string {
-	news := changeSentences(p.Result)
+	news := view.ChangeSentences(p.Result)
 	if len(news) > maxNews {
 		return append(news[:maxNews-1], "And "+words.Count(len(news)-maxNews+1, "more change")+".")
 	}
@@ -115,7 +116,7 @@ func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sectio
 func (p *page) ShownBlocks() []audit.Block { return lists.First(p.Blocks, maxBlocks) }
 
 // AgentGroups are the rows of the table of crawlers.
-func (p *page) AgentGroups() []agentGroup { return agentGroups(p.Result) }
+func (p *page) AgentGroups() []view.AgentGroup { return view.AgentGroups(p.Result) }
 
 // A link is text, and where it leads if anywhere.
 type link struct{ Text, Href string }
@@ -124,9 +125,9 @@ type link struct{ Text, Href string }
 func (p *page) link(address weburl.URL) link { return linkOn(p.Site.Home.Name, address) }
 
 func linkOn(home weburl.Origin, address weburl.URL) link {
-	text := shownOn(home, address)
+	text := view.ShownOn(home, address)
 	if len(text) > maxURLRunes {
-		return link{Text: shorten(text, maxURLRunes)}
+		return link{Text: words.Clip(text, maxURLRunes)}
 	}
 	return link{text, address.String()}
 }
@@ -153,22 +154,6 @@ func (p *page) closedTo(tokens []string) string {
 	return words.List(tokens)
 }
 
-// A heat is a cell of the heat map.
-type heat struct{ Level, Text string }
-
-func heatOf(tally access.Tally) heat {
-	judged := tally.Allowed + tally.Blocked
-	switch {
-	case judged == 0:
-		return heat{"unknown", "Unknown"}
-	case tally.Allowed == 0 && tally.Unknown == 0:
-		return heat{"0", "None"}
-	case tally.Allowed == tally.Total():
-		return heat{"4", "All"}
-	}
-	return heat{strconv.Itoa(1 + 3*tally.Allowed/tally.Total()), words.Percent(tally.Allowed, tally.Total())}
-}
-
 func reach(use exposure.Use) string {
 	open, unknown := use.Reach()
 	if unknown == len(use.Rows) {
@@ -184,7 +169,7 @@ func sectionName(name string) string {
 	case site.OtherSections:
 		return "the rest"
 	}
-	return shorten(name, 18)
+	return words.Clip(name, 18)
 }
 
 func sectionCounts(sections []audit.SectionCount) string {

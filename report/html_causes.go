@@ -94,7 +94,7 @@ func diffLines(diff string) (lines []diffLine) {
 		if strings.HasPrefix(line, "@@") {
 			line = " …"
 		}
-		lines = append(lines, diffLine{line[:1], shorten(Plain(strings.TrimSuffix(line[1:], "\n")), maxURLRunes)})
+		lines = append(lines, diffLine{line[:1], words.Clip(words.Plain(strings.TrimSuffix(line[1:], "\n")), maxURLRunes)})
 	}
 	return lists.First(lines, maxDiffLines)
 }

@@ -13,6 +13,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
+	"robotaudit/matcher/words"
 )
 
 const (
@@ -139,7 +140,7 @@ func (e *explorer) add(u *site.URL, reported []access.Agent) {
 	case answer.Status == 0:
 		row.Status = "no answer"
 	default:
-		row.Status, row.Title = strconv.Itoa(answer.Status), shorten(Plain(answer.Title), 80)
+		row.Status, row.Title = strconv.Itoa(answer.Status), words.Clip(words.Plain(answer.Title), 80)
 		if u.Noindex(reported) {
 			row.Status += " noindex"
 		}
@@ -197,7 +198,7 @@ func (e *explorer) explain(ruling *access.Ruling, agent access.Agent) reason {
 		line := e.page.lineLink(origin, rule.Line)
 		why.Why, why.Href = fmt.Sprintf("%s by “%s” (%s, in %s).", why.Verdict, rule, line.Text, group), line.Href
 	}
-	why.Why = shorten(Plain(why.Why), maxURLRunes)
+	why.Why = words.Clip(words.Plain(why.Why), maxURLRunes)
 	return why
 }
 

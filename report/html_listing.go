@@ -9,6 +9,8 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/matcher"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/words"
+	"robotaudit/report/view"
 )
 
 const (
@@ -28,10 +30,8 @@ type listing struct {
 }
 
 type listedLine struct {
-	Number   int
+	view.Line
 	Anchor   string
-	Text     string
-	Kind     string // for styling
 	Decided  int
 	Effect   string
 	Findings []lineFinding
@@ -66,13 +66,9 @@ func listings(r *audit.Result) (all []listing) {
 func listLines(r *audit.Result, origin *access.Origin, index int) []listedLine {
 	lines := make([]listedLine, len(origin.File.Lines))
 	for i, line := range origin.File.Lines {
-		lines[i] = listedLine{Number: line.Number, Anchor: fmt.Sprintf("robots%d-%d", index, line.Number), Text: shorten(Plain(line.Text), maxURLRunes)}
-		switch {
-		case line.Field == matcher.Blank:
-			lines[i].Kind = "comment"
-		case line.Field == matcher.UserAgent:
-			lines[i].Kind = "agent"
-		case line.Ignored():
+		lines[i] = listedLine{Line: view.Line{Line: line}, Anchor: fmt.Sprintf("robots%d-%d", index, line.Number)}
+		lines[i].Text = words.Clip(words.Plain(line.Text), maxURLRunes)
+		if line.Ignored() {
 			lines[i].Effect = "Google ignores this line"
 		}
 	}
@@ -134,7 +130,7 @@ func mostTelling(lines []listedLine, most int) []listedLine {
 		return lines
 	}
 	dullness := func(l listedLine) int {
-		return slices.Index([]bool{l.Decided > 0, l.Severity > 0, l.Kind == "agent", true}, true)
+		return slices.Index([]bool{l.Decided > 0, l.Severity > 0, l.Field == matcher.UserAgent, true}, true)
 	}
 	kept := slices.Clone(lines)
 	slices.SortStableFunc(kept, func(a, b listedLine) int { return dullness(a) - dullness(b) })

@@ -13,6 +13,7 @@ import (
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
+	"robotaudit/report/tabular"
 )
 
 // The files that list a portfolio's sites.
@@ -34,7 +35,7 @@ type Index struct {
 func WriteIndex(dir string, index Index, brand Brand) error {
 	return replace(dir, []file{
 		{IndexFile, func(w io.Writer) error { return writeIndexHTML(w, indexPage{index, brand}) }},
-		{IndexSheet, index.sheet().writeCSV},
+		{IndexSheet, index.Table().WriteCSV},
 	})
 }
 
@@ -96,7 +97,8 @@ func reportOf(brief audit.Brief) string {
 	return brief.Name + "/" + HTMLFile
 }
 
-func (x Index) sheet() sheet {
+// Table is index.csv.
+func (x Index) Table() tabular.Table {
 	header := []string{"name", "site", "status", "problem", "report"}
 	figures := []string{"critical", "warning", "notice", "complete", "pages", "google_allowed", "google_blocked"}
 	for _, purpose := range agents.AIPurposes() {
@@ -104,17 +106,13 @@ func (x Index) sheet() sheet {
 		figures = append(figures, prefix+"_open", prefix+"_judged")
 	}
 	tokens := x.aiAgents()
-	header = slices.Concat(header, figures, tokens)
-	return sheet{header: header, rows: func(yield func([]string) bool) {
+	return tabular.Table{Header: slices.Concat(header, figures, tokens), Rows: func(add tabular.AddRow) {
 		for _, brief := range x.Sites {
-			row := make([]string, len(header))
-			filled := copy(row, []string{brief.Name, brief.Site, string(brief.Status), brief.Problem, reportOf(brief)})
+			row := []string{brief.Name, brief.Site, string(brief.Status), brief.Problem, reportOf(brief)}
 			if brief.Figures != nil {
-				copy(row[filled:], figureCells(brief, tokens))
+				row = append(row, figureCells(brief, tokens)...)
 			}
-			if !yield(row) {
-				return
-			}
+			add(row...)
 		}
 	}}
 }
@@ -126,7 +124,7 @@ func figureCells(brief audit.Brief, tokens []string) []string {
 	}
 	for _, purpose := range agents.AIPurposes() {
 		use := brief.Use(purpose)
-		cells = append(cells, numberIf(use.Agents != nil, int64(use.Open)), strconv.Itoa(len(use.Agents)))
+		cells = append(cells, tabular.NumberIf(use.Agents != nil, use.Open), strconv.Itoa(len(use.Agents)))
 	}
 	for _, token := range tokens {
 		if tally := brief.Tally(token); tally != nil {
@@ -136,33 +134,4 @@ func figureCells(brief audit.Brief, tokens []string) []string {
 		}
 	}
 	return cells
-}
-
-// Index prints an index: a table for people, JSON, or index.csv.
-func (s Screen) Index(index Index, format Format, indexPath string) error {
-	switch format {
-	case JSON:
-		return writeJSON(s.Out, index)
-	case CSV:
-		return index.sheet().writeCSV(s.Out)
-	}
-	t := s.terminal()
-	var rows [][]string
-	for _, brief := range index.Sites {
-		row := []string{shorten(brief.Name, 28), brief.Status.Label(), "", "", "", ""}
-		if brief.Figures != nil {
-			copy(row[2:], []string{words.Number(brief.Critical), words.Number(brief.Warning), words.Number(brief.Pages), heatOf(brief.Google).Text})
-		}
-		rows = append(rows, row)
-	}
-	t.table([]string{"Site", "Status", "Critical", "Warnings", "Pages", "Google"}, rows, 2, 3, 4, 5)
-	t.paragraph(faint, 0, "Google: the share of pages that Googlebot may crawl.")
-	t.line()
-	headline := index.Headline()
-	t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
-	if headline.Detail != "" {
-		t.paragraph(normal, 0, headline.Detail)
-	}
-	t.line("Index: ", t.styled(bold, indexPath))
-	return t.flush()
 }

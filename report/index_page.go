@@ -11,6 +11,7 @@ import (
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
+	"robotaudit/report/view"
 	"robotaudit/templates"
 )
 
@@ -44,9 +45,9 @@ func (p indexPage) Columns() []columnGroup {
 
 func writeIndexHTML(w io.Writer, page indexPage) error {
 	document, err := templates.Page(template.FuncMap{
-		"text":     func(text string) string { return shorten(Plain(text), maxTextRunes) },
-		"date":     date,
-		"heat":     heatOf,
+		"text":     func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
+		"date":     view.Date,
+		"heat":     view.HeatOf,
 		"purposes": agents.AIPurposes,
 		"address":  addressOf,
 		"findings": findingCounts,

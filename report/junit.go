@@ -11,11 +11,13 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
+	"robotaudit/audit/migrate"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
+	"robotaudit/report/view"
 )
 
 type junitSuite struct {
@@ -44,7 +46,9 @@ type junitReason struct {
 	Text    string `xml:",chardata"`
 }
 
-func reasonOf(text string) *junitReason { return &junitReason{Message: Plain(text), Text: Plain(text)} }
+func reasonOf(text string) *junitReason {
+	return &junitReason{Message: words.Plain(text), Text: words.Plain(text)}
+}
 
 // writeJUnit writes a case for each check. Findings of the severity failOn, or worse, fail.
 func writeJUnit(w io.Writer, r *audit.Result, failOn finding.Severity) error {
@@ -55,16 +59,7 @@ func writeJUnit(w io.Writer, r *audit.Result, failOn finding.Severity) error {
 	for _, skipped := range r.NotChecked {
 		suite.add(junitCase{Name: skipped.ID, Skipped: reasonOf("Not checked: " + skipped.Reason + ".")})
 	}
-	for _, f := range r.Accepted {
-		suite.add(junitCase{Name: f.ID, Skipped: reasonOf(acceptedText(f.Acceptance)), Output: findingText(r.Site, f)})
-	}
-	for _, f := range r.Findings {
-		if text := findingText(r.Site, f); f.Severity < failOn {
-			suite.add(junitCase{Name: f.ID, Output: text})
-		} else {
-			suite.add(junitCase{Name: f.ID, Failure: &junitReason{f.Title + ": " + extent(f), f.Severity.String(), text}})
-		}
-	}
+	suite.addFindings(r.Site, r.Findings, r.Accepted, func(f check.Finding) bool { return f.Severity >= failOn })
 	if r.Failed { // or a reader would show green for a site that was never seen
 		suite.add(junitCase{Name: "audit", Error: reasonOf(r.Headline().Text + " " + r.Headline().Detail)})
 	}
@@ -81,6 +76,23 @@ func (s *junitSuite) write(w io.Writer) error {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 	}
 	return err
+}
+
+func (s *junitSuite) addFindings(audited *site.Site, findings, accepted []check.Finding, fails func(check.Finding) bool) {
+	for _, f := range findings {
+		reason := &junitReason{f.Title + ": " + view.Extent(f), f.Severity.String(), findingText(audited, f)}
+		switch {
+		case migrate.InDoubt(f):
+			s.add(junitCase{Name: f.ID, Error: reason})
+		case fails(f):
+			s.add(junitCase{Name: f.ID, Failure: reason})
+		default:
+			s.add(junitCase{Name: f.ID, Output: reason.Text})
+		}
+	}
+	for _, f := range accepted {
+		s.add(junitCase{Name: f.ID, Skipped: reasonOf(acceptedText(f.Acceptance)), Output: findingText(audited, f)})
+	}
 }
 
 func (s *junitSuite) add(c junitCase) {
@@ -111,14 +123,10 @@ func acceptedText(acceptance policy.Acceptance) string {
 // findingText gives enough of a finding to act on in a build log.
 func findingText(s *site.Site, f check.Finding) string {
 	const mostCauses, mostURLs = 10, 5
-	lines := []string{fmt.Sprintf("%s (%s, %s). %s", f.Title, f.Severity, extent(f), f.Explanation)}
+	lines := []string{fmt.Sprintf("%s (%s, %s). %s", f.Title, f.Severity, view.Extent(f), f.Explanation)}
 	for _, cause := range lists.First(f.Causes, mostCauses) {
 		lines = append(lines, "", cause.Summary)
-		shown := 0
-		for subject := range subjectsOf(s, cause) {
-			if shown++; shown > mostURLs {
-				break
-			}
+		for _, subject := range lists.First(subjectsOf(s, cause), mostURLs) {
 			if subject.line != "" {
 				subject.url += " (line " + subject.line + ")"
 			}
@@ -131,7 +139,7 @@ func findingText(s *site.Site, f check.Finding) string {
 	}
 	lines = append(lines, "", "findings.csv has the full list.")
 	for i := range lines {
-		lines[i] = Plain(lines[i])
+		lines[i] = words.Plain(lines[i])
 	}
 	return strings.Join(lines, "\n")
 }

@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"robotaudit/audit/migrate"
+	"robotaudit/matcher/words"
+	"robotaudit/report/tabular"
 )
 
 // The folders, inside a migration's, that hold its two audits.
@@ -20,8 +22,9 @@ const (
 	NewFolder = "new"
 )
 
+// A migration's reports.
 const (
-	migrationHTML    = "migration.html"
+	MigrationFile    = "migration.html"
 	migrationCSV     = "migration.csv"
 	migrationSummary = "migration.json"
 	findingsCSV      = "findings.csv"
@@ -30,17 +33,17 @@ const (
 // WriteMigration puts a migration's reports into a folder.
 func WriteMigration(dir string, r *migrate.Result, brand Brand) error {
 	return replace(dir, []file{
-		{migrationHTML, func(w io.Writer) error { return writeMigrationHTML(w, r, brand) }},
-		{migrationCSV, migrationSheet(r).writeCSV},
-		{findingsCSV, findingsSheet(r.AsAudit()).writeCSV},
+		{MigrationFile, func(w io.Writer) error { return writeMigrationHTML(w, r, brand) }},
+		{migrationCSV, MigrationTable(r).WriteCSV},
+		{findingsCSV, findingsTable(r.New.Site, r.Findings).WriteCSV},
 		{junitFile, migrationSuite(r).write},
-		{migrationSummary, func(w io.Writer) error { return writeJSON(w, migrationRecordOf(r)) }},
+		{migrationSummary, MigrationJSON(r)},
 	})
 }
 
 // RemoveMigration removes an earlier migration's reports from a folder, if it has any.
 func RemoveMigration(dir string) error {
-	for _, name := range []string{migrationSummary, migrationHTML, migrationCSV, junitFile, findingsCSV} {
+	for _, name := range []string{migrationSummary, MigrationFile, migrationCSV, junitFile, findingsCSV} {
 		switch err := os.Remove(filepath.Join(dir, name)); {
 		case name == migrationSummary && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)):
 			return nil // so the others, if they are there, are an audit's
@@ -51,35 +54,23 @@ func RemoveMigration(dir string) error {
 	return nil
 }
 
-// A migrationRecord is migration.json.
-type migrationRecord struct {
-	migrate.Summary
-	Robots *editRecord `json:"robots,omitempty"`
-	Served *editRecord `json:"served,omitempty"`
+// MigrationJSON writes migration.json.
+func MigrationJSON(r *migrate.Result) func(io.Writer) error {
+	return JSON(struct {
+		migrate.Summary
+		Robots *editRecord `json:"robots,omitempty"`
+		Served *editRecord `json:"served,omitempty"`
+	}{r.Summary(), editRecordOf(r.Robots), editRecordOf(r.Served)})
 }
 
-func migrationRecordOf(r *migrate.Result) migrationRecord {
-	record := migrationRecord{Summary: r.Summary()}
-	if r.Robots != nil {
-		record.Robots = new(editRecordOf(r.Robots))
-	}
-	if r.Served != nil {
-		record.Served = new(editRecordOf(r.Served))
-	}
-	return record
-}
-
-func migrationSheet(r *migrate.Result) sheet {
+// MigrationTable is migration.csv.
+func MigrationTable(r *migrate.Result) tabular.Table {
 	header := []string{"url", "target", "outcome", "weight", "reason", "status", "hops", "temporary", "line", "newly_closed_to", "newly_open_to"}
-	return sheet{header: header, rows: func(yield func([]string) bool) {
+	return tabular.Table{Header: header, Rows: func(add tabular.AddRow) {
 		for _, row := range r.Rows {
-			if !yield([]string{
-				row.URL.String(), row.Target.String(), string(row.Outcome), strconv.FormatInt(row.Weight, 10), row.Reason,
-				numberIf(row.Status != 0, int64(row.Status)), strconv.Itoa(row.Hops), strconv.FormatBool(row.Temporary), lineCell(row.Line()),
-				strings.Join(row.ClosedTo, ","), strings.Join(row.OpenedTo, ","),
-			}) {
-				return
-			}
+			add(row.URL.String(), row.Target.String(), string(row.Outcome), strconv.FormatInt(row.Weight, 10), row.Reason,
+				tabular.Positive(row.Status), strconv.Itoa(row.Hops), strconv.FormatBool(row.Temporary), tabular.Positive(row.Line()),
+				strings.Join(row.ClosedTo, ","), strings.Join(row.OpenedTo, ","))
 		}
 	}}
 }
@@ -91,27 +82,13 @@ func migrationSuite(r *migrate.Result) *junitSuite {
 	verdict := junitCase{Name: "verdict"}
 	switch text := strings.Join(slices.Concat([]string{headline.Text, headline.Detail}, r.Reasons), " "); r.Decision {
 	case migrate.Go:
-		verdict.Output = Plain(text)
+		verdict.Output = words.Plain(text)
 	case migrate.NoGo:
 		verdict.Failure = reasonOf(text)
 	case migrate.Unknown:
 		verdict.Error = reasonOf(text)
 	}
 	suite.add(verdict)
-	for _, finding := range r.Findings {
-		c, text := junitCase{Name: finding.ID}, findingText(r.New.Site, finding)
-		switch reason := (&junitReason{finding.Title + ": " + extent(finding), finding.Severity.String(), text}); {
-		case migrate.InDoubt(finding):
-			c.Error = reason
-		case r.Stops(finding):
-			c.Failure = reason
-		default:
-			c.Output = text
-		}
-		suite.add(c)
-	}
-	for _, finding := range r.Accepted {
-		suite.add(junitCase{Name: finding.ID, Skipped: reasonOf("Accepted"), Output: findingText(r.New.Site, finding)})
-	}
+	suite.addFindings(r.New.Site, r.Findings, r.Accepted, r.Stops)
 	return suite
 }

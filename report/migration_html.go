@@ -4,13 +4,13 @@ import (
 	"io"
 	"slices"
 
-	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/migrate"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
+	"robotaudit/report/view"
 	"robotaudit/templates"
 )
 
@@ -27,7 +27,7 @@ type migrationPage struct {
 
 func writeMigrationHTML(w io.Writer, r *migrate.Result, brand Brand) error {
 	// Findings are drawn as in the new site's own report.
-	functions := (&page{Result: r.AsAudit()}).functions()
+	functions := (&page{Result: r.New}).functions()
 	functions["sentence"] = words.Sentence
 	document, err := templates.Page(functions, "migration.html", "report-findings.html")
 	if err != nil {
@@ -37,7 +37,7 @@ func writeMigrationHTML(w io.Writer, r *migrate.Result, brand Brand) error {
 }
 
 // Name is the site, or the two of them.
-func (p migrationPage) Name() string { return migrationName(p.Result) }
+func (p migrationPage) Name() string { return view.MigrationName(p.Result) }
 
 // FirstSteps are the findings that stand in the way, or else the warnings.
 func (p migrationPage) FirstSteps() []check.Finding {
@@ -102,26 +102,20 @@ func (p migrationPage) Troubled() (shown []shownRow) {
 func (p migrationPage) MoreTroubled() int { return max(0, len(troubled(p.Result))-maxTroubledRows) }
 
 // CrawlerGroups are the rows of the table of other crawlers.
-func (p migrationPage) CrawlerGroups() []crawlerGroup { return crawlerGroups(p.Result) }
+func (p migrationPage) CrawlerGroups() []view.CrawlerGroup { return view.CrawlerGroups(p.Result) }
 
 // A shownEdit is the exact difference between two files.
 type shownEdit struct {
 	Sentence      string
 	Before, After string // headings
-	Changes       []shownChange
+	Changes       []view.Effect
 	More          int
 	Notes         []string
 }
 
-type shownChange struct {
-	Verdict                         access.Verdict
-	Examples                        []string
-	Audience, RuleBefore, RuleAfter string
-}
-
 // Edits are the comparisons that could be made.
 func (p migrationPage) Edits() (shown []shownEdit) {
-	sentences := robotsSentences(p.Result)
+	sentences := view.RobotsSentences(p.Result)
 	if p.Robots != nil {
 		shown = append(shown, showEdit(p.Robots, sentences[0], "Today", "At launch"))
 	}
@@ -132,18 +126,9 @@ func (p migrationPage) Edits() (shown []shownEdit) {
 }
 
 func showEdit(edit *whatif.Edit, sentence, before, after string) shownEdit {
-	shown := shownEdit{Sentence: sentence, Before: before, After: after, More: max(0, len(edit.Changes)-maxEditChanges)}
-	for _, change := range lists.First(edit.Changes, maxEditChanges) {
-		examples := []string{change.Example}
-		for _, other := range change.Also {
-			examples = append(examples, other.Example)
-		}
-		shown.Changes = append(shown.Changes, shownChange{
-			access.VerdictOf(change.New), examples, audience(edit, change.Agents), decidedBy(change.Old), decidedBy(change.New),
-		})
+	diff := view.AccountOf(edit, 0)
+	return shownEdit{
+		Sentence: sentence, Before: before, After: after, Changes: lists.First(diff.Changes, maxEditChanges),
+		More: max(0, len(diff.Changes)-maxEditChanges), Notes: lists.First(diff.Notes, maxEditChanges),
 	}
-	for _, note := range lists.First(edit.Notes, maxEditChanges) {
-		shown.Notes = append(shown.Notes, noteSentence(note))
-	}
-	return shown
 }

@@ -1,10 +1,11 @@
-// Package report draws results for people and programs: on a terminal, and as
-// HTML, CSV, JSON, xlsx, JUnit and PDF files. It decides nothing.
+// Package report writes the files of an audit, a migration and an index of sites:
+// HTML, CSV, JSON, xlsx, JUnit and PDF. It decides nothing.
 package report
 
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -53,8 +54,8 @@ func (o Options) Check() error {
 // Write puts an audit's reports into a folder.
 func Write(ctx context.Context, dir string, r *audit.Result, options Options) error {
 	files := []file{{HTMLFile, func(w io.Writer) error { return writeHTML(w, r, options.Brand) }}}
-	for _, sheet := range sheets(r) {
-		files = append(files, file{sheet.name + ".csv", sheet.writeCSV})
+	for _, table := range tables(r) {
+		files = append(files, file{table.Name + ".csv", table.WriteCSV})
 	}
 	if options.XLSX {
 		files = append(files, file{workbookFile, func(w io.Writer) error { return writeWorkbook(w, r, options.Brand, excelize.TotalRows) }})
@@ -63,7 +64,7 @@ func Write(ctx context.Context, dir string, r *audit.Result, options Options) er
 		files = append(files, file{junitFile, func(w io.Writer) error { return writeJUnit(w, r, cmp.Or(options.FailOn, finding.Warning)) }})
 	}
 	// Last, so that a program that waits for it finds the rest in place.
-	files = append(files, file{SummaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary()) }})
+	files = append(files, file{SummaryFile, JSON(r.Summary())})
 	if err := replace(dir, files); err != nil {
 		return err
 	}
@@ -85,4 +86,14 @@ func removeStale(dir string, options Options) error {
 		}
 	}
 	return nil
+}
+
+// JSON returns a function that writes a value as indented JSON.
+func JSON[T any](value T) func(io.Writer) error {
+	return func(w io.Writer) error {
+		out := json.NewEncoder(w)
+		out.SetIndent("", "  ")
+		out.SetEscapeHTML(false)
+		return out.Encode(value)
+	}
 }

@@ -5,155 +5,84 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/xuri/excelize/v2"
 
 	"robotaudit/audit"
+	"robotaudit/matcher/words"
+	"robotaudit/report/tabular"
+	"robotaudit/report/view"
 )
 
-// A workbook is report.xlsx as it is being written. Text goes into cells of
-// the text type, which no spreadsheet runs as a formula.
-type workbook struct {
-	*excelize.File
-	maxRows                int // of one sheet, with its header
-	title, heading, number int // styles
-}
-
 func writeWorkbook(w io.Writer, r *audit.Result, brand Brand, maxRows int) (err error) {
-	book := &workbook{File: excelize.NewFile(), maxRows: maxRows}
+	book, err := tabular.NewWorkbook(maxRows)
 	defer func() { err = errors.Join(err, book.Close()) }()
-	if err := book.addStyles(); err != nil {
+	if err != nil {
 		return err
 	}
 	var notes []string
-	for _, s := range sheets(r) {
-		parts, err := book.addSheet(s)
+	for _, table := range tables(r) {
+		parts, err := book.AddTable(table)
 		if err != nil {
 			return err
 		}
 		if parts > 1 {
-			notes = append(notes, fmt.Sprintf("%q has more rows than a sheet can hold, so it is split over %d sheets. A filter covers one of them.", s.name, parts))
+			notes = append(notes, fmt.Sprintf("%q has more rows than a sheet can hold, so it is split over %d sheets. A filter covers one of them.", table.Name, parts))
 		}
 	}
-	if err := book.addSummary(r, brand, notes); err != nil {
+	if err := addSummary(book, r, brand, notes); err != nil {
 		return err
 	}
 	return book.Write(w)
 }
 
-func (b *workbook) addStyles() error {
-	const withThousands = 3 // Excel's built-in format #,##0
-	var errs [3]error
-	b.title, errs[0] = b.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true, Size: 14}})
-	b.heading, errs[1] = b.NewStyle(&excelize.Style{
-		Font: &excelize.Font{Bold: true}, Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"E8ECF2"}},
-	})
-	b.number, errs[2] = b.NewStyle(&excelize.Style{NumFmt: withThousands})
-	return errors.Join(errs[:]...)
-}
-
-// addSheet writes a table over as many sheets as its rows need, and says how many.
-func (b *workbook) addSheet(s sheet) (parts int, err error) {
-	part, err := b.startPart(s.name, s.header)
-	if err != nil {
-		return 0, err
+// addSummary fills the sheet that the workbook opens on.
+func addSummary(b *tabular.Workbook, r *audit.Result, brand Brand, notes []string) error {
+	const name = "summary"
+	if err := b.SetSheetName(b.GetSheetName(0), name); err != nil {
+		return err
 	}
-	parts = 1
-	cells := make([]any, len(s.header))
-	for row := range s.rows {
-		if part.rows == b.maxRows {
-			if err := b.endPart(part, len(s.header)); err != nil {
-				return 0, err
-			}
-			parts++
-			if part, err = b.startPart(fmt.Sprintf("%s (%d)", s.name, parts), s.header); err != nil {
-				return 0, err
-			}
-		}
-		for i, text := range row {
-			cells[i] = typedCell(text, slices.Contains(s.numeric, s.header[i]))
-		}
-		part.add(0, cells...)
-	}
-	return parts, b.endPart(part, len(s.header))
-}
-
-func typedCell(text string, numeric bool) any {
-	if text == "" {
-		return nil
-	}
-	if numeric {
-		if number, err := strconv.ParseInt(text, 10, 64); err == nil {
-			return number
-		}
-	}
-	return Plain(text)
-}
-
-// A stream adds rows to one sheet, and keeps the first error until flush.
-type stream struct {
-	*excelize.StreamWriter
-	rows int
-	err  error
-}
-
-func (b *workbook) newStream(name string, widths ...float64) (*stream, error) {
-	writer, err := b.NewStreamWriter(name)
-	for i := 0; i < len(widths) && err == nil; i++ {
-		err = writer.SetColWidth(i+1, i+1, widths[i])
-	}
-	return &stream{StreamWriter: writer}, err
-}
-
-// add writes the next row, in a style if that is not 0.
-func (s *stream) add(style int, cells ...any) {
-	if style != 0 {
-		for i, value := range cells {
-			cells[i] = excelize.Cell{StyleID: style, Value: value}
-		}
-	}
-	if s.rows++; s.err == nil {
-		s.err = s.SetRow("A"+strconv.Itoa(s.rows), cells)
-	}
-}
-
-func (s *stream) flush() error { return errors.Join(s.err, s.Flush()) }
-
-func (b *workbook) startPart(name string, header []string) (*stream, error) {
-	if _, err := b.NewSheet(name); err != nil {
-		return nil, err
-	}
-	widths, cells := make([]float64, len(header)), make([]any, len(header))
-	for i, column := range header {
-		widths[i], cells[i] = columnWidth(column), Plain(column)
-	}
-	part, err := b.newStream(name, widths...)
-	if err != nil {
-		return nil, err
-	}
-	part.err = part.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
-	part.add(b.heading, cells...)
-	return part, nil
-}
-
-func (b *workbook) endPart(part *stream, columns int) error {
-	corner, err := excelize.CoordinatesToCellName(columns, part.rows)
+	s, err := b.Fill(name, 58, 26, 12, 12, 12)
 	if err != nil {
 		return err
 	}
-	return errors.Join(b.AutoFilter(part.Sheet, "A1:"+corner, nil), part.flush())
-}
-
-// columnWidth goes by the heading, since a stream needs its widths before its rows.
-func columnWidth(column string) float64 {
-	switch column {
-	case "url", "message":
-		return 64
-	case "robots_url", "found_on", "redirects_to", "canonical", "title", "rule", "agents", "group":
-		return 40
-	case "id", "agent", "operator", "section", "found_in", "directives", "problem":
-		return 24
+	count := func(n int) excelize.Cell { return excelize.Cell{StyleID: b.Number, Value: n} }
+	byline := "Audited on " + view.Date(r.Site.Run.Started.Time)
+	if brand.Name != "" {
+		byline += " by " + brand.Name
 	}
-	return float64(min(max(len(column)+4, 12), 40)) // with room for the filter's button
+	s.Add(b.Title, "robots.txt audit of "+string(r.Site.Home.Name))
+	for _, line := range slices.Concat([]string{byline + ".", r.Headline().Text, r.Headline().Detail}, view.Circumstances(r), notes) {
+		s.Add(0, words.Plain(line))
+	}
+
+	s.Add(0)
+	s.Add(b.Heading, "URLs", "Count")
+	s.Add(0, "Pages", count(r.Counts.Pages))
+	s.Add(0, "Assets", count(r.Counts.Assets))
+	s.Add(0, "Fetched", count(r.Counts.Fetched))
+
+	s.Add(0)
+	s.Add(b.Heading, "Finding", "Id", "Severity", "Count", "Clicks")
+	for _, f := range slices.Concat(r.Findings, r.Accepted) {
+		severity := f.Severity.String()
+		if f.Acceptance.ID != "" {
+			severity = "accepted"
+		}
+		s.Add(0, f.Title, f.ID, severity, count(f.Count), tabular.Cell(tabular.Positive(f.Weight), true))
+	}
+
+	s.Add(0)
+	s.Add(b.Heading, "Pages for each crawler", "Purpose", "Allowed", "Blocked", "Unknown")
+	for i, agent := range r.Site.Agents {
+		tally := r.Agents[i]
+		s.Add(0, agent.Token, agent.Purpose.Label(), count(tally.Allowed), count(tally.Blocked), count(tally.Unknown))
+	}
+
+	s.Add(0)
+	s.Add(b.Heading, "Not checked", "Id", "Why")
+	for _, skipped := range r.NotChecked {
+		s.Add(0, skipped.Title, skipped.ID, skipped.Reason)
+	}
+	return s.End()
 }

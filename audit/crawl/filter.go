@@ -1,7 +1,7 @@
 package crawl
 
 import (
-	"fmt"
+	"errors"
 	"strings"
 
 	"robotaudit/audit/weburl"
@@ -11,9 +11,9 @@ import (
 // A filter is the user's --include and --exclude patterns, written as in robots.txt.
 type filter struct{ include, exclude []matcher.Pattern }
 
-// CheckPatterns reports the first --include or --exclude pattern that cannot be used.
-func CheckPatterns(patterns ...string) error {
-	_, err := parsePatterns(patterns)
+// CheckPattern says what is wrong with an --include or --exclude pattern, if anything.
+func CheckPattern(pattern string) error {
+	_, err := parsePatterns([]string{pattern})
 	return err
 }
 
@@ -33,7 +33,7 @@ func parsePatterns(texts []string) ([]matcher.Pattern, error) {
 		}
 		looksLikeRegexp := strings.Contains(text, `\`) || strings.Contains(text, "/.*")
 		if looksLikeRegexp || !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "*") {
-			return nil, fmt.Errorf("the pattern %q would match nothing: write it as in robots.txt, such as /blog/ or /*?sort=", text)
+			return nil, errors.New("give a pattern as in robots.txt, such as /blog/ or /*?sort=")
 		}
 		patterns = append(patterns, matcher.ParsePattern(matcher.Escape(strings.ReplaceAll(text, " ", "%20"))))
 	}
@@ -49,7 +49,7 @@ func (f filter) admitsAsset(address weburl.URL) bool {
 	return !matcher.MatchesAny(f.exclude, address.Target())
 }
 
-// Matching returns a test for patterns that [CheckPatterns] has passed.
+// Matching returns a test for patterns that [CheckPattern] has passed.
 func Matching(texts []string) func(weburl.URL) bool {
 	patterns, _ := parsePatterns(texts)
 	return func(address weburl.URL) bool { return matcher.MatchesAny(patterns, address.Target()) }

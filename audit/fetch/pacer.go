@@ -1,7 +1,7 @@
 package fetch
 
 import (
-	"errors"
+	"math"
 	"net/http"
 	"strconv"
 	"sync"
@@ -71,7 +71,7 @@ func (p *pacer) send(host *host, request *http.Request) (*http.Response, error) 
 	case err != nil || isCutOff(response):
 		host.failed(started, 0, ErrHostDown)
 	case isOverloaded(response):
-		host.failed(started, retryAfter(response), ErrRateLimited)
+		host.failed(started, RetryAfter(response), ErrRateLimited)
 	default:
 		host.answered(request, time.Since(started))
 	}
@@ -89,11 +89,11 @@ func isCutOff(response *http.Response) bool {
 	return status == http.StatusBadGateway || status == http.StatusGatewayTimeout || status >= 521 && status <= 524 // Cloudflare's own
 }
 
-// retryAfter reads both forms of the header (RFC 9110, section 10.2.3).
-func retryAfter(response *http.Response) time.Duration {
+// RetryAfter reads both forms of the header (RFC 9110, section 10.2.3).
+func RetryAfter(response *http.Response) time.Duration {
 	value := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return time.Duration(seconds) * time.Second
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 { // chat services give fractions
+		return time.Duration(min(seconds, math.MaxUint32) * float64(time.Second))
 	}
 	date, err := http.ParseTime(value)
 	if err != nil {

@@ -39,7 +39,7 @@ func attemptsFor(response *http.Response, err error) int {
 		return 2 // each costs a whole timeout
 	case err != nil:
 		return maxAttempts
-	case challenger(response) != "" || retryAfter(response) > MaxRetryAfter:
+	case challenger(response) != "" || RetryAfter(response) > MaxRetryAfter:
 		return 1
 	case response.StatusCode == http.StatusTooManyRequests:
 		return 2 * maxAttempts // the pacer is finding the rate that the server accepts

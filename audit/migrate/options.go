@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"robotaudit/audit/check"
-	"robotaudit/audit/crawl"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
@@ -35,9 +34,6 @@ type Options struct {
 func (o Options) Check() error {
 	if o.MaxHops < 1 || o.MaxToHome < 0 {
 		return errors.New("--max-hops must be at least 1, and --max-to-home cannot be negative")
-	}
-	if err := crawl.CheckPatterns(o.Exclude...); err != nil {
-		return err
 	}
 	for _, id := range o.Accept {
 		switch outcome := Outcome(id); {

@@ -26,11 +26,10 @@ type Summary struct {
 
 // Summary returns the result in brief.
 func (r *Result) Summary() Summary {
-	audited := r.AsAudit().Summary()
 	summary := Summary{
 		Format: 1, Decision: r.Decision, Reasons: append([]string{}, r.Reasons...), Old: r.Plan.Old, New: r.Plan.New,
 		Total: r.Total, Lost: r.Lost, Outcomes: map[Outcome]Amount{}, Crawlers: append([]CrawlerChange{}, r.Crawlers...),
-		Findings: audited.Findings, Accepted: audited.Accepted, Notes: r.Notes,
+		Findings: audit.Summarise(r.Findings), Accepted: audit.Summarise(r.Accepted), Notes: r.Notes,
 	}
 	if r.Weighted {
 		summary.ClicksAtRisk = new(percent(r.Lost.Clicks, r.Total.Clicks, 4))
@@ -39,11 +38,4 @@ func (r *Result) Summary() Summary {
 		summary.Outcomes[outcome] = r.ByOutcome[outcome]
 	}
 	return summary
-}
-
-// AsAudit returns the new site's audit with the migration's findings in place of its own.
-func (r *Result) AsAudit() *audit.Result {
-	view := *r.New
-	view.Findings, view.Accepted = r.Findings, r.Accepted
-	return &view
 }

@@ -8,6 +8,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/crawl"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
@@ -34,7 +35,7 @@ func AuditIn(t testing.TB, folder, address string, options ...func(*audit.Reques
 			t.Fatal(err)
 		}
 	}
-	target, err := audit.ParseTarget(address, "")
+	target, err := audit.ParseTarget(address, weburl.URL{})
 	must(err)
 	request := audit.Request{Target: target, Crawl: crawl.Options{Say: func(message string) { t.Log(message) }, Progress: func(crawl.Progress) {}}}
 	judging := audit.Judging{Catalogue: agents.Builtin()}

@@ -35,7 +35,7 @@ func TestParseURL(t *testing.T) {
 		"ftp://example.com/":      "",
 		"":                        "",
 	} {
-		if got, err := tester.ParseURL(typed, weburl.Nowhere.Root()); got.Shown() != want || (err != nil) != (want == "") {
+		if got, err := weburl.ParseTypedOn(weburl.Nowhere.Root(), typed); got.Shown() != want || (err != nil) != (want == "") {
 			t.Errorf("%q gives %q, %v; want %q", typed, got.Shown(), err, want)
 		}
 	}

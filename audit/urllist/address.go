@@ -2,10 +2,7 @@ package urllist
 
 import (
 	"errors"
-	"net"
 	"strings"
-
-	"golang.org/x/net/publicsuffix"
 
 	"robotaudit/audit/weburl"
 )
@@ -22,7 +19,7 @@ var (
 // ParseAddress reads a cell: a full URL, one typed with no scheme, or a path.
 func ParseAddress(cell string, base weburl.URL) (weburl.URL, error) {
 	text := unwrap(cell)
-	host := leadingHost(text)
+	host := weburl.LeadingHost(text)
 	var u weburl.URL
 	var err error
 	switch {
@@ -34,12 +31,12 @@ func ParseAddress(cell string, base weburl.URL) (weburl.URL, error) {
 		u, err = weburl.Parse(text)
 	case host != "" && strings.EqualFold(host, base.Origin().Host()):
 		u, err = base.Resolve("//" + strings.TrimPrefix(text, "//"))
-	case isDomain(host):
+	case weburl.IsDomain(host):
 		u, err = weburl.ParseTyped(text)
 	case !strings.HasPrefix(text, "/"):
 		return u, errNoURL
 	case base.IsZero():
-		return u, ErrNeedsBase
+		return u, weburl.ErrNeedsBase
 	default: // not resolved, since to Analytics "//shop" is a path
 		u, err = weburl.Parse(string(base.Origin()) + text)
 	}
@@ -56,7 +53,7 @@ func ParseAddress(cell string, base weburl.URL) (weburl.URL, error) {
 
 func isAddress(cell string, base weburl.URL) bool {
 	_, err := ParseAddress(cell, base)
-	return err == nil || errors.Is(err, ErrNeedsBase) || errors.Is(err, errNotUTF8) && strings.Contains(cell, "/")
+	return err == nil || errors.Is(err, weburl.ErrNeedsBase) || errors.Is(err, errNotUTF8) && strings.Contains(cell, "/")
 }
 
 // unwrap takes off what people type around an address: a bullet, quotation
@@ -70,39 +67,4 @@ func unwrap(cell string) string {
 		cell = strings.TrimRight(inner, `>"'”’“`)
 	}
 	return strings.TrimSpace(cell)
-}
-
-// StartsWithHost reports whether text with no scheme can only be an address,
-// as "example.com/a" and "localhost:8080" are, and "index.html" is not.
-func StartsWithHost(text string) bool {
-	host := leadingHost(text)
-	name := weburl.Origin("https://" + host).Hostname()
-	return isDomain(host) || name == "localhost" || net.ParseIP(name) != nil
-}
-
-// leadingHost returns the text that would be the host if a scheme were added.
-func leadingHost(text string) string {
-	text = strings.TrimPrefix(text, "//")
-	if end := strings.IndexAny(text, "/?#"); end >= 0 {
-		return text[:end]
-	}
-	return text
-}
-
-// isDomain tells "example.com" from "index.html", "7.4" and other text.
-func isDomain(host string) bool {
-	if name, _, err := net.SplitHostPort(host); err == nil {
-		host = name
-	}
-	dot := strings.LastIndexByte(host, '.')
-	if dot < 1 || strings.ContainsAny(host, " @,;:") {
-		return false
-	}
-	ending := strings.ToLower(host[dot+1:])
-	switch ending {
-	case "test", "local", "localhost", "internal", "example": // reserved, so sites in development have them
-		return true
-	}
-	_, listed := publicsuffix.PublicSuffix(ending)
-	return listed
 }

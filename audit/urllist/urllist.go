@@ -19,11 +19,10 @@ const NoWeights = "none"
 
 // Errors that a caller can follow with a hint about its own flags.
 var (
-	ErrNeedsBase = errors.New("a path with no site")
-	ErrNoURLs    = errors.New("no URLs found")
-	ErrColumn    = errors.New("no such column")
-	ErrWeight    = errors.New("not a clear whole number")
-	ErrIndex     = errors.New("a sitemap index lists other sitemaps, not pages")
+	ErrNoURLs = errors.New("no URLs found")
+	ErrColumn = errors.New("no such column")
+	ErrWeight = errors.New("not a clear whole number")
+	ErrIndex  = errors.New("a sitemap index lists other sitemaps, not pages")
 )
 
 // Options say how to read a list. A column is given by its heading or by its
@@ -129,7 +128,7 @@ type rowReader struct {
 func (r *rowReader) readRow(row table.Row) error {
 	cell, account := row.Cell(r.url), &r.list.Account
 	u, err := ParseAddress(cell, r.base)
-	if errors.Is(err, ErrNeedsBase) {
+	if errors.Is(err, weburl.ErrNeedsBase) {
 		return fmt.Errorf("%.100q is %w", cell, err)
 	}
 	if isComment := err != nil && strings.HasPrefix(row.Cells[0], "#"); isComment || r.isHeading(row) {

@@ -172,7 +172,7 @@ func TestRefusals(t *testing.T) {
 		{"", onSite, ErrNoURLs, ""},
 		{"Top queries,Clicks\noak table,3", onSite, ErrNoURLs, ""},
 		{"<urlset></urlset>", onSite, ErrNoURLs, ""},
-		{site + "/a\n/b", Options{}, ErrNeedsBase, `row 2: "/b"`},
+		{site + "/a\n/b", Options{}, weburl.ErrNeedsBase, `row 2: "/b"`},
 		{"URL,N\n/a,1", Options{URLColumn: "Page"}, ErrColumn, `"Page"`},
 		{"URL,N\n/a,1", Options{WeightColumn: "Hits"}, ErrColumn, `["URL" "N"]`},
 		{"URL,Clicks\n/a,1\n/b,7.4", onSite, ErrWeight, `row 3: in column "Clicks", "7.4"`},

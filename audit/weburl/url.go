@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
@@ -31,25 +30,6 @@ type URL struct{ text string }
 
 // Parse reads an absolute URL.
 func Parse(text string) (URL, error) { return URL{}.Resolve(text) }
-
-// ParseTyped reads an address as a person types it, where "example.com/a"
-// means https.
-func ParseTyped(text string) (URL, error) {
-	if text = strings.TrimSpace(text); HasScheme(text) {
-		return Parse(text)
-	}
-	host, _, _ := strings.Cut(strings.TrimPrefix(text, "//"), "/")
-	if host == "" || strings.HasSuffix(host, ":") || strings.HasPrefix(host, ".") {
-		return URL{}, ErrInvalid
-	}
-	return Parse("https://" + strings.TrimPrefix(text, "//"))
-}
-
-// HasScheme reports whether typed text starts with a scheme and "://".
-func HasScheme(text string) bool {
-	scheme, _, found := strings.Cut(strings.TrimSpace(text), "://")
-	return found && scheme != "" && !strings.ContainsFunc(scheme, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) })
-}
 
 // Restore turns text that came from [URL.String] back into a URL, unparsed.
 func Restore(text string) URL { return URL{text} }

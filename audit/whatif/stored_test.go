@@ -31,7 +31,7 @@ func TestStoredGivesTheRowsOfTheAudit(t *testing.T) {
 		"/orphan":      `<link rel="canonical" href="/canonical"><link rel="alternate" hreflang="de" href="` + other + `/de">`,
 	})
 	home := weburl.Origin(server.URL)
-	target, err := audit.ParseTarget(server.URL, "")
+	target, err := audit.ParseTarget(server.URL, weburl.URL{})
 	must(err)
 	visit, err := audit.Contact(t.Context(), audit.Request{Target: target, Crawl: crawl.Options{
 		Say: func(string) {}, Progress: func(crawl.Progress) {},

@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"robotaudit/cmd/internal/exit"
+	"robotaudit/audit"
 	"robotaudit/matcher/agents"
-	"robotaudit/report"
+	"robotaudit/report/term"
 )
 
 func agentsCommand(c *console) *cobra.Command {
-	var format report.Format
-	var list string
+	var format term.Format
+	var flags siteFlags
 	command := &cobra.Command{
 		Use:   "agents [TOKEN|PURPOSE...]",
 		Short: "List the known crawlers, and what blocking each does",
@@ -21,14 +21,15 @@ func agentsCommand(c *console) *cobra.Command {
   robotaudit agents ai-training
   robotaudit agents Google-Extended`,
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			chosen, err := catalogued(c.catalogue, strings.Trim(list+","+strings.Join(arguments, ","), ","))
+			chosen, err := catalogued(c.catalogue, strings.Join(append(flags.given["agents"], arguments...), ","))
 			if err != nil {
-				return err
+				return audit.BadInput(err)
 			}
-			return exit.Failed(c.screen().Agents(chosen, format))
+			return c.screen().Agents(chosen, format)
 		},
 	}
-	agentsFlag(command.Flags(), &list, "the whole catalogue")
+	flags = siteFlagsOf(command)
+	flags.addWithDefault("agents", "the whole catalogue")
 	formatFlag(command.Flags(), &format)
 	return command
 }

@@ -12,7 +12,6 @@ import (
 	"robotaudit/audit/crawl"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/words"
-	"robotaudit/report"
 )
 
 // A board shows many audits at once: a line as each ends and, on a terminal,
@@ -36,7 +35,7 @@ func (c *console) newBoard(sites int) *board {
 	return &board{messages: bars, bars: bars, sites: sites}
 }
 
-func (b *board) say(message string) { fmt.Fprintln(b.messages, "robotaudit:", report.Plain(message)) }
+func (b *board) say(message string) { fmt.Fprintln(b.messages, "robotaudit:", words.Plain(message)) }
 
 func (b *board) watch(name string) (job.Console, func(audit.Brief)) {
 	state := func(s decor.Statistics) string {

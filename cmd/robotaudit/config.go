@@ -1,11 +1,11 @@
 package main
 
 import (
-	"errors"
 	"os"
 
 	"github.com/spf13/pflag"
 
+	"robotaudit/audit"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
@@ -28,9 +28,17 @@ func (c *configured) load(known agents.Catalogue) (err error) {
 	if c.file != "" {
 		c.Config, err = config.Load(c.file, known)
 	} else if c.site != "" {
-		err = errors.New("--site picks a site of a configuration: give that with --config")
+		err = audit.BadInputf("--site picks a site of a configuration: give that with --config")
 	}
 	return err
+}
+
+// require loads a file that the command cannot do without.
+func (c *configured) require(known agents.Catalogue) error {
+	if c.file == "" {
+		return audit.BadInputf("say which sites: give a configuration with --config FILE")
+	}
+	return c.load(known)
 }
 
 // expectations returns the policy and accepted findings of the site that
@@ -49,7 +57,7 @@ func (c *configured) policy(known agents.Catalogue) ([]generate.Statement, error
 	}
 	options, err := c.expectations(weburl.URL{}, "")
 	if err == nil && options.Statements == nil {
-		err = errors.New(c.file + ` states no policy for the site: add "policy:" under it or under "defaults"`)
+		err = audit.BadInputf(`%s states no policy for the site: add "policy:" under it or under "defaults"`, c.file)
 	}
 	return options.ForGenerator(), err
 }

@@ -1,19 +1,20 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/term"
+	xterm "golang.org/x/term"
 
+	"robotaudit/audit"
 	"robotaudit/audit/crawl"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
-	"robotaudit/report"
+	"robotaudit/report/term"
 )
 
 // A console is the command's streams. Results go to stdout. Messages go to
@@ -21,6 +22,7 @@ import (
 type console struct {
 	stdin, stdout, stderr *os.File
 	catalogue             agents.Catalogue
+	running               bool // the command line was accepted
 	quiet                 bool
 
 	mu      sync.Mutex
@@ -29,18 +31,18 @@ type console struct {
 
 // width returns the width of a terminal, or 0 for anything else.
 func width(stream *os.File) int {
-	columns, _, err := term.GetSize(int(stream.Fd()))
+	columns, _, err := xterm.GetSize(int(stream.Fd()))
 	if err != nil || os.Getenv("TERM") == "dumb" {
 		return 0
 	}
 	return columns
 }
 
-func (c *console) screen() report.Screen { return screenOn(c.stdout) }
+func (c *console) screen() term.Screen { return screenOn(c.stdout) }
 
-func screenOn(stream *os.File) report.Screen {
+func screenOn(stream *os.File) term.Screen {
 	columns := width(stream)
-	return report.Screen{Out: stream, Width: columns, Colour: columns > 0 && os.Getenv("NO_COLOR") == ""}
+	return term.Screen{Out: stream, Width: columns, Colour: columns > 0 && os.Getenv("NO_COLOR") == ""}
 }
 
 func (c *console) forJob() job.Console {
@@ -60,14 +62,17 @@ func (c *console) say(message string) {
 
 // complain prints an error on one line, if it has anything to say.
 func (c *console) complain(err error) {
+	if errors.Is(err, audit.ErrNeedsBaseURL) {
+		err = fmt.Errorf("%w, with --base-url https://example.com", err)
+	}
 	if err != nil && err.Error() != "" {
-		c.print(strings.Join(strings.Fields(err.Error()), " "))
+		c.print(job.Explain(err))
 	}
 }
 
 func (c *console) print(message string) {
 	c.status("")
-	fmt.Fprintln(c.stderr, "robotaudit:", report.Plain(message))
+	fmt.Fprintln(c.stderr, "robotaudit:", words.Plain(message))
 }
 
 // status replaces the progress line, which only a terminal gets. "" clears it.
@@ -75,7 +80,7 @@ func (c *console) status(line string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if columns := width(c.stderr); columns > 0 && !c.quiet && (line != "" || c.showing) {
-		fmt.Fprintf(c.stderr, "\r%.*s\x1b[K", columns-1, report.Plain(line))
+		fmt.Fprintf(c.stderr, "\r%.*s\x1b[K", columns-1, words.Plain(line))
 		c.showing = line != ""
 	}
 }

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -10,24 +10,23 @@ import (
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
-	"robotaudit/cmd/internal/exit"
-	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
-	"robotaudit/report"
+	"robotaudit/report/term"
 	"robotaudit/store"
 )
 
 type diffFlags struct {
-	site, agents, baseURL string
-	list                  input.List
-	connection            input.Connection
-	format                report.Format
+	siteFlags
+	site    settings.Site
+	audited string // the folder of an audit
+	format  term.Format
 }
 
 func diffCommand(c *console) *cobra.Command {
-	var f diffFlags
+	f := diffFlags{site: settings.New(c.catalogue)}
 	command := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Say what an edit to robots.txt does, for every URL and crawler",
@@ -47,40 +46,39 @@ Exits with 1 if any verdict differs, and with 3 if that could not be decided.`,
 			}
 			c.sayCaveats(edit.Old, edit.New)
 			if err := c.screen().Diff(edit, f.format); err != nil {
-				return exit.Failed(err)
+				return err
 			}
-			return exit.Silently(map[compare.Outcome]int{compare.Different: exit.No, compare.Undecided: exit.Unknown}[edit.Outcome])
+			return answer(map[compare.Outcome]job.Answer{compare.Different: job.ActionNeeded, compare.Undecided: job.Unknown}[edit.Outcome])
 		},
 	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&f.site, "site", "", "count the URLs of the audit in this `DIR`")
-	listFlags(flags, &f.list)
-	flags.StringVar(&f.baseURL, "base-url", "", "the `URL` of the site that bare paths in --urls are on")
-	agentsFlag(flags, &f.agents, "every crawler, named or not")
-	formatFlag(flags, &f.format)
-	accessFlags(flags, &f.connection)
-	loginForFlag(flags, &f.connection)
+	f.siteFlags = siteFlagsOf(command)
+	f.StringVar(&f.audited, "site", "", "count the URLs of the audit in this `DIR`")
+	f.addList()
+	f.addAs("base-url", "the `URL` of the site that bare paths in --urls are on")
+	f.addWithDefault("agents", "every crawler, named or not")
+	formatFlag(f.FlagSet, &f.format)
+	f.addAccess()
+	f.addLoginFor(&f.site)
 	return command
 }
 
 func (f *diffFlags) run(ctx context.Context, c *console, before, after string) (*whatif.Edit, error) {
-	err := input.OneStdin(before, after, f.list.File)
-	if err != nil {
+	err := f.read(&f.site)
+	if err = cmp.Or(err, settings.OneStdin(before, after, f.site.List.File)); err != nil {
 		return nil, err
 	}
 	var only []agents.Agent
-	if f.agents != "" {
-		if only, err = job.ChooseAgents(c.catalogue, f.agents, c.say); err != nil {
+	if f.site.Agents != nil {
+		if only, err = f.site.ChooseAgents(c.say); err != nil {
 			return nil, err
 		}
 	}
-	files, err := f.connection.Robots(ctx, c.stdin, before, after)
+	files, err := f.site.Connection.Robots(ctx, c.stdin, before, after)
 	if err != nil {
 		return nil, err
 	}
 	edit := whatif.Compare(c.catalogue, files[0], files[1], only)
-	if f.site != "" || f.list.File != "" {
+	if f.audited != "" || f.site.List.File != "" {
 		list, err := f.realURLs(ctx, c)
 		if err != nil {
 			return nil, err
@@ -92,16 +90,12 @@ func (f *diffFlags) run(ctx context.Context, c *console, before, after string) (
 
 func (f *diffFlags) realURLs(ctx context.Context, c *console) (list urllist.List, err error) {
 	switch {
-	case f.site != "" && f.list.File != "":
-		return list, errors.New("give --site or --urls, not both; an audit made with --urls holds its clicks already")
-	case f.site != "":
-		return storedURLs(ctx, c, f.site)
+	case f.audited != "" && f.site.List.File != "":
+		return list, audit.BadInputf("give --site or --urls, not both; an audit made with --urls holds its clicks already")
+	case f.audited != "":
+		return storedURLs(ctx, c, f.audited)
 	}
-	base, err := input.Base(f.baseURL, weburl.Nowhere.Root())
-	if err != nil {
-		return list, err
-	}
-	list, err = c.readList(f.list, base)
+	list, err = f.site.List.Read(c.stdin, cmp.Or(f.site.BaseURL, weburl.Nowhere.Root()), c.say)
 	c.sayIfMixed(list)
 	return list, err
 }
@@ -116,5 +110,5 @@ func storedURLs(ctx context.Context, c *console, dir string) (urllist.List, erro
 		c.say("the latest audit in " + dir + " is not complete, so the site may have more URLs than are counted")
 	}
 	list, err := whatif.Stored(ctx, stored.DB, stored.Run)
-	return list, exit.Failed(err)
+	return list, err
 }

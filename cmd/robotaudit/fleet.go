@@ -3,16 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/fleet"
 	"robotaudit/cmd/internal/fleet/shelf"
-	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
 
@@ -49,13 +48,6 @@ func withFleet(ctx context.Context, use func(*fleet.Fleet) error) error {
 	return use(queue)
 }
 
-func (c *configured) loadForFleet(known agents.Catalogue) error {
-	if c.file == "" {
-		return errors.New("say which sites: give a configuration with --config FILE")
-	}
-	return c.load(known)
-}
-
 func submitCommand(c *console) *cobra.Command {
 	var file configured
 	var check, accept bool
@@ -72,7 +64,7 @@ the workers read them from their own environment.`,
 		Args: takes(0, 0, "no arguments: list the sites in the file that --config names"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			if slice < fleet.MinSlice {
-				return fmt.Errorf("--slice must be at least %s", fleet.MinSlice)
+				return audit.BadInputf("--slice must be at least %s", fleet.MinSlice)
 			}
 			task := fleet.Audit
 			if check {
@@ -94,7 +86,6 @@ the workers read them from their own environment.`,
 		},
 	}
 	flags := command.Flags()
-	flags.SortFlags = false
 	file.addFlags(flags, "the configuration `FILE` that lists the sites")
 	flags.BoolVar(&check, "monitor", false, "queue monitor checks, not audits")
 	flags.BoolVar(&accept, "accept", false, "make what the last check saw of one site its new normal")
@@ -105,7 +96,7 @@ the workers read them from their own environment.`,
 }
 
 func (c *console) batch(file configured, task fleet.Task) (*fleet.Batch, error) {
-	if err := file.loadForFleet(c.catalogue); err != nil {
+	if err := file.require(c.catalogue); err != nil {
 		return nil, err
 	}
 	for _, note := range file.Notes {
@@ -114,7 +105,8 @@ func (c *console) batch(file configured, task fleet.Task) (*fleet.Batch, error) 
 	if task == fleet.Monitor && cmp.Or(file.Heartbeat, file.MetricsFile, file.DigestEvery) != (config.Value{}) {
 		c.say("a fleet does not use heartbeat, metrics_file or digest_every: watch it with fleet status")
 	}
-	return fleet.NewBatch(file.Config, task, file.site)
+	batch, err := fleet.NewBatch(file.Config, task, file.site)
+	return batch, audit.BadInput(err)
 }
 
 func submitted(task fleet.Task, queued, skipped int) string {
@@ -137,7 +129,7 @@ another worker to go on with.`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			if worker.Parallel < 1 || worker.Parallel > config.MaxParallel {
-				return fmt.Errorf("--parallel must be from 1 to %d", config.MaxParallel)
+				return audit.BadInputf("--parallel must be from 1 to %d", config.MaxParallel)
 			}
 			return withFleet(command.Context(), func(queue *fleet.Fleet) (err error) {
 				worker.Fleet = queue

@@ -5,21 +5,25 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/fleet"
 	"robotaudit/cmd/internal/fleet/shelf"
 	"robotaudit/matcher/words"
 	"robotaudit/report"
+	"robotaudit/report/tabular"
+	"robotaudit/report/term"
 )
 
 // fleetResults is what status and collect share.
 type fleetResults struct {
 	*console
 	wait   bool
-	format report.Format
+	format term.Format
 }
 
 func (r *fleetResults) addFlags(command *cobra.Command) {
@@ -55,11 +59,11 @@ failed.`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			return r.read(command.Context(), func(queue *fleet.Fleet) error {
-				jobs, code, err := queue.Status(command.Context())
+				jobs, worst, err := queue.Status(command.Context())
 				if err != nil {
 					return err
 				}
-				return cmp.Or(exit.Failed(c.screen().Jobs(jobs, r.format)), exit.Silently(code))
+				return cmp.Or(r.showJobs(jobs), answer(worst))
 			})
 		},
 	}
@@ -67,10 +71,51 @@ failed.`,
 	return command
 }
 
+func (r *fleetResults) showJobs(jobs []fleet.Job) error {
+	record := struct {
+		Format int         `json:"format"`
+		Jobs   []fleet.Job `json:"jobs"`
+	}{1, append([]fleet.Job{}, jobs...)}
+	table := tabular.Table{Header: []string{"site", "task", "state", "submitted", "fetched", "note"}, Rows: func(add tabular.AddRow) {
+		for _, j := range jobs {
+			add(j.Site, j.Task, string(j.State), j.Submitted.Format(time.RFC3339), strconv.Itoa(j.Fetched), j.Note)
+		}
+	}}
+	var notes []string
+	for _, j := range jobs {
+		text := j.Site + ": " + j.Task + " " + string(j.State)
+		if j.Fetched > 0 {
+			text += ", " + words.Count(j.Fetched, "URL") + " fetched"
+		}
+		if j.Note != "" || j.State == fleet.JobFailed || j.State != fleet.JobDone && j.Fetched > 0 {
+			notes = append(notes, text+". "+j.Note)
+		}
+	}
+	return r.screen().Jobs(r.format, report.JSON(record), table, countJobs(jobs), notes)
+}
+
+func countJobs(jobs []fleet.Job) (rows [][]string) {
+	var tasks []string
+	counts := map[fleet.Job]int{}
+	for _, j := range jobs {
+		tasks = append(tasks, j.Task)
+		counts[fleet.Job{Task: j.Task, State: j.State}]++
+	}
+	for _, task := range slices.Compact(tasks) {
+		row := []string{task}
+		for _, state := range []fleet.JobState{fleet.JobWaiting, fleet.JobRunning, fleet.JobDone, fleet.JobFailed} {
+			row = append(row, words.Number(counts[fleet.Job{Task: task, State: state}]))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 func collectCommand(c *console) *cobra.Command {
 	r := &fleetResults{console: c}
 	var file configured
-	collection := fleet.Collection{Catalogue: c.catalogue}
+	var collection fleet.Collection
+	var out string
 	command := &cobra.Command{
 		Use:   "collect --config FILE",
 		Short: "Fetch the reports, and write the index",
@@ -81,43 +126,40 @@ audit --config does. A site whose audit has not ended is listed as not checked.`
 		Args: takes(0, 0, "no arguments: list the sites in the file that --config names"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
-			if err := describeCollection(ctx, &collection, file); err != nil {
+			if err := c.describeCollection(ctx, &collection, file, out); err != nil {
 				return err
 			}
 			return r.read(ctx, func(queue *fleet.Fleet) error {
-				index, code, err := queue.Collect(ctx, collection)
+				index, worst, err := queue.Collect(ctx, collection)
 				if err != nil {
 					return err
 				}
-				return c.showIndex(index, r.format, filepath.Join(collection.Out, report.IndexFile), code)
+				return c.showIndex(index, r.format, filepath.Join(collection.Out, report.IndexFile), worst)
 			})
 		},
 	}
 	flags := command.Flags()
-	flags.SortFlags = false
 	flags.StringVar(&file.file, "config", "", "the configuration `FILE` that lists the sites")
-	flags.StringVar(&collection.Out, "out", "", "the `DIR` for the index and the sites' folders, in place of the file's")
+	flags.StringVar(&out, "out", "", "the `DIR` for the index and the sites' folders, in place of the file's")
 	flags.BoolVar(&collection.Databases, "databases", false, "fetch each audit.db too, replacing any that is there")
 	r.addFlags(command)
 	flags.BoolVar(&c.quiet, "quiet", false, "print only errors, and what --format json or csv asks for")
 	return command
 }
 
-func describeCollection(ctx context.Context, c *fleet.Collection, file configured) (err error) {
-	if err := file.loadForFleet(c.Catalogue); err != nil {
+func (c *console) describeCollection(ctx context.Context, collection *fleet.Collection, file configured, out string) (err error) {
+	if err := file.require(c.catalogue); err != nil {
 		return err
 	}
-	if c.Sites, err = fleet.Sites(file.Config); err != nil {
-		return err
-	}
+	named, namesErr := fleet.Sites(file.Config)
 	sites, err := file.Expand(os.Getenv)
-	if err != nil {
+	brand, brandErr := file.ExpandBrand(os.Getenv, "", "", "")
+	if err := cmp.Or(namesErr, err, brandErr); err != nil {
 		return err
 	}
-	c.Out = cmp.Or(c.Out, sites.Out)
-	if c.Brand, err = file.ExpandBrand(os.Getenv, "", "", ""); err != nil {
-		return err
-	}
-	c.Shelf, err = shelf.Open(ctx, os.Getenv)
+	sites.Entries, sites.Notes = named, nil
+	sites.Place(cmp.Or(out, sites.Out), brand)
+	collection.Portfolio = sites
+	collection.Shelf, err = shelf.Open(ctx, os.Getenv)
 	return err
 }

@@ -14,17 +14,17 @@ import (
 	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
+	"robotaudit/audit"
 	"robotaudit/audit/robotsfile"
-	"robotaudit/cmd/internal/exit"
-	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/generate"
 )
 
 type generateFlags struct {
-	plan       generate.Plan
-	from, out  string
-	config     configured
-	connection input.Connection
+	plan      generate.Plan
+	from, out string
+	config    configured
+	access    siteFlags
 }
 
 func generateCommand(c *console) *cobra.Command {
@@ -51,7 +51,6 @@ between.`,
 		},
 	}
 	flags := command.Flags()
-	flags.SortFlags = false
 	flags.StringVar(&f.from, "from", "", "edit this `FILE`, URL or - in place of starting afresh")
 	flags.StringVar(&f.out, "out", "", "write to this `FILE`, which may be the one in --from")
 	f.config.addFlags(flags, "satisfy the policy in this configuration `FILE`")
@@ -59,7 +58,8 @@ between.`,
 	groupFlags(flags, &f.plan)
 	policy.add(flags)
 	signalFlags(flags, &f.plan.Signals)
-	accessFlags(flags, &f.connection)
+	f.access = siteFlagsOf(command)
+	f.access.addAccess()
 	return command
 }
 
@@ -74,17 +74,17 @@ func (f *generateFlags) run(ctx context.Context, c *console) error {
 	}
 	result, err := f.edit(c, existing, policy)
 	if err != nil {
-		return err
+		return audit.BadInput(err)
 	}
-	if f.out == "" || f.out == input.Stdin {
+	if f.out == "" || f.out == settings.Stdin {
 		_, err = io.WriteString(c.stdout, result.Text)
 	} else if err = replaceFile(f.out, result.Text); err == nil {
 		c.say("wrote " + f.out)
 	}
 	if err != nil {
-		return exit.Failed(err)
+		return err
 	}
-	return exit.Failed(screenOn(c.stderr).Warnings(cmp.Or(f.out, "robots.txt"), result.Warnings))
+	return screenOn(c.stderr).Warnings(cmp.Or(f.out, "robots.txt"), result.Warnings)
 }
 
 // edit carries out the flags and a configuration's policy, which wins where they disagree.
@@ -106,13 +106,17 @@ func (f *generateFlags) existing(ctx context.Context, c *console) ([]byte, error
 	if f.from == "" {
 		return nil, nil
 	}
-	files, err := f.connection.Robots(ctx, c.stdin, f.from)
+	var site settings.Site
+	if err := f.access.read(&site); err != nil {
+		return nil, err
+	}
+	files, err := site.Connection.Robots(ctx, c.stdin, f.from)
 	if err != nil {
 		return nil, err
 	}
 	switch file := files[0]; {
 	case robotsfile.Forbidden(file.Robots): // a new file would drop the rules of the real one
-		return nil, exit.Failed(fmt.Errorf("cannot read %s: %s; give a login, or a copy of the file", file.Name, file.Robots.Detail))
+		return nil, fmt.Errorf("cannot read %s: %s; give a login, or a copy of the file", file.Name, file.Robots.Detail)
 	case len(file.Robots.Body) == 0:
 		c.say(file.Name + " is empty or missing, so this is a new file")
 	}

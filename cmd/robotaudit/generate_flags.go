@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/generate"
 )
 
@@ -19,7 +19,7 @@ func ruleFlags(flags *pflag.FlagSet, plan *generate.Plan) {
 	flags.StringArrayVar(&plan.Block, "block", nil, "shut these `AGENTS` out of the whole site")
 	flags.StringArrayVar(&plan.Sitemaps, "sitemap", nil, "a sitemap's full `URL`")
 	flags.Func("crawl-delay", "ask crawlers to wait this many `SECONDS` between requests", func(value string) (err error) {
-		plan.CrawlDelay, err = input.Delay(value)
+		plan.CrawlDelay, err = settings.Delay(value)
 		return err
 	})
 }
@@ -44,7 +44,7 @@ func groupFlags(flags *pflag.FlagSet, plan *generate.Plan) {
 		return nil
 	})
 	add("crawl-delay-for", "a delay for some crawlers, as `AGENTS=SECONDS`", func(group *generate.Group, seconds string) (err error) {
-		group.CrawlDelay, err = input.Delay(seconds)
+		group.CrawlDelay, err = settings.Delay(seconds)
 		return err
 	})
 }

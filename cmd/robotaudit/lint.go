@@ -4,16 +4,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"robotaudit/audit/robotsfile"
-	"robotaudit/cmd/internal/exit"
-	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/finding"
-	"robotaudit/report"
+	"robotaudit/report/term"
 )
 
 func lintCommand(c *console) *cobra.Command {
-	var connection input.Connection
-	var format report.Format
-	failOn := finding.Critical
+	var flags siteFlags
+	var format term.Format
+	site := settings.New(c.catalogue)
+	site.Report.FailOn = finding.Critical
 	command := &cobra.Command{
 		Use:   "lint FILE|URL",
 		Short: "Find the mistakes in a robots.txt",
@@ -25,27 +26,29 @@ Exits with 1 on a finding at --fail-on, and with 3 if the file is unreachable.`,
   robotaudit lint example.com --fail-on warning`,
 		Args: takes(1, 1, "one robots.txt: a file, a URL or -"),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			files, err := connection.Robots(command.Context(), c.stdin, arguments[0])
+			if err := flags.read(&site); err != nil {
+				return err
+			}
+			files, err := site.Connection.Robots(command.Context(), c.stdin, arguments[0])
 			if err != nil {
 				return err
 			}
 			file, findings := files[0], files[0].Lint(c.catalogue)
-			if answer := file.Answer(); answer != "" && !robotsfile.Forbidden(file.Robots) { // that one is a finding
-				c.say(file.Name + ": " + answer)
+			if served := file.Answer(); served != "" && !robotsfile.Forbidden(file.Robots) { // that one is a finding
+				c.say(file.Name + ": " + served)
 			}
 			if err := c.screen().Lint(file, findings, format); err != nil {
-				return exit.Failed(err)
+				return err
 			}
-			if failOn != 0 && len(findings) > 0 && findings[0].Severity >= failOn {
-				return exit.Silently(exit.No)
+			if failOn := site.Report.FailOn; failOn != 0 && len(findings) > 0 && findings[0].Severity >= failOn {
+				return answer(job.ActionNeeded)
 			}
 			return nil
 		},
 	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	failOnFlag(flags, &failOn, failOn.String())
-	formatFlag(flags, &format)
-	accessFlags(flags, &connection)
+	flags = siteFlagsOf(command)
+	flags.addWithDefault("fail-on", "critical")
+	formatFlag(flags.FlagSet, &format)
+	flags.addAccess()
 	return command
 }

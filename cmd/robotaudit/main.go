@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"robotaudit/cmd/internal/exit"
+	"robotaudit/audit"
 	"robotaudit/matcher/agents"
 )
 
@@ -26,9 +26,12 @@ func main() {
 	console := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, catalogue: agents.Builtin()}
 	ballast := tuneCollector()
 	err := newRoot(console).ExecuteContext(ctx)
+	if !console.running { // cobra refused the command line
+		err = audit.BadInput(err)
+	}
 	runtime.KeepAlive(ballast)
 	console.complain(err)
-	os.Exit(exit.Code(err))
+	os.Exit(exitCode(err))
 }
 
 func newRoot(c *console) *cobra.Command {
@@ -63,5 +66,20 @@ Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
 		fleetCommand(c),
 		manualCommand(),
 	)
+	finish(root, c)
 	return root
+}
+
+// finish gives a command and those below it what all have in common.
+func finish(command *cobra.Command, c *console) {
+	command.Flags().SortFlags = false
+	if run := command.RunE; run != nil {
+		command.RunE = func(command *cobra.Command, arguments []string) error {
+			c.running = true
+			return run(command, arguments)
+		}
+	}
+	for _, child := range command.Commands() {
+		finish(child, c)
+	}
 }

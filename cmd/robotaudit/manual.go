@@ -5,8 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
-
-	"robotaudit/cmd/internal/exit"
 )
 
 // manualCommand is for packagers, so help does not list it.
@@ -19,11 +17,11 @@ func manualCommand() *cobra.Command {
 		Args:    takes(1, 1, "one folder"),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if err := os.MkdirAll(arguments[0], 0o777); err != nil {
-				return exit.Failed(err)
+				return err
 			}
 			root := command.Root()
 			root.DisableAutoGenTag = true
-			return exit.Failed(doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "robotaudit " + root.Version}, arguments[0]))
+			return doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "robotaudit " + root.Version}, arguments[0])
 		},
 	}
 }

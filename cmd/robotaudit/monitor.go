@@ -12,13 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/monitor"
 	"robotaudit/cmd/internal/notify"
-	"robotaudit/cmd/internal/portfolio"
 	"robotaudit/matcher/words"
-	"robotaudit/report"
 )
 
 // monitoring is one use of the monitor command.
@@ -50,7 +49,6 @@ usage or configuration; 3 something could not be checked or sent.`,
 		RunE: func(command *cobra.Command, _ []string) error { return m.run(command.Context()) },
 	}
 	flags := command.Flags()
-	flags.SortFlags = false
 	m.file.addFlags(flags, "the configuration `FILE` that lists the sites")
 	flags.BoolVar(&m.accept, "accept", false, "make what the last check saw of one site its new normal")
 	flags.BoolVar(&m.test, "test", false, "send a test message to every channel, and check nothing")
@@ -62,10 +60,7 @@ usage or configuration; 3 something could not be checked or sent.`,
 }
 
 func (m *monitoring) run(ctx context.Context) (err error) {
-	if m.file.file == "" {
-		return errors.New("monitor needs the sites to check: give a configuration with --config FILE")
-	}
-	if err := m.file.load(m.catalogue); err != nil {
+	if err := m.file.require(m.catalogue); err != nil {
 		return err
 	}
 	if m.settings, err = m.file.ExpandMonitor(os.Getenv); err != nil {
@@ -102,13 +97,13 @@ func (m *monitoring) sites() (config.Portfolio, error) {
 		}
 		sites.Entries = sites.Entries[i : i+1]
 	}
-	for i, entry := range sites.Entries {
-		sites.Entries[i].Settings.Out, sites.Entries[i].Settings.Report.Brand = sites.Dir(entry), brand
+	sites.Place(sites.Out, brand)
+	for i := range sites.Entries {
 		if m.crawl {
-			sites.Entries[i].Watch.CrawlEvery = 0
+			sites.Entries[i].Settings.Monitor.CrawlEvery = 0
 		}
 	}
-	return sites, portfolio.Unusable(sites.Entries)
+	return sites, job.Unusable(sites.Entries)
 }
 
 func (m *monitoring) check(ctx context.Context, sites config.Portfolio) error {
@@ -127,12 +122,12 @@ func (m *monitoring) check(ctx context.Context, sites config.Portfolio) error {
 			m.print(line)
 		}
 	}
-	code := monitor.Code(outcomes)
+	worst := monitor.Answer(outcomes)
 	if err := m.publish(ctx, sites.Out, outcomes); err != nil {
 		m.complain(err)
-		code = cmp.Or(code, exit.Unknown)
+		worst = cmp.Or(worst, job.Unknown)
 	}
-	return exit.Silently(code)
+	return answer(worst)
 }
 
 // publish does what speaks for all the sites, and so is not done for one.
@@ -177,23 +172,23 @@ func (m *monitoring) acceptSite(ctx context.Context, site config.Entry) error {
 	}
 	fmt.Fprintf(m.stdout, "Accepted %s as normal for %s:\n", words.Count(len(accepted), "incident"), site.Name)
 	for _, item := range accepted {
-		fmt.Fprintln(m.stdout, "  "+report.Plain(item.Title))
+		fmt.Fprintln(m.stdout, "  "+words.Plain(item.Title))
 	}
 	return nil
 }
 
 func (m *monitoring) sendTest(ctx context.Context) error {
 	if m.monitor.Channels == nil {
-		return errors.New(m.file.file + ` has no channel to test: add one under "notify"`)
+		return audit.BadInputf(`%s has no channel to test: add one under "notify"`, m.file.file)
 	}
-	code := exit.OK
+	worst := job.AllClear
 	for _, channel := range m.monitor.Channels {
 		if err := channel.Send(ctx, notify.Trial(time.Now())); err != nil {
 			m.complain(err)
-			code = exit.Unknown
+			worst = job.Unknown
 		} else {
 			fmt.Fprintf(m.stdout, "Sent a test message to %s.\n", channel.Name)
 		}
 	}
-	return exit.Silently(code)
+	return answer(worst)
 }

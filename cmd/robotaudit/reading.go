@@ -8,18 +8,9 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
-	"robotaudit/cmd/internal/input"
 )
 
 // What the commands that read files say about them.
-
-func (c *console) readList(from input.List, base weburl.URL) (urllist.List, error) {
-	list, err := from.Read(c.stdin, base)
-	if err == nil {
-		c.say(input.Name(from.File) + ": " + list.Summary())
-	}
-	return list, err
-}
 
 // sayIfMixed points out that a file is about to judge URLs that it cannot all govern.
 func (c *console) sayIfMixed(list urllist.List) {

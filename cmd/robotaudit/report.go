@@ -2,23 +2,28 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"robotaudit/audit"
-	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
-	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/store"
 )
 
+// reporting holds the report command's flags.
+type reporting struct {
+	siteFlags
+	which  store.Filter
+	dir    string
+	config configured
+	out    output
+}
+
 func reportCommand(c *console) *cobra.Command {
-	var agents, robots, dir string
-	var run int64
-	var file configured
-	var out output
+	var r reporting
 	command := &cobra.Command{
 		Use:   "report DIR",
 		Short: "Judge and report a stored audit again, offline",
@@ -29,44 +34,40 @@ write its reports afresh. The site is not contacted.`,
   robotaudit report audits/example.com --config clients.yaml --xlsx --pdf`,
 		Args: takes(1, 1, "one folder that an audit wrote"),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			ctx := command.Context()
-			if err := file.load(c.catalogue); err != nil {
-				return err
-			}
-			options, err := out.reportOptions(file.Config)
-			if err != nil {
-				return err
-			}
-			stored, err := job.OpenStored(ctx, arguments[0], store.Filter{ID: store.RunID(run)})
-			if err != nil {
-				return err
-			}
-			defer stored.Close()
-			judging := audit.Judging{Catalogue: c.catalogue}
-			if judging.Agents, err = job.ChooseAgents(c.catalogue, stored.Agents(agents), c.say); err != nil {
-				return err
-			}
-			if judging.Robots, err = input.StandIn(ctx, robots, c.stdin, fetch.Options{}); err != nil {
-				return err
-			}
-			if judging.Policy, err = file.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil {
-				return err
-			}
-			dir = cmp.Or(dir, stored.Dir)
-			result, err := stored.Report(ctx, dir, judging, options)
-			if err != nil {
-				return err
-			}
-			return out.deliver(c, result, dir)
+			return r.run(command.Context(), c, arguments[0])
 		},
 	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	agentsFlag(flags, &agents, "those of the audit")
-	flags.StringVar(&robots, "robots", "", "a `FILE` that stands in for the site's robots.txt")
-	flags.Int64Var(&run, "run", 0, "the `NUMBER` of an earlier run (default the latest)")
-	flags.StringVar(&dir, "out", "", "write the reports to this `DIR` (default the audit's own)")
-	file.addFlags(flags, "a configuration `FILE`, for the site's policy, its accepted findings and the brand")
-	out.addFlags(flags, c)
+	r.siteFlags = siteFlagsOf(command)
+	r.addWithDefault("agents", "those of the audit")
+	r.add("robots")
+	r.Int64Var((*int64)(&r.which.ID), "run", 0, "the `NUMBER` of an earlier run (default the latest)")
+	r.StringVar(&r.dir, "out", "", "write the reports to this `DIR` (default the audit's own)")
+	r.config.addFlags(r.FlagSet, "a configuration `FILE`, for the site's policy, its accepted findings and the brand")
+	r.add("fail-on", "xlsx", "junit", "pdf")
+	r.out.addFlags(r.FlagSet, c)
 	return command
+}
+
+func (r *reporting) run(ctx context.Context, c *console, dir string) (err error) {
+	stored, err := job.OpenStored(ctx, dir, r.which)
+	if err != nil {
+		return err
+	}
+	defer stored.Close()
+	site := settings.New(c.catalogue)
+	site.Out, site.Agents = cmp.Or(r.dir, stored.Dir), []string{stored.Run.Agents}
+	if err := cmp.Or(r.apply(&site), r.config.load(c.catalogue)); err != nil {
+		return err
+	}
+	if site.Report.Brand, err = r.out.brand(r.config.Config); err != nil {
+		return err
+	}
+	if site.Policy, err = r.config.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil {
+		return err
+	}
+	result, err := stored.Report(ctx, site, c.forJob())
+	if err != nil {
+		return err
+	}
+	return r.out.deliver(c, result, site.Out, site.Report.FailOn)
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"robotaudit/cmd/internal/exit"
-	"robotaudit/cmd/internal/job"
+	"robotaudit/audit"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/cmd/internal/web"
 )
 
@@ -37,9 +37,8 @@ ROBOTAUDIT_PASSWORD. A shared server fetches no private address unless told to.`
 		},
 	}
 	flags := command.Flags()
-	flags.SortFlags = false
 	flags.StringVar(&address, "addr", "127.0.0.1:8080", "listen on this `HOST:PORT`; port 0 picks a free one")
-	flags.StringVar(&options.Out, "out", job.DefaultOut, "the `DIR` that holds a folder for each site")
+	flags.StringVar(&options.Out, "out", settings.DefaultOut, "the `DIR` that holds a folder for each site")
 	flags.StringArrayVar(&options.Hosts, "host", nil, "a host `NAME` that others reach the pages by")
 	flags.BoolVar(&options.AllowPrivate, "allow-private", false, "let a shared server fetch private addresses")
 	return command
@@ -48,28 +47,28 @@ ROBOTAUDIT_PASSWORD. A shared server fetches no private address unless told to.`
 func serve(ctx context.Context, c *console, address string, options web.Options) error {
 	wanted, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
-		return fmt.Errorf("--addr %q is not usable: write it like 127.0.0.1:8080", address)
+		return audit.BadInputf("--addr %q is not usable: write it like 127.0.0.1:8080", address)
 	}
 	options.Address = wanted.IP
 	if err := options.Check(); err != nil {
-		return err
+		return audit.BadInput(err)
 	}
 	if info, err := os.Stat(options.Out); options.Out == "" || err == nil && !info.IsDir() {
-		return fmt.Errorf("--out %q is not a folder: give the one that holds the sites' folders, such as %s", options.Out, job.DefaultOut)
+		return audit.BadInputf("--out %q is not a folder: give the one that holds the sites' folders, such as %s", options.Out, settings.DefaultOut)
 	}
 	listener, err := net.ListenTCP("tcp", wanted)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		err = fmt.Errorf("%s is in use by another program: choose another port with --addr, or port 0 for a free one", address)
 	}
 	if err != nil {
-		return exit.Failed(err)
+		return err
 	}
 	fmt.Fprintln(c.stdout, pagesAt(listener.Addr().(*net.TCPAddr)))
 	c.say("open that address in a browser; Ctrl-C stops")
 	if !wanted.IP.IsLoopback() {
 		c.say("the pages and their password travel unencrypted: outside a network that you trust, put an https proxy in front")
 	}
-	return exit.Failed(web.Serve(ctx, listener, options))
+	return web.Serve(ctx, listener, options)
 }
 
 // pagesAt returns an address that a browser on this machine can open.

@@ -9,25 +9,24 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"robotaudit/audit"
 	"robotaudit/audit/tester"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
-	"robotaudit/cmd/internal/exit"
-	"robotaudit/cmd/internal/input"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
-	"robotaudit/report"
+	"robotaudit/report/term"
 )
 
 type testFlags struct {
-	robots, agents, baseURL string
-	list                    input.List
-	connection              input.Connection
-	format                  report.Format
+	siteFlags
+	site   settings.Site
+	format term.Format
 }
 
 func testCommand(c *console) *cobra.Command {
-	var f testFlags
+	f := testFlags{site: settings.New(c.catalogue)}
 	command := &cobra.Command{
 		Use:   "test URL...",
 		Short: "Say whether crawlers may fetch a URL, and which line decides",
@@ -39,7 +38,7 @@ Exits with 1 if any verdict is blocked, and with 3 if any is unknown.`,
   robotaudit test --robots draft.txt /cart/ /blog/ --agents search,ai
   robotaudit test --urls search-console.zip --format csv`,
 		Args: func(command *cobra.Command, arguments []string) error {
-			if f.list.File != "" {
+			if f.Changed("urls") {
 				return takes(0, 0, "URLs or --urls, not both")(command, arguments)
 			}
 			return takes(1, math.MaxInt, "one or more URLs, or --urls FILE")(command, arguments)
@@ -49,61 +48,59 @@ Exits with 1 if any verdict is blocked, and with 3 if any is unknown.`,
 			if err != nil {
 				return err
 			}
-			if f.format != report.Table {
+			if f.format != term.Table {
 				c.sayCaveats(test.Files...)
 			}
 			if err := c.screen().Test(test, f.format); err != nil {
-				return exit.Failed(err)
+				return err
 			}
 			switch tally := test.Tally(); {
 			case tally.Unknown > 0:
-				return exit.Silently(exit.Unknown)
+				return answer(job.Unknown)
 			case tally.Blocked > 0:
-				return exit.Silently(exit.No)
+				return answer(job.ActionNeeded)
 			}
 			return nil
 		},
 	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&f.robots, "robots", "", "judge by this `FILE`, URL or - (default each URL's live robots.txt)")
-	agentsFlag(flags, &f.agents, agents.Default)
-	listFlags(flags, &f.list)
-	flags.StringVar(&f.baseURL, "base-url", "", "the `URL` of the site that bare paths are on")
-	formatFlag(flags, &f.format)
-	accessFlags(flags, &f.connection)
-	loginForFlag(flags, &f.connection)
+	f.siteFlags = siteFlagsOf(command)
+	f.addAs("robots", "judge by this `FILE`, URL or - (default each URL's live robots.txt)")
+	f.add("agents")
+	f.addList()
+	f.addAs("base-url", "the `URL` of the site that bare paths are on")
+	formatFlag(f.FlagSet, &f.format)
+	f.addAccess()
+	f.addLoginFor(&f.site)
 	return command
 }
 
 func (f *testFlags) run(ctx context.Context, c *console, arguments []string) (*tester.Test, error) {
-	crawlers, err := job.ChooseAgents(c.catalogue, cmp.Or(f.agents, agents.Default), c.say)
+	if err := f.read(&f.site); err != nil {
+		return nil, err
+	}
+	crawlers, err := f.site.ChooseAgents(c.say)
 	if err != nil {
 		return nil, err
 	}
-	if f.robots != "" {
+	if f.site.Robots != "" {
 		return f.against(ctx, c, crawlers, arguments)
 	}
 	list, err := f.urls(c, arguments, weburl.URL{})
 	if err != nil {
 		return nil, err
 	}
-	options, err := f.connection.Among(list.Origins())
+	options, err := f.site.Connection.Among(list.Origins())
 	if err != nil {
 		return nil, err
 	}
-	test, err := tester.Live(ctx, options, crawlers, list)
-	if err != nil {
-		return nil, input.ErrInterrupted
-	}
-	return test, nil
+	return tester.Live(ctx, options, crawlers, list)
 }
 
 func (f *testFlags) against(ctx context.Context, c *console, crawlers []agents.Agent, arguments []string) (*tester.Test, error) {
-	if err := input.OneStdin(f.robots, f.list.File); err != nil {
+	if err := settings.OneStdin(f.site.Robots, f.site.List.File); err != nil {
 		return nil, err
 	}
-	source, err := input.ParseSource(f.robots)
+	source, err := settings.ParseSource(f.site.Robots)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +108,7 @@ func (f *testFlags) against(ctx context.Context, c *console, crawlers []agents.A
 	if err != nil {
 		return nil, err
 	}
-	options, err := f.connection.Among(source.Origins())
+	options, err := f.site.Connection.Among(source.Origins())
 	if err != nil {
 		return nil, err
 	}
@@ -124,21 +121,18 @@ func (f *testFlags) against(ctx context.Context, c *console, crawlers []agents.A
 }
 
 // urls reads the arguments or the list. Bare paths are on --base-url, or else on fallback.
-func (f *testFlags) urls(c *console, arguments []string, fallback weburl.URL) (urllist.List, error) {
-	base, err := input.Base(f.baseURL, fallback)
-	if err != nil {
-		return urllist.List{}, err
-	}
-	if f.list.File != "" {
-		return c.readList(f.list, base)
+func (f *testFlags) urls(c *console, arguments []string, fallback weburl.URL) (_ urllist.List, err error) {
+	base := cmp.Or(f.site.BaseURL, fallback)
+	if f.site.List.File != "" {
+		return f.site.List.Read(c.stdin, base, c.say)
 	}
 	urls := make([]weburl.URL, len(arguments))
 	for i, typed := range arguments {
-		if urls[i], err = tester.ParseURL(typed, base); errors.Is(err, urllist.ErrNeedsBase) {
+		if urls[i], err = weburl.ParseTypedOn(base, typed); errors.Is(err, weburl.ErrNeedsBase) {
 			err = fmt.Errorf("%w: give the full URL, or a robots.txt with --robots FILE", err)
 		}
 		if err != nil {
-			return urllist.List{}, err
+			return urllist.List{}, audit.BadInput(err)
 		}
 	}
 	return urllist.Of(urls...), nil

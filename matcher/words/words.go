@@ -81,11 +81,3 @@ func Sentence(clause string) string {
 	}
 	return strings.ToUpper(clause[:1]) + strings.TrimSuffix(clause[1:], ".") + "."
 }
-
-// Clip keeps the first n characters of text, and marks the place if more followed.
-func Clip(text string, n int) string {
-	if letters := []rune(text); len(letters) > n {
-		return string(letters[:n]) + "…"
-	}
-	return text
-}

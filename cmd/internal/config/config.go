@@ -17,8 +17,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"robotaudit/audit"
 	"robotaudit/audit/urllist"
-	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 )
 
@@ -63,58 +64,18 @@ type Channel struct {
 	Password Value `json:"Password" yaml:"password"`
 }
 
-// A Site is one entry under "sites". Credentials are here and not in
-// [Settings], so that no default can carry one site's secret to another.
+// A Site is one entry under "sites".
 type Site struct {
-	URL     Value   `json:"URL" yaml:"url"`
-	Name    Value   `json:"Name" yaml:"name"`
-	BaseURL Value   `json:"BaseURL" yaml:"base_url"`
-	Auth    Value   `json:"Auth" yaml:"auth"`
-	Headers Headers `json:"Headers" yaml:"headers"`
-	Cookies List    `json:"Cookies" yaml:"cookies"`
-
-	Settings `yaml:",inline"`
+	URL  Value `json:"URL"`
+	Name Value `json:"Name"`
+	Settings
 }
 
-// Settings are what a site may state for itself or take from "defaults". Those
-// before Policy mirror the flags of the audit command.
+// Settings are what a site states for itself, or takes from "defaults".
 type Settings struct {
-	Agents       List  `yaml:"agents"`
-	Robots       Value `yaml:"robots"`
-	URLs         Value `yaml:"urls"`
-	URLColumn    Value `yaml:"url_column"`
-	WeightColumn Value `yaml:"weight_column"`
-
-	Sitemaps     List  `yaml:"sitemaps"`
-	NoCrawl      Value `yaml:"no_crawl"`
-	FetchBlocked Value `yaml:"fetch_blocked"`
-	SameOrigin   Value `yaml:"same_origin"`
-	Include      List  `yaml:"include"`
-	Exclude      List  `yaml:"exclude"`
-	MaxPages     Value `yaml:"max_pages"`
-	MaxTime      Value `yaml:"max_time"`
-	PatternLimit Value `yaml:"pattern_limit"`
-	Fresh        Value `yaml:"fresh"`
-	Probe        Value `yaml:"probe"`
-
-	Concurrency Value `yaml:"concurrency"`
-	Rate        Value `yaml:"rate"`
-	Timeout     Value `yaml:"timeout"`
-	CACert      Value `yaml:"ca_cert"`
-	Resolve     List  `yaml:"resolve"`
-
-	FailOn Value `yaml:"fail_on"`
-	XLSX   Value `yaml:"xlsx"`
-	JUnit  Value `yaml:"junit"`
-	PDF    Value `yaml:"pdf"`
-
-	Policy []Statement  `yaml:"policy"`
-	Accept []Acceptance `yaml:"accept"`
-
-	CrawlEvery  Value `yaml:"crawl_every"`
-	RemindEvery Value `yaml:"remind_every"`
-	KeepCrawls  Value `yaml:"keep_crawls"`
-	Mute        List  `yaml:"mute"`
+	Values map[string]List `json:"Values"` // by the keys of [settings.Site.Table]
+	Policy []Statement     `json:"Policy"`
+	Accept []Acceptance    `json:"Accept"`
 }
 
 // A Statement says what should be true of some paths for some crawlers.
@@ -135,10 +96,15 @@ var topKey = regexp.MustCompile(`(?m)^(sites|defaults|out|brand|notify):`)
 
 // Load reads and checks a file. It does not look at the environment.
 func Load(file string, known agents.Catalogue) (*Config, error) {
-	if file == input.Stdin {
+	c, err := load(file, known)
+	return c, audit.BadInput(err)
+}
+
+func load(file string, known agents.Catalogue) (*Config, error) {
+	if file == settings.Stdin {
 		return nil, errors.New("the configuration cannot come from standard input: save it in a file")
 	}
-	data, err := input.Read(file, nil, MaxBytes+1)
+	data, err := settings.Read(file, nil, MaxBytes+1)
 	if err != nil {
 		return nil, err
 	}
@@ -194,13 +160,12 @@ func (c *Config) parseList(data []byte) error {
 func (c *Config) check() error {
 	r := c.reader(nil)
 	r.portfolio()
-	r.settings(&Entry{}, c.Defaults)
-	r.checks(c.Defaults)
 	r.monitor()
+	r.apply(new(settings.New(c.Catalogue)), c.Defaults, settings.FileDefault)
+	r.checks(c.Defaults)
 	for _, site := range c.Sites {
-		r.identity(site)
-		r.access(&input.Connection{}, site)
-		r.settings(&Entry{}, site.Settings)
+		r.name(site)
+		r.apply(new(settings.New(c.Catalogue)), site.Settings, settings.FileDefault) // a fault in the rest concerns that site alone
 		r.checks(site.Settings)
 	}
 	return r.err

@@ -2,6 +2,7 @@ package config_test
 
 import (
 	"encoding/json"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,10 +15,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"robotaudit/audit/fetch"
 	"robotaudit/audit/policy"
+	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/input"
-	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
 	"robotaudit/report"
@@ -92,6 +94,7 @@ sites:
     no_crawl: true
     same_origin: true
     probe: true
+    fresh: true
     include: /blog/
     exclude: []
     max_pages: ${PAGES}
@@ -119,25 +122,32 @@ sites:
 	if filepath.Base(p.Out) != "reports" || !filepath.IsAbs(dir) || p.Parallel != 3 {
 		t.Errorf("out %q, parallel %d", p.Out, p.Parallel)
 	}
-	byDefault := func(site string, headers ...string) job.Settings {
-		return job.Settings{Catalogue: agents.Builtin(),
-			Address: site, Agents: "search,ai", MaxPages: 50000, Scope: store.Settings{FetchBlocked: true, Exclude: []string{"/tmp/"}},
-			Connection: input.Connection{Rate: new(2.0), Headers: headers}, Report: report.Options{XLSX: true},
+	byDefault := func(address string, headers ...string) settings.Site {
+		return settings.Site{
+			Address: address, Agents: []string{"search", "ai"}, MaxPages: 50000, Scope: store.Settings{FetchBlocked: true, Exclude: []string{"/tmp/"}},
+			Connection: settings.Connection{Options: fetch.Options{Rate: new(2.0)}, Headers: headers}, Report: report.Options{XLSX: true},
 		}
 	}
-	want := []job.Settings{{
-		Address: "staging.example.com", BaseURL: "https://example.com", Agents: "GPTBot", Robots: filepath.Join(dir, "launch.txt"),
-		List:  input.List{File: filepath.Join(dir, "lists", "clicks.csv"), URLColumn: "2", WeightColumn: "Clicks"},
+	want := []settings.Site{{
+		Address: "staging.example.com", BaseURL: weburl.Restore("https://example.com/"), Agents: []string{"GPTBot"}, Robots: filepath.Join(dir, "launch.txt"),
+		List:  settings.List{File: filepath.Join(dir, "lists", "clicks.csv"), URLColumn: "2", WeightColumn: "Clicks"},
 		Scope: store.Settings{NoCrawl: true, SameOrigin: true, Sitemaps: []string{"/map.xml"}, Include: []string{"/blog/"}},
-		Connection: input.Connection{
-			Concurrency: 2, Rate: new(0.0), Timeout: 5 * time.Second, Auth: "007:p#ss", Headers: []string{"X-Token: t0ken"},
-			Cookies: []string{"a=${literal}"}, CACert: filepath.Join(dir, "ca.pem"), Resolve: []string{"staging.example.com:203.0.113.7"},
+		Connection: settings.Connection{
+			Options: fetch.Options{
+				Concurrency: 2, Rate: new(0.0), Timeout: 5 * time.Second, NoCache: true,
+				Resolve: map[string]netip.Addr{"staging.example.com": netip.MustParseAddr("203.0.113.7")},
+			},
+			Auth: "007:p#ss", Headers: []string{"X-Token: t0ken"}, Cookies: []string{"a=${literal}"}, CACert: filepath.Join(dir, "ca.pem"),
 		},
 		MaxPages: 12, PatternLimit: 9, MaxTime: 10 * time.Minute, Probe: true,
 		Report: report.Options{XLSX: true, JUnit: true, PDF: true, FailOn: finding.Warning},
 	}, byDefault("example.org"), byDefault("example.net", "X-Token: t0ken"), byDefault("example.net/blog/", "A: 1", "B: 2")}
+	ignored := cmp.Options{
+		cmpopts.IgnoreTypes(policy.Policy{}, agents.Catalogue{}, settings.Monitor{}), cmpopts.IgnoreUnexported(fetch.Options{}),
+		cmpopts.EquateComparable(weburl.URL{}, netip.Addr{}),
+	}
 	for i, entry := range p.Entries {
-		if diff := cmp.Diff(want[i], entry.Settings, cmpopts.IgnoreTypes(policy.Policy{}, agents.Catalogue{})); diff != "" || entry.Err != nil {
+		if diff := cmp.Diff(want[i], entry.Settings, ignored); diff != "" || entry.Err != nil {
 			t.Errorf("site %d: %v\n%s", i+1, entry.Err, diff)
 		}
 	}
@@ -172,7 +182,7 @@ func TestMistakesAreRefusedWithTheirLine(t *testing.T) {
 		site + "    exclude: blog":             "line 3: \"blog\" is not usable here: give a pattern",
 		site + "    agents: [GPT-Bot]":         "line 3: \"GPT-Bot\" names no known crawler: did you mean GPTBot?",
 		site + "    robots: '-'":               "line 3: a configuration cannot read standard input",
-		site + "    auth: hunter2":             `line 3: "auth" has no colon`,
+		site + "    auth: hunter2":             "line 3: give the login as user:password",
 		site + "    auth: ${A:-b}":             `line 3: "${" must start a variable's name`,
 		site + "    name: ../up":               "line 3: \"../up\" is not usable",
 		site + "    name: Index.html":          "line 3: ",
@@ -198,7 +208,10 @@ func TestMistakesAreRefusedWithTheirLine(t *testing.T) {
 	} {
 		c, err := load(t, "c.yaml", text)
 		if err == nil {
-			_, err = c.Expand(env())
+			var p config.Portfolio
+			if p, err = c.Expand(env()); err == nil {
+				err = p.Entries[0].Err
+			}
 		}
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%q\n got %v\nwant %s", text, err, want)

@@ -13,31 +13,36 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/words"
 	"robotaudit/report"
 )
 
-// identity works out where a site is and what it is called.
-func (r *reader) identity(site Site) Entry {
+// name returns the name that the file gives a site, if any.
+func (r *reader) name(site Site) (name string) {
 	if site.URL.Text == "" {
-		r.fail(cmp.Or(site.Name.Line, site.BaseURL.Line, site.URL.Line), `a site has no "url": give each one its address`)
+		r.fail(site.URL.Line, `a site has no "url": give each one its address`)
 	}
-	var entry Entry
-	set(&entry.Name, parse(r, site.Name, "a name that can be a folder's, of letters, digits, dots, dashes and spaces", func(name string) (string, bool) {
-		return name, isSafeName(name)
-	}))
-	settings := &entry.Settings
-	settings.Address, settings.BaseURL = r.location(site), r.text(site.BaseURL)
-	target, err := audit.ParseTarget(settings.Address, settings.BaseURL)
+	read(r, &name, site.Name, func(text string) (string, error) {
+		return text, settings.Unless(isSafeName(text), "a name that can be a folder's, of letters, digits, dots, dashes and spaces")
+	})
+	return name
+}
+
+// locate works out where a site is, and what it is called if the file does not say.
+func (r *reader) locate(entry *Entry, site Site) {
+	target, err := audit.ParseTarget(entry.Settings.Address, entry.Settings.BaseURL)
+	if errors.Is(err, audit.ErrNeedsBaseURL) {
+		err = fmt.Errorf("%w, with base_url: https://example.com", err)
+	}
 	if err != nil {
-		entry.Err = r.errorAt(site.URL.Line, strings.ReplaceAll(r.secrets.conceal(err.Error()), "--base-url", "base_url:"))
-		return entry
+		r.fail(site.URL.Line, "%s", r.secrets.conceal(err.Error()))
+		return
 	}
 	entry.Address, entry.Name = target.Start, cmp.Or(entry.Name, folderName(target.Start))
 	if target.Folder == "" {
 		entry.Server = target.Server.Site()
 	}
-	return entry
 }
 
 // location returns a site's address, or the path of its folder of built files.
@@ -47,7 +52,7 @@ func (r *reader) location(site Site) string {
 		return typed
 	}
 	path, err := filepath.Abs(r.path(site.URL))
-	if _, statErr := os.Stat(path); err == nil && (strings.HasPrefix(typed, ".") || statErr == nil && site.BaseURL.Text != "") {
+	if _, statErr := os.Stat(path); err == nil && (strings.HasPrefix(typed, ".") || statErr == nil && site.Values["base_url"] != nil) {
 		return path
 	}
 	return typed
@@ -93,7 +98,7 @@ func (c *Config) Choose(env Env, choice Choice) (int, error) {
 		choice.Address, _ = weburl.ParseTyped(choice.Name) // zero if it can only be a name
 	}
 	for i, site := range c.Sites {
-		entry := c.reader(env).identity(site)
+		entry := c.entry(env, site)
 		names = append(names, cmp.Or(entry.Name, site.URL.Text))
 		here := choice == Choice{} || !entry.Address.IsZero() && !choice.Address.IsZero() &&
 			entry.Address.Origin().Site() == choice.Address.Origin().Site()
@@ -108,11 +113,11 @@ func (c *Config) Choose(env Env, choice Choice) (int, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case names == nil:
-		return 0, errors.New(c.File + " lists no site")
+		return 0, audit.BadInputf("%s lists no site", c.File)
 	case found == nil:
-		return 0, fmt.Errorf("%s has no site %s: name one with --site; it has %s", c.File, cmp.Or(choice.Name, string(choice.Address.Origin())), words.List(names))
+		return 0, audit.BadInputf("%s has no site %s: name one with --site; it has %s", c.File, cmp.Or(choice.Name, string(choice.Address.Origin())), words.List(names))
 	}
-	return 0, fmt.Errorf("more than one site of %s could be meant: name one with --site; it has %s", c.File, words.List(names))
+	return 0, audit.BadInputf("more than one site of %s could be meant: name one with --site; it has %s", c.File, words.List(names))
 }
 
 // Expectations returns one site's policy and accepted findings. They need none

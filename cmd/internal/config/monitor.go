@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"robotaudit/audit/check"
 	"robotaudit/cmd/internal/notify"
+	"robotaudit/cmd/internal/settings"
 )
 
 // Monitor holds the monitor's settings that are about no one site.
@@ -21,18 +21,6 @@ type Monitor struct {
 	Heartbeat   *url.URL      // may be nil
 	MetricsFile string
 	DigestEvery time.Duration // 0 for never
-}
-
-// Watch holds the monitor's settings for one site.
-type Watch struct {
-	CrawlEvery  time.Duration // 0 for every check
-	RemindEvery time.Duration // 0 for never
-	KeepCrawls  int
-	Mute        []notify.Kind
-}
-
-func defaultWatch() Watch {
-	return Watch{CrawlEvery: 24 * time.Hour, RemindEvery: 7 * 24 * time.Hour, KeepCrawls: 7}
 }
 
 // ExpandMonitor reads the environment for the monitor's settings. Its channels are for one run.
@@ -47,11 +35,11 @@ func (r *reader) monitor() Monitor {
 		Deadline: 15 * time.Minute, MetricsFile: r.path(r.MetricsFile),
 		ReportURL: r.address(r.ReportURL, "https", "http"), Heartbeat: r.address(r.Heartbeat, "https", "http"),
 	}
-	set(&m.Deadline, parse(r, r.Deadline, "a length of time with its unit, such as 15m or 2h", func(text string) (time.Duration, bool) {
-		deadline, ok := parseDuration(text)
-		return deadline, ok && deadline > 0
-	}))
-	set(&m.DigestEvery, r.periodOrNever(r.DigestEvery))
+	read(r, &m.Deadline, r.Deadline, func(text string) (time.Duration, error) {
+		deadline, err := settings.Duration(text)
+		return deadline, settings.Unless(err == nil && deadline > 0, "a length of time with its unit, such as 15m or 2h")
+	})
+	read(r, &m.DigestEvery, r.DigestEvery, settings.PeriodOrNever)
 	for _, channel := range r.Notify {
 		m.Channels = append(m.Channels, r.channel(channel))
 	}
@@ -60,31 +48,6 @@ func (r *reader) monitor() Monitor {
 		r.fail(r.DigestEvery.Line, `the digest goes by mail: add an entry of type email under "notify"`)
 	}
 	return m
-}
-
-func (r *reader) watch(to *Watch, from Settings) {
-	set(&to.CrawlEvery, r.duration(from.CrawlEvery))
-	set(&to.RemindEvery, r.periodOrNever(from.RemindEvery))
-	set(&to.KeepCrawls, r.count(from.KeepCrawls, 2, 10_000))
-	if from.Mute != nil {
-		to.Mute = nil
-	}
-	for _, v := range from.Mute {
-		kind := parse(r, v, "a kind of alert from docs/monitoring.md, such as newly-noindex", func(text string) (notify.Kind, bool) {
-			isFinding := check.Exists(text)
-			return notify.Kind(text), isFinding || slices.Contains(notify.Kinds(), notify.Kind(text))
-		})
-		if kind != nil {
-			to.Mute = append(to.Mute, *kind)
-		}
-	}
-}
-
-func (r *reader) periodOrNever(v Value) *time.Duration {
-	return parse(r, v, "a length of time with its unit, such as 12h or 7d, or never", func(text string) (time.Duration, bool) {
-		period, ok := parseDuration(text)
-		return period, ok && period > 0 || strings.EqualFold(text, "never")
-	})
 }
 
 // address reads a URL that may be a secret, so its error does not quote it.
@@ -106,10 +69,11 @@ func (r *reader) channel(c Channel) *notify.Channel {
 		r.fail(max(c.Type.Line, c.URL.Line), `each entry under "notify" needs a type and a url`)
 	}
 	channel := &notify.Channel{}
-	set(&channel.Service, parse(r, c.Type, "webhook, slack, discord, teams or email", func(text string) (notify.Service, bool) {
+	read(r, &channel.Service, c.Type, func(text string) (notify.Service, error) {
 		service := notify.Service(strings.ToLower(text))
-		return service, slices.Contains([]notify.Service{notify.Webhook, notify.Slack, notify.Discord, notify.Teams, notify.Email}, service)
-	}))
+		known := slices.Contains([]notify.Service{notify.Webhook, notify.Slack, notify.Discord, notify.Teams, notify.Email}, service)
+		return service, settings.Unless(known, "webhook, slack, discord, teams or email")
+	})
 	channel.Name = fmt.Sprintf("%s (line %d)", channel.Service, c.URL.Line)
 	switch channel.Service {
 	case "": // the environment will say
@@ -142,12 +106,12 @@ func (r *reader) mailSettings(to *notify.Channel, c Channel) {
 
 func (r *reader) mailboxes(values ...Value) (mailboxes []string) {
 	for _, v := range values {
-		parse(r, v, "a mail address, such as seo@example.com", func(text string) (string, bool) {
+		read(r, &mailboxes, v, func(text string) ([]string, error) {
 			addresses, err := mail.ParseAddressList(text)
 			for _, address := range addresses {
 				mailboxes = append(mailboxes, address.String())
 			}
-			return text, err == nil && len(addresses) > 0
+			return mailboxes, settings.Unless(err == nil && len(addresses) > 0, "a mail address, such as seo@example.com")
 		})
 	}
 	return mailboxes

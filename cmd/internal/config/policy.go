@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/policy"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
@@ -52,21 +54,19 @@ func (r *reader) statement(s Statement) policy.Statement {
 		r.fail(line, `a path is empty: give one such as /blog/, or leave "paths" out for the whole site`)
 	}
 	statement := policy.Statement{Agents: r.agents(s.Agents)}
-	set(&statement.Expect, parse(r, s.Expect, "allowed or blocked", func(text string) (access.Verdict, bool) {
+	read(r, &statement.Expect, s.Expect, func(text string) (access.Verdict, error) {
 		if strings.EqualFold(text, access.Blocked.String()) {
-			return access.Blocked, true
+			return access.Blocked, nil
 		}
-		return access.Allowed, strings.EqualFold(text, access.Allowed.String())
-	}))
+		return access.Allowed, settings.Unless(strings.EqualFold(text, access.Allowed.String()), "allowed or blocked")
+	})
 	if s.Paths == nil {
 		statement.Paths = []string{"/"}
 	}
 	for _, v := range s.Paths {
-		if path := parse(r, v, "a path as in robots.txt, such as /blog/ or /*.pdf$", func(text string) (string, bool) {
-			return text, policy.IsPath(text)
-		}); path != nil {
-			statement.Paths = append(statement.Paths, *path)
-		}
+		read(r, &statement.Paths, v, func(path string) ([]string, error) {
+			return append(statement.Paths, path), settings.Unless(policy.IsPath(path), "a path as in robots.txt, such as /blog/ or /*.pdf$")
+		})
 	}
 	return statement
 }
@@ -83,9 +83,7 @@ func (r *reader) agents(list List) (chosen []agents.Agent) {
 			text += "," + matcher.Star // not only those in the catalogue
 		}
 		named, err := r.Catalogue.Choose(text)
-		if err != nil {
-			r.fail(v.Line, "%s", r.secrets.conceal(err.Error()))
-		}
+		r.refuse(v, err, true)
 		for _, agent := range named {
 			if meant, near := r.Catalogue.Nearest(agent.Token); near {
 				r.fail(v.Line, "%.80q names no known crawler: did you mean %s?", v.Text, meant.Token)
@@ -114,17 +112,19 @@ func (r *reader) acceptance(a Acceptance) policy.Acceptance {
 		r.fail(cmp.Or(a.Note.Line, a.Until.Line), `each entry under "accept" needs the "id" of a finding`)
 	}
 	acceptance := policy.Acceptance{Note: r.text(a.Note)}
-	set(&acceptance.ID, parse(r, a.ID, "a finding's id as the report shows it, such as orphan-page", func(id string) (string, bool) {
-		return id, check.Exists(id)
-	}))
-	set(&acceptance.Until, parse(r, a.Until, "a date as year-month-day, such as 2027-06-01", func(text string) (time.Time, bool) {
-		// Not 01/06/2027, which is January to some and June to others.
-		for _, layout := range []string{"2006-1-2", "2006/1/2", "2.1.2006", "2 Jan 2006", "2 January 2006"} {
-			if day, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-				return day, true
-			}
-		}
-		return time.Time{}, false
-	}))
+	read(r, &acceptance.ID, a.ID, func(id string) (string, error) {
+		return id, settings.Unless(check.Exists(id), "a finding's id as the report shows it, such as orphan-page")
+	})
+	read(r, &acceptance.Until, a.Until, parseDay)
 	return acceptance
+}
+
+// parseDay does not take 01/06/2027, which is January to some and June to others.
+func parseDay(text string) (time.Time, error) {
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2.1.2006", "2 Jan 2006", "2 January 2006"} {
+		if day, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			return day, nil
+		}
+	}
+	return time.Time{}, errors.New("give a date as year-month-day, such as 2027-06-01")
 }

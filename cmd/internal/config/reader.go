@@ -7,11 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/xhit/go-str2duration/v2"
-
-	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/settings"
 )
 
 // An Env returns the value of an environment variable, as [os.Getenv] does.
@@ -74,20 +71,10 @@ func (r *reader) lookUp(written string, line int) string {
 	return value
 }
 
-func (r *reader) texts(values []Value) []string {
-	var texts []string
-	for _, v := range values {
-		if text := r.text(v); text != "" {
-			texts = append(texts, text)
-		}
-	}
-	return texts
-}
-
 // path returns a file's name, which starts at the configuration's folder.
 func (r *reader) path(v Value) string {
 	path := r.text(v)
-	if path == input.Stdin {
+	if path == settings.Stdin {
 		r.fail(v.Line, "a configuration cannot read standard input: name a file")
 	}
 	if path == "" || filepath.IsAbs(path) {
@@ -96,50 +83,22 @@ func (r *reader) path(v Value) string {
 	return filepath.Join(filepath.Dir(r.File), path)
 }
 
-// parse converts a value, or returns nil if there is none. wanted says what would do.
-func parse[T any](r *reader, v Value, wanted string, convert func(string) (T, bool)) *T {
-	text := r.text(v)
-	if text == "" {
-		return nil
+// read converts a value into a field, if the file gives one.
+func read[T any](r *reader, field *T, v Value, parse func(string) (T, error)) {
+	if text := r.text(v); text != "" {
+		var err error
+		*field, err = parse(text)
+		r.refuse(v, err, false)
 	}
-	value, ok := convert(text)
-	if !ok {
-		r.fail(v.Line, "%.80q is not usable here: give %s", v.Text, wanted)
-		return nil
+}
+
+// refuse fails on a value that gave an error, and quotes it unless told not to.
+func (r *reader) refuse(v Value, err error, unquoted bool) {
+	if err != nil && unquoted {
+		r.fail(v.Line, "%s", r.secrets.conceal(err.Error()))
+	} else if err != nil {
+		r.fail(v.Line, "%.80q is not usable here: %v", v.Text, err)
 	}
-	return &value
-}
-
-var grouped = regexp.MustCompile(`^\d{1,3}([,_ ]\d{3})+$`)
-
-func (r *reader) count(v Value, least, most int) *int {
-	wanted := fmt.Sprintf("a whole number from %d to %d", least, most)
-	if most == unlimited {
-		wanted = "a whole number, such as 5000"
-	}
-	return parse(r, v, wanted, func(text string) (int, bool) {
-		if grouped.MatchString(text) {
-			text = strings.NewReplacer(",", "", "_", "", " ", "").Replace(text)
-		}
-		n, err := strconv.Atoi(text)
-		return n, err == nil && n >= least && n <= most
-	})
-}
-
-func (r *reader) yes(v Value) *bool {
-	return parse(r, v, "true or false", func(text string) (bool, bool) {
-		at := slices.Index([]string{"true", "yes", "on", "false", "no", "off"}, strings.ToLower(text))
-		return at < 3, at >= 0
-	})
-}
-
-func (r *reader) duration(v Value) *time.Duration {
-	return parse(r, v, "a length of time with its unit, such as 30s, 10m, 2h or 7d", parseDuration)
-}
-
-func parseDuration(text string) (time.Duration, bool) {
-	duration, err := str2duration.ParseDuration(strings.ReplaceAll(text, " ", ""))
-	return duration, err == nil && duration >= 0
 }
 
 // secrets hold the reference that each value from the environment replaced.

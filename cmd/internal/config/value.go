@@ -47,6 +47,15 @@ func (l *List) UnmarshalYAML(decode func(any) error) error {
 	return decode((*[]Value)(l))
 }
 
+// Text returns the values as they were typed, with commas between.
+func (l List) Text() string {
+	texts := make([]string, len(l))
+	for i, v := range l {
+		texts[i] = v.Text
+	}
+	return strings.Join(texts, ",")
+}
+
 // hasBlank reports whether the list is empty, or one of its values is.
 func (l List) hasBlank() bool {
 	return len(l) == 0 || slices.ContainsFunc(l, func(v Value) bool { return strings.TrimSpace(v.Text) == "" })
@@ -60,6 +69,7 @@ type Headers []Value
 func (h *Headers) UnmarshalYAML(decode func(any) error) error {
 	var several []headerItem
 	if decode(&several) != nil {
+		*h = nil
 		return (*headerItem)(h).UnmarshalYAML(decode)
 	}
 	*h = Headers(slices.Concat(several...))
@@ -82,13 +92,4 @@ func (h *headerItem) UnmarshalYAML(decode func(any) error) error {
 		*h = append(*h, Value{name + ": " + byName[name].Text, byName[name].Line})
 	}
 	return nil
-}
-
-// UnmarshalYAML reads a site's settings, or its address alone.
-func (s *Site) UnmarshalYAML(decode func(any) error) error {
-	if decode(&s.URL) == nil {
-		return nil
-	}
-	type plain Site // without this method
-	return decode((*plain)(s))
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
+
+	"robotaudit/audit"
+	"robotaudit/cmd/internal/settings"
 )
 
 // pastedSpaces finds indentation and the gap after a key, where text that was
@@ -73,6 +76,9 @@ func (c *Config) refuseIgnored(body ast.Node) error {
 // explain rewords the library's error. It leaves out the excerpt of the file,
 // whose nearby lines may hold a password.
 func (c *Config) explain(err error, hint string) error {
+	if key, unknown := errors.AsType[unknownKeyError](err); unknown {
+		return c.errorAt(key.Line, key.Error())
+	}
 	failure, ok := errors.AsType[yaml.Error](err)
 	if !ok || failure.GetToken() == nil {
 		return c.errorAt(0, err.Error())
@@ -104,8 +110,8 @@ func unknownKey(key string) string {
 		keys  []string
 		where string
 	}{
-		{keysOf[Settings](), `under "defaults" or one of the sites`},
-		{keysOf[Site](), "under the one site that it is for"},
+		{append(settingKeys(settings.AllSites, settings.FileDefault), "policy", "accept"), `under "defaults" or one of the sites`},
+		{append(settingKeys(settings.OneSite), "url", "name"), "under the one site that it is for"},
 		{keysOf[Config](), "at the top level, with no indentation"},
 		{keysOf[Statement](), `in an entry under "policy"`},
 		{keysOf[Acceptance](), `in an entry under "accept"`},
@@ -128,7 +134,7 @@ func unknownKey(key string) string {
 
 func keysOf[T any]() (keys []string) {
 	for field := range reflect.TypeFor[T]().Fields() {
-		if key := field.Tag.Get("yaml"); key != "-" && !field.Anonymous {
+		if key := field.Tag.Get("yaml"); key != "-" {
 			keys = append(keys, key)
 		}
 	}
@@ -138,7 +144,7 @@ func keysOf[T any]() (keys []string) {
 // errorAt returns an error about a line of the file, or the whole of it for line 0.
 func (c *Config) errorAt(line int, message string) error {
 	if line == 0 {
-		return fmt.Errorf("%s: %s", c.File, message)
+		return audit.BadInputf("%s: %s", c.File, message)
 	}
-	return fmt.Errorf("%s, line %d: %s", c.File, line, message)
+	return audit.BadInputf("%s, line %d: %s", c.File, line, message)
 }

@@ -7,86 +7,68 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/fleet/shelf"
 	"robotaudit/cmd/internal/job"
-	"robotaudit/matcher/agents"
 	"robotaudit/report"
 	"robotaudit/store"
 )
 
 // A Collection says which sites' reports to fetch, and where to put them.
 type Collection struct {
-	Catalogue agents.Catalogue
+	config.Portfolio
 	Shelf     shelf.Shelf
-	Sites     []config.Entry
-	Out       string
-	Brand     report.Brand
 	Databases bool // fetch each audit.db too, in place of any that is there
 }
 
-// Collect fetches reports and writes their index. Its code is as that of audit --config.
-func (f *Fleet) Collect(ctx context.Context, c Collection) (index report.Index, code int, err error) {
+// Collect fetches reports and writes their index. Its answer is as that of audit --config.
+func (f *Fleet) Collect(ctx context.Context, c Collection) (index report.Index, worst job.Answer, err error) {
 	tasks, err := f.tasks(ctx)
 	if err != nil {
-		return index, 0, err
+		return index, worst, err
 	}
 	tasksOf := map[string][]task{}
 	for _, t := range tasks {
 		tasksOf[strings.ToLower(t.Name)] = append(tasksOf[strings.ToLower(t.Name)], t)
 	}
-	lock, err := job.Lock(c.Out)
-	if err != nil {
-		return index, 0, err
-	}
-	defer func() { err = exit.Failed(errors.Join(err, lock.Close())) }()
-
-	index = report.Index{Catalogue: c.Catalogue, Format: 1, Started: time.Now().Truncate(time.Second), Sites: make([]audit.Brief, len(c.Sites))}
-	var fetchers errgroup.Group
-	fetchers.SetLimit(config.DefaultParallel)
-	for i, site := range c.Sites {
-		tasks := tasksOf[strings.ToLower(site.Name)]
-		fetchers.Go(func() error {
-			index.Sites[i] = f.collectSite(ctx, c, site, tasks)
-			return ctx.Err()
-		})
-		for _, t := range tasks {
-			if t.Task == Audit {
-				code = max(code, t.Progress.Code)
-			} else if note := t.job().Note; t.Task == Monitor && note != "" {
-				index.Notes = append(index.Notes, site.Name+": "+note)
+	index, err = job.WriteIndex(c.Portfolio, func(index *report.Index) error {
+		var fetchers errgroup.Group
+		fetchers.SetLimit(config.DefaultParallel)
+		for i, site := range c.Entries {
+			tasks := tasksOf[strings.ToLower(site.Name)]
+			fetchers.Go(func() error {
+				index.Sites[i] = f.collectSite(ctx, c, site, tasks)
+				return ctx.Err()
+			})
+			for _, t := range tasks {
+				if t.Task == Audit {
+					worst = max(worst, t.Progress.Code)
+				} else if note := t.job().Note; t.Task == Monitor && note != "" {
+					index.Notes = append(index.Notes, site.Name+": "+note)
+				}
 			}
 		}
-	}
-	if err := fetchers.Wait(); err != nil {
-		return index, 0, job.Classify(err)
-	}
+		return fetchers.Wait()
+	})
 	if index.Count(audit.NotChecked) > 0 {
-		code = exit.Unknown
+		worst = job.Unknown
 	}
-	slices.SortStableFunc(index.Sites, audit.WorstFirst)
-	return index, code, report.WriteIndex(c.Out, index, c.Brand)
+	return index, worst, err
 }
 
 // collectSite never passes off an earlier result as that of an audit that has yet to end.
 func (f *Fleet) collectSite(ctx context.Context, c Collection, site config.Entry, tasks []task) audit.Brief {
-	notChecked := func(problem string) audit.Brief {
-		return audit.Brief{Name: site.Name, Site: string(site.Address.Origin()), Status: audit.NotChecked, Problem: problem}
-	}
 	if tasks == nil {
-		return notChecked("It has not been submitted to the fleet.")
+		return job.NotChecked(site, "It has not been submitted to the fleet.")
 	}
 	for _, t := range tasks {
 		if t.Task == Audit && !t.Progress.Done {
-			return notChecked(cmp.Or(t.job().Note, "Its audit has not ended yet."))
+			return job.NotChecked(site, cmp.Or(t.job().Note, "Its audit has not ended yet."))
 		}
 	}
 	brief, err := f.fetch(ctx, c, site.Name)
@@ -95,9 +77,9 @@ func (f *Fleet) collectSite(ctx context.Context, c Collection, site config.Entry
 	}
 	switch {
 	case err != nil:
-		return notChecked(fmt.Sprintf("Its reports were not collected: %v.", err))
+		return job.NotChecked(site, fmt.Sprintf("Its reports were not collected: %v.", err))
 	case brief == nil:
-		return notChecked("It has not been crawled yet.")
+		return job.NotChecked(site, "It has not been crawled yet.")
 	}
 	brief.Name = site.Name
 	return *brief

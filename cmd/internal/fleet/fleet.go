@@ -23,8 +23,8 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
+	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/exit"
 )
 
 // DatabaseVariable names the environment variable that holds PostgreSQL's address.
@@ -47,11 +47,11 @@ func Open(ctx context.Context, env config.Env) (*Fleet, error) {
 	const form = "postgres://user:password@host/database"
 	address := strings.TrimSpace(env(DatabaseVariable))
 	if address == "" {
-		return nil, errors.New("set " + DatabaseVariable + " to the address of the fleet's PostgreSQL database, as " + form)
+		return nil, audit.BadInputf("set %s to the address of the fleet's PostgreSQL database, as %s", DatabaseVariable, form)
 	}
 	settings, err := pgxpool.ParseConfig(address)
 	if err != nil {
-		return nil, errors.New(DatabaseVariable + " cannot be read: write it as " + form + ", with any punctuation in the password percent-encoded")
+		return nil, audit.BadInputf("%s cannot be read: write it as %s, with any punctuation in the password percent-encoded", DatabaseVariable, form)
 	}
 	settings.ConnConfig.ConnectTimeout = cmp.Or(settings.ConnConfig.ConnectTimeout, 10*time.Second)
 	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), settings)
@@ -103,7 +103,7 @@ func databaseError(err error) error {
 	cause := err.Error()
 	switch {
 	case errors.Is(err, context.Canceled):
-		return exit.Failed(errors.New("interrupted"))
+		return errors.New("interrupted")
 	case refused && strings.HasPrefix(refusal.Code, "28"):
 		cause = "the login was refused; check the user, the password and pg_hba.conf"
 	case refused && refusal.Code == "3D000":
@@ -115,5 +115,5 @@ func databaseError(err error) error {
 	case connecting || lost:
 		cause = "no connection; check that the server is up, and the host, port and sslmode"
 	}
-	return exit.Failed(fmt.Errorf("cannot use the database that %s names: %s", DatabaseVariable, cause))
+	return fmt.Errorf("cannot use the database that %s names: %s", DatabaseVariable, cause)
 }

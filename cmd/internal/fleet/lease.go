@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"robotaudit/audit"
+	"robotaudit/cmd/internal/job"
 )
 
 var (
@@ -32,7 +33,7 @@ type lease struct {
 // progress is what a job has done so far.
 type progress struct {
 	Done   bool          `json:"Done"`
-	Code   int           `json:"Code"`  // the exit code that one machine would give
+	Code   job.Answer    `json:"Code"`  // as one machine would give it
 	Notes  []string      `json:"Notes"` // why it failed, or what the monitor has to say
 	Slices int           `json:"Slices"`
 	Spent  time.Duration `json:"Spent"`

@@ -7,16 +7,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"robotaudit/audit"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/settings"
 )
 
 // maxFileBytes is the size of the largest file that is sent to the workers.
 const maxFileBytes = 64 << 20
 
 // orderFormat numbers the shape of an order's JSON. The first was written with no number.
-const orderFormat = 1
+const orderFormat = 2
 
 // A Task is what a job does with a site.
 type Task string
@@ -86,7 +87,7 @@ func Sites(file *config.Config) ([]config.Entry, error) {
 	}
 	for i, site := range file.Sites {
 		switch {
-		case refers(site.Name.Text) || site.Name.Text == "" && refers(site.URL.Text+site.BaseURL.Text):
+		case refers(site.Name.Text) || site.Name.Text == "" && refers(site.URL.Text+site.Values["base_url"].Text()):
 			return nil, errorAt(file, site.URL, `a fleet must know this site's name without the environment: give it a "name" with no ${NAME} in it`)
 		case filepath.IsAbs(p.Entries[i].Settings.Address):
 			return nil, errorAt(file, site.URL, "workers cannot reach a folder of built files: give the site's address, or use audit --config")
@@ -98,8 +99,12 @@ func Sites(file *config.Config) ([]config.Entry, error) {
 // paths returns the settings that name a file.
 func (o *order) paths() (paths []*config.Value) {
 	paths = append(paths, &o.Config.Brand.Logo)
-	for _, settings := range []*config.Settings{&o.Config.Defaults, &o.Config.Sites[0].Settings} {
-		paths = append(paths, &settings.Robots, &settings.URLs, &settings.CACert)
+	for _, setting := range new(settings.Site).Table() {
+		for _, values := range []config.List{o.Config.Defaults.Values[setting.Key], o.Config.Sites[0].Values[setting.Key]} {
+			if setting.IsFile && len(values) > 0 {
+				paths = append(paths, &values[0])
+			}
+		}
 	}
 	return paths
 }
@@ -127,7 +132,7 @@ func (b *Batch) add(path string) (digest string, err error) {
 	if digest, known := b.read[path]; known {
 		return digest, nil
 	}
-	content, err := input.Read(path, nil, maxFileBytes+1)
+	content, err := settings.Read(path, nil, maxFileBytes+1)
 	switch {
 	case err != nil:
 		return "", err
@@ -142,5 +147,5 @@ func (b *Batch) add(path string) (digest string, err error) {
 }
 
 func errorAt(file *config.Config, value config.Value, message string) error {
-	return fmt.Errorf("%s, line %d: %s", file.File, value.Line, message)
+	return audit.BadInputf("%s, line %d: %s", file.File, value.Line, message)
 }

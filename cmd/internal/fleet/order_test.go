@@ -71,12 +71,12 @@ sites:
 	if err != nil || strings.Contains(string(sent), "submitter") || strings.Contains(string(sent), "other.example") {
 		t.Fatalf("sent %s, %v", sent, err)
 	}
-	var received order
-	if err := json.Unmarshal(sent, &received); err != nil {
+	received, err := parseOrder(sent, agents.Builtin())
+	if err != nil {
 		t.Fatal(err)
 	}
 	env := map[string]string{"SITE": "shop.example", "SECRET": "the worker's"}
-	site := newTurn(&received, func(name string) string { return env[name] }, t.TempDir(), MinSlice).site
+	site := newTurn(received, func(name string) string { return env[name] }, t.TempDir(), MinSlice).site
 	sitetest.Equal(t, []string{site.Server, site.Settings.Connection.Auth}, []string{"shop.example", "me:the worker's"})
 	sitetest.Equal(t, len(site.Settings.Scope.Exclude), 0)
 }
@@ -87,13 +87,12 @@ func TestAJobOfFormat1KeepsItsSettings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var job order
-	if err := json.Unmarshal(stored, &job); err != nil {
+	job, err := parseOrder(stored, agents.Builtin())
+	if err != nil {
 		t.Fatal(err)
 	}
-	job.Config.Catalogue = agents.Builtin()
 	env := map[string]string{"HOOK": "https://hooks.example/1", "SECRET": "s3cret"}
-	turn := newTurn(&job, func(name string) string { return env[name] }, t.TempDir(), MinSlice)
+	turn := newTurn(job, func(name string) string { return env[name] }, t.TempDir(), MinSlice)
 	if turn.site.Err != nil {
 		t.Fatal(turn.site.Err)
 	}
@@ -105,6 +104,6 @@ func TestAJobOfFormat1KeepsItsSettings(t *testing.T) {
 		fmt.Sprintln(s.MaxPages, s.Scope.Exclude, s.List.File, s.List.URLColumn, len(job.Files), s.Report.XLSX, s.Report.JUnit, s.Report.Brand.Name),
 		"500 [] sites.yaml Page 1 true true Acme\n")
 	sitetest.Equal(t,
-		fmt.Sprintln(s.Policy.Statements[0].Paths, s.Policy.Accept[0].ID, turn.site.Watch.CrawlEvery, turn.site.Watch.Mute, turn.monitor.Channels[0].URL, turn.monitor.ReportURL),
+		fmt.Sprintln(s.Policy.Statements[0].Paths, s.Policy.Accept[0].ID, turn.site.Settings.Monitor.CrawlEvery, turn.site.Settings.Monitor.Mute, turn.monitor.Channels[0].URL, turn.monitor.ReportURL),
 		"[/blog/] orphan-page 6h0m0s [newly-opened] https://hooks.example/1 https://reports.example/\n")
 }

@@ -35,15 +35,18 @@ func refuseSecrets(one *config.Config) error {
 }
 
 func credentials(site config.Site) []secret {
-	secrets := []secret{{site.Auth, "this password", password(site.Auth.Text)}}
-	for _, header := range site.Headers {
+	var secrets []secret
+	for _, auth := range site.Values["auth"] {
+		secrets = append(secrets, secret{auth, "this password", password(auth.Text)})
+	}
+	for _, header := range site.Values["headers"] {
 		if name, value, _ := strings.Cut(header.Text, ":"); strings.EqualFold(strings.TrimSpace(name), "cookie") {
 			secrets = append(secrets, cookies(header, value)...)
 		} else if !publicHeader.MatchString(header.Text) {
 			secrets = append(secrets, secret{header, "this header's value", password(header.Text)})
 		}
 	}
-	for _, cookie := range site.Cookies {
+	for _, cookie := range site.Values["cookies"] {
 		secrets = append(secrets, cookies(cookie, cookie.Text)...)
 	}
 	return secrets
@@ -59,8 +62,8 @@ func cookies(value config.Value, text string) (secrets []secret) {
 // logins returns the passwords that are written into addresses.
 func logins(one *config.Config) (secrets []secret) {
 	site, defaults := one.Sites[0], one.Defaults
-	addresses := slices.Concat(config.List{site.URL, site.BaseURL, one.ReportURL}, site.Sitemaps, defaults.Sitemaps)
-	for _, robots := range []config.Value{site.Robots, defaults.Robots} {
+	addresses := slices.Concat(config.List{site.URL, one.ReportURL}, site.Values["base_url"], site.Values["sitemaps"], defaults.Values["sitemaps"])
+	for _, robots := range slices.Concat(site.Values["robots"], defaults.Values["robots"]) {
 		if strings.Contains(robots.Text, "://") {
 			addresses = append(addresses, robots)
 		}

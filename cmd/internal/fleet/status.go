@@ -8,10 +8,30 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river/rivertype"
 
-	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/words"
-	"robotaudit/report"
 )
+
+// A JobState is how a fleet's job stands.
+type JobState string
+
+// The states.
+const (
+	JobWaiting JobState = "waiting"
+	JobRunning JobState = "running"
+	JobDone    JobState = "done"
+	JobFailed  JobState = "failed"
+)
+
+// A Job is a site's latest audit or check in a fleet.
+type Job struct {
+	Site      string    `json:"site"`
+	Task      string    `json:"task"`
+	State     JobState  `json:"state"`
+	Submitted time.Time `json:"submitted"`
+	Fetched   int       `json:"fetched"` // URLs, as of an audit's last slice
+	Note      string    `json:"note"`
+}
 
 // A task is a site's latest job of one kind.
 type task struct {
@@ -32,41 +52,41 @@ func (f *Fleet) tasks(ctx context.Context) ([]task, error) {
 	return tasks, databaseError(err)
 }
 
-func (p progress) ending() report.JobState {
-	if p.Code == exit.Unknown {
-		return report.JobFailed
+func (p progress) ending() JobState {
+	if p.Code == job.Unknown {
+		return JobFailed
 	}
-	return report.JobDone
+	return JobDone
 }
 
-func (t task) job() report.Job {
-	job := report.Job{Site: t.Name, Task: string(t.Task), Submitted: t.Submitted.Truncate(time.Second), Fetched: t.Progress.URLs}
+func (t task) job() Job {
+	row := Job{Site: t.Name, Task: string(t.Task), Submitted: t.Submitted.Truncate(time.Second), Fetched: t.Progress.URLs}
 	switch {
 	case t.Progress.Done:
-		job.State, job.Note = t.Progress.ending(), strings.Join(t.Progress.Notes, " ")
+		row.State, row.Note = t.Progress.ending(), strings.Join(t.Progress.Notes, " ")
 	case t.State == rivertype.JobStateRunning:
-		job.State = report.JobRunning
+		row.State = JobRunning
 	case t.State == rivertype.JobStateAvailable, t.State == rivertype.JobStateScheduled, t.State == rivertype.JobStateRetryable:
-		job.State = report.JobWaiting
+		row.State = JobWaiting
 		if t.LastError != "" {
-			job.Note = words.Sentence("to be tried again after: " + t.LastError)
+			row.Note = words.Sentence("to be tried again after: " + t.LastError)
 		}
 	default:
-		job.State, job.Note = report.JobFailed, words.Sentence(strings.TrimSuffix("given up: "+t.LastError, ": "))
+		row.State, row.Note = JobFailed, words.Sentence(strings.TrimSuffix("given up: "+t.LastError, ": "))
 	}
-	return job
+	return row
 }
 
-// Status returns every site's latest jobs, and the worst exit code of those that have ended.
-func (f *Fleet) Status(ctx context.Context) (jobs []report.Job, code int, err error) {
+// Status returns every site's latest jobs, and the worst answer of those that have ended.
+func (f *Fleet) Status(ctx context.Context) (jobs []Job, worst job.Answer, err error) {
 	tasks, err := f.tasks(ctx)
 	for _, t := range tasks {
-		job := t.job()
-		if jobs, code = append(jobs, job), max(code, t.Progress.Code); job.State == report.JobFailed {
-			code = exit.Unknown
+		row := t.job()
+		if jobs, worst = append(jobs, row), max(worst, t.Progress.Code); row.State == JobFailed {
+			worst = job.Unknown
 		}
 	}
-	return jobs, code, err
+	return jobs, worst, err
 }
 
 // Wait returns when no job is left. It outlasts a restart of the database.

@@ -10,12 +10,9 @@ import (
 	"time"
 
 	"robotaudit/audit"
-	"robotaudit/audit/crawl"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/monitor"
-	"robotaudit/cmd/internal/portfolio"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -38,11 +35,11 @@ func newTurn(o *order, env config.Env, dir string, slice time.Duration) turn {
 		t.site = sites.Entries[0]
 	}
 	brand, brandErr := o.Config.ExpandBrand(env, "", "", "")
-	settings, monitorErr := o.Config.ExpandMonitor(env)
+	alerts, monitorErr := o.Config.ExpandMonitor(env)
 	t.site.Name, t.site.Err = o.Name, cmp.Or(err, t.site.Err, brandErr, monitorErr)
 	t.site.Settings.Out, t.site.Settings.Report.Brand = dir, brand
 	// The worker's own path would be no use in an alert; with no address, it gives the path under "out".
-	t.monitor = monitor.Monitor{Now: time.Now, Channels: settings.Channels, ReportURL: cmp.Or(settings.ReportURL, &url.URL{})}
+	t.monitor = monitor.Monitor{Now: time.Now, Channels: alerts.Channels, ReportURL: cmp.Or(alerts.ReportURL, &url.URL{})}
 	return t
 }
 
@@ -70,7 +67,7 @@ func (t turn) audit(ctx context.Context, p *progress) *audit.Brief {
 	sliced, cancel := context.WithTimeout(ctx, slice)
 	defer cancel()
 	began := time.Now()
-	result, err := portfolio.Audit(sliced, t.site, job.Console{Say: func(string) {}, Progress: func(crawl.Progress) {}})
+	result, err := job.Audit(sliced, t.site, job.Silent())
 	p.Spent += min(time.Since(began), t.slice)
 
 	if ctx.Err() == nil {
@@ -88,8 +85,8 @@ func (t turn) audit(ctx context.Context, p *progress) *audit.Brief {
 	if paused {
 		err = fmt.Errorf("%d slices of %s in a row fetched nothing new: submit it with a longer --slice", maxIdle, t.slice)
 	}
-	brief, code := portfolio.Brief(t.site, result, err)
-	if p.Done, p.Code = true, code; brief.Problem != "" && code != exit.OK {
+	brief, code := job.Brief(t.site, result, err)
+	if p.Done, p.Code = true, code; brief.Problem != "" && code != job.AllClear {
 		p.Notes = []string{brief.Problem}
 	}
 	return &brief
@@ -103,7 +100,7 @@ func (t turn) check(ctx context.Context, p *progress) *audit.Brief {
 	if errors.Is(ctx.Err(), context.Canceled) && outcome.Messages == nil {
 		return outcome.Brief // the worker is stopping, so another will check
 	}
-	p.Done, p.Code = true, outcome.Code()
+	p.Done, p.Code = true, outcome.Answer()
 	if outcome.Err != nil {
 		p.Notes = append(p.Notes, words.Sentence("not checked: "+outcome.Err.Error()))
 	}
@@ -119,7 +116,7 @@ func (t turn) check(ctx context.Context, p *progress) *audit.Brief {
 func (t turn) accept(ctx context.Context, p *progress) {
 	accepted, err := t.monitor.Accept(context.WithoutCancel(ctx), t.site)
 	if p.Done = true; err != nil {
-		p.Code, p.Notes = exit.Unknown, []string{t.site.Conceal(err.Error())}
+		p.Code, p.Notes = job.Unknown, []string{t.site.Conceal(err.Error())}
 	}
 	for _, incident := range accepted {
 		p.Notes = append(p.Notes, words.Sentence("accepted: "+incident.Title))

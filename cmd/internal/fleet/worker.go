@@ -85,11 +85,10 @@ func (w *Worker) takeTurn(ctx context.Context, job *river.Job[siteJob]) (done bo
 		return false, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	o, err := w.Fleet.order(ctx, job.ID, filepath.Join(scratch, "files"))
+	o, err := w.Fleet.order(ctx, job.ID, w.Catalogue, filepath.Join(scratch, "files"))
 	if err != nil || o == nil {
 		return err == nil, err
 	}
-	o.Config.Catalogue = w.Catalogue
 	t := newTurn(o, w.Env, filepath.Join(scratch, "site"), job.Args.Slice)
 	l, err := w.Fleet.lease(ctx, job.ID, job.Args.Site, t.site.Server, job.Args.turnLimit())
 	if err != nil {
@@ -146,17 +145,18 @@ func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease,
 }
 
 // order returns a job's order with its files written under dir, or nil if the job is over.
-func (f *Fleet) order(ctx context.Context, job int64, dir string) (*order, error) {
-	var o order
-	err := f.pool.QueryRow(ctx, `SELECT "order" FROM fleet_tasks WHERE job = $1`, job).Scan(&o)
+func (f *Fleet) order(ctx context.Context, job int64, known agents.Catalogue, dir string) (*order, error) {
+	var stored []byte
+	err := f.pool.QueryRow(ctx, `SELECT "order" FROM fleet_tasks WHERE job = $1`, job).Scan(&stored)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, databaseError(err)
 	}
-	if o.Format > orderFormat {
-		return nil, errors.New("the job was submitted by a newer robotaudit: upgrade this worker")
+	o, err := parseOrder(stored, known)
+	if err != nil {
+		return nil, err
 	}
 	for _, value := range o.paths() {
 		digest, sent := o.Files[value.Text]
@@ -173,7 +173,7 @@ func (f *Fleet) order(ctx context.Context, job int64, dir string) (*order, error
 		}
 		value.Text = path
 	}
-	return &o, nil
+	return o, nil
 }
 
 // queueLog passes on River's errors without their details, which quote the database's address.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"robotaudit/cmd/internal/exit"
 	"robotaudit/store"
 )
 
@@ -35,7 +34,7 @@ func Claim(ctx context.Context, dir string) (*Folder, error) {
 	_, statErr := os.Stat(path)
 	db, err := store.Open(ctx, path)
 	if err != nil {
-		return nil, Classify(errors.Join(err, lock.Close()))
+		return nil, errors.Join(err, lock.Close())
 	}
 	return &Folder{DB: db, lock: lock, dir: dir, made: errors.Is(statErr, fs.ErrNotExist)}, nil
 }
@@ -58,9 +57,9 @@ func Lock(dir string) (*flock.Flock, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, exit.Failed(fmt.Errorf("cannot write to %s: %w; choose another folder with --out", dir, err))
+		return nil, fmt.Errorf("cannot write to %s: %w; choose another folder with --out", dir, err)
 	case !locked:
-		return nil, exit.Failed(fmt.Errorf("%s %w", dir, ErrBusy))
+		return nil, fmt.Errorf("%s %w", dir, ErrBusy)
 	}
 	return lock, nil
 }

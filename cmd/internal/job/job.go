@@ -1,18 +1,95 @@
-// Package job runs one site's audit from start to finish: it joins collecting,
-// judging and reporting in the site's folder.
+// Package job runs things in folders: one site's audit, many sites', or a migration.
+// It joins collecting, judging and reporting.
 package job
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
+	"path/filepath"
+	"strings"
 
 	"robotaudit/audit"
-	"robotaudit/cmd/internal/exit"
-	"robotaudit/matcher/finding"
+	"robotaudit/audit/crawl"
+	"robotaudit/audit/weburl"
+	"robotaudit/cmd/internal/settings"
+	"robotaudit/matcher/agents"
 	"robotaudit/report"
 	"robotaudit/store"
 )
+
+// A Console is how a job reaches its user while it runs.
+type Console struct {
+	Stdin    io.Reader
+	Say      func(message string)
+	Progress func(crawl.Progress)
+}
+
+// Silent returns a console that nobody reads.
+func Silent() Console { return Console{Say: func(string) {}, Progress: func(crawl.Progress) {}} }
+
+// A Job is one site's audit, ready to run.
+type Job struct {
+	Dir     string
+	request audit.Request
+	judging audit.Judging
+	report  report.Options
+}
+
+// Prepare reads the files that the settings name. It writes nothing.
+func Prepare(ctx context.Context, site settings.Site, console Console) (*Job, error) {
+	target, err := audit.ParseTarget(site.Address, site.BaseURL)
+	if err := cmp.Or(err, site.Report.Check()); err != nil {
+		return nil, audit.BadInput(err)
+	}
+	inputs, err := site.ReadInputs(ctx, console.Stdin, console.Say, target.Server, target.Start)
+	if err != nil {
+		return nil, err
+	}
+	return newJob(site, target, inputs, console)
+}
+
+func newJob(site settings.Site, target audit.Target, inputs settings.Inputs, console Console) (_ *Job, err error) {
+	request := audit.Request{
+		Target: target, Owner: site.Owner, Agents: site.AgentList(), Resume: site.Resume, MaxTime: site.MaxTime,
+		Crawl: crawl.Options{
+			Settings: site.Scope, Robots: inputs.Robots, List: inputs.URLs.Entries,
+			MaxPages: site.MaxPages, PatternLimit: site.PatternLimit, Say: console.Say, Progress: console.Progress,
+		},
+	}
+	if site.Probe {
+		request.Crawl.Probe = inputs.Agents
+	}
+	if request.Crawl.Settings.Sitemaps, err = sitemapAddresses(site.Scope.Sitemaps, target.Start); err != nil {
+		return nil, err
+	}
+	request.Fetch, err = site.Connection.To(target.Server)
+	return &Job{
+		Dir: cmp.Or(site.Out, filepath.Join(settings.DefaultOut, target.Name())), request: request, report: site.Report,
+		judging: judgingOf(site, inputs),
+	}, err
+}
+
+func judgingOf(site settings.Site, inputs settings.Inputs) audit.Judging {
+	return audit.Judging{Catalogue: site.Catalogue, Agents: inputs.Agents, Robots: inputs.Robots, Policy: site.Policy}
+}
+
+// sitemapAddresses makes each address absolute, and drops any password in it.
+func sitemapAddresses(typed []string, site weburl.URL) (addresses []string, err error) {
+	for _, text := range typed {
+		address, err := site.Resolve(text)
+		if host, _, hasPath := strings.Cut(text, "/"); weburl.HasScheme(text) || hasPath && strings.Contains(host, ".") {
+			address, err = weburl.ParseTyped(text)
+		}
+		if err != nil {
+			return nil, audit.BadInputf("a sitemap's address is not usable: %w", err)
+		}
+		addresses = append(addresses, address.String())
+	}
+	return addresses, nil
+}
 
 // Run audits the site and writes its reports. When ctx ends, they show what was seen.
 func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
@@ -20,7 +97,7 @@ func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = Classify(errors.Join(err, folder.Close())) }()
+	defer func() { err = errors.Join(err, folder.Close()) }()
 	run, err := j.Collect(ctx, folder.DB)
 	if err != nil {
 		return nil, err
@@ -34,7 +111,7 @@ func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
 
 // Collect is the first step of [Job.Run], for a caller that holds the folder: it crawls.
 func (j *Job) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
-	if err := audit.CheckFolder(ctx, db, j.request.Target); err != nil {
+	if err := j.CheckFolder(ctx, db); err != nil {
 		return store.Run{}, err
 	}
 	visit, err := audit.Contact(ctx, j.request)
@@ -65,25 +142,15 @@ func (j *Job) Report(ctx context.Context, db *store.Store, result *audit.Result)
 	return db.SetSummary(ctx, result.Site.Run.ID, summary)
 }
 
-// Classify marks every error that is not about the user's input.
-func Classify(err error) error {
-	_, input := errors.AsType[audit.InputError](err)
-	if input || errors.Is(err, store.ErrNotOurs) || errors.Is(err, store.ErrNewer) {
-		return err
-	}
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
-	}
-	return exit.Failed(err)
+// Agents returns the crawlers that the job judges for.
+func (j *Job) Agents() []agents.Agent { return j.judging.Agents }
+
+// CheckFolder refuses a database that holds another site.
+func (j *Job) CheckFolder(ctx context.Context, db *store.Store) error {
+	return audit.CheckFolder(ctx, db, j.request.Target)
 }
 
-// ExitCode returns the code for a result. failOn is 0 when no finding should fail it.
-func ExitCode(result *audit.Result, failOn finding.Severity) int {
-	switch {
-	case result.Failed:
-		return exit.Unknown
-	case failOn != 0 && result.Worst() >= failOn:
-		return exit.No
-	}
-	return exit.OK
+// FetchRobots is [audit.FetchRobots] for the job's site.
+func (j *Job) FetchRobots(ctx context.Context, origins []weburl.Origin) ([]store.Robots, error) {
+	return audit.FetchRobots(ctx, j.request, origins)
 }

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"syscall"
 
 	"robotaudit/audit"
+	"robotaudit/audit/weburl"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/report"
 	"robotaudit/store"
 )
@@ -29,10 +30,10 @@ func OpenStored(ctx context.Context, dir string, filter store.Filter) (*Stored, 
 	}
 	db, err := store.OpenReadOnly(ctx, filepath.Join(dir, store.FileName))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, fmt.Errorf("%s holds no %s: give the folder that an audit wrote, such as %s", dir, store.FileName, filepath.Join(DefaultOut, "example.com"))
+		return nil, audit.BadInputf("%s holds no %s: give the folder that an audit wrote, such as %s", dir, store.FileName, filepath.Join(settings.DefaultOut, "example.com"))
 	}
 	if err != nil {
-		return nil, Classify(err)
+		return nil, err
 	}
 	run, err := db.LatestRun(ctx, filter)
 	if err == nil {
@@ -41,11 +42,11 @@ func OpenStored(ctx context.Context, dir string, filter store.Filter) (*Stored, 
 	runs, listErr := db.Runs(ctx)
 	switch {
 	case !errors.Is(err, store.ErrNoRun) || listErr != nil:
-		err = Classify(cmp.Or(listErr, err))
+		err = cmp.Or(listErr, err)
 	case filter.ID != 0 && len(runs) > 0:
-		err = fmt.Errorf("%s has no run %d: its runs are %d to %d", dir, filter.ID, runs[0].ID, runs[len(runs)-1].ID)
+		err = audit.BadInputf("%s has no run %d: its runs are %d to %d", dir, filter.ID, runs[0].ID, runs[len(runs)-1].ID)
 	default:
-		err = fmt.Errorf("%s holds no run yet: audit the site first", dir)
+		err = audit.BadInputf("%s holds no run yet: audit the site first", dir)
 	}
 	return nil, errors.Join(err, db.Close())
 }
@@ -53,18 +54,19 @@ func OpenStored(ctx context.Context, dir string, filter store.Filter) (*Stored, 
 // Close closes the database.
 func (s *Stored) Close() error { return s.DB.Close() }
 
-// Agents returns the list that the user asks for now, or else the one that the run was made with.
-func (s *Stored) Agents(asked string) string { return cmp.Or(asked, s.Run.Agents) }
-
-// Report judges the run again and writes its reports into a folder.
-func (s *Stored) Report(ctx context.Context, out string, judging audit.Judging, options report.Options) (*audit.Result, error) {
-	lock, err := Lock(out)
+// Report judges the run again under some settings, and writes its reports into their folder.
+func (s *Stored) Report(ctx context.Context, site settings.Site, console Console) (*audit.Result, error) {
+	inputs, err := site.ReadInputs(ctx, console.Stdin, console.Say, "", weburl.URL{})
+	if err = cmp.Or(err, audit.BadInput(site.Report.Check())); err != nil {
+		return nil, err
+	}
+	lock, err := Lock(site.Out)
 	if err != nil {
 		return nil, err
 	}
-	result, err := audit.Judge(ctx, s.DB, s.Run, judging)
+	result, err := audit.Judge(ctx, s.DB, s.Run, judgingOf(site, inputs))
 	if err == nil {
-		err = report.Write(ctx, out, result, options)
+		err = report.Write(ctx, site.Out, result, site.Report)
 	}
-	return result, Classify(errors.Join(err, lock.Close()))
+	return result, errors.Join(err, lock.Close())
 }

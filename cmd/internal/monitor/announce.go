@@ -30,7 +30,7 @@ func (w *watch) announce() (messages []notify.Message) {
 
 // advance returns an incident's news, if it has any, and whether it may be forgotten.
 func (w *watch) advance(i *incident) (event notify.Event, item notify.Item, ended bool) {
-	remindEvery := w.site.Watch.RemindEvery
+	remindEvery := w.site.Settings.Monitor.RemindEvery
 	switch {
 	case i.news != nil:
 		item, i.news, i.Told = *i.news, nil, w.now
@@ -55,7 +55,7 @@ func (w *watch) advance(i *incident) (event notify.Event, item notify.Item, ende
 func (w *watch) settled(i *incident) bool {
 	since := i.Cleared
 	if i.Origin == "" && slices.Contains(notify.Kinds(), i.Kind) {
-		since.Time = since.Time.Add(w.site.Watch.CrawlEvery)
+		since.Time = since.Time.Add(w.site.Settings.Monitor.CrawlEvery)
 	}
 	return w.settledSince(since)
 }

@@ -15,7 +15,6 @@ import (
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
-	"robotaudit/report"
 )
 
 // What one item of a message shows.
@@ -47,7 +46,7 @@ func (c changes) effect() (sentences []string) {
 		} else if cause.Was != "" {
 			item.Title += " (was " + cause.Was + ")"
 		}
-		sentences = append(sentences, report.Plain(item.Title)+".")
+		sentences = append(sentences, words.Plain(item.Title)+".")
 	}
 	if sentences == nil {
 		return []string{"No verdict changed for the crawlers that are watched."}
@@ -75,8 +74,7 @@ func (w *watch) compare(f *file, earlier []byte, urls []whatif.Entry) (found cha
 // for a user, and the rest. Googlebot and bingbot are watched whatever was chosen.
 func (w *watch) audiences() (search, ai []agents.Agent) {
 	search = w.known().SearchEngines()
-	chosen, _ := w.known().Choose(w.job.Request().Agents) // the job has checked them
-	for _, agent := range chosen {
+	for _, agent := range w.job.Agents() {
 		switch {
 		case agent.Purpose == agents.AITraining, agent.Purpose == agents.AIUser:
 			ai = append(ai, agent)

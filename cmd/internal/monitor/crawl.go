@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"robotaudit/audit"
+	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
@@ -35,7 +36,7 @@ func (w *watch) crawlDue() bool {
 	if len(w.Files) == 0 || w.Files[0].Failures > 0 {
 		return false
 	}
-	wait := w.site.Watch.CrawlEvery
+	wait := w.site.Settings.Monitor.CrawlEvery
 	if w.Schedule.Retry {
 		wait = min(wait, retryAfter)
 	}
@@ -78,25 +79,23 @@ func (w *watch) collect(ctx context.Context) (store.Run, error) {
 	if err != nil && !errors.Is(err, store.ErrNoRun) {
 		return store.Run{}, err
 	}
-	settings := w.settings()
-	if limit := settings.MaxTime; limit > 0 { // it is for the whole crawl, however many checks that takes
-		settings.MaxTime = max(limit-w.Schedule.Spent, min(limit, time.Minute))
+	site := w.settings()
+	if limit := site.MaxTime; limit > 0 { // it is for the whole crawl, however many checks that takes
+		site.MaxTime = max(limit-w.Schedule.Spent, min(limit, time.Minute))
 	}
-	crawler, err := prepare(ctx, settings)
-	if err != nil {
-		return store.Run{}, err
-	}
-	if resumable(last) {
-		request := crawler.Request()
-		fresh := *request
-		request.Resume = true
-		run, err := crawler.Collect(ctx, w.db)
-		if _, changed := errors.AsType[audit.InputError](err); !changed {
-			return run, err
+	collect := func(resume bool) (store.Run, error) {
+		site.Resume = resume
+		crawler, err := job.Prepare(ctx, site, job.Silent())
+		if err != nil {
+			return store.Run{}, err
 		}
-		*request = fresh
+		return crawler.Collect(ctx, w.db)
 	}
-	return crawler.Collect(ctx, w.db)
+	run, err := collect(resumable(last))
+	if resumable(last) && job.IsInputError(err) { // the settings have changed
+		return collect(false)
+	}
+	return run, err
 }
 
 func resumable(run store.Run) bool {
@@ -104,7 +103,7 @@ func resumable(run store.Run) bool {
 }
 
 func (w *watch) paused() {
-	if taken := w.now.Sub(w.Schedule.Began); taken > max(longestCrawl, w.site.Watch.CrawlEvery) {
+	if taken := w.now.Sub(w.Schedule.Began); taken > max(longestCrawl, w.site.Settings.Monitor.CrawlEvery) {
 		w.raiseCrawlFailing("The crawl that began " + words.Duration(taken) + " ago has not ended. Raise deadline, or set max_pages.")
 	}
 }
@@ -205,7 +204,7 @@ func (w *watch) prune(ctx context.Context) error {
 	for _, run := range slices.Backward(runs) {
 		switch {
 		case run.Owner != store.Monitor:
-		case run.ID == w.Baseline.Run, run.Summary != "" && kept < w.site.Watch.KeepCrawls:
+		case run.ID == w.Baseline.Run, run.Summary != "" && kept < w.site.Settings.Monitor.KeepCrawls:
 			kept++
 		default:
 			if err := w.db.DeleteRun(ctx, run.ID); err != nil {

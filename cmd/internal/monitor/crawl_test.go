@@ -35,7 +35,7 @@ func (w *world) runs() []store.Run {
 
 func (w *world) auditByHand(ctx context.Context) {
 	_, site := w.load()
-	audit, err := prepare(ctx, site.Settings)
+	audit, err := job.Prepare(ctx, site.Settings, job.Silent())
 	w.must(err)
 	_, err = audit.Run(ctx)
 	w.must(err)
@@ -44,7 +44,7 @@ func (w *world) auditByHand(ctx context.Context) {
 func TestLimitsAndBrokenPagesStillGiveABaseline(t *testing.T) {
 	w := newWorld(t, "max_pages: 6")
 	w.serve("/about", "HTTP 500")
-	if outcome := w.expect(0); outcome.Crawled.IsZero() || outcome.Code() != 0 {
+	if outcome := w.expect(0); outcome.Crawled.IsZero() || outcome.Answer() != 0 {
 		t.Fatalf("%+v", outcome)
 	}
 	if n := w.requests(func() { w.expect(2 * time.Hour) }); n != 1 {
@@ -141,13 +141,13 @@ func TestACrawlIsStoppedAndGoesOnInAnotherFolder(t *testing.T) {
 		}
 	}
 	monitor, site := w.load()
-	if outcome := monitor.Check(ctx, site); !outcome.CrawlDue || outcome.Code() != 0 || !outcome.Crawled.IsZero() {
+	if outcome := monitor.Check(ctx, site); !outcome.CrawlDue || outcome.Answer() != 0 || !outcome.Crawled.IsZero() {
 		t.Fatalf("%+v", outcome)
 	}
 	moved := filepath.Join(t.TempDir(), "shop")
 	w.must(os.CopyFS(moved, os.DirFS(site.Settings.Out)))
 	site.Settings.Out, w.now = moved, w.now.Add(minute)
-	if outcome := monitor.Check(t.Context(), site); outcome.CrawlDue || outcome.Code() != 0 || outcome.Counts.Pages != 15 {
+	if outcome := monitor.Check(t.Context(), site); outcome.CrawlDue || outcome.Answer() != 0 || outcome.Counts.Pages != 15 {
 		t.Fatalf("%+v", outcome)
 	}
 	if asked := slices.DeleteFunc(w.server.Asked(), func(path string) bool { return path != "/about" }); len(asked) != 1 {
@@ -176,7 +176,7 @@ func TestAuditsByHandAreLeftAlone(t *testing.T) {
 	folder, err := job.Claim(t.Context(), w.dir())
 	w.must(err)
 	defer folder.Close()
-	if outcome := w.expect(minute); outcome.Code() != 3 {
+	if outcome := w.expect(minute); outcome.Answer() != 3 {
 		t.Errorf("while the folder is in use: %+v", outcome)
 	}
 }

@@ -65,7 +65,9 @@ func (w *watch) incident(about topic) *incident {
 	return nil
 }
 
-func (w *watch) mutes(kind notify.Kind) bool { return slices.Contains(w.site.Watch.Mute, kind) }
+func (w *watch) mutes(kind notify.Kind) bool {
+	return slices.Contains(w.site.Settings.Monitor.Mute, string(kind))
+}
 
 // raise records that a fault is there, and alerts unless the user knows.
 func (w *watch) raise(about topic, item notify.Item) *incident {

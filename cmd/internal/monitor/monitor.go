@@ -14,7 +14,6 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/store"
@@ -52,17 +51,17 @@ type Problem struct {
 	Old  bool // the user has been told, or is its cause
 }
 
-// Code returns the outcome's exit code.
-func (o Outcome) Code() int {
+// Answer says what the outcome comes to.
+func (o Outcome) Answer() job.Answer {
 	for _, message := range o.Messages {
 		if message.Event == notify.Alert {
-			return exit.No
+			return job.ActionNeeded
 		}
 	}
 	if o.Err != nil || len(o.Problems) > 0 {
-		return exit.Unknown
+		return job.Unknown
 	}
-	return exit.OK
+	return job.AllClear
 }
 
 // Check checks the site whose folder is site.Settings.Out. If ctx ends during a
@@ -76,15 +75,15 @@ func (m Monitor) Check(ctx context.Context, site config.Entry) Outcome {
 func (m Monitor) Accept(ctx context.Context, site config.Entry) (accepted []notify.Item, err error) {
 	err = m.with(ctx, site, func(w *watch) error {
 		if w.Checks == 0 {
-			return errors.New(site.Name + " has not been checked yet, so there is nothing to accept")
+			return audit.BadInputf("%s has not been checked yet, so there is nothing to accept", site.Name)
 		}
 		accepted = w.openItems()
 		w.acceptIncidents()
 		w.acceptFiles()
 		if err := w.acceptPages(ctx); err != nil {
-			return job.Classify(err)
+			return err
 		}
-		return job.Classify(w.save(ctx))
+		return w.save(ctx)
 	})
 	return accepted, err
 }
@@ -98,10 +97,10 @@ func (m Monitor) visit(ctx context.Context, site config.Entry, steps ...step) Ou
 		defer func() { outcome = w.outcome() }()
 		for _, step := range steps {
 			if err := step(w, ctx); err != nil {
-				return job.Classify(err)
+				return err
 			}
 			if err := w.conclude(context.WithoutCancel(ctx)); err != nil {
-				return job.Classify(err)
+				return err
 			}
 		}
 		return nil
@@ -109,7 +108,7 @@ func (m Monitor) visit(ctx context.Context, site config.Entry, steps ...step) Ou
 	if errors.Is(err, job.ErrBusy) {
 		outcome.Problems = append(outcome.Problems, Problem{"another robotaudit run is using its folder", true})
 	} else if err != nil {
-		outcome.Err = errors.New(site.Conceal(err.Error()))
+		outcome.Err = errors.New(site.Conceal(job.Explain(err)))
 	}
 	return outcome
 }

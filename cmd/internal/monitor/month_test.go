@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
 )
 
 const cdnBlock = `# BEGIN CDN managed content
@@ -53,8 +53,8 @@ func TestThirtyDays(t *testing.T) {
 		if hour == at(21, 0) {
 			w.accept()
 		}
-		if code := w.after(time.Duration(min(hour, 4)) * time.Hour).Code(); code != exit.OK {
-			codes[hour] = code
+		if code := w.after(time.Duration(min(hour, 4)) * time.Hour).Answer(); code != job.AllClear {
+			codes[hour] = int(code)
 		}
 	}
 

@@ -79,7 +79,7 @@ func (w *watch) knownPages(ctx context.Context) (map[string]store.KnownPage, err
 		if err != nil {
 			return nil, err
 		}
-		if w.now.Sub(page.Read.Time) < forgetPagesAfter+2*w.site.Watch.CrawlEvery {
+		if w.now.Sub(page.Read.Time) < forgetPagesAfter+2*w.site.Settings.Monitor.CrawlEvery {
 			known[page.URL] = *page
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 
-	"robotaudit/audit"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/notify"
@@ -84,7 +83,7 @@ func (w *watch) fetchRobots(ctx context.Context) ([]store.Robots, error) {
 			origins = append(origins, weburl.Origin(f.Origin))
 		}
 	}
-	answers, err := audit.FetchRobots(ctx, *w.job.Request(), origins)
+	answers, err := w.job.FetchRobots(ctx, origins)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +97,7 @@ func (w *watch) fetchRobots(ctx context.Context) ([]store.Robots, error) {
 	}
 	for i, f := range w.Files {
 		if f.Seen.Outcome == store.RobotsFound && answers[i].Outcome == store.RobotsMissing { // a 404 has had no retry
-			return audit.FetchRobots(ctx, *w.job.Request(), origins)
+			return w.job.FetchRobots(ctx, origins)
 		}
 	}
 	return answers, nil

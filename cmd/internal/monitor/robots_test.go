@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"robotaudit/audit/sitetest"
-	"robotaudit/cmd/internal/exit"
+	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/notify"
 )
 
@@ -120,7 +120,7 @@ func TestALostFile(t *testing.T) {
 	w.robots(usual)
 	w.expect(minute, "recovery robots-gone")
 	w.robots("HTTP 403") // which may be a firewall's answer to us alone
-	if code := w.expect(minute).Code(); code != exit.Unknown {
+	if code := w.expect(minute).Answer(); code != job.Unknown {
 		t.Errorf("code %d", code)
 	}
 	w.expect(minute, "alert robots-failing")
@@ -141,7 +141,7 @@ func TestASiteThatIsDownFromTheStartIsToldOnce(t *testing.T) {
 	w := newWorld(t)
 	w.server.Close()
 	w.expect(0, "alert robots-failing")
-	if outcome := w.expect(minute); outcome.Code() != exit.Unknown || !outcome.Problems[0].Old {
+	if outcome := w.expect(minute); outcome.Answer() != job.Unknown || !outcome.Problems[0].Old {
 		t.Errorf("%+v", outcome)
 	}
 }

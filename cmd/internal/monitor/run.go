@@ -10,13 +10,10 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/sync/errgroup"
 
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/exit"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/notify"
-	"robotaudit/cmd/internal/portfolio"
 	"robotaudit/matcher/words"
 )
 
@@ -34,20 +31,20 @@ func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Dura
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = exit.Failed(errors.Join(err, lock.Close())) }()
+	defer func() { err = errors.Join(err, lock.Close()) }()
 	timed, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 
 	outcomes = make([]Outcome, len(p.Entries))
-	queues := portfolio.ByServer(p.Entries)
-	inTurn(queues, max(p.Parallel, leastParallel), func(i int) {
+	queues := job.ByServer(p.Entries)
+	job.InTurn(queues, max(p.Parallel, leastParallel), func(i int) {
 		outcomes[i] = m.visit(timed, p.Entries[i], (*watch).readRobots)
 		if outcomes[i].Err != nil && ctx.Err() == nil && timed.Err() != nil {
 			outcomes[i].Err = errors.New("the deadline came before its check had ended: raise deadline")
 		}
 		tell(outcomes[i])
 	})
-	inTurn(longestWaitingFirst(queues, outcomes), p.Parallel, func(i int) {
+	job.InTurn(longestWaitingFirst(queues, outcomes), p.Parallel, func(i int) {
 		if earlier := outcomes[i]; earlier.CrawlDue && earlier.Err == nil && timed.Err() == nil {
 			crawled := m.visit(timed, p.Entries[i], (*watch).crawl)
 			tell(crawled)
@@ -59,21 +56,6 @@ func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Dura
 		return outcomes, errors.New("interrupted")
 	}
 	return outcomes, nil
-}
-
-// inTurn works through several queues at once, and through each in order.
-func inTurn(queues [][]int, parallel int, work func(i int)) {
-	var workers errgroup.Group
-	workers.SetLimit(parallel)
-	for _, queue := range queues {
-		workers.Go(func() error {
-			for _, i := range queue {
-				work(i)
-			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // no worker fails
 }
 
 // longestWaitingFirst keeps large sites from using up every run's time.
@@ -94,29 +76,29 @@ func lockRun(dir string, deadline time.Duration) (*flock.Flock, error) {
 	const windingUp = 10 * time.Minute // for reports and messages
 	lock, locked, err := job.TryLock(filepath.Join(dir, ".monitor.lock"))
 	if err != nil {
-		return nil, exit.Failed(fmt.Errorf(`cannot write to %s: %w; set "out" to another folder`, dir, err))
+		return nil, fmt.Errorf(`cannot write to %s: %w; set "out" to another folder`, dir, err)
 	}
 	if locked {
 		if err := os.Chtimes(lock.Path(), time.Time{}, time.Now()); err != nil {
-			return nil, exit.Failed(errors.Join(err, lock.Close()))
+			return nil, errors.Join(err, lock.Close())
 		}
 		return lock, nil
 	}
 	if info, err := os.Stat(lock.Path()); err == nil && time.Since(info.ModTime()) > deadline+windingUp {
-		return nil, exit.Failed(fmt.Errorf("nothing was checked: a run that began %s ago has not ended; stop it", words.Duration(time.Since(info.ModTime()))))
+		return nil, fmt.Errorf("nothing was checked: a run that began %s ago has not ended; stop it", words.Duration(time.Since(info.ModTime())))
 	}
 	return nil, ErrRunning
 }
 
-// Code returns a run's exit code. A new alert outranks what could not be checked.
-func Code(outcomes []Outcome) (code int) {
+// Answer says what a run comes to. A new alert outranks what could not be checked.
+func Answer(outcomes []Outcome) (worst job.Answer) {
 	for _, outcome := range outcomes {
-		if outcome.Code() == exit.No {
-			return exit.No
+		if outcome.Answer() == job.ActionNeeded {
+			return job.ActionNeeded
 		}
-		code = max(code, outcome.Code())
+		worst = max(worst, outcome.Answer())
 	}
-	return code
+	return worst
 }
 
 // Heartbeat pings an address, unless the monitor failed in a way that may have

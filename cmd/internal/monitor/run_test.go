@@ -35,7 +35,7 @@ func TestRunsDoNotOverlapOrOutlastTheirDeadline(t *testing.T) {
 	})
 	outcomes, err := run(2 * time.Second)
 	close(release)
-	if err != nil || !outcomes[0].CrawlDue || Code(outcomes) != 0 {
+	if err != nil || !outcomes[0].CrawlDue || Answer(outcomes) != 0 {
 		t.Fatalf("%+v, %v", outcomes, err)
 	}
 	if outcomes, err = run(time.Hour); err != nil || outcomes[0].CrawlDue || outcomes[0].Counts.Pages != 15 {

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"robotaudit/audit"
-	"robotaudit/audit/crawl"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/notify"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
@@ -42,10 +42,10 @@ func (m Monitor) with(ctx context.Context, site config.Entry, work func(*watch) 
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, job.Classify(folder.Close())) }()
+	defer func() { err = errors.Join(err, folder.Close()) }()
 	w := &watch{Monitor: m, site: site, db: folder.DB, now: m.Now()}
 	if err := w.recall(ctx); err != nil {
-		return job.Classify(err)
+		return err
 	}
 	if err = work(w); w.Checks > 0 {
 		folder.Keep()
@@ -66,27 +66,22 @@ func (w *watch) recall(ctx context.Context) error {
 	}
 	w.Incidents = slices.DeleteFunc(w.Incidents, func(i *incident) bool { return w.mutes(i.Kind) })
 
-	settings := w.settings()
-	settings.List.File = "" // only a crawl needs it, and it may be long
-	if w.job, err = prepare(ctx, settings); err != nil {
+	site := w.settings()
+	site.List.File = "" // only a crawl needs it, and it may be long
+	if w.job, err = job.Prepare(ctx, site, job.Silent()); err != nil {
 		return err
 	}
-	return audit.CheckFolder(ctx, w.db, w.job.Request().Target)
+	return w.job.CheckFolder(ctx, w.db)
 }
 
 // settings returns the site's, as the monitor uses them.
-func (w *watch) settings() job.Settings {
-	settings := w.site.Settings
-	settings.Owner = store.Monitor
-	settings.Policy.Now, settings.Policy.Statements = w.now, w.statements()
-	if settings.BaseURL == "" {
-		settings.Robots = "" // a draft must not hide what a live site really serves
+func (w *watch) settings() settings.Site {
+	site := w.site.Settings
+	site.Owner, site.Policy.Now, site.Policy.Statements = store.Monitor, w.now, w.statements()
+	if site.BaseURL.IsZero() {
+		site.Robots = "" // a draft must not hide what a live site really serves
 	}
-	return settings
-}
-
-func prepare(ctx context.Context, settings job.Settings) (*job.Job, error) {
-	return settings.Prepare(ctx, job.Console{Say: func(string) {}, Progress: func(crawl.Progress) {}})
+	return site
 }
 
 // conclude ends a step. Its news is stored before it is sent, so a crash may

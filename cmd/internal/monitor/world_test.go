@@ -19,6 +19,7 @@ import (
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/agents"
+	"robotaudit/report"
 )
 
 const usual = "User-agent: *\nDisallow: /admin/\nDisallow: /cart\n\nSitemap: {origin}/sitemap.xml\n"
@@ -133,9 +134,8 @@ func (w *world) load() (Monitor, config.Entry) {
 	w.must(err)
 	settings, err := file.ExpandMonitor(os.Getenv)
 	w.must(err)
-	site := sites.Entries[0]
-	site.Settings.Out = sites.Dir(site)
-	return Monitor{Now: func() time.Time { return w.now }, Channels: settings.Channels, Config: "sites.yaml"}, site
+	sites.Place(sites.Out, report.Brand{})
+	return Monitor{Now: func() time.Time { return w.now }, Channels: settings.Channels, Config: "sites.yaml"}, sites.Entries[0]
 }
 
 // after lets time pass, and checks the site.

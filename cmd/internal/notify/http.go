@@ -2,12 +2,12 @@ package notify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 
 	"robotaudit/audit/fetch"
@@ -52,7 +52,7 @@ func request(ctx context.Context, client *http.Client, method string, address *u
 			return errors.New(fetch.Describe(errors.Unwrap(err))) // the outer error holds the address
 		}
 		_ = response.Body.Close() // unread, as it may repeat the address
-		wait := retryAfter(response)
+		wait := cmp.Or(fetch.RetryAfter(response), time.Second)
 		if response.StatusCode != http.StatusTooManyRequests || waits == maxWaits || wait > maxWait {
 			return statusError(response.StatusCode)
 		}
@@ -62,14 +62,6 @@ func request(ctx context.Context, client *http.Client, method string, address *u
 			return ctx.Err()
 		}
 	}
-}
-
-func retryAfter(response *http.Response) time.Duration {
-	seconds, err := strconv.ParseFloat(response.Header.Get("Retry-After"), 64)
-	if err != nil {
-		return time.Second
-	}
-	return time.Duration(seconds * float64(time.Second))
 }
 
 func statusError(status int) error {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"robotaudit/matcher/words"
-	"robotaudit/report"
 )
 
 // maxLineRunes keeps one long URL or rule from filling a chat message.
@@ -88,10 +87,10 @@ func (d Detail) lines(site string) []string {
 
 func (m Message) footer() (lines []string) {
 	if m.Report != "" {
-		lines = append(lines, "Report: "+report.Plain(m.Report))
+		lines = append(lines, "Report: "+words.Plain(m.Report))
 	}
 	if m.Accept != "" {
-		lines = append(lines, "If this is meant, run: "+report.Plain(m.Accept))
+		lines = append(lines, "If this is meant, run: "+words.Plain(m.Accept))
 	}
 	if lines != nil {
 		lines = slices.Insert(lines, 0, "")
@@ -99,12 +98,7 @@ func (m Message) footer() (lines []string) {
 	return lines
 }
 
-func tidy(line string) string {
-	if start := fmt.Sprintf("%.*s", maxLineRunes, line); start != line {
-		line = start + "…"
-	}
-	return report.Plain(line)
-}
+func tidy(line string) string { return words.Plain(words.Clip(line, maxLineRunes)) }
 
 // fit returns what draw makes of as many of the lines as keep it within a size
 // in bytes, with a count of those left out.

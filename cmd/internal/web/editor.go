@@ -10,7 +10,7 @@ import (
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
-	"robotaudit/report"
+	"robotaudit/report/view"
 )
 
 // A text box cannot hold a file's bytes: it changes line endings, and takes
@@ -64,15 +64,15 @@ func draftOf(typed string, original robotsfile.File) (draft robotsfile.File, edi
 
 // A difference is what an edit does, as a page shows it.
 type difference struct {
-	report.EditAccount
+	view.EditAccount
 	Tone            string
-	Changes, Shifts few[report.Effect]
+	Changes, Shifts few[view.Effect]
 	Notes           few[string]
 }
 
 func differenceOf(edit *whatif.Edit) *difference {
 	const examples = 10
-	account := report.AccountOf(edit, examples)
+	account := view.AccountOf(edit, examples)
 	d := &difference{EditAccount: account, Changes: fewOf(account.Changes), Shifts: fewOf(account.Shifts), Notes: fewOf(account.Notes)}
 	switch {
 	case account.EnginesLose && (edit.Impact == nil || edit.Impact.Blocked.URLs > 0):

@@ -20,9 +20,9 @@ func TestFaultsStandBesideTheirFields(t *testing.T) {
 		{"/test", "url", "/cart", "give the full URL"},
 		{"/test", "tokens", "Mozilla/5.0", "not a robots.txt token"},
 		{"/audits", "site", `"><b>`, "not a valid address"},
-		{"/audits", "max-pages", "-1", "no number of pages"},
+		{"/audits", "max-pages", "-1", "Give a whole number"},
 		{"/audits", "rate", "NaN", "Give a number"},
-		{"/audits", "include", "blog", "would match nothing"},
+		{"/audits", "include", "blog", "Give a pattern as in robots.txt"},
 	} {
 		page := s.post(c.path, url.Values{c.field: {c.typed}, "do": {"test"}}).says("#"+c.field+"-fault", c.want)
 		if field := page.Find("#" + c.field); field.AttrOr("value", field.Text()) != c.typed {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/generate"
@@ -99,7 +99,7 @@ func (p *generatorPage) delay(field, typed string) time.Duration {
 	if typed = strings.TrimSpace(typed); typed == "" {
 		return 0
 	}
-	delay, err := input.Delay(typed)
+	delay, err := settings.Delay(typed)
 	p.Faults.note(field, err)
 	return delay
 }

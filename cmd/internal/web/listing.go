@@ -3,7 +3,7 @@ package web
 import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/lint"
-	"robotaudit/report"
+	"robotaudit/report/view"
 )
 
 const (
@@ -18,15 +18,14 @@ type listing struct {
 }
 
 type listedLine struct {
-	matcher.Line
-	Role     string        // what it has to do with the verdicts
-	Finding  *lint.Problem // the gravest that concerns it
-	AfterGap bool
+	view.Line
+	Role    string        // what it has to do with the verdicts
+	Finding *lint.Problem // the gravest that concerns it
 }
 
 // listingOf lists a short file whole. Of a long one it lists, unless asked for
 // the whole, the lines that bear on a verdict or that a shown finding starts at.
-func listingOf(file *matcher.File, marks map[int]report.LineMark, findings []lint.Problem, whole bool) listing {
+func listingOf(file *matcher.File, marks map[int]view.LineMark, findings []lint.Problem, whole bool) listing {
 	findingAt, telling := map[int]*lint.Problem{}, map[int]bool{}
 	for i, finding := range findings {
 		for _, number := range append([]int{finding.Line}, finding.Lines...) {
@@ -45,25 +44,10 @@ func listingOf(file *matcher.File, marks map[int]report.LineMark, findings []lin
 	}
 
 	var l listing
-	last := 0
-	for _, line := range file.Lines {
-		if !telling[line.Number] && (!whole && len(file.Lines) > shortFile || len(l.Lines) >= maxListedLines) {
-			l.Omitted++
-			continue
-		}
-		l.Lines = append(l.Lines, listedLine{Line: line, Role: marks[line.Number].String(), Finding: findingAt[line.Number], AfterGap: line.Number > last+1})
-		last = line.Number
+	listsAll := whole || len(file.Lines) <= shortFile
+	for _, line := range view.Excerpt(file, func(number int) bool { return telling[number] || listsAll && number <= maxListedLines }) {
+		l.Lines = append(l.Lines, listedLine{Line: line, Role: marks[line.Number].String(), Finding: findingAt[line.Number]})
 	}
+	l.Omitted = len(file.Lines) - len(l.Lines)
 	return l
-}
-
-// Kind names the line's look in style.css.
-func (l listedLine) Kind() string {
-	switch l.Field {
-	case matcher.Blank:
-		return "comment"
-	case matcher.UserAgent:
-		return "agent"
-	}
-	return ""
 }

@@ -13,7 +13,7 @@ import (
 
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
-	"robotaudit/report"
+	"robotaudit/report/view"
 	"robotaudit/templates"
 )
 
@@ -23,9 +23,9 @@ type pages struct{ generator, tester, audits, audit, search, whatIf, help, troub
 
 func parsePages(known agents.Catalogue) (p pages, err error) {
 	functions := template.FuncMap{
-		"plain":      report.Plain,
-		"remarks":    report.RemarkSentences,
-		"severities": report.SeverityCounts,
+		"plain":      words.Plain,
+		"remarks":    view.RemarkSentences,
+		"severities": view.SeverityCounts,
 		"tokens":     func(list []agents.Agent) string { return strings.Join(agents.Tokens(list), ", ") },
 		"weight":     words.Number[int64],
 		"when":       func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },

@@ -119,7 +119,7 @@ func (rs *runs) start(r *run, prepared *job.Job) error {
 func (rs *runs) end(r *run, err error) {
 	outcome, failure := "its reports are written", ""
 	if err != nil {
-		outcome, failure = err.Error(), words.Sentence(err.Error())
+		outcome, failure = job.Explain(err), words.Sentence(job.Explain(err))
 	}
 	rs.say(r.name + ": " + outcome)
 	r.update(func(s *runState) { s.Ended, s.Failure = true, failure })

@@ -9,17 +9,17 @@ import (
 	"net/url"
 	"strings"
 
+	"robotaudit/audit/fetch"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/tester"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
-	"robotaudit/cmd/internal/input"
-	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
-	"robotaudit/report"
+	"robotaudit/report/view"
 	"robotaudit/store"
 )
 
@@ -66,9 +66,7 @@ func (s *server) tester(w http.ResponseWriter, r *http.Request) error {
 		p.Faults.note("url", err)
 	}
 	if !address.IsZero() && p.reads(pressed) {
-		if err := p.read(r.Context(), s.connection(), address.Origin(), pressed == pressedRead); err != nil {
-			return err
-		}
+		p.read(r.Context(), s.settings().Connection.Options, address.Origin(), pressed == pressedRead)
 	}
 	p.judge(address, s.Catalogue)
 	return render(w, s.pages.tester, p)
@@ -127,40 +125,35 @@ func (p *testerPage) address(pressed string) (weburl.URL, error) {
 		}
 		return weburl.URL{}, errors.New("give a URL, such as https://example.com/page")
 	}
-	address, err := tester.ParseURL(p.URL, base)
-	if errors.Is(err, urllist.ErrNeedsBase) {
+	address, err := weburl.ParseTypedOn(base, p.URL)
+	if errors.Is(err, weburl.ErrNeedsBase) {
 		err = fmt.Errorf("%w: give the full URL", err)
 	}
 	return address, err
 }
 
 // read fetches an origin's file. A draft is never lost to a file that could not be read.
-func (p *testerPage) read(ctx context.Context, connection input.Connection, origin weburl.Origin, overDraft bool) error {
-	options, err := connection.Options()
-	if err != nil {
-		return err
-	}
+func (p *testerPage) read(ctx context.Context, options fetch.Options, origin weburl.Origin, overDraft bool) {
 	p.Live = robotsfile.Live(ctx, origin.RobotsTxt(), options)
 	if !p.HoldsDraft() || overDraft && p.Live.Robots.Outcome.Known() {
 		p.Box = inBox(string(p.Live.Robots.Body))
 	}
 	p.File, p.Edited = draftOf(p.Box, p.Live)
-	return nil
 }
 
 func (p *testerPage) judge(address weburl.URL, known agents.Catalogue) {
-	crawlers, err := job.ChooseAgents(known, p.Crawlers.list(), func(slips string) { p.Slips = words.Sentence(slips) })
-	p.Faults.note("tokens", errors.Unwrap(err)) // without the flag's name
+	crawlers, err := settings.Site{Catalogue: known, Agents: []string{p.Crawlers.list()}}.ChooseAgents(func(slips string) { p.Slips = words.Sentence(slips) })
+	p.Faults.note("tokens", err)
 	if !address.IsZero() && address.Origin() != weburl.Nowhere && string(address.Origin()) != p.Live.Robots.Origin {
 		p.Unread = address.Origin()
 	}
 	if !p.HoldsDraft() && (p.Unread != "" || p.Live.Name == "") {
 		return
 	}
-	var marks map[int]report.LineMark
+	var marks map[int]view.LineMark
 	if !address.IsZero() && crawlers != nil {
 		p.Explanation = new(tester.Against(p.File, crawlers, urllist.Of(address)).Explain(0))
-		marks = report.LineMarks(*p.Explanation, shortFile)
+		marks = view.LineMarks(*p.Explanation, shortFile)
 	}
 	if p.Edited && p.Live.Name != "" && p.Live.Robots.Outcome.Known() {
 		p.Difference = differenceOf(whatif.Compare(known, p.Live, p.File, nil))

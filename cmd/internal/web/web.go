@@ -11,7 +11,7 @@ import (
 	"net/http"
 	"time"
 
-	"robotaudit/cmd/internal/input"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 	"robotaudit/templates"
 )
@@ -91,8 +91,10 @@ func (s *server) help(w http.ResponseWriter, _ *http.Request) error {
 	return render(w, s.pages.help, struct{}{})
 }
 
-// connection says how to reach a site that was typed into a form. It holds
+// settings are the defaults for a site that was typed into a form. They hold
 // nothing from the environment, whose login is not meant for such a site.
-func (s *server) connection() input.Connection {
-	return input.Connection{PublicOnly: s.publicOnly()}
+func (s *server) settings() settings.Site {
+	site := settings.New(s.Catalogue)
+	site.Connection.PublicOnly = s.publicOnly()
+	return site
 }

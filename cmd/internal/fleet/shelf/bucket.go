@@ -15,7 +15,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
-	"robotaudit/cmd/internal/exit"
+	"robotaudit/audit"
 )
 
 // A bucket is a shelf on an S3-compatible server.
@@ -28,11 +28,11 @@ type bucket struct {
 func openBucket(ctx context.Context, place string, env func(string) string) (*bucket, error) {
 	address, err := url.Parse(place)
 	if err != nil || address.Scheme != "https" && address.Scheme != "http" || address.User != nil || strings.Trim(address.Path, "/") == "" {
-		return nil, fmt.Errorf("%s is not a bucket's address: write it like https://s3.example.com/bucket, with the keys in %s and %s", StoreVariable, KeyVariable, SecretVariable)
+		return nil, audit.BadInputf("%s is not a bucket's address: write it like https://s3.example.com/bucket, with the keys in %s and %s", StoreVariable, KeyVariable, SecretVariable)
 	}
 	key, secret := strings.TrimSpace(env(KeyVariable)), strings.TrimSpace(env(SecretVariable))
 	if key == "" || secret == "" {
-		return nil, fmt.Errorf("set %s and %s to the bucket's access key and secret key", KeyVariable, SecretVariable)
+		return nil, audit.BadInputf("set %s and %s to the bucket's access key and secret key", KeyVariable, SecretVariable)
 	}
 	b := &bucket{}
 	b.name, b.prefix, _ = strings.Cut(strings.Trim(address.Path, "/"), "/")
@@ -40,7 +40,7 @@ func openBucket(ctx context.Context, place string, env func(string) string) (*bu
 		Creds: credentials.NewStaticV4(key, secret, ""), Secure: address.Scheme == "https", Region: env(RegionVariable),
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", StoreVariable, err)
+		return nil, audit.BadInputf("%s: %w", StoreVariable, err)
 	}
 	return b, b.check(ctx)
 }
@@ -50,10 +50,10 @@ func (b *bucket) check(ctx context.Context) error {
 	defer cancel()
 	exists, err := b.client.BucketExists(ctx, b.name)
 	if err != nil {
-		return exit.Failed(fmt.Errorf("cannot use the bucket that %s names: %w", StoreVariable, plain(err)))
+		return fmt.Errorf("cannot use the bucket that %s names: %w", StoreVariable, plain(err))
 	}
 	if !exists {
-		return fmt.Errorf("there is no bucket %s at %s: make it first", b.name, StoreVariable)
+		return audit.BadInputf("there is no bucket %s at %s: make it first", b.name, StoreVariable)
 	}
 	return nil
 }

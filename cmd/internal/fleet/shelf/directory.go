@@ -3,10 +3,11 @@ package shelf
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+
+	"robotaudit/audit"
 )
 
 // A directory is a shelf on a file system.
@@ -15,7 +16,7 @@ type directory string
 // openDirectory does not make one that is missing, as that may be a mount that failed.
 func openDirectory(path string) (directory, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("%s names no directory: make or mount it, or give a bucket's address with https://", StoreVariable)
+		return "", audit.BadInputf("%s names no directory: make or mount it, or give a bucket's address with https://", StoreVariable)
 	}
 	return directory(path), nil
 }

@@ -10,6 +10,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"robotaudit/audit"
 )
 
 // The environment variables that say where the shelf is.
@@ -36,7 +38,7 @@ type files interface {
 func Open(ctx context.Context, env func(string) string) (shelf Shelf, err error) {
 	switch place := strings.TrimSpace(env(StoreVariable)); {
 	case place == "":
-		err = errors.New("set " + StoreVariable + " to where the sites' folders are kept: a directory that every machine mounts, or a bucket such as https://s3.example.com/audits")
+		err = audit.BadInputf("set %s to where the sites' folders are kept: a directory that every machine mounts, or a bucket such as https://s3.example.com/audits", StoreVariable)
 	case strings.Contains(place, "://"):
 		shelf.files, err = openBucket(ctx, place, env)
 	default:

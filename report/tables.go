@@ -1,0 +1,188 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"robotaudit/audit"
+	"robotaudit/audit/access"
+	"robotaudit/audit/check"
+	"robotaudit/audit/site"
+	"robotaudit/matcher/words"
+	"robotaudit/report/tabular"
+)
+
+// tables are an audit's tables. docs/outputs.md describes their columns.
+func tables(r *audit.Result) []tabular.Table {
+	return []tabular.Table{findingsTable(r.Site, r.Findings), URLsTable(r), blockedTable(r), exposureTable(r), rulesTable(r)}
+}
+
+// URLsTable is urls.csv.
+func URLsTable(r *audit.Result) tabular.Table {
+	s := r.Site
+	header := []string{
+		"url", "type", "found_in", "status", "noindex",
+		"clicks", "depth", "inlinks", "found_on", "redirects_to", "canonical", "title", "directives", "problem",
+	}
+	for _, agent := range s.Agents {
+		header = append(header, agent.Token)
+	}
+	return tabular.Table{Name: "urls", Header: header, Numeric: []string{"status", "clicks", "depth", "inlinks"}, Rows: func(add tabular.AddRow) {
+		verdicts := access.PerRuling(func(ruling *access.Ruling) (cells []string) {
+			for _, agent := range s.Agents {
+				cells = append(cells, ruling.Verdict(agent).String())
+			}
+			return cells
+		})
+		var row []string
+		reported := s.Reported()
+		for u := range s.URLs() {
+			answer := answerCells(u, reported)
+			row = append(row[:0],
+				u.Address.String(), u.Type.String(), u.FoundIn.String(), answer.status, answer.noindex,
+				clicks(s, u), tabular.NumberIf(u.Depth != site.Unreached, u.Depth), strconv.Itoa(int(u.Inlinks)), address(u.FoundOn),
+				answer.redirect, answer.canonical, answer.title, answer.directives, answer.problem)
+			row = append(row, verdicts(u.Ruling)...)
+			add(row...)
+		}
+	}}
+}
+
+// answered holds the cells that are empty for a URL that was not fetched.
+type answered struct{ status, noindex, redirect, canonical, title, directives, problem string }
+
+func answerCells(u *site.URL, crawlers []access.Agent) answered {
+	answer := u.Answer
+	if answer == nil {
+		return answered{}
+	}
+	if answer.Status == 0 {
+		return answered{problem: answer.Detail}
+	}
+	var directives []string
+	for _, directive := range answer.Directives {
+		directives = append(directives, directive.String())
+	}
+	return answered{
+		status: strconv.Itoa(answer.Status), noindex: strconv.FormatBool(u.Noindex(crawlers)),
+		redirect: address(answer.Redirect), canonical: address(answer.Canonical),
+		title: answer.Title, directives: strings.Join(directives, ", "), problem: answer.Detail,
+	}
+}
+
+func blockedTable(r *audit.Result) tabular.Table {
+	s := r.Site
+	header := []string{"url", "agents", "line", "rule", "robots_url", "type", "found_in", "clicks", "found_on"}
+	return tabular.Table{Name: "blocked", Header: header, Numeric: []string{"line", "clicks"}, Rows: func(add tabular.AddRow) {
+		bans := access.PerRuling(func(ruling *access.Ruling) (cells [][]string) {
+			for _, ban := range ruling.Bans(s.Agents) {
+				cells = append(cells, []string{
+					strings.Join(ban.Agents, ","), strconv.Itoa(ban.Rule.Line), ban.Rule.String(), ruling.Origin.Name.RobotsTxt().String(),
+				})
+			}
+			return cells
+		})
+		var row []string
+		for u := range s.URLs() {
+			for _, ban := range bans(u.Ruling) {
+				row = append(append(row[:0], u.Address.String()), ban...)
+				row = append(row, u.Type.String(), u.FoundIn.String(), clicks(s, u), address(u.FoundOn))
+				add(row...)
+			}
+		}
+	}}
+}
+
+func exposureTable(r *audit.Result) tabular.Table {
+	header := []string{"agent", "operator", "purpose", "section", "allowed", "blocked", "unknown"}
+	return tabular.Table{Name: "ai-exposure", Header: header, Numeric: header[4:], Rows: func(add tabular.AddRow) {
+		for _, use := range r.Exposure.Uses {
+			for _, row := range use.Rows {
+				for _, section := range r.Exposure.Sections {
+					agent, tally := row.Agent, section.Tally(row.Agent)
+					add(agent.Token, agent.Operator, string(agent.Purpose), section.Name,
+						strconv.Itoa(tally.Allowed), strconv.Itoa(tally.Blocked), strconv.Itoa(tally.Unknown))
+				}
+			}
+		}
+	}}
+}
+
+func rulesTable(r *audit.Result) tabular.Table {
+	header := []string{"robots_url", "line", "rule", "urls_decided", "group"}
+	return tabular.Table{Name: "rules", Header: header, Numeric: []string{"line", "urls_decided"}, Rows: func(add tabular.AddRow) {
+		for _, origin := range governing(r.Site) {
+			for _, group := range origin.File.Groups {
+				var names []string
+				for _, line := range group.Agents {
+					names = append(names, line.Value)
+				}
+				agents := words.Clip(strings.Join(names, ","), 500)
+				for _, rule := range group.Rules {
+					add(origin.Name.RobotsTxt().String(), strconv.Itoa(rule.Line), rule.String(), strconv.Itoa(r.Decided[rule]), agents)
+				}
+			}
+		}
+	}}
+}
+
+// governing returns the origins whose robots.txt bears on the audit's rows.
+func governing(s *site.Site) (origins []*access.Origin) {
+	for _, origin := range s.Origins {
+		if pages, assets := origin.Counts(); pages+assets > 0 || origin == s.Home {
+			origins = append(origins, origin)
+		}
+	}
+	return origins
+}
+
+func findingsTable(audited *site.Site, findings []check.Finding) tabular.Table {
+	header := []string{"id", "severity", "url", "line", "found_on", "clicks", "message"}
+	return tabular.Table{Name: "findings", Header: header, Numeric: []string{"line", "clicks"}, Rows: func(add tabular.AddRow) {
+		for _, finding := range findings {
+			seen := map[subject]bool{} // a URL that two causes share is one row, as it is one in the count
+			for _, cause := range finding.Causes {
+				for _, s := range subjectsOf(audited, cause) {
+					if key := (subject{url: s.url, lineInFile: s.lineInFile}); !seen[key] {
+						seen[key] = true
+						add(finding.ID, cause.Severity.String(), s.url, s.line, s.via, s.clicks, cause.Summary)
+					}
+				}
+			}
+		}
+	}}
+}
+
+// A subject is one URL or line that a cause concerns.
+type subject struct {
+	url               string
+	lineInFile        int // tells apart the lines of one robots.txt
+	line, via, clicks string
+}
+
+func subjectsOf(s *site.Site, cause check.Cause) (subjects []subject) {
+	line := tabular.Positive(cause.LinesOrFile()[0])
+	for _, m := range cause.URLs {
+		subjects = append(subjects, subject{url: address(m.URL), line: line, via: address(m.Via), clicks: clicks(s, m.URL)})
+	}
+	for _, text := range cause.Addresses {
+		subjects = append(subjects, subject{url: text, line: line})
+	}
+	if cause.AboutLines() {
+		for _, number := range cause.LinesOrFile() {
+			subjects = append(subjects, subject{url: cause.Origin.Name.RobotsTxt().String(), lineInFile: number, line: tabular.Positive(number)})
+		}
+	}
+	return subjects
+}
+
+func address(u *site.URL) string {
+	if u == nil {
+		return ""
+	}
+	return u.Address.String()
+}
+
+func clicks(s *site.Site, u *site.URL) string {
+	return tabular.NumberIf(s.Weighted && u.FoundIn.Has(site.InList), u.Weight)
+}

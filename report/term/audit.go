@@ -1,0 +1,99 @@
+package term
+
+import (
+	"fmt"
+	"strings"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/lists"
+	"robotaudit/matcher/words"
+	"robotaudit/report"
+	"robotaudit/report/view"
+)
+
+// Audit prints a result: a summary for people, summary.json, or urls.csv.
+func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
+	return s.show(format, report.JSON(r.Summary()), report.URLsTable(r), func(t *terminal) {
+		headline := r.Headline()
+		t.line(t.styled(bold, string(r.Site.Home.Name)), t.styled(faint, "  "+seen(r)))
+		for _, note := range view.Circumstances(r) {
+			t.paragraph(faint, 0, note)
+		}
+		t.line()
+		t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
+		t.paragraph(normal, 0, headline.Detail)
+		t.findings(r.Findings, r.Site.Home.Name)
+		if len(r.Accepted) > 0 {
+			t.line(t.styled(faint, "  "+words.Count(len(r.Accepted), "accepted finding")+" not shown."))
+		}
+		if news := view.ChangeSentences(r); len(news) > 0 {
+			t.line()
+			t.paragraph(normal, 0, "Since "+view.Date(r.Changes.Since)+": "+strings.Join(news, " "))
+		}
+		t.line()
+		t.agentTable(r)
+		t.line("Report: ", t.styled(bold, reportPath))
+	})
+}
+
+func seen(r *audit.Result) string {
+	return fmt.Sprintf("%s, %s, %s fetched",
+		words.Count(r.Counts.Pages, "page"), words.Count(r.Counts.Assets, "asset"), words.Number(r.Counts.Fetched))
+}
+
+func (t *terminal) findings(findings []check.Finding, home weburl.Origin) {
+	const indent, mostCauses = 12, 3
+	for _, finding := range findings {
+		t.line()
+		t.line("  ", t.styled(severityStyle(finding.Severity), fmt.Sprintf("%-10s", finding.Severity)),
+			t.styled(bold, finding.Title), t.styled(faint, fmt.Sprintf("  %s, %s", finding.ID, view.Extent(finding))))
+		for _, cause := range lists.First(finding.Causes, mostCauses) {
+			text := cause.Summary
+			if len(cause.Lines) > 0 {
+				place := fmt.Sprintf("Line %d", cause.Lines[0])
+				if cause.Origin != nil && cause.Origin.Name != home {
+					place += " of " + cause.Origin.Name.RobotsTxt().String()
+				}
+				text = place + ": " + text
+			}
+			if finding.AboutCoverage() {
+				text += " " + cause.Fix
+			}
+			t.paragraph(normal, indent, text)
+		}
+		if more := len(finding.Causes) - mostCauses; more > 0 {
+			t.paragraph(faint, indent, "And "+words.Number(more)+" more in the report.")
+		}
+	}
+}
+
+func (t *terminal) agentTable(r *audit.Result) {
+	var rows [][]string
+	for _, g := range view.AgentGroups(r) {
+		for i, names := range packLines(g.Tokens, 32) {
+			row := []string{"", names, "", "", ""}
+			if i == 0 {
+				row = []string{g.Purpose.Label(), names, words.Number(g.Allowed), words.Number(g.Blocked), words.Number(g.Unknown)}
+			}
+			rows = append(rows, row)
+		}
+	}
+	t.table([]string{"Purpose", "Crawlers", "Allowed", "Blocked", "Unknown"}, rows, 2, 3, 4)
+}
+
+// packLines joins names with commas into lines of about the given width.
+func packLines(names []string, width int) (lines []string) {
+	for i, name := range names {
+		if i < len(names)-1 {
+			name += ","
+		}
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(name) < width {
+			lines[last] += " " + name
+		} else {
+			lines = append(lines, name)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,159 @@
+// Package view holds the wording and the view models that reports, the terminal and the web pages share.
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"robotaudit/audit"
+	"robotaudit/audit/access"
+	"robotaudit/audit/check"
+	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
+	"robotaudit/matcher/words"
+	"robotaudit/store"
+)
+
+// DateLayout is how reports write a day.
+const DateLayout = "2 January 2006"
+
+// Date returns a day as reports give it.
+func Date(t time.Time) string { return t.Local().Format(DateLayout) }
+
+// Circumstances say how the run differs from a plain audit of the live site.
+func Circumstances(r *audit.Result) (notes []string) {
+	s, settings := r.Site, r.Site.Run.Settings
+	if s.Scope.Home != s.Scope.Start {
+		notes = append(notes, fmt.Sprintf("%s redirects to %s, which was audited.", s.Scope.Start, s.Scope.Home))
+	}
+	if s.Run.Kind != store.Live {
+		notes = append(notes, fmt.Sprintf("Pages were read from %s, not from the live site.", s.Run.Source))
+	}
+	if s.Home.Robots.Outcome == store.RobotsSupplied {
+		notes = append(notes, "Verdicts are for a supplied robots.txt, not the live one.")
+	}
+	if len(settings.Include) > 0 {
+		notes = append(notes, "Only pages matching "+words.List(settings.Include)+" were audited.")
+	}
+	if len(settings.Exclude) > 0 {
+		notes = append(notes, "URLs matching "+words.List(settings.Exclude)+" were left out.")
+	}
+	if unjudged := notContacted(s); unjudged > 0 {
+		notes = append(notes, words.Count(unjudged, "URL")+" on origins that were not contacted "+words.Agree(unjudged, "has", "have")+" no verdict.")
+	}
+	return notes
+}
+
+func notContacted(s *site.Site) (urls int) {
+	for _, origin := range s.Origins {
+		if pages, assets := origin.Counts(); origin.Robots.Outcome == store.RobotsNotContacted {
+			urls += pages + assets
+		}
+	}
+	return urls
+}
+
+// ChangeSentences say what differs from the last audit, if there was one.
+func ChangeSentences(r *audit.Result) (news []string) {
+	c := r.Changes
+	if c == nil || r.NotSeenReason != "" {
+		return nil
+	}
+	if c.Robots != nil {
+		edit := "robots.txt was edited: "
+		if r.Site.Home.Robots.Outcome == store.RobotsSupplied {
+			edit = "The supplied robots.txt differs from that audit's: "
+		}
+		news = append(news, edit+impactClause(c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Opened.URLs)+".")
+	}
+	for _, kind := range []struct {
+		label    string
+		findings []audit.FindingSummary
+	}{{"New", c.New}, {"Resolved", c.Resolved}} {
+		for _, finding := range kind.findings {
+			news = append(news, kind.label+": "+finding.Title+".")
+		}
+	}
+	for _, finding := range c.Resized {
+		news = append(news, fmt.Sprintf("%s: %s, from %s.", finding.Title, words.Number(finding.Count), words.Number(finding.Was)))
+	}
+	if was := c.Earlier.URLs.Pages; was != r.Counts.Pages {
+		news = append(news, fmt.Sprintf("%s found, against %s.", words.Count(r.Counts.Pages, "page"), words.Number(was)))
+	}
+	if news == nil {
+		return []string{"No rule, finding or page count has changed."}
+	}
+	return news
+}
+
+// impactClause says how many real URLs an edit blocks and opens.
+func impactClause(blocked, opened int) string {
+	var effects []string
+	if blocked > 0 {
+		effects = append(effects, "blocks "+words.Count(blocked, "URL"))
+	}
+	if opened > 0 {
+		effects = append(effects, "opens "+words.Count(opened, "URL"))
+	}
+	if effects == nil {
+		return "it changes no verdict on the URLs found"
+	}
+	return "it " + strings.Join(effects, " and ") + " for at least one crawler"
+}
+
+// Extent says how much a finding concerns, with the clicks at stake.
+func Extent(finding check.Finding) string {
+	if finding.Weight == 0 {
+		return finding.Extent()
+	}
+	return finding.Extent() + ", " + words.Count(finding.Weight, "click")
+}
+
+// An AgentGroup is the agents of one purpose that fare alike.
+type AgentGroup struct {
+	Purpose agents.Purpose
+	Tokens  []string
+	access.Tally
+}
+
+// AgentGroups returns the chosen crawlers by purpose and tally.
+func AgentGroups(r *audit.Result) []AgentGroup {
+	var groups lists.Groups[string, AgentGroup]
+	for i, agent := range r.Site.Agents {
+		tally := r.Agents[i].Tally
+		group := groups.At(fmt.Sprint(agent.Purpose, tally), AgentGroup{Purpose: agent.Purpose, Tally: tally})
+		group.Tokens = append(group.Tokens, agent.Token)
+	}
+	slices.SortStableFunc(groups.Values, func(a, b AgentGroup) int { return a.Purpose.Compare(b.Purpose) })
+	return groups.Values
+}
+
+// A Heat is a cell of the heat map.
+type Heat struct{ Level, Text string }
+
+// HeatOf says how much of a tally is allowed.
+func HeatOf(tally access.Tally) Heat {
+	judged := tally.Allowed + tally.Blocked
+	switch {
+	case judged == 0:
+		return Heat{"unknown", "Unknown"}
+	case tally.Allowed == 0 && tally.Unknown == 0:
+		return Heat{"0", "None"}
+	case tally.Allowed == tally.Total():
+		return Heat{"4", "All"}
+	}
+	return Heat{strconv.Itoa(1 + 3*tally.Allowed/tally.Total()), words.Percent(tally.Allowed, tally.Total())}
+}
+
+// ShownOn gives an address of one origin by its path alone.
+func ShownOn(origin weburl.Origin, address weburl.URL) string {
+	if address.Origin() == origin {
+		return address.Target()
+	}
+	return address.String()
+}

@@ -1,0 +1,73 @@
+package view
+
+import (
+	"robotaudit/audit/migrate"
+	"robotaudit/audit/whatif"
+	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
+	"robotaudit/matcher/words"
+)
+
+// MigrationName names the site, or the two of them.
+func MigrationName(r *migrate.Result) string {
+	if before, after := r.Plan.Old.Host(), r.Plan.New.Host(); before != after {
+		return before + " → " + after
+	}
+	return r.Plan.New.Host()
+}
+
+// RobotsSentences compare the robots.txt files of a migration.
+func RobotsSentences(r *migrate.Result) (sentences []string) {
+	if r.Robots != nil {
+		sentences = append(sentences, "The launch's robots.txt "+likeness(r.Robots, "today's")+".")
+	}
+	if r.Served != nil {
+		sentences = append(sentences, "The robots.txt being served "+likeness(r.Served, "the approved one")+".")
+	}
+	return sentences
+}
+
+func likeness(edit *whatif.Edit, other string) string {
+	switch edit.Outcome {
+	case compare.Equivalent:
+		return "treats every URL and crawler as " + other + " does"
+	case compare.Undecided:
+		return "is too intricate to compare with " + other
+	}
+	changes := words.Count(len(edit.Changes), "way")
+	if edit.Partial {
+		changes = "at least " + changes
+	}
+	return "differs from " + other + " in " + changes
+}
+
+// A CrawlerGroup is the crawlers whose access changes alike.
+type CrawlerGroup struct {
+	Tokens         []string
+	Closed, Opened migrate.Amount
+}
+
+// CrawlerGroups returns the crawlers whose access changes.
+func CrawlerGroups(r *migrate.Result) []CrawlerGroup {
+	var groups lists.Groups[[2]migrate.Amount, CrawlerGroup]
+	for _, change := range r.Crawlers {
+		group := groups.At([2]migrate.Amount{change.Closed, change.Opened}, CrawlerGroup{Closed: change.Closed, Opened: change.Opened})
+		group.Tokens = append(group.Tokens, change.Token)
+	}
+	return groups.Values
+}
+
+// CrawlerSentences say how their access changes.
+func CrawlerSentences(r *migrate.Result) (sentences []string) {
+	for _, g := range CrawlerGroups(r) {
+		var effects []string
+		if g.Closed.URLs > 0 {
+			effects = append(effects, "closes "+words.Count(g.Closed.URLs, "old URL"))
+		}
+		if g.Opened.URLs > 0 {
+			effects = append(effects, "opens "+words.Count(g.Opened.URLs, "old URL"))
+		}
+		sentences = append(sentences, "For "+words.List(g.Tokens)+", the launch "+words.List(effects)+".")
+	}
+	return sentences
+}

@@ -51,21 +51,23 @@ func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
 
 func (p *page) functions() template.FuncMap {
 	return template.FuncMap{
-		"text":          func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
-		"date":          view.Date,
-		"join":          strings.Join,
-		"sum":           func(a, b int) int { return a + b },
-		"weight":        words.Number[int64],
-		"clicks":        func(n int64) string { return words.Count(n, "click") },
-		"extent":        view.Extent,
-		"heat":          view.HeatOf,
-		"reach":         reach,
-		"sectionName":   sectionName,
-		"sectionCounts": sectionCounts,
-		"causes":        p.causes,
-		"link":          p.link,
-		"lineLink":      p.lineLink,
-		"closedTo":      p.closedTo,
+		"text":            func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
+		"date":            view.Date,
+		"join":            strings.Join,
+		"sum":             func(a, b int) int { return a + b },
+		"weight":          words.Number[int64],
+		"clicks":          func(n int64) string { return words.Count(n, "click") },
+		"extent":          view.Extent,
+		"heat":            view.HeatOf,
+		"accessSentences": view.AccessSentences,
+		"caveatSentences": view.CaveatSentences,
+		"reach":           reach,
+		"sectionName":     sectionName,
+		"sectionCounts":   sectionCounts,
+		"causes":          p.causes,
+		"link":            p.link,
+		"lineLink":        p.lineLink,
+		"closedTo":        p.closedTo,
 	}
 }
 

@@ -102,10 +102,3 @@ func tokensWhere(list []access.Agent, rulings []*access.Ruling, matches func(*ac
 func blocks(ruling *access.Ruling, agent access.Agent) bool {
 	return ruling.Verdict(agent) == access.Blocked
 }
-
-func pagesOf(rulings []*access.Ruling) (pages int) {
-	for _, ruling := range rulings {
-		pages += ruling.Pages
-	}
-	return pages
-}

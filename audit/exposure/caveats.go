@@ -1,90 +1,53 @@
 package exposure
 
 import (
-	"fmt"
 	"slices"
 
 	"robotaudit/audit/access"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/words"
+	"robotaudit/matcher/lists"
+	"robotaudit/matcher/signal"
 )
 
-// caveats say what the site's blocks on AI agents do not do.
-func (a *siteAccess) caveats() []string {
-	caveats := []string{a.othersStillTrain()}
-	for _, token := range a.ai {
-		caveats = append(caveats, a.tokenSpares(token.Token, token.Caveat))
-	}
-	return slices.DeleteFunc(append(caveats,
-		a.enginesStillAnswer(),
-		a.tokensWithoutFetcher(),
-		a.mayIgnore(agents.MayNotObey, "may", "may", "fetch a page regardless of robots.txt, as when a user asks for it"),
-		a.mayIgnore(agents.Disobeys, "is", "are", "widely reported to ignore robots.txt"),
-		a.mayIgnore(agents.ObeysNotKnown, "is", "are", "not known to obey robots.txt"),
-		a.notBackdated(),
-	), func(caveat string) bool { return caveat == "" })
+// Caveats are what the site's blocks on AI agents do not do. Each list holds tokens.
+type Caveats struct {
+	TrainingBlocked    bool
+	StillTraining      []string // they may crawl pages that another training crawler may not
+	StillAnswering     []string // search engines that may crawl pages that an AI search crawler may not
+	TokenNotes         []string // the catalogue's caveat for each control token that is blocked where its crawler is not
+	IdleTokens         []string // control tokens that are allowed where their crawler is not
+	IdleFetchers       []string // those crawlers
+	BlockedByObedience map[agents.Obedience][]string
+	MissingSignal      map[string][]string // by signal: those whose own group hides the * group's line from them
 }
 
-func (a *siteAccess) othersStillTrain() string {
+func (a *siteAccess) caveats() Caveats {
 	trainers := a.serving(agents.AITraining)
-	left := tokensWhere(trainers, a.told, func(ruling *access.Ruling, agent access.Agent) bool {
-		return a.admits(ruling, agent) && blocksAny(ruling, trainers)
-	})
-	if left == nil {
-		return ""
+	besideBlocked := func(list, blocked []access.Agent) []string {
+		return tokensWhere(list, a.told, func(r *access.Ruling, agent access.Agent) bool { return a.admits(r, agent) && blocksAny(r, blocked) })
 	}
-	return "Blocking one training crawler leaves the others in: pages that are closed to some are open to " + words.List(left) + "."
-}
-
-// tokenSpares returns the caveat if a control token is blocked where its operator's crawler is not.
-func (a *siteAccess) tokenSpares(token, caveat string) string {
-	fetcher, judged := a.fetchers[token]
-	if judged && slices.ContainsFunc(a.told, func(r *access.Ruling) bool { return blocks(r, a.Agent(token)) && a.admits(r, fetcher) }) {
-		return caveat
+	c := Caveats{
+		TrainingBlocked: tokensWhere(trainers, a.told, blocks) != nil,
+		StillTraining:   besideBlocked(trainers, trainers), StillAnswering: besideBlocked(a.Engines, a.serving(agents.AISearch)),
+		BlockedByObedience: map[agents.Obedience][]string{}, MissingSignal: map[string][]string{},
 	}
-	return ""
-}
-
-func (a *siteAccess) enginesStillAnswer() string {
-	searchers := a.serving(agents.AISearch)
-	engines := tokensWhere(a.Engines, a.told, func(ruling *access.Ruling, engine access.Agent) bool {
-		return a.admits(ruling, engine) && blocksAny(ruling, searchers)
-	})
-	if engines == nil {
-		return ""
+	for _, agent := range a.ai {
+		somewhere := func(holds func(*access.Ruling) bool) bool { return slices.ContainsFunc(a.told, holds) }
+		if somewhere(func(r *access.Ruling) bool { return blocks(r, agent) }) {
+			c.BlockedByObedience[agent.Obeys] = append(c.BlockedByObedience[agent.Obeys], agent.Token)
+		}
+		if agent.Caveat != "" && somewhere(func(r *access.Ruling) bool { return blocks(r, agent) && a.admits(r, a.fetchers[agent.Token]) }) {
+			c.TokenNotes = append(c.TokenNotes, agent.Caveat)
+		}
+		if somewhere(func(r *access.Ruling) bool { return !blocks(r, agent) && !a.admits(r, agent) }) {
+			c.IdleTokens, c.IdleFetchers = append(c.IdleTokens, agent.Token), lists.AppendNew(c.IdleFetchers, agent.FetchedBy)
+		}
+		for _, field := range []string{signal.ContentSignal, signal.ContentUsage} {
+			reads := func(agent access.Agent) bool { return a.Home.File.Extensions(a.Home.Selection(agent), field) != nil }
+			if agent.Kind != agents.ControlToken && reads(a.Anyone) && !reads(agent) && somewhere(func(r *access.Ruling) bool { return a.admits(r, agent) }) {
+				c.MissingSignal[field] = append(c.MissingSignal[field], agent.Token)
+			}
+		}
 	}
-	return "AI Overviews and Copilot have no crawler of their own, and pages that are closed to AI search are still open to " + words.List(engines) + "."
-}
-
-func (a *siteAccess) tokensWithoutFetcher() string {
-	tokens := tokensWhere(a.ai, a.told, func(ruling *access.Ruling, agent access.Agent) bool {
-		return !blocks(ruling, agent) && !a.admits(ruling, agent)
-	})
-	if tokens == nil {
-		return ""
-	}
-	var fetchers []string
-	for _, token := range tokens {
-		fetchers = append(fetchers, a.fetchers[token].Token)
-	}
-	return fmt.Sprintf("%s %s no pages, so being allowed opens nothing that is closed to %s.",
-		words.List(tokens), words.Agree(len(tokens), "fetches", "fetch"), words.List(slices.Compact(fetchers)))
-}
-
-// mayIgnore says something of the blocked agents that heed robots.txt in one way.
-func (a *siteAccess) mayIgnore(obedience agents.Obedience, singular, plural, rest string) string {
-	tokens := tokensWhere(a.ai, a.told, func(ruling *access.Ruling, agent access.Agent) bool {
-		return agent.Obeys == obedience && blocks(ruling, agent)
-	})
-	if tokens == nil {
-		return ""
-	}
-	return fmt.Sprintf("%s %s %s.", words.List(tokens), words.Agree(len(tokens), singular, plural), rest)
-}
-
-func (a *siteAccess) notBackdated() string {
-	if tokensWhere(a.serving(agents.AITraining), a.told, blocks) == nil {
-		return ""
-	}
-	return "A block is a request about future crawls. It takes back nothing that was collected before."
+	return c
 }

@@ -7,7 +7,6 @@ import (
 
 	"robotaudit/audit/access"
 	"robotaudit/audit/crawl"
-	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
@@ -105,22 +104,4 @@ func (v *survey) unreadGuide(a *siteAccess) string {
 		return ""
 	}
 	return "llms.txt is written for AI assistants, and robots.txt closes it to " + words.List(shutOut) + "."
-}
-
-// caveats name the crawlers that miss a signal because they read a group of their own.
-func (v *survey) caveats(a *siteAccess) (caveats []string) {
-	for _, signal := range []string{contentSignal, contentUsage} {
-		linesFor := func(agent access.Agent) []matcher.Line {
-			return v.Home.File.Extensions(v.Home.Selection(agent), signal)
-		}
-		missing := tokensWhere(a.ai, a.told, func(ruling *access.Ruling, agent access.Agent) bool {
-			return a.admits(ruling, agent) && agent.Kind != agents.ControlToken
-		})
-		missing = slices.DeleteFunc(missing, func(token string) bool { return linesFor(v.Agent(token)) != nil })
-		if linesFor(v.Anyone) != nil && len(missing) > 0 {
-			caveats = append(caveats, fmt.Sprintf("The %s line in the * group does not reach %s, which %s of %s own.", signal,
-				words.List(missing), words.Agree(len(missing), "has a group", "have groups"), words.Agree(len(missing), "its", "their")))
-		}
-	}
-	return caveats
 }

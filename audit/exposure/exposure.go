@@ -13,8 +13,12 @@ type Exposure struct {
 	Sections []site.Section
 	Uses     []Use // those for which an agent was judged
 
-	Sentences      []string // what each operator may do, in plain words
-	Caveats        []string // what the site's blocks do not do
+	Private      []Part     // the pages that search engines and nearly all AI agents are kept from
+	Exempt       []string   // the AI agents that may crawl some of those
+	UnknownPages int        // whose robots.txt was not read
+	Operators    []Operator // and their access to the other pages; none if there are none
+
+	Caveats        Caveats
 	Preferences    []Preference
 	Contradictions []string
 	Probes         []Probe // empty unless the audit was asked to probe
@@ -88,8 +92,8 @@ func Of(s *site.Site) Exposure {
 	}
 	judged := newSiteAccess(s, exposure.Sections)
 	survey := newSurvey(s)
-	exposure.Sentences = judged.sentences()
-	exposure.Caveats = append(judged.caveats(), survey.caveats(judged)...)
+	judged.describeOperators(&exposure)
+	exposure.Caveats = judged.caveats()
 	exposure.Preferences = survey.preferences()
 	exposure.Contradictions = survey.contradictions(judged)
 	exposure.Probes = probes(s.Files)

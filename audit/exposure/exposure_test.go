@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/sitetest"
 	"robotaudit/matcher/agents"
+	"robotaudit/report/view"
 )
 
 type option = func(*audit.Request, *audit.Judging)
@@ -51,56 +52,56 @@ func TestSentences(t *testing.T) {
 		want                 []string
 	}{
 		{"training closed on a section", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /blog/",
-			[]string{"OpenAI may not train on /blog/, and can still cite it in ChatGPT search."}},
+			[]string{"OpenAI may crawl every page except /blog/ for training; every page for ChatGPT search."}},
 		{"an open site", "core", "", []string{
-			"Google, Apple, Meta and Amazon may train on every page found and cite it in their AI answers.",
-			"DuckDuckGo and Microsoft may cite every page found in their AI answers.",
-			"OpenAI and Anthropic may train on every page found, cite it in their AI answers and fetch it for a user.",
-			"Perplexity may cite every page found in its AI answers and fetch it for a user.",
-			"ByteDance and Common Crawl may train on every page found.",
+			"Google, Apple, Meta and Amazon may crawl every page for training and AI answers.",
+			"DuckDuckGo and Microsoft may crawl every page for AI answers.",
+			"OpenAI and Anthropic may crawl every page for training, AI answers and a user's request.",
+			"Perplexity may crawl every page for AI answers and a user's request.",
+			"ByteDance and Common Crawl may crawl every page for training.",
 		}},
 		{"a cart that is closed to all is told once", "GPTBot,CCBot", "User-agent: *\nDisallow: /cart/", []string{
-			"Search engines and AI crawlers alike are asked to stay out of /cart/.",
-			"OpenAI and Common Crawl may train on the rest of the site.",
+			"Search engines and AI crawlers alike are asked to stay out of /cart/. The other pages are called public here.",
+			"OpenAI and Common Crawl may crawl every public page for training.",
 		}},
 		{"one leak is told once too", "GPTBot,CCBot,Bytespider,ClaudeBot", "User-agent: *\nDisallow: /cart/\nUser-agent: CCBot\nDisallow: /blog/", []string{
-			"Search engines and AI crawlers alike are asked to stay out of /cart/. Some or all of that is open to CCBot.",
-			"OpenAI, ByteDance and Anthropic may train on the rest of the site.",
-			"Common Crawl may not train on /blog/.",
+			"Search engines and AI crawlers alike are asked to stay out of /cart/. Some or all of that is allowed for CCBot. The other pages are called public here.",
+			"OpenAI, ByteDance and Anthropic may crawl every public page for training.",
+			"Common Crawl may crawl every public page except /blog/ for training.",
 		}},
 		{"a closed site", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: *\nDisallow: /",
-			[]string{"OpenAI may not train on the site or crawl it for ChatGPT search, and is asked not to fetch it for a user."}},
+			[]string{"OpenAI may crawl no page for training, ChatGPT search or a user's request."}},
 		{"the smaller part is named", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /\nAllow: /press/",
-			[]string{"OpenAI may train on only /press/ and cite every page found in ChatGPT search."}},
+			[]string{"OpenAI may crawl only /press/ for training; every page for ChatGPT search."}},
 		{"parts of sections", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /blog/a\nDisallow: /about",
-			[]string{"OpenAI may not train on part of /blog/ and 1 top-level page, and can still cite them in ChatGPT search."}},
+			[]string{"OpenAI may crawl every page except part of /blog/ and 1 top-level page for training; every page for ChatGPT search."}},
 		{"search closed and training open", "GPTBot,OAI-SearchBot", "User-agent: OAI-SearchBot\nDisallow: /blog/",
-			[]string{"OpenAI may train on every page found, and may not crawl /blog/ for ChatGPT search."}},
+			[]string{"OpenAI may crawl every page for training; every page except /blog/ for ChatGPT search."}},
 		{"each use closed elsewhere", "ClaudeBot,Claude-SearchBot,Claude-User", "User-agent: ClaudeBot\nDisallow: /blog/\nUser-agent: Claude-User\nDisallow: /press/",
-			[]string{"Anthropic may not train on /blog/, and can still cite it in Claude's search, and is asked not to fetch /press/ for a user."}},
-		{"no pronoun for one of two", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: GPTBot\nDisallow: /blog/\nUser-agent: OAI-SearchBot\nUser-agent: ChatGPT-User\nDisallow: /press/",
-			[]string{"OpenAI may not train on /blog/ or crawl /press/ for ChatGPT search, and is asked not to fetch /press/ for a user."}},
+			[]string{"Anthropic may crawl every page except /blog/ for training; every page for Claude's search; every page except /press/ for a user's request."}},
+		{"two uses alike", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: GPTBot\nDisallow: /blog/\nUser-agent: OAI-SearchBot\nUser-agent: ChatGPT-User\nDisallow: /press/",
+			[]string{"OpenAI may crawl every page except /blog/ for training; every page except /press/ for ChatGPT search and a user's request."}},
 		{"a control token leaves search alone", "Google-Extended", "User-agent: Google-Extended\nDisallow: /",
-			[]string{"Google may not train on the site, and can still cite it in AI Overviews."}},
+			[]string{"Google may crawl no page for training; every page for AI Overviews."}},
 		{"a control token needs its crawler", "Applebot-Extended", "User-agent: Googlebot\nDisallow: /blog/",
-			[]string{"Apple may not train on /blog/ or crawl it for Apple's AI answers."}},
+			[]string{"Apple may crawl every page except /blog/ for training and Apple's AI answers."}},
 		{"one open crawler lets an operator in", "Bytespider,TikTokSpider", "User-agent: Bytespider\nDisallow: /",
-			[]string{"ByteDance may train on every page found."}},
+			[]string{"ByteDance may crawl every page for training."}},
 		{"an unreadable file", "core", "HTTP 403\ncf-mitigated: challenge\n\n",
 			[]string{"robots.txt could not be read, so it is not known what any AI operator may do."}},
 		{"no AI agent judged", "search", "", nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			expectLines(t, exposureOf(t, magazine(c.robots, nil), judging(t, c.agents)).Sentences, c.want)
+			expectLines(t, view.AccessSentences(exposureOf(t, magazine(c.robots, nil), judging(t, c.agents))), c.want)
 		})
 	}
 }
 
 func TestEveryOperatorOfTheCatalogueIsDescribed(t *testing.T) {
 	got := exposureOf(t, magazine("User-agent: *\nDisallow: /\n\nUser-agent: robotaudit\nUser-agent: Googlebot\nAllow: /", nil), judging(t, "all"))
-	text := strings.Join(append(got.Sentences, got.Caveats...), "\n")
-	for _, want := range []string{"Google may not train on the site, and can still cite it in AI Overviews", "not known to obey"} {
+	text := strings.Join(append(view.AccessSentences(got), view.CaveatSentences(got.Caveats)...), "\n")
+	for _, want := range []string{"Google may crawl no page for training or a user's request; every page for AI Overviews", "not known to obey"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
 		}
@@ -119,27 +120,27 @@ func TestCaveats(t *testing.T) {
 		{"no block", "core", "", nil},
 		{"only a cart", "core", "User-agent: *\nDisallow: /cart/", nil},
 		{"one of several trainers", "GPTBot,ClaudeBot,CCBot", "User-agent: GPTBot\nDisallow: /", []string{
-			"Blocking one training crawler leaves the others in: pages that are closed to some are open to ClaudeBot and CCBot.", past,
+			"Blocking one training crawler leaves the others in: ClaudeBot and CCBot are allowed on pages that are blocked for some.", past,
 		}},
 		{"control tokens", "Google-Extended,Applebot-Extended", "User-agent: Google-Extended\nUser-agent: Applebot-Extended\nDisallow: /", []string{
 			"Blocking Google-Extended covers Gemini's training and grounding. It leaves Google Search and AI Overviews alone: those follow Googlebot.",
 			"Blocking Applebot-Extended covers only Apple's training. Siri, Spotlight and Apple's AI answers follow Applebot.", past,
 		}},
 		{"a token without its crawler", "Google-Extended", "User-agent: Googlebot\nDisallow: /blog/",
-			[]string{"Google-Extended fetches no pages, so being allowed opens nothing that is closed to Googlebot."}},
+			[]string{"Google-Extended fetches no pages, so being allowed gives no access to those that are blocked for Googlebot."}},
 		{"those that may not obey", "ChatGPT-User,Claude-User,Bytespider", "User-agent: *\nDisallow: /", []string{
 			"ChatGPT-User may fetch a page regardless of robots.txt, as when a user asks for it.",
 			"Bytespider is widely reported to ignore robots.txt.", past,
 		}},
 		{"AI search", "PerplexityBot", "User-agent: PerplexityBot\nDisallow: /", []string{
-			"AI Overviews and Copilot have no crawler of their own, and pages that are closed to AI search are still open to Googlebot and bingbot.",
+			"AI Overviews and Copilot have no crawler of their own, and Googlebot and bingbot are allowed on pages that are blocked for AI search.",
 		}},
 		{"a signal that a group hides", "OAI-SearchBot,PerplexityBot", "User-agent: *\nContent-Signal: ai-train=no\nAllow: /\nUser-agent: PerplexityBot\nAllow: /",
 			[]string{"The Content-Signal line in the * group does not reach PerplexityBot, which has a group of its own."}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			expectLines(t, exposureOf(t, magazine(c.robots, nil), judging(t, c.agents)).Caveats, c.want)
+			expectLines(t, view.CaveatSentences(exposureOf(t, magazine(c.robots, nil), judging(t, c.agents)).Caveats), c.want)
 		})
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/signal"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -47,9 +48,9 @@ func (d *declarations) note(t topic, answer Answer, detail string) {
 func declarationsOf(s *site.Site) *declarations {
 	d := &declarations{}
 	d.readUsageToken(s.Home.File)
-	d.readSignals(s.Home.File, contentSignal)
-	d.readSignals(s.Home.File, contentUsage)
-	for _, address := range compare.Licences(s.Home.File) {
+	d.readSignals(s.Home.File, signal.ContentSignal)
+	d.readSignals(s.Home.File, signal.ContentUsage)
+	for _, address := range signal.Licences(s.Home.File) {
 		d.general = append(d.general, wish{licence, Yes, "robots.txt, which names " + address})
 	}
 	if body := d.wellKnown(s, mining, crawl.TDMRepPath); body != nil {
@@ -90,9 +91,9 @@ func (d *declarations) readUsageToken(file *matcher.File) {
 
 // readSignals ties to pages the lines that are for every crawler. One in a
 // named group is listed with its name.
-func (d *declarations) readSignals(file *matcher.File, signal string) {
+func (d *declarations) readSignals(file *matcher.File, field string) {
 	for _, line := range file.Lines {
-		if line.Field != matcher.Other || !strings.EqualFold(line.Key, signal) {
+		if line.Field != matcher.Other || !strings.EqualFold(line.Key, field) {
 			continue
 		}
 		source, forAll := lineSource(line.Number), line.Group != nil && line.Group.Names(matcher.Star)
@@ -101,7 +102,7 @@ func (d *declarations) readSignals(file *matcher.File, signal string) {
 		} else if !forAll {
 			source += " (in the group for " + line.Group.Agents[0].Value + ")"
 		}
-		path, wishes := parseSignal(signal, line.Value, source)
+		path, wishes := parseSignal(field, line.Value, source)
 		for _, stated := range wishes {
 			if forAll {
 				d.add(cmp.Or(path, "/"), stated)
@@ -110,13 +111,13 @@ func (d *declarations) readSignals(file *matcher.File, signal string) {
 			}
 		}
 		for topic := range topicCount {
-			if wishes == nil && topic.question().signal == signal {
+			if wishes == nil && topic.question().signal == field {
 				d.note(topic, NotStated, fmt.Sprintf("line %d of robots.txt is not in the form that crawlers read", line.Number))
 			}
 		}
 	}
 	for topic := range topicCount {
-		if topic.question().signal == signal { // the longest path wins, and "no" wins a tie
+		if topic.question().signal == field { // the longest path wins, and "no" wins a tie
 			slices.SortStableFunc(d.byPath[topic], func(a, b pathWish) int { return cmp.Or(len(b.path)-len(a.path), cmp.Compare(a.answer, b.answer)) })
 		}
 	}

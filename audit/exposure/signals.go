@@ -1,42 +1,24 @@
 package exposure
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"robotaudit/audit/page"
 	"robotaudit/audit/site"
+	"robotaudit/matcher/signal"
 )
 
-// usageMember is one member of a Structured Fields dictionary (RFC 9651).
-var usageMember = regexp.MustCompile(`^[a-z*][a-z0-9_.*-]*(=[^\s;,]+|="[^"]*")?(; *[^\s;,]+)*$`)
-
-// parseSignal reads the value of a Content-Signal or Content-Usage line or
-// header: an optional path, then a list such as "search=yes, ai-train=no".
-func parseSignal(signal, value, source string) (path string, wishes []wish) {
-	if end := strings.IndexAny(value, " \t"); end > 0 && value[0] == '/' {
-		path, value = value[:end], value[end:]
-	}
-	answers := map[string]Answer{"y": Yes, "n": No}
-	if signal == contentSignal { // unlike Content-Usage, it has no strict grammar
-		answers, value = map[string]Answer{"yes": Yes, "no": No}, strings.ToLower(strings.Join(strings.Fields(value), ""))
-	}
-	stated := map[string]Answer{}
-	for member := range strings.SplitSeq(value, ",") {
-		if member = strings.TrimSpace(member); signal == contentUsage && !usageMember.MatchString(member) {
-			return path, nil // one fault spoils the whole dictionary
-		}
-		member, _, _ = strings.Cut(member, ";")
-		key, answer, _ := strings.Cut(member, "=")
-		stated[key] = answers[answer]
-	}
+// parseSignal reads the value of a Content-Signal or Content-Usage line or header.
+func parseSignal(field, text, source string) (path string, wishes []wish) {
+	value := signal.Parse(field, text)
+	answers := value.Answers(field)
 	for topic := range topicCount {
-		if question := topic.question(); question.signal == signal && stated[question.key] != "" {
-			wishes = append(wishes, wish{topic, stated[question.key], source})
+		if yes, stated := answers[topic.question().key]; stated && topic.question().signal == field {
+			wishes = append(wishes, wish{topic, map[bool]Answer{true: Yes, false: No}[yes], source})
 		}
 	}
-	return path, wishes
+	return value.Path, wishes
 }
 
 // reservation reads TDMRep's one value, in which 1 reserves the right to mine.
@@ -44,13 +26,13 @@ func reservation(value string) Answer { return map[string]Answer{"1": No, "0": Y
 
 // wishesOn returns what a page states in its own headers and tags.
 func wishesOn(traits *site.Traits) (wishes []wish) {
-	for _, signal := range traits.Signals {
-		switch name, value, _ := strings.Cut(signal, ": "); name {
+	for _, line := range traits.Signals {
+		switch name, value, _ := strings.Cut(line, ": "); name {
 		case "content-signal":
-			_, stated := parseSignal(contentSignal, value, "a response header")
+			_, stated := parseSignal(signal.ContentSignal, value, "a response header")
 			wishes = append(wishes, stated...)
 		case "content-usage":
-			_, stated := parseSignal(contentUsage, value, "a response header")
+			_, stated := parseSignal(signal.ContentUsage, value, "a response header")
 			wishes = append(wishes, stated...)
 		case "license":
 			wishes = append(wishes, wish{licence, Yes, "a link to " + value})

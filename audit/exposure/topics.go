@@ -1,6 +1,9 @@
 package exposure
 
-import "robotaudit/matcher/agents"
+import (
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/signal"
+)
 
 // A topic is one question that one signal can answer.
 type topic uint8
@@ -45,11 +48,6 @@ type question struct {
 	optional    bool // it has a row only when stated
 }
 
-const (
-	contentSignal = "Content-Signal"
-	contentUsage  = "Content-Usage"
-)
-
 func (t topic) question() question {
 	const (
 		training = "May be used for AI training"
@@ -58,12 +56,12 @@ func (t topic) question() question {
 	)
 	return [topicCount]question{
 		usageToken:     {id: "usage-token", signal: agents.UsageToken, use: training, purpose: agents.AITraining},
-		signalTraining: {id: "signal-training", signal: contentSignal, use: training, key: "ai-train", purpose: agents.AITraining},
-		signalAnswers:  {id: "signal-answers", signal: contentSignal, use: answers, key: "ai-input", purpose: agents.AISearch},
-		signalSearch:   {id: "signal-search", signal: contentSignal, use: search, key: "search", purpose: agents.Search, optional: true},
-		usageTraining:  {id: "usage-training", signal: contentUsage, use: training, key: "train-ai", purpose: agents.AITraining},
-		usageAnswers:   {id: "usage-answers", signal: contentUsage, use: answers, key: "ai-use", purpose: agents.AISearch, optional: true},
-		usageSearch:    {id: "usage-search", signal: contentUsage, use: search, key: "search", purpose: agents.Search, optional: true},
+		signalTraining: {id: "signal-training", signal: signal.ContentSignal, use: training, key: "ai-train", purpose: agents.AITraining},
+		signalAnswers:  {id: "signal-answers", signal: signal.ContentSignal, use: answers, key: "ai-input", purpose: agents.AISearch},
+		signalSearch:   {id: "signal-search", signal: signal.ContentSignal, use: search, key: "search", purpose: agents.Search, optional: true},
+		usageTraining:  {id: "usage-training", signal: signal.ContentUsage, use: training, key: "train-ai", purpose: agents.AITraining},
+		usageAnswers:   {id: "usage-answers", signal: signal.ContentUsage, use: answers, key: "ai-use", purpose: agents.AISearch, optional: true},
+		usageSearch:    {id: "usage-search", signal: signal.ContentUsage, use: search, key: "search", purpose: agents.Search, optional: true},
 		licence:        {id: "licence", signal: "RSL licence", use: "A licence sets terms for AI use"},
 		mining:         {id: "tdmrep", signal: "TDMRep", use: "May be mined for text and data, as in AI training", purpose: agents.AITraining, place: inOwnFile},
 		guide:          {id: "llms-txt", signal: "llms.txt", use: "A reading guide for AI is published", place: inOwnFile},

@@ -9,6 +9,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/signal"
 )
 
 // parse reads a file written on one line, with "|" between its lines.
@@ -101,11 +102,11 @@ func TestNotes(t *testing.T) {
 		before, after string
 		want          []Note
 	}{
-		{"Sitemap: a|Sitemap: b", "Sitemap: c|Sitemap: b|License: l", []Note{{Sitemap, nil, "a", ""}, {Sitemap, nil, "", "c"}, {License, nil, "", "l"}}},
+		{"Sitemap: a|Sitemap: b", "Sitemap: c|Sitemap: b|License: l", []Note{{Sitemap, nil, "a", ""}, {Sitemap, nil, "", "c"}, {signal.License, nil, "", "l"}}},
 		{"Crawl-delay: 5", "crawl-delay: 5.0", nil},
 		{"Crawl-delay: 5", "Crawl-delay: 0.5", []Note{{CrawlDelay, star, "5", "0.5"}}},
 		{"Content-Signal: search=yes,ai-train=no", "Content-signal: AI-Train=no, search=yes", nil},
-		{"Content-Signal: ai-train=no", "Content-Usage: /a train-ai=n", []Note{{ContentSignal, star, "ai-train=no", ""}, {ContentUsage, star, "", "/a train-ai=n"}}},
+		{"Content-Signal: ai-train=no", "Content-Usage: /a train-ai=n", []Note{{signal.ContentSignal, star, "ai-train=no", ""}, {signal.ContentUsage, star, "", "/a train-ai=n"}}},
 		{"Allow: /|Crawl-delay: 5", "Allow: /|Crawl-delay: 5|User-agent: A|Allow: /", []Note{{CrawlDelay, []string{"A"}, "5", ""}}},
 		{"Allow: /", "Allow: /|User-agent: __usage_ai-training|Disallow: /", []Note{{agents.UsageToken, nil, "", "Disallow: /"}}},
 		{"Allow: /", "Allow: /|User-agent: __usage_ai-training|Allow: /", []Note{{agents.UsageToken, nil, "", "Allow: /"}}},

@@ -8,15 +8,13 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
+	"robotaudit/matcher/signal"
 )
 
-// The fields of a [Note], beside [agents.UsageToken].
+// The fields of a [Note], beside [agents.UsageToken] and those of package signal.
 const (
-	Sitemap       = "Sitemap"
-	License       = "License"
-	CrawlDelay    = "Crawl-delay"
-	ContentSignal = "Content-Signal"
-	ContentUsage  = "Content-Usage"
+	Sitemap    = "Sitemap"
+	CrawlDelay = "Crawl-delay"
 )
 
 // A Note is a change that bears on no verdict.
@@ -30,9 +28,9 @@ type Note struct {
 func notes(before, after *matcher.File, crawlers []matcher.Crawler) []Note {
 	all := slices.Concat(
 		listNotes(Sitemap, before.Sitemaps(), after.Sitemaps()),
-		listNotes(License, Licences(before), Licences(after)),
+		listNotes(signal.License, signal.Licences(before), signal.Licences(after)),
 	)
-	for _, field := range []string{CrawlDelay, ContentSignal, ContentUsage} {
+	for _, field := range []string{CrawlDelay, signal.ContentSignal, signal.ContentUsage} {
 		if hasField(before, field) || hasField(after, field) {
 			all = append(all, settingNotes(field, before, after, crawlers)...)
 		}
@@ -42,17 +40,6 @@ func notes(before, after *matcher.File, crawlers []matcher.Crawler) []Note {
 
 func hasField(file *matcher.File, field string) bool {
 	return slices.ContainsFunc(file.Lines, func(line matcher.Line) bool { return strings.EqualFold(line.Key, field) })
-}
-
-// Licences returns the values of a file's License lines.
-func Licences(file *matcher.File) []string {
-	var addresses []string
-	for _, line := range file.Lines {
-		if strings.EqualFold(line.Key, License) && line.Value != "" {
-			addresses = append(addresses, line.Value)
-		}
-	}
-	return addresses
 }
 
 func listNotes(field string, before, after []string) []Note {
@@ -101,7 +88,7 @@ func cameWithBlock(before, after matcher.Selection) bool {
 }
 
 // Setting returns what a file says to one crawler in [CrawlDelay] (seconds),
-// [ContentSignal] or [ContentUsage] lines, in a spelling that is the same
+// Content-Signal or Content-Usage lines, in a spelling that is the same
 // whatever their spacing and order. It returns "" if the file says nothing.
 func Setting(file *matcher.File, crawler matcher.Crawler, field string) string {
 	if field == CrawlDelay {
@@ -118,18 +105,10 @@ func Setting(file *matcher.File, crawler matcher.Crawler, field string) string {
 	return strings.Join(slices.Compact(statements), "; ")
 }
 
-func tidySignal(field, value string) string {
-	path := ""
-	if end := strings.IndexAny(value, " \t"); end > 0 && value[0] == '/' {
-		path, value = value[:end]+" ", value[end:]
-	}
-	if field == ContentSignal { // Content-Usage is case-sensitive
-		value = strings.ToLower(value)
-	}
-	wishes := strings.Split(strings.Join(strings.Fields(value), ""), ",")
-	key := func(wish string) string { name, _, _ := strings.Cut(wish, "="); return name }
-	slices.SortStableFunc(wishes, func(a, b string) int { return strings.Compare(key(a), key(b)) })
-	return path + strings.Join(wishes, ", ")
+func tidySignal(field, text string) string {
+	value := signal.Parse(field, text)
+	slices.SortStableFunc(value.Pairs, func(a, b string) int { return strings.Compare(signal.Key(a), signal.Key(b)) })
+	return strings.TrimSpace(value.Path + " " + strings.Join(value.Pairs, ", "))
 }
 
 func usageNotes(before, after *matcher.File) []Note {

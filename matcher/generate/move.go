@@ -6,6 +6,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/signal"
 )
 
 // moveOut takes the members that move out of their groups, and returns the
@@ -87,7 +88,7 @@ func (l *layout) body(m *member) []string {
 
 func (l *layout) keptSettings(m *member) []string {
 	var lines []string
-	for _, field := range append(settingFields(), compare.License) {
+	for _, field := range append(settingFields(), signal.License) {
 		for _, line := range l.file.Extensions(m.selection, field) {
 			text, replaced := m.replaced[line.Number]
 			switch {

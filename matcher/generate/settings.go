@@ -8,6 +8,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/signal"
 )
 
 // Signals state wishes about AI use, and block no fetch. They are written as a
@@ -36,8 +37,8 @@ type setting struct {
 }
 
 func (r *request) addSignals(s Signals) (err error) {
-	signal := setting{audience: audience{everyone: true}, field: compare.ContentSignal}
-	usage := setting{audience: signal.audience, field: compare.ContentUsage}
+	stated := setting{audience: audience{everyone: true}, field: signal.ContentSignal}
+	usage := setting{audience: stated.audience, field: signal.ContentUsage}
 	for _, use := range []struct {
 		wish                Wish
 		signalKey, usageKey string
@@ -48,12 +49,12 @@ func (r *request) addSignals(s Signals) (err error) {
 		if use.wish != Yes && use.wish != No {
 			return fmt.Errorf("%q is not an answer for %s: give yes or no", use.wish, use.signalKey)
 		}
-		signal.values = append(signal.values, use.signalKey+"="+string(use.wish))
+		stated.values = append(stated.values, use.signalKey+"="+string(use.wish))
 		if s.ContentUsage && use.usageKey != "" {
 			usage.values = append(usage.values, use.usageKey+"="+string(use.wish[:1]))
 		}
 	}
-	r.settings = append(r.settings, slices.DeleteFunc([]setting{signal, usage}, func(s setting) bool { return s.values == nil })...)
+	r.settings = append(r.settings, slices.DeleteFunc([]setting{stated, usage}, func(s setting) bool { return s.values == nil })...)
 	if r.licences, err = cleanAddresses([]string{s.Licence}); err != nil || s.Training == NotStated {
 		return err
 	}
@@ -81,7 +82,7 @@ func hasOwnDelay(file *matcher.File, crawler matcher.Crawler) bool {
 }
 
 func settingFields() []string {
-	return []string{compare.CrawlDelay, compare.ContentSignal, compare.ContentUsage}
+	return []string{compare.CrawlDelay, signal.ContentSignal, signal.ContentUsage}
 }
 
 // siteWideLines returns a crawler's lines of one field, but for those limited to a path.
@@ -98,7 +99,7 @@ func currentValues(file *matcher.File, crawler matcher.Crawler, field string) []
 	}
 	var values []string
 	for _, line := range siteWideLines(file, crawler, field) {
-		values = append(values, filled(strings.Split(strings.ReplaceAll(line.Value, " ", ""), ","))...)
+		values = append(values, filled(signal.Parse(field, line.Value).Pairs)...)
 	}
 	return values
 }
@@ -111,10 +112,9 @@ func merged(field string, current, wanted []string) []string {
 	}
 	values := slices.Clone(current)
 	for _, pair := range wanted {
-		key, _, _ := strings.Cut(pair, "=")
 		stated := false
 		for i, old := range values {
-			if strings.HasPrefix(strings.ToLower(old), key+"=") {
+			if strings.EqualFold(signal.Key(old), signal.Key(pair)) {
 				values[i], stated = pair, true
 			}
 		}

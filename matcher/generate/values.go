@@ -9,6 +9,7 @@ import (
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/signal"
 )
 
 // cleanPath turns what was typed or pasted into a rule's path.
@@ -66,7 +67,7 @@ func cleanAddresses(typed []string) ([]string, error) {
 // addAddresses writes the Sitemap and License lines that the file lacks.
 func (r *request) addAddresses(doc *Document, file *matcher.File) {
 	// Below a User-agent line, a licence would be for that group alone.
-	doc.prepend(missingLines(compare.License, r.licences, compare.Licences(file)))
+	doc.prepend(missingLines(signal.License, r.licences, signal.Licences(file)))
 	doc.appendBlock(missingLines(compare.Sitemap, r.sitemaps, file.Sitemaps()))
 }
 

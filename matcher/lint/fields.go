@@ -10,6 +10,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/signal"
 )
 
 var (
@@ -61,7 +62,7 @@ func looksLikeRule(text string) bool {
 }
 
 func isSignal(key string) bool {
-	return strings.EqualFold(key, compare.ContentSignal) || strings.EqualFold(key, compare.ContentUsage) || strings.EqualFold(key, compare.License)
+	return strings.EqualFold(key, signal.ContentSignal) || strings.EqualFold(key, signal.ContentUsage) || strings.EqualFold(key, signal.License)
 }
 
 // nearestField returns the field that a key is, or is a slip for.

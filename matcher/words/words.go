@@ -39,6 +39,9 @@ func List(items []string) string {
 // Series is [List] with every item named.
 func Series(items []string) string { return english.WordSeries(items, "and") }
 
+// Either joins items with "or".
+func Either(items []string) string { return english.WordSeries(items, "or") }
+
 // Lines returns line numbers as a phrase: "line 3", "lines 3 and 1200".
 func Lines(lines []int) string {
 	numbers := make([]string, len(lines))

@@ -29,7 +29,7 @@ func BenchmarkJudge(b *testing.B) {
 		b.Run(list, func(b *testing.B) {
 			chosen, err := agents.Builtin().Choose(list)
 			for err == nil && b.Loop() {
-				_, err = audit.Judge(b.Context(), db, runs[0], audit.Judging{Catalogue: agents.Builtin(), Agents: chosen})
+				_, err = audit.Judge(b.Context(), db, runs[0], audit.JudgeOptions{Catalogue: agents.Builtin(), Agents: chosen})
 			}
 			if err != nil {
 				b.Fatal(err)

@@ -16,15 +16,15 @@ import (
 
 // Collect gathers the site into a new run, or into the last one if that is
 // being resumed. When ctx ends first, the run holds what was seen.
-func (v *Visit) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
+func (s *Session) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
 	storing := context.WithoutCancel(ctx)
-	run, err := v.openRun(storing, db)
+	run, err := s.openRun(storing, db)
 	if err != nil {
 		return run, err
 	}
-	ctx, cancel := v.withDeadline(ctx)
+	ctx, cancel := s.withDeadline(ctx)
 	defer cancel()
-	if err := v.crawler.Run(ctx, db, run); err != nil {
+	if err := s.crawler.Run(ctx, db, run); err != nil {
 		return run, err
 	}
 	ending := store.Finished
@@ -35,26 +35,26 @@ func (v *Visit) Collect(ctx context.Context, db *store.Store) (store.Run, error)
 	}
 	// The crawl has ended as it has: what is cut short from here on reads "not checked".
 	if ending == store.Finished {
-		if err := v.crawler.FetchExtras(ctx); err != nil {
+		if err := s.crawler.FetchExtras(ctx); err != nil {
 			return run, err
 		}
 	}
 	return db.EndRun(storing, run, ending, time.Now())
 }
 
-func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error) {
+func (s *Session) openRun(ctx context.Context, db *store.Store) (store.Run, error) {
 	run := store.Run{
-		Owner: cmp.Or(v.request.Owner, store.User), StartURL: v.request.Target.Start.String(), Home: string(v.crawler.Home()),
-		Settings: v.request.Crawl.Settings, Agents: v.request.Agents, Started: store.Time{Time: v.started},
+		Owner: cmp.Or(s.request.Owner, store.User), StartURL: s.request.Source.Start.String(), Home: string(s.crawler.Home()),
+		Settings: s.request.Crawl.Settings, Agents: s.request.Agents, Started: store.Time{Time: s.started},
 	}
-	run.Kind, run.Source = v.request.Target.source()
-	if !v.request.Resume {
+	run.Kind, run.Source = s.request.Source.kind()
+	if !s.request.Resume {
 		return db.StartRun(ctx, run)
 	}
 	last, err := db.LatestRun(ctx, store.Filter{})
 	switch {
-	case errors.Is(err, store.ErrNoRun), err == nil && !resumable(last, v.started):
-		v.request.Crawl.Say("there is no unfinished run to resume, so this is a new one")
+	case errors.Is(err, store.ErrNoRun), err == nil && !resumable(last, s.started):
+		s.request.Crawl.Say("there is no unfinished run to resume, so this is a new one")
 		return db.StartRun(ctx, run)
 	case err != nil:
 		return run, err
@@ -62,7 +62,7 @@ func (v *Visit) openRun(ctx context.Context, db *store.Store) (store.Run, error)
 		return run, BadInputf("the unfinished run started at %s with %s: repeat them to resume it, or leave out --resume",
 			last.StartURL, flagsOf(last.Settings))
 	}
-	v.request.Crawl.Say(fmt.Sprintf("resuming the run of %s", last.Started.Local().Format("2 Jan 2006 15:04")))
+	s.request.Crawl.Say(fmt.Sprintf("resuming the run of %s", last.Started.Local().Format("2 Jan 2006 15:04")))
 	return db.ReopenRun(ctx, last)
 }
 
@@ -96,7 +96,7 @@ func resumable(run store.Run, now time.Time) bool {
 }
 
 // CheckFolder refuses to put a site into a database that holds another.
-func CheckFolder(ctx context.Context, db *store.Store, target Target) error {
+func CheckFolder(ctx context.Context, db *store.Store, source Source) error {
 	last, err := db.LatestRun(ctx, store.Filter{})
 	if errors.Is(err, store.ErrNoRun) {
 		return nil
@@ -105,7 +105,7 @@ func CheckFolder(ctx context.Context, db *store.Store, target Target) error {
 		return err
 	}
 	name := func(origin weburl.Origin) string { return strings.TrimPrefix(origin.Hostname(), "www.") }
-	wanted := name(target.Start.Origin())
+	wanted := name(source.Start.Origin())
 	if held := name(weburl.Restore(last.StartURL).Origin()); held != wanted && name(weburl.Origin(last.Home)) != wanted {
 		return BadInputf("the folder holds the audits of %s: choose another for %s with --out", held, wanted)
 	}

@@ -16,7 +16,7 @@ type Block struct {
 	Rule          *matcher.Rule
 	Agents        []string
 	Pages, Assets int
-	Weight        int64
+	Clicks        int64
 	Sections      []SectionCount // largest first
 	Examples      []*site.URL
 }
@@ -72,14 +72,14 @@ func (r *Result) countURLs() {
 	for i, block := range r.Blocks {
 		blockOf[block.Rule] = &r.Blocks[i]
 	}
-	bansOn := access.PerRuling(func(ruling *access.Ruling) []access.Decision { return ruling.Bans(r.Site.Agents) })
+	bansOn := access.PerRuling(func(ruling *access.Ruling) []access.Decision { return ruling.Blocks(r.Site.Agents) })
 	for u := range r.Site.URLs() {
 		if u.Answer != nil && u.Answer.Status != 0 {
 			r.Counts.Fetched++
 		}
 		for _, ban := range bansOn(u.Ruling) {
 			block := blockOf[ban.Rule]
-			block.Weight += u.Weight
+			block.Clicks += u.Clicks
 			if len(block.Examples) < maxBlockExamples {
 				block.Examples = append(block.Examples, u)
 			}

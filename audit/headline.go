@@ -25,7 +25,7 @@ func (r *Result) Headline() Headline {
 	case !r.Complete:
 		return Headline{finding.Warning, "Nothing critical so far, but only part of the site was seen.", r.reach()}
 	case warnings > 0:
-		return Headline{finding.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to put right.", r.reach()}
+		return Headline{finding.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to fix.", r.reach()}
 	case len(r.Accepted) > 0:
 		return Headline{0, "No new problems found.", r.reach()}
 	case r.Site.Start == nil:

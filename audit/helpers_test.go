@@ -30,13 +30,13 @@ func auditPages(t *testing.T, handler http.Handler, options ...sitetest.Option) 
 }
 
 func with(change func(*audit.Request)) sitetest.Option {
-	return func(request *audit.Request, _ *audit.Judging) { change(request) }
+	return func(request *audit.Request, _ *audit.JudgeOptions) { change(request) }
 }
 
 func judgedFor(t *testing.T, list string) sitetest.Option {
 	chosen, err := agents.Builtin().Choose(list)
 	must(t, err)
-	return func(_ *audit.Request, judging *audit.Judging) { judging.Agents = chosen }
+	return func(_ *audit.Request, options *audit.JudgeOptions) { options.Agents = chosen }
 }
 
 // resolving sends the hosts to loopback.
@@ -53,9 +53,9 @@ func resolving(hosts ...string) sitetest.Option {
 func standingFor(t *testing.T, live, standIn string) sitetest.Option {
 	base, err := weburl.ParseTyped(live)
 	must(t, err)
-	target, err := audit.ParseTarget(standIn, base)
+	source, err := audit.ParseSource(standIn, base)
 	must(t, err)
-	return with(func(request *audit.Request) { request.Target = target })
+	return with(func(request *audit.Request) { request.Source = source })
 }
 
 // named returns a server's origin under a host name.

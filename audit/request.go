@@ -1,6 +1,6 @@
 // Package audit collects a site into a store, and judges a stored run.
 //
-// [Contact] and [Visit.Collect] gather facts; [Judge] turns a run's facts into
+// [Connect] and [Session.Collect] gather facts; [Judge] turns a run's facts into
 // the one [Result] that every report is drawn from.
 package audit
 
@@ -21,7 +21,7 @@ import (
 
 // A Request says what to collect, and how.
 type Request struct {
-	Target  Target
+	Source  Source
 	Owner   store.Owner   // the user, unless it is set
 	Agents  string        // kept with the run, for later reports
 	Fetch   fetch.Options // the site is taken from Target
@@ -32,26 +32,26 @@ type Request struct {
 
 // prepare completes the options with what the target implies, and opens its folder if it has one.
 func (r *Request) prepare() (err error) {
-	target, options, crawling := r.Target, &r.Fetch, &r.Crawl
+	source, options, crawling := r.Source, &r.Fetch, &r.Crawl
 	if crawling.Robots != nil {
 		crawling.Settings.RobotsSHA256 = fmt.Sprintf("%x", sha256.Sum256(crawling.Robots))
 	}
-	if target.StandIn {
-		options.StandsFor = target.Start
+	if source.Staged {
+		options.StandsFor = source.Start
 	}
-	if target.login != nil {
-		password, _ := target.login.Password()
-		options.Header = WithLogin(options.Header, target.login.Username(), password)
+	if source.login != nil {
+		password, _ := source.login.Password()
+		options.Header = WithLogin(options.Header, source.login.Username(), password)
 	}
-	if target.Folder != "" {
-		if mount := target.Start.Path(); mount != "/" && crawling.Robots == nil {
+	if source.Folder != "" {
+		if mount := source.Start.Path(); mount != "/" && crawling.Robots == nil {
 			return fmt.Errorf("the folder will be served under %s, so the robots.txt that governs it is not in it: give that file with --robots", mount)
 		}
 		crawling.Settings.SameOrigin, crawling.Probe = true, nil // a folder has no CDN to probe
-		options.Folder, err = os.OpenRoot(target.Folder)
+		options.Folder, err = os.OpenRoot(source.Folder)
 	}
 	options.SameOrigin = crawling.Settings.SameOrigin
-	if !target.StandIn && !options.SameOrigin && crawling.Robots == nil {
+	if !source.Staged && !options.SameOrigin && crawling.Robots == nil {
 		crawling.AlsoRobots = otherForms
 	}
 	return err

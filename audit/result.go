@@ -13,8 +13,8 @@ import (
 	"robotaudit/store"
 )
 
-// A Judging says how to judge a stored run.
-type Judging struct {
+// A JudgeOptions says how to judge a stored run.
+type JudgeOptions struct {
 	Catalogue agents.Catalogue
 	Agents    []agents.Agent
 	Robots    []byte         // if not nil, stands in for the site's own file
@@ -49,7 +49,7 @@ type AgentTally struct {
 }
 
 // Judge reads a stored run and works out everything that reports say. It uses no network.
-func Judge(ctx context.Context, db *store.Store, run store.Run, judging Judging) (*Result, error) {
+func Judge(ctx context.Context, db *store.Store, run store.Run, judging JudgeOptions) (*Result, error) {
 	options := site.Options{
 		Catalogue: judging.Catalogue, Agents: judging.Agents, Also: exposure.Needs(judging.Catalogue), Robots: judging.Robots, Newer: judging.Newer,
 	}

@@ -15,7 +15,7 @@ import (
 	"robotaudit/matcher/finding"
 )
 
-type adjustment = func(*audit.Request, *audit.Judging)
+type adjustment = func(*audit.Request, *audit.JudgeOptions)
 
 // furniture is a shop of five pages and a stylesheet, with the given rules for every crawler.
 func furniture(rules string) sitetest.Pages {
@@ -27,7 +27,7 @@ func furniture(rules string) sitetest.Pages {
 	}
 }
 
-func unadjusted(*audit.Request, *audit.Judging) {}
+func unadjusted(*audit.Request, *audit.JudgeOptions) {}
 
 func TestHeadline(t *testing.T) {
 	for _, c := range []struct {
@@ -38,18 +38,18 @@ func TestHeadline(t *testing.T) {
 	}{
 		{"", unadjusted, 0, "No problems found. Google and Bing may crawl all 5 pages found."},
 		{"Disallow: /cart", unadjusted, 0, "No problems found. Google and Bing may crawl 4 of the 5 pages found."},
-		{"Disalow: /cart", unadjusted, finding.Warning, "Nothing critical, and 1 thing to put right. Google and Bing may crawl 4 of the 5 pages found."},
+		{"Disalow: /cart", unadjusted, finding.Warning, "Nothing critical, and 1 thing to fix. Google and Bing may crawl 4 of the 5 pages found."},
 		{"Allow: /\nUser-agent: bingbot\nDisallow: /shop/", unadjusted, finding.Critical,
 			"1 critical problem needs fixing now. Google may crawl 5 of the 5 pages found, and Bing 3."},
-		{"Disallow: /", func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.FetchBlocked = true }, finding.Critical,
+		{"Disallow: /", func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.FetchBlocked = true }, finding.Critical,
 			"2 critical problems need fixing now. Google and Bing may crawl none of the 5 pages found."},
 		{"Disallow: /", unadjusted, finding.Critical,
-			"This audit could not see the site, so it is not an all-clear. robots.txt closes the start page to robotaudit, so no link was followed from it."},
-		{"", func(r *audit.Request, _ *audit.Judging) { r.Crawl.MaxPages = 2 }, finding.Warning,
+			"This audit could not see the site, so it is not an all-clear. robots.txt blocks the start page for robotaudit, so no link was followed from it."},
+		{"", func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.MaxPages = 2 }, finding.Warning,
 			"Nothing critical so far, but only part of the site was seen. Google and Bing may crawl all 5 pages found."},
-		{"", func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.NoCrawl = true }, 0,
+		{"", func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.NoCrawl = true }, 0,
 			"No problems found in robots.txt or the listed URLs. Google and Bing may crawl all 3 pages found. Pages were not fetched."},
-		{"Disallow: /shop/", func(_ *audit.Request, j *audit.Judging) {
+		{"Disallow: /shop/", func(_ *audit.Request, j *audit.JudgeOptions) {
 			j.Policy.Accept = []policy.Acceptance{{ID: "sitemap-url-blocked"}}
 		}, 0,
 			"No new problems found. Google and Bing may crawl 3 of the 5 pages found."},
@@ -63,7 +63,7 @@ func TestHeadline(t *testing.T) {
 
 func TestBlocksAreTotalledByRule(t *testing.T) {
 	pages := furniture("Disallow: /cart\nDisallow: /unused\nUser-agent: GPTBot\nDisallow: /\nAllow: /shop/desk")
-	result := sitetest.Audit(t, sitetest.Serve(t, pages).URL, func(_ *audit.Request, j *audit.Judging) {
+	result := sitetest.Audit(t, sitetest.Serve(t, pages).URL, func(_ *audit.Request, j *audit.JudgeOptions) {
 		j.Agents = slices.DeleteFunc(j.Agents, func(a agents.Agent) bool { return a.Token != "Googlebot" && a.Token != "GPTBot" })
 	})
 	var got []string
@@ -98,7 +98,7 @@ func changesInBrief(c *audit.Changes) string {
 		news = append(news, fmt.Sprintf("%s %d to %d", f.ID, f.Was, f.Count))
 	}
 	if c.Robots != nil {
-		news = append(news, fmt.Sprintf("%s: %d blocked, %d opened", c.Robots.Outcome, c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Opened.URLs))
+		news = append(news, fmt.Sprintf("%s: %d blocked, %d opened", c.Robots.Outcome, c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Allowed.URLs))
 	}
 	return strings.Join(news, "; ")
 }
@@ -127,10 +127,10 @@ func TestChangesSinceTheLastRun(t *testing.T) {
 		{"half mended", []run{live(shop), live("Disallow: /shop/desk")},
 			"sitemap-url-blocked 2 to 1; blocked-but-linked 2 to 1; different: 0 blocked, 1 opened"},
 		{"graver", []run{{withImage, unadjusted}, {withStyles, unadjusted}}, "new asset-blocked" + same},
-		{"only left out", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.Exclude = []string{"/shop/"} }}}, same},
+		{"only left out", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.Exclude = []string{"/shop/"} }}}, same},
 		{"only unreadable", []run{live(shop), {challenged, unadjusted}}, "new robots-unreachable"},
 		{"past a blind run", []run{live(shop), {challenged, unadjusted}, live(shop)}, same},
-		{"past a draft", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.Judging) { r.Crawl.Robots = []byte{} }}, live(shop)}, same},
+		{"past a draft", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Robots = []byte{} }}, live(shop)}, same},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -20,39 +20,39 @@ func FetchRobots(ctx context.Context, request Request, origins []weburl.Origin) 
 	if len(origins) == 0 {
 		return fetchHomeRobots(ctx, request)
 	}
-	if request.Target.guessedScheme && slices.Contains(origins, request.Target.overHTTP().Server) && !slices.Contains(origins, request.Target.Server) {
-		request.Target = request.Target.overHTTP()
+	if request.Source.guessedScheme && slices.Contains(origins, request.Source.overHTTP().Server) && !slices.Contains(origins, request.Source.Server) {
+		request.Source = request.Source.overHTTP()
 	}
 	if err := request.prepare(); err != nil {
 		return nil, InputError{err}
 	}
-	request.Fetch.Site = request.Target.Server
-	v := &Visit{request: request, client: fetch.New(ctx, request.Fetch)}
-	return v.fetchRobots(ctx, origins), errors.Join(ctx.Err(), v.Close())
+	request.Fetch.Site = request.Source.Server
+	s := &Session{request: request, client: fetch.New(ctx, request.Fetch)}
+	return s.fetchRobots(ctx, origins), errors.Join(ctx.Err(), s.Close())
 }
 
 func fetchHomeRobots(ctx context.Context, request Request) ([]store.Robots, error) {
-	v, err := Contact(ctx, request)
+	s, err := Connect(ctx, request)
 	if down, ok := errors.AsType[*crawl.DownError](err); ok {
 		return []store.Robots{{Origin: string(down.Origin), Outcome: store.RobotsUnreachable, Detail: fetch.Describe(down.Cause)}}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	origins := slices.Compact([]weburl.Origin{v.crawler.Home(), v.request.Target.Start.Origin()})
-	return v.fetchRobots(ctx, origins), errors.Join(ctx.Err(), v.Close())
+	origins := slices.Compact([]weburl.Origin{s.crawler.Home(), s.request.Source.Start.Origin()})
+	return s.fetchRobots(ctx, origins), errors.Join(ctx.Err(), s.Close())
 }
 
-func (v *Visit) fetchRobots(ctx context.Context, origins []weburl.Origin) []store.Robots {
-	own := weburl.Scope{Start: v.request.Target.Start.Origin(), Home: origins[0]}
+func (s *Session) fetchRobots(ctx context.Context, origins []weburl.Origin) []store.Robots {
+	own := weburl.Scope{Start: s.request.Source.Start.Origin(), Home: origins[0]}
 	files := make([]store.Robots, len(origins))
 	var fetches sync.WaitGroup
 	for i, origin := range origins {
-		if standIn := v.request.Crawl.Robots; standIn != nil && own.Contains(origin) {
+		if standIn := s.request.Crawl.Robots; standIn != nil && own.Contains(origin) {
 			files[i] = robotsfile.Supplied(origin, standIn)
 			continue
 		}
-		fetches.Go(func() { files[i], _ = robotsfile.Fetch(ctx, v.client, origin) }) // the outcome holds the cause
+		fetches.Go(func() { files[i], _ = robotsfile.Fetch(ctx, s.client, origin) }) // the outcome holds the cause
 	}
 	fetches.Wait()
 	return files

@@ -12,7 +12,7 @@ import (
 
 const closesX = "User-agent: *\nDisallow: /x\n"
 
-func TestCase09MissingIsNotUnreachable(t *testing.T) {
+func TestMissingIsNotUnreachable(t *testing.T) {
 	t.Parallel()
 	answer := func(head string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) { sitetest.Answer(w, r, "HTTP "+head+"\n\n"+closesX) }
@@ -47,7 +47,7 @@ func TestCase09MissingIsNotUnreachable(t *testing.T) {
 	}
 }
 
-func TestCase10AnHTMLPageAsRobotsTxt(t *testing.T) {
+func TestAnHTMLPageAsRobotsTxt(t *testing.T) {
 	const shell = "HTTP 200\nContent-Type: text/html\n\n<!doctype html>\n<title>Shop</title>\n<div id=app></div>\n"
 	for robots, want := range map[string]string{shell: "200 allowed", redirect(302, "/login"): "200 allowed", shell + closesX: "- blocked"} {
 		result := auditPages(t, pages{"/robots.txt": robots, "/login": shell, "/": sitetest.Links("/x"), "/x": ""})
@@ -58,7 +58,7 @@ func TestCase10AnHTMLPageAsRobotsTxt(t *testing.T) {
 	}
 }
 
-func TestCase11RulesBelongToTheirOrigin(t *testing.T) {
+func TestRulesBelongToTheirOrigin(t *testing.T) {
 	other := sitetest.Serve(t, pages{"/robots.txt": "User-agent: *\nDisallow: /private\nDisallow: /go\nDisallow: /s.css\n"})
 	result := auditPages(t, pages{
 		"/":   sitetest.Links("/go", other.URL+"/elsewhere") + `<link rel=stylesheet href="` + other.URL + `/s.css">`,
@@ -80,7 +80,7 @@ func TestRobotsTxtIsFollowedThroughFiveRedirects(t *testing.T) {
 	}
 }
 
-func TestCase12SitemapLines(t *testing.T) {
+func TestSitemapLines(t *testing.T) {
 	var listed string
 	cdn := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { sitetest.Answer(w, r, listed) }))
 	server := sitetest.Serve(t, pages{

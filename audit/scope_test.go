@@ -23,7 +23,7 @@ import (
 	"robotaudit/audit/weburl"
 )
 
-func TestCase21Spellings(t *testing.T) {
+func TestSpellings(t *testing.T) {
 	site := pages{"/robots.txt": "User-agent: *\nDisallow: /team/\n", "/x": "", "/team": ""}
 	server := sitetest.Serve(t, site)
 	unicode, ascii := named(server.URL, "BÜCHER.example"), named(server.URL, "xn--bcher-kva.example")
@@ -35,7 +35,7 @@ func TestCase21Spellings(t *testing.T) {
 	}
 }
 
-func TestCase24TheStartRedirectsToWWW(t *testing.T) {
+func TestTheStartRedirectsToWWW(t *testing.T) {
 	twenty := numbered("/p%d", 20)
 	www := httptest.NewTLSServer(filled(pages{"/robots.txt": "User-agent: *\nDisallow: /p7\n", "/": sitetest.Links(twenty...)}, "", twenty...))
 	defer www.Close()
@@ -51,7 +51,7 @@ func TestCase24TheStartRedirectsToWWW(t *testing.T) {
 	sitetest.Equal(t, rows(result)["/p7"], "- blocked")
 }
 
-func TestCase24AnUnrelatedHostDoesNotWidenTheScope(t *testing.T) {
+func TestAnUnrelatedHostDoesNotWidenTheScope(t *testing.T) {
 	other := sitetest.Serve(t, pages{"/": sitetest.Links("/a")})
 	server := sitetest.Serve(t, pages{"/": redirect(301, named(other.URL, "other.test"))})
 	result := sitetest.Audit(t, named(server.URL, "site.test"), resolving("site.test", "other.test"))
@@ -60,7 +60,7 @@ func TestCase24AnUnrelatedHostDoesNotWidenTheScope(t *testing.T) {
 	sitetest.Equal(t, result.Failed, true)
 }
 
-func TestCase25ManyURLsRedirectToOne(t *testing.T) {
+func TestManyURLsRedirectToOne(t *testing.T) {
 	result := auditPages(t, filled(pages{
 		"/": sitetest.Links("/a", "/b", "/c", "/x"), "/login": "", "/x": redirect(302, "/y"), "/y": redirect(302, "/x"),
 	}, redirect(302, "/login"), "/a", "/b", "/c"))
@@ -74,7 +74,7 @@ func TestCase25ManyURLsRedirectToOne(t *testing.T) {
 	sitetest.Equal(t, result.Complete, true)
 }
 
-func TestCase27RateLimitedIsNotBroken(t *testing.T) {
+func TestRateLimitedIsNotBroken(t *testing.T) {
 	rest := numbered("/p%d", 10)
 	site := filled(pages{"/": sitetest.Links("/p") + sitetest.Links(rest...), "/p": "HTTP 429\nRetry-After: 86400"}, "", rest...)
 	result := auditPages(t, site, with(func(request *audit.Request) { request.Fetch.Concurrency = 1 }))
@@ -83,7 +83,7 @@ func TestCase27RateLimitedIsNotBroken(t *testing.T) {
 	sitetest.Equal(t, result.Failed, true)
 }
 
-func TestCase28ManyURLsOnManyHosts(t *testing.T) {
+func TestManyURLsOnManyHosts(t *testing.T) {
 	t.Parallel()
 	const hostCount, each = 200, 20
 	var quick sync.WaitGroup
@@ -139,9 +139,9 @@ func TestALinkPastTheLimitIsNamed(t *testing.T) {
 func TestABareHostFallsBackToHTTP(t *testing.T) {
 	server := sitetest.Serve(t, pages{"/": sitetest.Links("/a"), "/a": ""})
 	bare := strings.TrimPrefix(server.URL, "http://")
-	target, err := audit.ParseTarget(bare, weburl.URL{})
+	source, err := audit.ParseSource(bare, weburl.URL{})
 	must(t, err)
-	_, err = audit.Contact(t.Context(), audit.Request{Target: target, Fetch: fetch.Options{Header: audit.WithLogin(nil, "ann", "secret")}})
+	_, err = audit.Connect(t.Context(), audit.Request{Source: source, Fetch: fetch.Options{Header: audit.WithLogin(nil, "ann", "secret")}})
 	if _, down := errors.AsType[*crawl.DownError](err); !down || server.Asked() != nil {
 		t.Errorf("with a password: %v, after %q", err, server.Asked())
 	}
@@ -185,7 +185,7 @@ func TestAFolder(t *testing.T) {
 	sitetest.Equal(t, rows(mounted), map[string]string{"/docs/guide/": "- blocked"})
 }
 
-func TestCase31TheCrawlerAndTheVerdictsAgree(t *testing.T) {
+func TestTheCrawlerAndTheVerdictsAgree(t *testing.T) {
 	result := auditPages(t, pages{
 		"/robots.txt": "User-agent: otherbot\nDisallow: /\n\nUser-agent: *\nDisallow: /cart\n", "/": sitetest.Links("/about", "/cart"), "/about": "", "/cart": "",
 	}, judgedFor(t, "examplebot"))

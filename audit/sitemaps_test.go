@@ -65,7 +65,7 @@ func TestSitemapsAsServed(t *testing.T) {
 	}
 }
 
-func TestCase17AnIndexThatLeadsBackToItself(t *testing.T) {
+func TestAnIndexThatLeadsBackToItself(t *testing.T) {
 	result := auditPages(t, pages{
 		"/index.xml": index("/index.xml", "/a.xml", "/old.xml"), "/old.xml": redirect(301, "/index.xml"), "/a.xml": sitetest.Sitemap("/a", "/b"),
 	}, listedOnly("/index.xml"))
@@ -79,7 +79,7 @@ func TestCase17AnIndexThatLeadsBackToItself(t *testing.T) {
 	says(t, result, "sitemap-broken", "/old.xml: It redirects to")
 }
 
-func TestCase18LargeOrCutOffSitemaps(t *testing.T) {
+func TestLargeOrCutOffSitemaps(t *testing.T) {
 	t.Parallel()
 	large := sitetest.Sitemap(numbered("/"+strings.Repeat("a", 260)+"/%d", 45_000)...)
 	if whole := auditPages(t, pages{"/sitemap.xml": large}, listedOnly()); whole.Counts.Pages != 45_000 || !whole.Complete {

@@ -12,14 +12,14 @@ import (
 
 // A Summary is a result in brief: the content of summary.json.
 type Summary struct {
-	Format   int              `json:"format"`
-	Site     string           `json:"site"`
-	Complete bool             `json:"complete"`
-	Blind    string           `json:"blind,omitempty"`
-	URLs     Counts           `json:"urls"`
-	Agents   []AgentTally     `json:"agents"`
-	Findings []FindingSummary `json:"findings"`
-	Accepted []FindingSummary `json:"accepted,omitempty"`
+	Format        int              `json:"format"`
+	Site          string           `json:"site"`
+	Complete      bool             `json:"complete"`
+	NotSeenReason string           `json:"blind,omitempty"`
+	URLs          Counts           `json:"urls"`
+	Agents        []AgentTally     `json:"agents"`
+	Findings      []FindingSummary `json:"findings"`
+	Accepted      []FindingSummary `json:"accepted,omitempty"`
 
 	NotChecked  []SkippedSummary      `json:"not_checked,omitempty"`
 	Preferences []exposure.Preference `json:"preferences,omitempty"`
@@ -45,7 +45,7 @@ type SkippedSummary struct {
 // Summary returns the result in brief.
 func (r *Result) Summary() Summary {
 	summary := Summary{
-		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, Blind: r.NotSeenReason, URLs: r.Counts, Agents: r.Agents,
+		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, NotSeenReason: r.NotSeenReason, URLs: r.Counts, Agents: r.Agents,
 		Findings: Summarise(r.Findings), Accepted: Summarise(r.Accepted),
 		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes,
 	}
@@ -60,7 +60,7 @@ func Summarise(findings []check.Finding) []FindingSummary {
 	const mostCauses = 10
 	summaries := make([]FindingSummary, len(findings))
 	for i, f := range findings {
-		summaries[i] = FindingSummary{ID: f.ID, Severity: f.Severity, Count: f.Count, Clicks: f.Weight, Title: f.Title}
+		summaries[i] = FindingSummary{ID: f.ID, Severity: f.Severity, Count: f.Count, Clicks: f.Clicks, Title: f.Title}
 		for _, cause := range lists.First(f.Causes, mostCauses) {
 			summaries[i].Causes = append(summaries[i].Causes, cause.Summary)
 		}

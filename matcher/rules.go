@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// AlwaysOpen is the one target that no rule applies to (RFC 9309, section 2.2.2).
-const AlwaysOpen = "/robots.txt"
+// AlwaysAllowed is the one target that no rule applies to (RFC 9309, section 2.2.2).
+const AlwaysAllowed = "/robots.txt"
 
 // A Match is the answer for one crawler and one URL.
 type Match struct {
@@ -103,7 +103,7 @@ func (s Selection) Candidates() []Candidate {
 // Decide judges a URL's path and query, which must be in the form of [Escape].
 // It does not allocate.
 func (r *Rules) Decide(target string) Match {
-	if target == AlwaysOpen {
+	if target == AlwaysAllowed {
 		return Match{}
 	}
 	return r.match(target)
@@ -125,7 +125,7 @@ func (r *Rules) match(target string) Match {
 // Matching returns every rule that matches target: first the one that decides,
 // then those that lost to it, strongest first.
 func (r *Rules) Matching(target string) []Candidate {
-	if target == AlwaysOpen {
+	if target == AlwaysAllowed {
 		return nil
 	}
 	var matching []Candidate

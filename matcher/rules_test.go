@@ -141,14 +141,14 @@ func TestVerdictsDoNotAllocate(t *testing.T) {
 	for i := range 50 {
 		robots += fmt.Sprintf("Disallow: /*?filter%d=\n", i)
 	}
-	panel := Parse([]byte(robots)).Panel([]Crawler{exampleBot, {Token: "adsbot", IgnoresStar: true}})
-	if panel.Seats[0].grams == nil {
+	agentRules := Parse([]byte(robots)).AgentRules([]Crawler{exampleBot, {Token: "adsbot", IgnoresStar: true}})
+	if agentRules.RuleSets[0].grams == nil {
 		t.Fatal("the gram index is not in use")
 	}
-	verdicts := make([]Match, 0, len(panel.Seats))
+	verdicts := make([]Match, 0, len(agentRules.RuleSets))
 	allocations := testing.AllocsPerRun(100, func() {
 		for _, target := range []string{"/cart/1", "/shop?filter42=oak", "/about"} {
-			verdicts = panel.Decide(verdicts[:0], target)
+			verdicts = agentRules.Decide(verdicts[:0], target)
 		}
 	})
 	if allocations != 0 {

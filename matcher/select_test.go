@@ -98,12 +98,12 @@ func TestPanelSharesSeats(t *testing.T) {
 	crawlers := []Crawler{
 		{Token: "a"}, {Token: "y"}, {Token: "b"}, {Token: "c"}, {Token: "z"}, {Token: "a-image", Fallback: "a"}, {Token: "ads", IgnoresStar: true},
 	}
-	panel := file.Panel(crawlers)
-	if want := []int{0, 1, 0, 2, 1, 0, 3}; !slices.Equal(panel.SeatOf, want) || panel.Selections[2].Token != "b" {
-		t.Fatalf("seats are %v, want %v; selections are %v", panel.SeatOf, want, panel.Selections)
+	agentRules := file.AgentRules(crawlers)
+	if want := []int{0, 1, 0, 2, 1, 0, 3}; !slices.Equal(agentRules.RuleSetOf, want) || agentRules.Selections[2].Token != "b" {
+		t.Fatalf("seats are %v, want %v; selections are %v", agentRules.RuleSetOf, want, agentRules.Selections)
 	}
 	var lines []int
-	for _, verdict := range panel.Decide(nil, "/x") {
+	for _, verdict := range agentRules.Decide(nil, "/x") {
 		lines = append(lines, verdict.Line())
 	}
 	if want := []int{4, 8, 6, 0}; !slices.Equal(lines, want) {

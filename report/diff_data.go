@@ -66,7 +66,7 @@ func editRecordOf(edit *whatif.Edit) *editRecord {
 		}
 	}
 	if impact := edit.Impact; impact != nil {
-		record.URLs = &impactRecord{impact.Judged, countRecordOf(impact.Blocked), countRecordOf(impact.Opened), []shiftRecord{}}
+		record.URLs = &impactRecord{impact.Judged, countRecordOf(impact.Blocked), countRecordOf(impact.Allowed), []shiftRecord{}}
 		for _, shift := range impact.Shifts {
 			difference := compare.Difference{Example: shift.Examples[0].URL.Shown(), Old: shift.Old, New: shift.New}
 			record.URLs.Changes = append(record.URLs.Changes, shiftRecord{changeRecordOf(shift.Agents, difference), countRecordOf(shift.Count)})
@@ -89,7 +89,7 @@ func changeRecordOf(tokens []string, d compare.Difference) changeRecord {
 }
 
 func countRecordOf(count whatif.Count) countRecord {
-	record := countRecord{URLs: count.URLs, Clicks: count.Weight, Examples: make([]string, len(count.Examples))}
+	record := countRecord{URLs: count.URLs, Clicks: count.Clicks, Examples: make([]string, len(count.Examples))}
 	for i, entry := range count.Examples {
 		record.Examples[i] = entry.URL.Shown()
 	}
@@ -103,7 +103,7 @@ func EditTable(edit *whatif.Edit) tabular.Table {
 	return tabular.Table{Header: header, Rows: func(add tabular.AddRow) {
 		addChange := func(c changeRecord, count countRecord) {
 			add(strings.Join(c.Agents, ","), c.Example, c.Old.String(), c.New.String(), tabular.Positive(c.OldLine), c.OldRule, tabular.Positive(c.NewLine), c.NewRule,
-				tabular.Positive(count.URLs), tabular.NumberIf(count.URLs > 0 && edit.Weighted, count.Clicks))
+				tabular.Positive(count.URLs), tabular.NumberIf(count.URLs > 0 && edit.HasClicks, count.Clicks))
 		}
 		for _, change := range record.Changes {
 			addChange(change, countRecord{})

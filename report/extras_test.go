@@ -35,7 +35,7 @@ func faultyResult(t *testing.T) *audit.Result {
 		"/007":         "<title>007</title><img src=/logo.png>",
 		"/orphan":      "<title>_x0041_ &lt;b&gt;\x02</title>",
 	})
-	return sitetest.Audit(t, server.URL, func(_ *audit.Request, judging *audit.Judging) {
+	return sitetest.Audit(t, server.URL, func(_ *audit.Request, judging *audit.JudgeOptions) {
 		judging.Policy.Accept = []policy.Acceptance{{ID: "orphan-page", Note: "a campaign"}}
 	})
 }
@@ -206,7 +206,7 @@ func TestJUnitHasACaseForEveryCheck(t *testing.T) {
 
 func TestJUnitIsNeverGreenForASiteThatWasNotSeen(t *testing.T) {
 	server := sitetest.Serve(t, sitetest.Pages{"/": "HTTP 401\n\n"})
-	r := sitetest.Audit(t, server.URL, func(_ *audit.Request, judging *audit.Judging) {
+	r := sitetest.Audit(t, server.URL, func(_ *audit.Request, judging *audit.JudgeOptions) {
 		judging.Policy.Accept = []policy.Acceptance{{ID: "crawl-limited"}}
 	})
 	if suite, _ := junitOf(t, r, 0); suite.Errors != 1 {

@@ -50,7 +50,7 @@ func (p *page) Timeline() *timeline {
 		t.From, t.To = days[0].Date.Format(view.DateLayout), days[len(days)-1].Date.Format(view.DateLayout)
 		t.Charts = []chart{
 			chartOf("Pages blocked for Google", days, func(d store.Day) int { return d.Blocked }),
-			chartOf("Pages open to any AI training crawler", days, func(d store.Day) int { return d.Exposed }),
+			chartOf("Pages allowed for any AI training crawler", days, func(d store.Day) int { return d.Exposed }),
 		}
 	}
 	return t

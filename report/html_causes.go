@@ -103,14 +103,14 @@ func diffLines(diff string) (lines []diffLine) {
 func (p *page) replay(cause check.Cause) string {
 	patch := cause.Patch
 	mended, other := "", ""
-	if patch.Mended > 0 {
-		mended, other = "It mends "+words.Agree(patch.Mended, "this URL", "these "+words.Count(patch.Mended, "URL"))+". ", "other "
+	if patch.Fixed > 0 {
+		mended, other = "It fixes "+words.Agree(patch.Fixed, "this URL", "these "+words.Count(patch.Fixed, "URL"))+". ", "other "
 	}
 	var effects []string
 	for _, effect := range []struct {
 		verb string
 		whatif.Count
-	}{{"opens", patch.Others.Opened}, {"blocks", patch.Others.Blocked}} {
+	}{{"allows", patch.Others.Allowed}, {"blocks", patch.Others.Blocked}} {
 		if effect.URLs > 0 {
 			effects = append(effects, effect.verb+" "+words.Count(effect.URLs, other+"URL")+" (such as "+p.link(effect.Examples[0].URL).Text+")")
 		}

@@ -25,14 +25,14 @@ const (
 // An explorer is the data of the URL explorer. Its JSON names are short, as
 // explorer.js is their only reader and there are many rows.
 type explorer struct {
-	Origin   string           `json:"origin"`
-	Total    int              `json:"total"`
-	Weighted bool             `json:"weighted"`
-	Tokens   []string         `json:"agents"`
-	Columns  []explorerColumn `json:"columns"`
-	Reasons  []reason         `json:"reasons"`
-	Rulings  [][]int          `json:"rulings"` // for each agent, an index into Reasons
-	URLs     []explorerURL    `json:"urls"`
+	Origin    string           `json:"origin"`
+	Total     int              `json:"total"`
+	HasClicks bool             `json:"weighted"`
+	Tokens    []string         `json:"agents"`
+	Columns   []explorerColumn `json:"columns"`
+	Reasons   []reason         `json:"reasons"`
+	Rulings   [][]int          `json:"rulings"` // for each agent, an index into Reasons
+	URLs      []explorerURL    `json:"urls"`
 
 	page     *page
 	rulingAt map[*access.Ruling]int
@@ -73,7 +73,7 @@ type explorerURL struct {
 
 func (p *page) explorer() *explorer {
 	e := &explorer{
-		Origin: string(p.Site.Home.Name), Total: p.Counts.Pages + p.Counts.Assets, Weighted: p.Site.Weighted,
+		Origin: string(p.Site.Home.Name), Total: p.Counts.Pages + p.Counts.Assets, HasClicks: p.Site.HasClicks,
 		URLs: []explorerURL{}, page: p, rulingAt: map[*access.Ruling]int{}, reasonAt: map[reason]int{},
 	}
 	e.groupAgents()
@@ -93,7 +93,7 @@ func sample(s *site.Site, total int) []*site.URL {
 	taken := map[*access.Ruling]int{}
 	for u := range s.URLs() {
 		switch {
-		case u.Weight > 0:
+		case u.Clicks > 0:
 			clicked = append(clicked, u)
 		case total > maxExplorerURLs && taken[u.Ruling] < 100 && len(varied) < maxExplorerURLs:
 			taken[u.Ruling]++
@@ -102,7 +102,7 @@ func sample(s *site.Site, total int) []*site.URL {
 			rest = append(rest, u)
 		}
 	}
-	slices.SortStableFunc(clicked, func(a, b *site.URL) int { return cmp.Compare(b.Weight, a.Weight) })
+	slices.SortStableFunc(clicked, func(a, b *site.URL) int { return cmp.Compare(b.Clicks, a.Clicks) })
 	often := min(len(clicked), maxExplorerURLs/2)
 	return lists.First(slices.Concat(clicked[:often], varied, lists.First(clicked[often:], maxExplorerURLs), rest), maxExplorerURLs)
 }
@@ -128,7 +128,7 @@ func (e *explorer) groupAgents() {
 func (e *explorer) add(u *site.URL, reported []access.Agent) {
 	row := explorerURL{
 		Address: e.page.link(u.Address).Text, Status: "not fetched", Asset: u.Type == site.Asset,
-		FoundIn: u.FoundIn.String(), Clicks: u.Weight, Ruling: e.ruling(u.Ruling),
+		FoundIn: u.FoundIn.String(), Clicks: u.Clicks, Ruling: e.ruling(u.Ruling),
 	}
 	if u.FoundOn != nil {
 		row.FoundOn = e.page.link(u.FoundOn.Address).Text

@@ -26,7 +26,7 @@ func shop() sitetest.Pages {
 }
 
 // htmlOf audits a site and returns the path and text of its report.
-func htmlOf(t *testing.T, pages sitetest.Pages, options ...func(*audit.Request, *audit.Judging)) (path, text string) {
+func htmlOf(t *testing.T, pages sitetest.Pages, options ...func(*audit.Request, *audit.JudgeOptions)) (path, text string) {
 	t.Helper()
 	dir := t.TempDir()
 	if err := report.Write(t.Context(), dir, sitetest.Audit(t, sitetest.Serve(t, pages).URL, options...), report.Options{}); err != nil {
@@ -73,7 +73,7 @@ func TestHTMLStaysUnderItsLimit(t *testing.T) {
 		}
 	}
 	_, page := htmlOf(t, sitetest.Pages{"/robots.txt": robots.String(), "/sitemap.xml": sitetest.Sitemap(paths...)},
-		func(request *audit.Request, _ *audit.Judging) { request.Crawl.Settings.NoCrawl = true })
+		func(request *audit.Request, _ *audit.JudgeOptions) { request.Crawl.Settings.NoCrawl = true })
 	if limit := 5_000_000 - 4*report.MaxLogoBytes/3; len(page) > limit {
 		t.Errorf("the report has %d bytes, want at most %d to leave room for a logo", len(page), limit)
 	}

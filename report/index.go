@@ -28,7 +28,7 @@ type Index struct {
 	Format    int              `json:"format"`
 	Started   time.Time        `json:"started"`
 	Notes     []string         `json:"notes,omitempty"`
-	Sites     []audit.Brief    `json:"sites"` // worst first
+	Sites     []audit.SiteRow  `json:"sites"` // worst first
 }
 
 // WriteIndex puts the index into the folder that holds the sites' folders.
@@ -61,7 +61,7 @@ func (x Index) Headline() audit.Headline {
 		{audit.NotChecked, finding.Critical, "could not be checked", "could not be checked"},
 		{audit.Critical, finding.Critical, "has a critical problem", "have critical problems"},
 		{audit.Partial, finding.Warning, "was seen only in part", "were seen only in part"},
-		{audit.Warning, finding.Warning, "has things to put right", "have things to put right"},
+		{audit.Warning, finding.Warning, "has things to fix", "have things to fix"},
 		{audit.Clear, 0, "is clear", "are clear"},
 	} {
 		if n := x.Count(kind.status); n > 0 {
@@ -90,7 +90,7 @@ func (x Index) aiAgents() (tokens []string) {
 	return tokens
 }
 
-func reportOf(brief audit.Brief) string {
+func reportOf(brief audit.SiteRow) string {
 	if !brief.Reported {
 		return ""
 	}
@@ -109,7 +109,7 @@ func (x Index) Table() tabular.Table {
 	return tabular.Table{Header: slices.Concat(header, figures, tokens), Rows: func(add tabular.AddRow) {
 		for _, brief := range x.Sites {
 			row := []string{brief.Name, brief.Site, string(brief.Status), brief.Problem, reportOf(brief)}
-			if brief.Figures != nil {
+			if brief.SiteCounts != nil {
 				row = append(row, figureCells(brief, tokens)...)
 			}
 			add(row...)
@@ -117,14 +117,14 @@ func (x Index) Table() tabular.Table {
 	}}
 }
 
-func figureCells(brief audit.Brief, tokens []string) []string {
+func figureCells(brief audit.SiteRow, tokens []string) []string {
 	cells := []string{
 		strconv.Itoa(brief.Critical), strconv.Itoa(brief.Warning), strconv.Itoa(brief.Notice), strconv.FormatBool(brief.Complete),
 		strconv.Itoa(brief.Pages), strconv.Itoa(brief.Google.Allowed), strconv.Itoa(brief.Google.Blocked),
 	}
 	for _, purpose := range agents.AIPurposes() {
 		use := brief.Use(purpose)
-		cells = append(cells, tabular.NumberIf(use.Agents != nil, use.Open), strconv.Itoa(len(use.Agents)))
+		cells = append(cells, tabular.NumberIf(use.Agents != nil, use.Allowed), strconv.Itoa(len(use.Agents)))
 	}
 	for _, token := range tokens {
 		if tally := brief.Tally(token); tally != nil {

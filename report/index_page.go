@@ -51,7 +51,7 @@ func writeIndexHTML(w io.Writer, page indexPage) error {
 		"purposes": agents.AIPurposes,
 		"address":  addressOf,
 		"findings": findingCounts,
-		"report":   func(brief audit.Brief) string { return (&url.URL{Path: reportOf(brief)}).String() },
+		"report":   func(brief audit.SiteRow) string { return (&url.URL{Path: reportOf(brief)}).String() },
 	}, "index.html")
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func writeIndexHTML(w io.Writer, page indexPage) error {
 }
 
 // addressOf returns a site's address, unless its name says as much.
-func addressOf(brief audit.Brief) string {
+func addressOf(brief audit.SiteRow) string {
 	if address := strings.TrimPrefix(brief.Site, "https://"); address != brief.Name {
 		return address
 	}
@@ -68,7 +68,7 @@ func addressOf(brief audit.Brief) string {
 }
 
 // findingCounts says how many findings a site has of each severity.
-func findingCounts(brief audit.Brief) string {
+func findingCounts(brief audit.SiteRow) string {
 	var counts []string
 	if brief.Critical > 0 {
 		counts = append(counts, words.Number(brief.Critical)+" critical")

@@ -68,9 +68,9 @@ func MigrationTable(r *migrate.Result) tabular.Table {
 	header := []string{"url", "target", "outcome", "weight", "reason", "status", "hops", "temporary", "line", "newly_closed_to", "newly_open_to"}
 	return tabular.Table{Header: header, Rows: func(add tabular.AddRow) {
 		for _, row := range r.Rows {
-			add(row.URL.String(), row.Target.String(), string(row.Outcome), strconv.FormatInt(row.Weight, 10), row.Reason,
+			add(row.URL.String(), row.Target.String(), string(row.Outcome), strconv.FormatInt(row.Clicks, 10), row.Reason,
 				tabular.Positive(row.Status), strconv.Itoa(row.Hops), strconv.FormatBool(row.Temporary), tabular.Positive(row.Line()),
-				strings.Join(row.ClosedTo, ","), strings.Join(row.OpenedTo, ","))
+				strings.Join(row.BlockedFor, ","), strings.Join(row.AllowedFor, ","))
 		}
 	}}
 }

@@ -126,7 +126,7 @@ func (p migrationPage) Edits() (shown []shownEdit) {
 }
 
 func showEdit(edit *whatif.Edit, sentence, before, after string) shownEdit {
-	diff := view.AccountOf(edit, 0)
+	diff := view.DiffOf(edit, 0)
 	return shownEdit{
 		Sentence: sentence, Before: before, After: after, Changes: lists.First(diff.Changes, maxEditChanges),
 		More: max(0, len(diff.Changes)-maxEditChanges), Notes: lists.First(diff.Notes, maxEditChanges),

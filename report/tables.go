@@ -75,7 +75,7 @@ func blockedTable(r *audit.Result) tabular.Table {
 	header := []string{"url", "agents", "line", "rule", "robots_url", "type", "found_in", "clicks", "found_on"}
 	return tabular.Table{Name: "blocked", Header: header, Numeric: []string{"line", "clicks"}, Rows: func(add tabular.AddRow) {
 		bans := access.PerRuling(func(ruling *access.Ruling) (cells [][]string) {
-			for _, ban := range ruling.Bans(s.Agents) {
+			for _, ban := range ruling.Blocks(s.Agents) {
 				cells = append(cells, []string{
 					strings.Join(ban.Agents, ","), strconv.Itoa(ban.Rule.Line), ban.Rule.String(), ruling.Origin.Name.RobotsTxt().String(),
 				})
@@ -184,5 +184,5 @@ func address(u *site.URL) string {
 }
 
 func clicks(s *site.Site, u *site.URL) string {
-	return tabular.NumberIf(s.Weighted && u.FoundIn.Has(site.InList), u.Weight)
+	return tabular.NumberIf(s.HasClicks && u.FoundIn.Has(site.InList), u.Clicks)
 }

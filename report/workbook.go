@@ -69,7 +69,7 @@ func addSummary(b *tabular.Workbook, r *audit.Result, brand Brand, notes []strin
 		if f.Acceptance.ID != "" {
 			severity = "accepted"
 		}
-		s.Add(0, f.Title, f.ID, severity, count(f.Count), tabular.Cell(tabular.Positive(f.Weight), true))
+		s.Add(0, f.Title, f.ID, severity, count(f.Count), tabular.Cell(tabular.Positive(f.Clicks), true))
 	}
 
 	s.Add(0)

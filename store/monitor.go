@@ -14,15 +14,15 @@ type KnownPage struct {
 	Noindex bool // it had one then
 }
 
-// A Memo is what one check of the monitor stores, together or not at all.
-type Memo struct {
-	Memory []byte      // JSON, which is the monitor's own business
-	Pages  []KnownPage // unless nil, in place of those stored
+// A MonitorUpdate is what one check of the monitor stores, together or not at all.
+type MonitorUpdate struct {
+	State []byte      // JSON, which is the monitor's own business
+	Pages []KnownPage // unless nil, in place of those stored
 	History
 }
 
-// Memory returns that of the last [Memo], or nil if there was none.
-func (s *Store) Memory(ctx context.Context) (memory []byte, err error) {
+// MonitorState returns that of the last [MonitorUpdate], or nil if there was none.
+func (s *Store) MonitorState(ctx context.Context) (memory []byte, err error) {
 	err = s.db.QueryRowContext(ctx, `SELECT memory FROM monitor`).Scan(&memory)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
@@ -36,10 +36,10 @@ func (s *Store) KnownPages(ctx context.Context) iter.Seq2[*KnownPage, error] {
 	return scan(ctx, s.db, fields, `SELECT url, read_at, noindex FROM monitor_pages ORDER BY url`)
 }
 
-// Remember stores a memo.
-func (s *Store) Remember(ctx context.Context, memo Memo) error {
+// UpdateMonitor stores a memo.
+func (s *Store) UpdateMonitor(ctx context.Context, memo MonitorUpdate) error {
 	return s.transact(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `REPLACE INTO monitor VALUES (1, ?)`, string(memo.Memory)); err != nil {
+		if _, err := tx.ExecContext(ctx, `REPLACE INTO monitor VALUES (1, ?)`, string(memo.State)); err != nil {
 			return err
 		}
 		if err := addHistory(ctx, tx, memo.History); err != nil || memo.Pages == nil {

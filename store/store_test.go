@@ -70,7 +70,7 @@ func TestFactsComeBackAsStored(t *testing.T) {
 	}
 }
 
-func TestCase29PragmasReachEveryConnection(t *testing.T) {
+func TestPragmasReachEveryConnection(t *testing.T) {
 	const writers, batches, rows = 8, 10, 20
 	s, run, _ := newRun(t)
 	var group sync.WaitGroup
@@ -98,7 +98,7 @@ func TestCase29PragmasReachEveryConnection(t *testing.T) {
 	}
 }
 
-func TestCase30TheLogDoesNotKeepGrowing(t *testing.T) {
+func TestTheLogDoesNotKeepGrowing(t *testing.T) {
 	const total, rows = 200_000, 2000
 	s, run, path := newRun(t)
 	for first := 1; first < total; first += rows {

@@ -33,7 +33,7 @@ func (s *Store) CountURLs(ctx context.Context, run RunID) (count int, err error)
 type Seed struct {
 	URL    URLID
 	Source SeedSource
-	Weight int64 // clicks or views, where the list had them
+	Clicks int64 // clicks or views, where the list had them
 }
 
 // A SeedSource says how the user named a URL.
@@ -47,7 +47,7 @@ const (
 
 func seedsTable() table[Seed] {
 	return table[Seed]{"seeds", "url_id, source, weight", "rowid", func(s *Seed) []any {
-		return []any{&s.URL, &s.Source, &s.Weight}
+		return []any{&s.URL, &s.Source, &s.Clicks}
 	}}
 }
 

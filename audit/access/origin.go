@@ -42,10 +42,10 @@ type Origin struct {
 	File    *matcher.File
 	Rulings []*Ruling // in the order first met
 
-	panel    *matcher.Panel
-	bySeats  map[string]*Ruling
-	verdicts []matcher.Match // scratch space
-	key      []byte
+	agentRules *matcher.AgentRules
+	byMatches  map[string]*Ruling
+	matches    []matcher.Match // scratch space
+	key        []byte
 }
 
 // NewOrigin readies a file to judge URLs for all the crawlers that one call of [Index] gave.
@@ -53,7 +53,7 @@ func NewOrigin(robots store.Robots, crawlers []Agent) *Origin {
 	file := matcher.Parse(robots.Body)
 	return &Origin{
 		Name: weburl.Origin(robots.Origin), Robots: robots, File: file,
-		panel: file.Panel(Crawlers(crawlers)), bySeats: map[string]*Ruling{},
+		agentRules: file.AgentRules(Crawlers(crawlers)), byMatches: map[string]*Ruling{},
 	}
 }
 
@@ -61,10 +61,14 @@ func NewOrigin(robots store.Robots, crawlers []Agent) *Origin {
 func (o *Origin) Known() bool { return o.Robots.Outcome.Known() }
 
 // Selection returns the groups that a crawler reads here.
-func (o *Origin) Selection(agent Agent) matcher.Selection { return o.panel.Selections[agent.index] }
+func (o *Origin) Selection(agent Agent) matcher.Selection {
+	return o.agentRules.Selections[agent.index]
+}
 
 // Rules returns the rules of those groups, compiled.
-func (o *Origin) Rules(agent Agent) *matcher.Rules { return o.panel.Seats[o.panel.SeatOf[agent.index]] }
+func (o *Origin) Rules(agent Agent) *matcher.Rules {
+	return o.agentRules.RuleSets[o.agentRules.RuleSetOf[agent.index]]
+}
 
 // Counts returns how many pages and assets the origin has.
 func (o *Origin) Counts() (pages, assets int) {
@@ -76,12 +80,12 @@ func (o *Origin) Counts() (pages, assets int) {
 
 // Judge returns the ruling on a path and query of this origin.
 func (o *Origin) Judge(target string) *Ruling {
-	o.verdicts = o.panel.Decide(o.verdicts[:0], target)
-	o.key = matcher.AppendKey(o.key[:0], o.verdicts)
-	ruling := o.bySeats[string(o.key)]
+	o.matches = o.agentRules.Decide(o.matches[:0], target)
+	o.key = matcher.AppendKey(o.key[:0], o.matches)
+	ruling := o.byMatches[string(o.key)]
 	if ruling == nil {
-		ruling = &Ruling{Origin: o, seats: slices.Clone(o.verdicts)}
-		o.bySeats[string(o.key)] = ruling
+		ruling = &Ruling{Origin: o, matches: slices.Clone(o.matches)}
+		o.byMatches[string(o.key)] = ruling
 		o.Rulings = append(o.Rulings, ruling)
 	}
 	return ruling

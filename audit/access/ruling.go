@@ -12,7 +12,7 @@ import (
 type Ruling struct {
 	Origin        *Origin
 	Pages, Assets int
-	seats         []matcher.Match
+	matches       []matcher.Match
 }
 
 // Verdict returns a crawler's verdict.
@@ -25,7 +25,7 @@ func (r *Ruling) Verdict(agent Agent) Verdict {
 
 // Rule returns the rule that decides for a crawler, or nil if none matches.
 func (r *Ruling) Rule(agent Agent) *matcher.Rule {
-	return r.seats[r.Origin.panel.SeatOf[agent.index]].Rule
+	return r.matches[r.Origin.agentRules.RuleSetOf[agent.index]].Rule
 }
 
 // A Decision is a rule and the crawlers for which it decides a URL.
@@ -46,8 +46,8 @@ func (r *Ruling) Decisions(crawlers []Agent) []Decision {
 	return decisions.Values
 }
 
-// Bans returns the decisions that block.
-func (r *Ruling) Bans(crawlers []Agent) []Decision {
+// Blocks returns the decisions that block.
+func (r *Ruling) Blocks(crawlers []Agent) []Decision {
 	return slices.DeleteFunc(r.Decisions(crawlers), func(d Decision) bool { return !d.Rule.Blocks() })
 }
 

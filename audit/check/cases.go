@@ -20,10 +20,10 @@ type miss struct {
 }
 
 func caseMismatches(s *subject) []Cause {
-	folded, hasCapitals := map[*access.Origin]*matcher.Panel{}, map[*access.Origin]bool{}
+	folded, hasCapitals := map[*access.Origin]*matcher.AgentRules{}, map[*access.Origin]bool{}
 	for _, origin := range s.Origins {
 		if origin.Own {
-			folded[origin] = matcher.Parse(bytes.ToLower(origin.Robots.Body)).Panel(access.Crawlers(s.Engines))
+			folded[origin] = matcher.Parse(bytes.ToLower(origin.Robots.Body)).AgentRules(access.Crawlers(s.Engines))
 			hasCapitals[origin] = slices.ContainsFunc(origin.File.Lines, func(line matcher.Line) bool {
 				return line.IsRule() && line.Value != strings.ToLower(line.Value)
 			})
@@ -34,7 +34,7 @@ func caseMismatches(s *subject) []Cause {
 	for page := range s.Pages() {
 		found := miss{origin: page.Ruling.Origin}
 		panel := folded[found.origin]
-		if panel == nil || s.closed(page) || page.Answer != nil && !page.OK() { // a redirect or a 404 exposes nothing
+		if panel == nil || s.blocked(page) || page.Answer != nil && !page.OK() { // a redirect or a 404 exposes nothing
 			continue
 		}
 		lower := matcher.Escape(strings.ToLower(page.Address.Target()))
@@ -42,19 +42,19 @@ func caseMismatches(s *subject) []Cause {
 			continue
 		}
 		verdicts = panel.Decide(verdicts[:0], lower)
-		for i, seat := range panel.SeatOf {
+		for i, seat := range panel.RuleSetOf {
 			if verdict := verdicts[seat]; !verdict.Allowed() && verdict.Line() <= len(found.origin.File.Lines) {
 				found.lines[i] = verdict.Line()
 			}
 		}
 		if found.lines != [2]int{} {
-			group.Add(found, mention(page))
+			group.Add(found, affected(page))
 		}
 	}
 	return group.Causes(s.missCause)
 }
 
-func (s *subject) missCause(m miss, urls []Mention) Cause {
+func (s *subject) missCause(m miss, urls []AffectedURL) Cause {
 	cause := Cause{Origin: m.origin}
 	var engines []access.Agent
 	for i, line := range m.lines {
@@ -63,7 +63,7 @@ func (s *subject) missCause(m miss, urls []Mention) Cause {
 		}
 	}
 	valueAt := func(line int) string { return m.origin.File.Lines[line-1].Value }
-	cause.Summary = fmt.Sprintf("%s does not close %s, which %s only in letter case.", quote("Disallow: "+valueAt(cause.Lines[0])),
+	cause.Summary = fmt.Sprintf("%s does not block %s, which %s only in letter case.", quote("Disallow: "+valueAt(cause.Lines[0])),
 		words.Count(len(urls), "page"), words.Agree(len(urls), "differs", "differ"))
 	if anyURL(urls, (*site.URL).IsWanted) { // closing them on a guess would cost their visits
 		cause.Fix = "Some of these are in the sitemap or bring visits, so the rule may be meant only for its own spelling. If so, leave it."
@@ -78,7 +78,7 @@ func (s *subject) missCause(m miss, urls []Mention) Cause {
 }
 
 // respellings returns a rule in the first few ways that the URLs spell it.
-func respellings(value string, urls []Mention) (lines []string) {
+func respellings(value string, urls []AffectedURL) (lines []string) {
 	const most = 6
 	for _, m := range urls {
 		target := m.URL.Address.Target()

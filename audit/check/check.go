@@ -96,10 +96,10 @@ func (s *subject) run(check Check) (causes []Cause, reason string) {
 		return nil, reason
 	}
 	for _, cause := range s.search(check) {
-		if cause.toldBy == "" {
+		if cause.reportedUnder == "" {
 			causes = append(causes, cause)
 		} else {
-			reason = "it is reported under " + cause.toldBy
+			reason = "it is reported under " + cause.reportedUnder
 		}
 	}
 	return causes, cmp.Or(reason, s.lacks(check.needs, false))

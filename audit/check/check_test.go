@@ -61,7 +61,7 @@ Sitemap: {origin}/sitemap.xml
 func TestOneRuleForEachEngineIsOneCause(t *testing.T) {
 	result := scene{robots: "User-agent: Googlebot\nDisallow: /shop/\n\nUser-agent: bingbot\nDisallow: /shop/", sitemap: []string{"/shop/a", "/shop/b"}}.audit(t)
 	causes := findingOf(result, "sitemap-url-blocked").Causes
-	const want = `"Disallow: /shop/" closes 2 sitemap URLs to Googlebot and bingbot.`
+	const want = `"Disallow: /shop/" blocks 2 sitemap URLs for Googlebot and bingbot.`
 	if len(causes) != 1 || causes[0].Summary != want || !slices.Equal(causes[0].Lines, []int{2, 5}) {
 		t.Errorf("got %+v", causes)
 	}
@@ -75,11 +75,11 @@ func TestClicksAtStake(t *testing.T) {
 		clicks:  map[string]int64{"/": 9000, "/a/1": 5, "/b/1": 20, "/b/2": 300, "/old": 40, "/older": 2, "/copy": 7},
 	}.audit(t)
 	for id, want := range map[string]int64{"sitemap-url-blocked": 325, "redirect-blocked": 42, "canonical-blocked": 7} {
-		if got := findingOf(result, id).Weight; got != want {
+		if got := findingOf(result, id).Clicks; got != want {
 			t.Errorf("%s: got %d clicks, want %d", id, got, want)
 		}
 	}
-	if first := findingOf(result, "sitemap-url-blocked").Causes[0]; first.Weight != 320 || first.URLs[0].URL.Address.Path() != "/b/2" {
+	if first := findingOf(result, "sitemap-url-blocked").Causes[0]; first.Clicks != 320 || first.URLs[0].URL.Address.Path() != "/b/2" {
 		t.Errorf("the cause and the URL with most clicks should come first:%s", told(result))
 	}
 }
@@ -97,7 +97,7 @@ func TestAcceptanceHoldsThroughItsLastDay(t *testing.T) {
 		{policy.Acceptance{ID: id, Note: "for good"}, until.AddDate(10, 0, 0), "accepted"},
 		{policy.Acceptance{ID: "orphan-page"}, until, "critical 1"},
 	} {
-		result := scene{robots: all + "Disallow: /about", sitemap: []string{"/about"}, change: func(_ *audit.Request, j *audit.Judging) {
+		result := scene{robots: all + "Disallow: /about", sitemap: []string{"/about"}, change: func(_ *audit.Request, j *audit.JudgeOptions) {
 			j.Policy.Accept, j.Policy.Now = []policy.Acceptance{c.accept}, c.now
 		}}.audit(t)
 		expectOutcome(t, result, id, c.want)

@@ -14,7 +14,7 @@ func coverageChecks() []Check {
 		Info: finding.Info{
 			ID: "robots-unreachable", Severity: finding.Critical,
 			Title: "robots.txt could not be read",
-			Explanation: "Without the file, nobody can say which URLs are open. Google stops crawling a site " +
+			Explanation: "Without the file, nobody can say which URLs may be crawled. Google stops crawling a site " +
 				"whose robots.txt fails, so this can cost as much as blocking everything.",
 			Fix: "Make /robots.txt answer 200 with the file, or 404 if there is none, and exempt it from bot protection and logins.",
 		},
@@ -42,7 +42,7 @@ func gaps(s *subject) (causes []Cause) {
 			cause.Severity = finding.Critical
 		}
 		for _, page := range gap.URLs {
-			cause.URLs = append(cause.URLs, mention(page))
+			cause.URLs = append(cause.URLs, affected(page))
 		}
 		causes = append(causes, cause)
 	}

@@ -28,7 +28,7 @@ Each check has an id that never changes. Use it in scripts, and under ~accept~ i
 
 - **Severity follows harm.** This page gives the usual one. A blocked cart, login or third-party script weighs less, and a
   page with clicks in your ~--urls~ list weighs more. A finding takes the severity of its gravest cause.
-- **One check gives one finding**, with a cause for each thing to put right. Its count is the distinct URLs, or lines, that it concerns.
+- **One check gives one finding**, with a cause for each thing to fix. Its count is the distinct URLs, or lines, that it concerns.
 - **Search engines** are Googlebot and bingbot, whatever ~--agents~ says.
 - **A patch** is offered for the gravest causes, and only if it mends every URL of the cause. It is replayed over the other URLs
   found, to show what else it would change.

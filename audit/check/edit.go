@@ -42,7 +42,7 @@ func reversing(rule *matcher.Rule) edit {
 
 // exceptionsFor returns Allow lines that open just these URLs, or their kinds
 // of asset. It returns none if that takes many.
-func exceptionsFor(rule *matcher.Rule, urls []Mention) (lines []string) {
+func exceptionsFor(rule *matcher.Rule, urls []AffectedURL) (lines []string) {
 	const most = 6
 	for _, m := range urls {
 		pattern := m.URL.Address.Target() + "$"

@@ -39,13 +39,13 @@ func (s *subject) weighAgainstSite(cause *Cause) {
 	case lint.GroupDropsRules:
 		groupAt := func(line int) int { return cause.Origin.File.Lines[line-1].Group.Agents[0].Number }
 		if s.shows(groupLeak, cause, groupAt) {
-			cause.toldBy = groupLeak
+			cause.reportedUnder = groupLeak
 		}
 	case lint.BlocksAssets:
 		if s.shows(assetBlocked, cause, func(line int) int { return line }) {
-			cause.toldBy = assetBlocked
-		} else if len(s.causesOf(assetBlocked)) == 0 && s.lacks([]need{needPages(), needSight(), needWholeCrawl()}, false) == "" {
-			cause.lighten("No page that was crawled loads such a file, so this matters only if a script does.")
+			cause.reportedUnder = assetBlocked
+		} else if len(s.causesOf(assetBlocked)) == 0 && s.lacks([]need{needPages(), needSiteSeen(), needWholeCrawl()}, false) == "" {
+			cause.downgrade("No page that was crawled loads such a file, so this matters only if a script does.")
 		}
 	}
 }

@@ -17,12 +17,12 @@ import (
 type Finding struct {
 	finding.Info         // with the Severity of its gravest cause
 	Count        int     // distinct URLs or lines
-	Weight       int64   // their clicks
+	Clicks       int64   // their clicks
 	Causes       []Cause // gravest first, then by clicks and size
 	Acceptance   policy.Acceptance
 }
 
-// A Cause is one thing to put right, such as one rule, with all that it affects.
+// A Cause is one thing to fix, such as one rule, with all that it affects.
 type Cause struct {
 	Severity finding.Severity
 	Summary  string
@@ -33,25 +33,25 @@ type Cause struct {
 
 	// What it concerns: rows of the audit, other addresses such as a sitemap's,
 	// or with neither, its Lines.
-	URLs      []Mention // those with most clicks and links first
+	URLs      []AffectedURL // those with most clicks and links first
 	Addresses []string
 	Unlisted  int // further URLs that were only counted
-	Weight    int64
+	Clicks    int64
 
-	Patch  *Patch
-	repair *repair
-	id     string // of a cause that the linter found
-	toldBy string // the check that tells this cause better, so that it is left out here
+	Patch         *Patch
+	repair        *repair
+	id            string // of a cause that the linter found
+	reportedUnder string // the check that tells this cause better, so that it is left out here
 }
 
-// A Mention is a URL that a cause concerns, and the page that leads to it.
-type Mention struct {
-	URL, Via *site.URL
-	passed   int64 // clicks of the pages that redirect to it or name it as canonical
+// An AffectedURL is a URL that a cause concerns, and the page that leads to it.
+type AffectedURL struct {
+	URL, Via  *site.URL
+	inherited int64 // clicks of the pages that redirect to it or name it as canonical
 }
 
 // Clicks returns the clicks that are at stake on the URL.
-func (m Mention) Clicks() int64 { return m.URL.Weight + m.passed }
+func (m AffectedURL) Clicks() int64 { return m.URL.Clicks + m.inherited }
 
 // Count returns how many URLs or lines the cause concerns.
 func (c Cause) Count() int {
@@ -80,8 +80,8 @@ func (f Finding) Extent() string {
 	return words.Count(f.Count, "file")
 }
 
-// lighten makes a cause a notice, which has its own advice and no patch.
-func (c *Cause) lighten(fix string) { c.Severity, c.Fix = finding.Notice, fix }
+// downgrade makes a cause a notice, which has its own advice and no patch.
+func (c *Cause) downgrade(fix string) { c.Severity, c.Fix = finding.Notice, fix }
 
 // NewFinding puts a check's causes in order, and counts them.
 func NewFinding(check finding.Info, causes []Cause) Finding {
@@ -89,14 +89,14 @@ func NewFinding(check finding.Info, causes []Cause) Finding {
 		cause := &causes[i]
 		cause.Severity = cmp.Or(cause.Severity, check.Severity)
 		for _, mention := range cause.URLs {
-			cause.Weight += mention.Clicks()
+			cause.Clicks += mention.Clicks()
 		}
-		slices.SortStableFunc(cause.URLs, func(a, b Mention) int {
+		slices.SortStableFunc(cause.URLs, func(a, b AffectedURL) int {
 			return cmp.Or(cmp.Compare(b.Clicks(), a.Clicks()), cmp.Compare(b.URL.Inlinks, a.URL.Inlinks))
 		})
 	}
 	slices.SortStableFunc(causes, func(a, b Cause) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Weight, a.Weight), len(b.URLs)-len(a.URLs))
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Clicks, a.Clicks), len(b.URLs)-len(a.URLs))
 	})
 	f := Finding{Info: check, Causes: causes}
 	f.Severity = causes[0].Severity
@@ -116,7 +116,7 @@ func (f *Finding) countDistinct() {
 		for _, mention := range cause.URLs {
 			if !urls[mention.URL] {
 				urls[mention.URL] = true
-				f.Weight += mention.Clicks()
+				f.Clicks += mention.Clicks()
 			}
 		}
 		for _, address := range cause.Addresses {
@@ -132,16 +132,18 @@ func (f *Finding) countDistinct() {
 }
 
 // A Grouping sorts URLs into causes, which stay in the order first met.
-type Grouping[K comparable] struct{ groups lists.Groups[K, []Mention] }
+type Grouping[K comparable] struct {
+	groups lists.Groups[K, []AffectedURL]
+}
 
 // Add puts a URL under a key.
-func (g *Grouping[K]) Add(key K, mention Mention) {
+func (g *Grouping[K]) Add(key K, mention AffectedURL) {
 	urls := g.groups.At(key, nil)
 	*urls = append(*urls, mention)
 }
 
 // Causes returns a cause for each key, with its URLs.
-func (g *Grouping[K]) Causes(describe func(key K, urls []Mention) Cause) (causes []Cause) {
+func (g *Grouping[K]) Causes(describe func(key K, urls []AffectedURL) Cause) (causes []Cause) {
 	for i, urls := range g.groups.Values {
 		cause := describe(g.groups.Keys[i], urls)
 		cause.URLs = urls
@@ -150,7 +152,7 @@ func (g *Grouping[K]) Causes(describe func(key K, urls []Mention) Cause) (causes
 	return causes
 }
 
-func mention(u *site.URL) Mention { return Mention{URL: u, Via: u.FoundOn} }
+func affected(u *site.URL) AffectedURL { return AffectedURL{URL: u, Via: u.FoundOn} }
 
 // quoteRule names a rule, and its file when that is another site's.
 func quoteRule(origin *access.Origin, rule *matcher.Rule) string {
@@ -165,10 +167,10 @@ func quote(text string) string {
 	return `"` + words.Clip(text, longest) + `"`
 }
 
-func anyURL(mentions []Mention, matches func(*site.URL) bool) bool {
-	return slices.ContainsFunc(mentions, func(m Mention) bool { return matches(m.URL) })
+func anyURL(mentions []AffectedURL, matches func(*site.URL) bool) bool {
+	return slices.ContainsFunc(mentions, func(m AffectedURL) bool { return matches(m.URL) })
 }
 
-func allURLs(mentions []Mention, matches func(*site.URL) bool) bool {
+func allURLs(mentions []AffectedURL, matches func(*site.URL) bool) bool {
 	return !anyURL(mentions, func(u *site.URL) bool { return !matches(u) })
 }

@@ -23,9 +23,9 @@ const (
 	notChecked = "not checked"
 )
 
-func noCrawl(r *audit.Request, _ *audit.Judging)    { r.Crawl.Settings.NoCrawl = true }
-func twoPages(r *audit.Request, _ *audit.Judging)   { r.Crawl.MaxPages = 2 }
-func sameOrigin(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.SameOrigin = true }
+func noCrawl(r *audit.Request, _ *audit.JudgeOptions)    { r.Crawl.Settings.NoCrawl = true }
+func twoPages(r *audit.Request, _ *audit.JudgeOptions)   { r.Crawl.MaxPages = 2 }
+func sameOrigin(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.SameOrigin = true }
 
 func siteTrials() map[string][]trial {
 	const (

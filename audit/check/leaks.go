@@ -39,7 +39,7 @@ func groupLeaks(s *subject) []Cause {
 	var group Grouping[*leak]
 	for page := range s.Pages() {
 		for _, found := range leaksIn(page.Ruling) {
-			group.Add(found, mention(page))
+			group.Add(found, affected(page))
 		}
 	}
 	return group.Causes(s.leakCause)
@@ -55,20 +55,20 @@ func (s *subject) escapes(agent access.Agent, ruling *access.Ruling) bool {
 		ruling.Verdict(agent) == access.Allowed && (own == nil || matcher.IsBlanket(own.Pattern))
 }
 
-func (s *subject) leakCause(l *leak, urls []Mention) Cause {
+func (s *subject) leakCause(l *leak, urls []AffectedURL) Cause {
 	repeat := adding(l.group.Agents[len(l.group.Agents)-1].Number, s.rulesToRepeat(l))
 	cause := Cause{
-		Summary: fmt.Sprintf("%s may crawl %s that the * group closes.", listOf(l.crawlers), words.Count(len(urls), "page")),
+		Summary: fmt.Sprintf("%s may crawl %s that the * group blocks.", listOf(l.crawlers), words.Count(len(urls), "page")),
 		Origin:  l.origin, Lines: []int{l.group.Agents[0].Number},
 		repair: &repair{choices: [][]edit{{repeat}}, works: giving(access.Blocked, l.crawlers, urls)},
 	}
 	if !slices.ContainsFunc(l.crawlers, collectsPages) {
-		cause.lighten("This does little harm, as the group is not for a crawler that collects pages.")
+		cause.downgrade("This does little harm, as the group is not for a crawler that collects pages.")
 	}
 	return cause
 }
 
-// rulesToRepeat returns the general bans that a group lost, with the exceptions that are made to them.
+// rulesToRepeat returns the general rules that a group lost, with the exceptions that are made to them.
 func (s *subject) rulesToRepeat(l *leak) (lines []string) {
 	for _, rule := range l.origin.Selection(s.Anyone).Rules() {
 		pattern := matcher.ParsePattern(rule.Pattern)

@@ -16,13 +16,13 @@ type need struct {
 
 	// With part of its data a check can still find true faults, and only may
 	// not pass. Without a vital need, what it found could be false.
-	vital bool
+	required bool
 }
 
 // lacks returns why one of the needs, or of the vital ones, is not met.
-func (s *subject) lacks(needs []need, vitalOnly bool) string {
+func (s *subject) lacks(needs []need, requiredOnly bool) string {
 	for _, need := range needs {
-		if need.vital || !vitalOnly {
+		if need.required || !requiredOnly {
 			if reason := need.lack(s); reason != "" {
 				return reason
 			}
@@ -40,8 +40,8 @@ func when(missing func(*subject) bool, reason string) need {
 	}}
 }
 
-func (n need) orNothing() need {
-	n.vital = true
+func (n need) asRequired() need {
+	n.required = true
 	return n
 }
 
@@ -59,10 +59,10 @@ func needAssetHosts() need {
 }
 
 func needPages() need {
-	return when(func(s *subject) bool { return s.Start == nil }, "pages were not crawled").orNothing()
+	return when(func(s *subject) bool { return s.Start == nil }, "pages were not crawled").asRequired()
 }
 
-func needSight() need {
+func needSiteSeen() need {
 	return when(func(s *subject) bool { return s.NotSeenReason != "" }, "the audit could not see the site")
 }
 
@@ -95,7 +95,7 @@ func needList() need {
 
 func needBlockedPages() need {
 	return when(func(s *subject) bool {
-		return s.AnyPage(func(u *site.URL) bool { return u.Answer == nil && s.Owns(u) && s.closed(u) })
+		return s.AnyPage(func(u *site.URL) bool { return u.Answer == nil && s.Owns(u) && s.blocked(u) })
 	}, "blocked pages were not fetched (--fetch-blocked)")
 }
 
@@ -107,7 +107,7 @@ func needOtherOrigins() need {
 	}, "no other form of the site's address was read")
 }
 
-// closed reports whether a URL is blocked for Googlebot or bingbot.
-func (s *subject) closed(u *site.URL) bool {
+// blocked reports whether a URL is blocked for Googlebot or bingbot.
+func (s *subject) blocked(u *site.URL) bool {
 	return slices.ContainsFunc(s.Engines, func(engine access.Agent) bool { return u.Ruling.Verdict(engine) == access.Blocked })
 }

@@ -25,7 +25,7 @@ const (
 // A Patch is an edit to robots.txt that removes a cause, and what it would do.
 type Patch struct {
 	Diff   string        // unified
-	Mended int           // the cause's URLs: an edit that leaves one wrong is not offered
+	Fixed  int           // the cause's URLs: an edit that leaves one wrong is not offered
 	Others whatif.Impact // on every other URL
 }
 
@@ -36,9 +36,9 @@ type repair struct {
 }
 
 // giving returns the test that a file gives each of the URLs one verdict for each of the crawlers.
-func giving(want access.Verdict, crawlers []access.Agent, urls []Mention) func(*matcher.File) bool {
+func giving(want access.Verdict, crawlers []access.Agent, urls []AffectedURL) func(*matcher.File) bool {
 	return func(file *matcher.File) bool {
-		return !slices.ContainsFunc(file.Panel(access.Crawlers(crawlers)).Seats, func(rules *matcher.Rules) bool {
+		return !slices.ContainsFunc(file.AgentRules(access.Crawlers(crawlers)).RuleSets, func(rules *matcher.Rules) bool {
 			return anyURL(urls, func(u *site.URL) bool { return access.VerdictOf(rules.Decide(u.Address.Target())) != want })
 		})
 	}
@@ -75,15 +75,15 @@ func newPatch(s *site.Site, cause *Cause) *Patch {
 		text := document.String()
 		if file := matcher.Parse([]byte(text)); cause.repair.works(file) {
 			return &Patch{
-				Diff:   udiff.Unified("robots.txt", "robots.txt", original.String(), text),
-				Mended: len(cause.URLs), Others: sideEffects(s, file, cause.URLs),
+				Diff:  udiff.Unified("robots.txt", "robots.txt", original.String(), text),
+				Fixed: len(cause.URLs), Others: sideEffects(s, file, cause.URLs),
 			}
 		}
 	}
 	return nil
 }
 
-func sideEffects(s *site.Site, after *matcher.File, meant []Mention) whatif.Impact {
+func sideEffects(s *site.Site, after *matcher.File, meant []AffectedURL) whatif.Impact {
 	concerned := make(map[weburl.URL]bool, len(meant))
 	for _, m := range meant {
 		concerned[m.URL.Address] = true

@@ -46,22 +46,22 @@ func verifyPatch(t *testing.T, before *audit.Result, id string, cause check.Caus
 		return
 	}
 	patched := applied(t, string(before.Site.Home.Robots.Body), cause.Patch.Diff)
-	after := sitetest.Audit(t, address, s.settings, func(_ *audit.Request, j *audit.Judging) { j.Robots = []byte(patched) })
+	after := sitetest.Audit(t, address, s.settings, func(_ *audit.Request, j *audit.JudgeOptions) { j.Robots = []byte(patched) })
 
 	concerned := map[string]bool{}
 	for _, m := range cause.URLs {
 		concerned[m.URL.Address.String()] = true
 	}
-	_, whom, _ := strings.Cut(cause.Summary, " to ")
+	_, whom, _ := strings.Cut(cause.Summary, " for ")
 	for _, left := range findingOf(after, id).Causes {
-		_, leftFor, _ := strings.Cut(left.Summary, " to ")
-		sameURL := slices.ContainsFunc(left.URLs, func(m check.Mention) bool { return concerned[m.URL.Address.String()] })
+		_, leftFor, _ := strings.Cut(left.Summary, " for ")
+		sameURL := slices.ContainsFunc(left.URLs, func(m check.AffectedURL) bool { return concerned[m.URL.Address.String()] })
 		if cause.URLs == nil && left.Summary == cause.Summary || sameURL && leftFor == whom && id != "group-leak" || sameURL && left.Summary == cause.Summary {
 			t.Errorf("%s\n%sleaves: %s", cause.Summary, cause.Patch.Diff, left.Summary)
 		}
 	}
 	opened, blocked := changedVerdicts(before.Site, after.Site, concerned)
-	if others := cause.Patch.Others; others.Opened.URLs != opened || others.Blocked.URLs != blocked || cause.Patch.Mended != len(cause.URLs) {
+	if others := cause.Patch.Others; others.Allowed.URLs != opened || others.Blocked.URLs != blocked || cause.Patch.Fixed != len(cause.URLs) {
 		t.Errorf("%s\nopens %d other URLs and blocks %d, and says %+v", cause.Patch.Diff, opened, blocked, cause.Patch)
 	}
 }
@@ -121,7 +121,7 @@ func TestPatchesMakeTheSmallestChange(t *testing.T) {
 			opened := 0
 			if patch := causes[0].Patch; patch != nil {
 				changes = slices.DeleteFunc(strings.Split(patch.Diff, "\n")[2:], func(line string) bool { return strings.IndexAny(line, "+-") != 0 })
-				opened = patch.Others.Opened.URLs
+				opened = patch.Others.Allowed.URLs
 			}
 			if got := strings.Join(changes, "|"); got != c.want || opened != c.opened {
 				t.Errorf("got %q opening %d others, want %q opening %d", got, opened, c.want, c.opened)

@@ -23,56 +23,56 @@ func policyChecks() []Check {
 			Fix:         "Change robots.txt, or the policy if that is out of date. `robotaudit generate --config` writes a file that satisfies it.",
 		},
 		needs: []need{
-			when(func(s *subject) bool { return len(s.statements) == 0 }, "no policy was stated").orNothing(),
+			when(func(s *subject) bool { return len(s.statements) == 0 }, "no policy was stated").asRequired(),
 			needRobots(),
 		},
-		run: violations,
+		run: policyViolations,
 	}}
 }
 
-// A promise is a statement made ready to test.
-type promise struct {
+// A compiledStatement is a statement made ready to test.
+type compiledStatement struct {
 	policy.Statement
 	patterns []matcher.Pattern
 	reach    []matcher.Pattern // the patterns, with the folder that allowing an index.html opens
 	crawlers []access.Agent
 }
 
-func (p promise) scope() string {
+func (p compiledStatement) scope() string {
 	if slices.Contains(p.Paths, "/") {
 		return "the whole site"
 	}
 	return words.List(p.Paths)
 }
 
-func (s *subject) promises() []promise {
-	promises := make([]promise, len(s.statements))
+func (s *subject) compiledStatements() []compiledStatement {
+	statements := make([]compiledStatement, len(s.statements))
 	for i, statement := range s.statements {
 		if len(statement.Paths) == 0 {
 			statement.Paths = []string{"/"}
 		}
-		promises[i].Statement = statement
+		statements[i].Statement = statement
 		for _, path := range statement.Paths {
 			rule := matcher.Rule{Allow: statement.Expect == access.Allowed, Pattern: matcher.Escape(path)}
-			promises[i].patterns = append(promises[i].patterns, matcher.ParsePattern(rule.Pattern))
+			statements[i].patterns = append(statements[i].patterns, matcher.ParsePattern(rule.Pattern))
 			for _, text := range rule.Patterns() {
-				promises[i].reach = append(promises[i].reach, matcher.ParsePattern(text))
+				statements[i].reach = append(statements[i].reach, matcher.ParsePattern(text))
 			}
 		}
 		for _, agent := range statement.Agents {
-			promises[i].crawlers = append(promises[i].crawlers, s.Agent(agent.Token))
+			statements[i].crawlers = append(statements[i].crawlers, s.Agent(agent.Token))
 		}
 	}
-	return promises
+	return statements
 }
 
-// offenders returns the crawlers for which a URL breaks the first promise, and no later one takes over.
-func offenders(promises []promise, ruling *access.Ruling, target string) (tokens []string) {
-	for _, agent := range promises[0].crawlers {
-		if verdict := ruling.Verdict(agent); verdict == access.Unknown || verdict == promises[0].Expect {
+// violatingAgents returns the crawlers for which a URL breaks the first promise, and no later one takes over.
+func violatingAgents(statements []compiledStatement, ruling *access.Ruling, target string) (tokens []string) {
+	for _, agent := range statements[0].crawlers {
+		if verdict := ruling.Verdict(agent); verdict == access.Unknown || verdict == statements[0].Expect {
 			continue
 		}
-		overruled := slices.ContainsFunc(promises[1:], func(later promise) bool {
+		overruled := slices.ContainsFunc(statements[1:], func(later compiledStatement) bool {
 			return matcher.MatchesAny(later.reach, target) && slices.ContainsFunc(later.crawlers, func(a access.Agent) bool { return a.Token == agent.Token })
 		})
 		if !overruled {
@@ -82,11 +82,11 @@ func offenders(promises []promise, ruling *access.Ruling, target string) (tokens
 	return tokens
 }
 
-func violations(s *subject) (causes []Cause) {
-	for promises := s.promises(); len(promises) > 0; promises = promises[1:] {
-		if cause, tokens := s.breaches(promises); tokens != nil {
-			wrong := access.Allowed + access.Blocked - promises[0].Expect
-			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", promises[0].scope(), promises[0].Expect,
+func policyViolations(s *subject) (causes []Cause) {
+	for statements := s.compiledStatements(); len(statements) > 0; statements = statements[1:] {
+		if cause, tokens := s.violations(statements); tokens != nil {
+			wrong := access.Allowed + access.Blocked - statements[0].Expect
+			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", statements[0].scope(), statements[0].Expect,
 				words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " is", " are"), wrong, words.List(tokens))
 			causes = append(causes, cause)
 		}
@@ -94,11 +94,11 @@ func violations(s *subject) (causes []Cause) {
 	return causes
 }
 
-// breaches finds where the first promise is broken, and for whom. A path that
+// violations finds where the first promise is broken, and for whom. A path that
 // no page was found under is tried as it is written.
-func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
+func (s *subject) violations(statements []compiledStatement) (cause Cause, tokens []string) {
 	breaks := func(ruling *access.Ruling, target string) bool {
-		found := offenders(promises, ruling, target)
+		found := violatingAgents(statements, ruling, target)
 		for _, token := range found {
 			tokens = lists.AppendNew(tokens, token)
 			if rule := ruling.Rule(s.Agent(token)); cause.Origin == nil && rule != nil {
@@ -108,11 +108,11 @@ func (s *subject) breaches(promises []promise) (cause Cause, tokens []string) {
 		return found != nil
 	}
 	for page := range s.Pages() {
-		if target := page.Address.Target(); s.Owns(page) && matcher.MatchesAny(promises[0].patterns, target) && breaks(page.Ruling, target) {
-			cause.URLs = append(cause.URLs, mention(page))
+		if target := page.Address.Target(); s.Owns(page) && matcher.MatchesAny(statements[0].patterns, target) && breaks(page.Ruling, target) {
+			cause.URLs = append(cause.URLs, affected(page))
 		}
 	}
-	for _, pattern := range promises[0].patterns {
+	for _, pattern := range statements[0].patterns {
 		target := "/" + strings.TrimPrefix(strings.Join(append([]string{pattern.Prefix}, pattern.Pieces...), "x"), "/")
 		hasPages := s.AnyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) })
 		if !hasPages && target != "/robots.txt" && breaks(s.Home.Judge(target), target) {

@@ -12,23 +12,23 @@ import (
 )
 
 func referenceChecks() []Check {
-	needs := []need{needPages(), needRobots(), needSight(), needFinish()}
+	needs := []need{needPages(), needRobots(), needSiteSeen(), needFinish()}
 	return []Check{{
 		Info: finding.Info{
 			ID: assetBlocked, Severity: finding.Critical,
-			Title: "Open pages need blocked files",
+			Title: "Crawlable pages need blocked files",
 			Explanation: "Search engines draw a page as a browser does. Without its CSS and JavaScript they may see it broken or empty, " +
 				"and rank it so. A blocked image stays out of image search.",
-			Fix: "Open the files that public pages load.",
+			Fix: "Allow the files that public pages load.",
 		},
 		needs: slices.Concat(needs, []need{needAssetHosts()}), run: blockedAssets,
 	}, {
 		Info: finding.Info{
 			ID: "canonical-blocked", Severity: finding.Critical,
 			Title: "Canonical or hreflang links point at blocked pages",
-			Explanation: "An open page names a closed one as its main version or its translation. " +
+			Explanation: "A crawlable page names a blocked one as its main version or its translation. " +
 				"Search engines cannot read the page that they are told to prefer, and may list neither.",
-			Fix: "Open the target, or point the link at a page that is open.",
+			Fix: "Allow the target, or point the link at a page that is crawlable.",
 		},
 		needs: needs, run: blockedCanonicals,
 	}, {
@@ -36,7 +36,7 @@ func referenceChecks() []Check {
 			ID: "redirect-blocked", Severity: finding.Warning,
 			Title:       "Redirects lead to blocked pages",
 			Explanation: "A crawler follows the redirect and is stopped at its end, so the old page's standing passes to nothing.",
-			Fix:         "Open the target, or redirect to a page that is open.",
+			Fix:         "Allow the target, or redirect to a page that is crawlable.",
 		},
 		needs: needs, run: blockedRedirects,
 	}, {
@@ -46,44 +46,44 @@ func referenceChecks() []Check {
 			Explanation: "Neither visitors nor crawlers ever arrive at a page.",
 			Fix:         "Make each of these redirect to a page that answers.",
 		},
-		needs: []need{needPages(), needSight(), needFinish()}, run: redirectLoops,
+		needs: []need{needPages(), needSiteSeen(), needFinish()}, run: redirectLoops,
 	}}
 }
 
-// deadEnds groups the closed URLs that open pages refer to in one way, by the rule that closes them.
-func (s *subject) deadEnds(as site.Sources, passed map[*site.URL]standing) *Grouping[ban] {
-	var group Grouping[ban]
-	bansOn := s.bans()
-	for _, end := range s.DeadEnds {
+// blockedReferences groups the closed URLs that open pages refer to in one way, by the rule that closes them.
+func (s *subject) blockedReferences(as site.Sources, passed map[*site.URL]inheritedClicks) *Grouping[block] {
+	var group Grouping[block]
+	blocksOn := s.blocks()
+	for _, end := range s.BlockedReferences {
 		if end.As != as {
 			continue
 		}
-		for _, ban := range bansOn(end.To.Ruling) {
+		for _, ban := range blocksOn(end.To.Ruling) {
 			if slices.ContainsFunc(s.boundBy(ban), func(engine access.Agent) bool { return end.From.Ruling.Verdict(engine) == access.Allowed }) {
-				group.Add(ban, Mention{URL: end.To, Via: end.From, passed: passed[end.To].clicks})
+				group.Add(ban, AffectedURL{URL: end.To, Via: end.From, inherited: passed[end.To].clicks})
 			}
 		}
 	}
 	return &group
 }
 
-// A standing is what a URL inherits from the open pages that hand over to it.
-type standing struct {
+// An inheritedClicks is what a URL inherits from the open pages that hand over to it.
+type inheritedClicks struct {
 	clicks           int64
 	start, inSitemap bool // one of them is
 }
 
-// standings follows each page that matters to the first closed URL among its heirs.
-func (s *subject) standings(heirs func(*site.URL) []*site.URL) map[*site.URL]standing {
-	passed := map[*site.URL]standing{}
+// inherited follows each page that matters to the first closed URL among its heirs.
+func (s *subject) inherited(targets func(*site.URL) []*site.URL) map[*site.URL]inheritedClicks {
+	passed := map[*site.URL]inheritedClicks{}
 	for page := range s.Pages() {
-		if page.Answer == nil || !page.IsWanted() && page != s.Start || s.closed(page) {
+		if page.Answer == nil || !page.IsWanted() && page != s.Start || s.blocked(page) {
 			continue
 		}
-		line := heirs(page)
-		if i := slices.IndexFunc(line, s.closed); i >= 0 {
+		line := targets(page)
+		if i := slices.IndexFunc(line, s.blocked); i >= 0 {
 			was := passed[line[i]]
-			passed[line[i]] = standing{was.clicks + page.Weight, was.start || page == s.Start, was.inSitemap || page.FoundIn.Has(site.InSitemap)}
+			passed[line[i]] = inheritedClicks{was.clicks + page.Clicks, was.start || page == s.Start, was.inSitemap || page.FoundIn.Has(site.InSitemap)}
 		}
 	}
 	return passed
@@ -91,51 +91,51 @@ func (s *subject) standings(heirs func(*site.URL) []*site.URL) map[*site.URL]sta
 
 func blockedAssets(s *subject) []Cause {
 	staging := s.causesOf(siteNoindexed) != nil
-	describe := func(noun string, severity finding.Severity) func(ban, []Mention) Cause {
-		return func(b ban, urls []Mention) Cause {
-			cause := s.opening(b, urls, words.Count(len(urls), noun))
+	describe := func(noun string, severity finding.Severity) func(block, []AffectedURL) Cause {
+		return func(b block, urls []AffectedURL) Cause {
+			cause := s.wronglyBlocking(b, urls, words.Count(len(urls), noun))
 			cause.Severity = severity
 			switch {
 			// Trackers and widgets close their files on purpose, and pages draw well without them.
 			case !b.origin.Name.Related(s.Home.Name) && !anyURL(urls, isStylesheet), allURLs(urls, isHostsScript):
-				cause.lighten("These look like a third party's. They matter only if the page's content needs them.")
-			case !staging && !slices.ContainsFunc(urls, func(m Mention) bool { return !m.Via.Noindex(s.Engines) }):
-				cause.lighten("Only pages with a noindex load these, so nothing is lost.")
+				cause.downgrade("These look like a third party's. They matter only if the page's content needs them.")
+			case !staging && !slices.ContainsFunc(urls, func(m AffectedURL) bool { return !m.Via.Noindex(s.Engines) }):
+				cause.downgrade("Only pages with a noindex load these, so nothing is lost.")
 			}
 			return cause
 		}
 	}
 	return slices.Concat(
-		s.deadEnds(site.AsResource, nil).Causes(describe("CSS or JavaScript file", finding.Critical)),
-		s.deadEnds(site.AsMedia, nil).Causes(describe("image or media file", finding.Warning)))
+		s.blockedReferences(site.AsResource, nil).Causes(describe("CSS or JavaScript file", finding.Critical)),
+		s.blockedReferences(site.AsMedia, nil).Causes(describe("image or media file", finding.Warning)))
 }
 
 func blockedCanonicals(s *subject) []Cause {
-	passed := s.standings(func(page *site.URL) []*site.URL {
+	passed := s.inherited(func(page *site.URL) []*site.URL {
 		if page.Answer.Canonical == nil {
 			return nil
 		}
 		return []*site.URL{page.Answer.Canonical}
 	})
-	describe := func(noun string, severity finding.Severity) func(ban, []Mention) Cause {
-		return func(b ban, urls []Mention) Cause {
-			cause := s.opening(b, urls, words.Count(len(urls), noun))
+	describe := func(noun string, severity finding.Severity) func(block, []AffectedURL) Cause {
+		return func(b block, urls []AffectedURL) Cause {
+			cause := s.wronglyBlocking(b, urls, words.Count(len(urls), noun))
 			cause.Severity = severity
-			if allURLs(urls, func(u *site.URL) bool { return u.IsPersonal() && passed[u] == standing{} }) {
-				cause.lighten("A cart, login or account page is rightly closed, so nothing is lost.")
+			if allURLs(urls, func(u *site.URL) bool { return u.IsPersonal() && passed[u] == inheritedClicks{} }) {
+				cause.downgrade("A cart, login or account page is rightly blocked, so nothing is lost.")
 			}
 			return cause
 		}
 	}
 	return slices.Concat(
-		s.deadEnds(site.AsCanonical, passed).Causes(describe("canonical target", finding.Critical)),
-		s.deadEnds(site.AsAlternate, nil).Causes(describe("hreflang target", finding.Warning)))
+		s.blockedReferences(site.AsCanonical, passed).Causes(describe("canonical target", finding.Critical)),
+		s.blockedReferences(site.AsAlternate, nil).Causes(describe("hreflang target", finding.Warning)))
 }
 
 func blockedRedirects(s *subject) []Cause {
-	passed := s.standings((*site.URL).Chain)
-	return s.deadEnds(site.AsRedirect, passed).Causes(func(b ban, urls []Mention) Cause {
-		cause := s.opening(b, urls, words.Count(len(urls), "redirect target"))
+	passed := s.inherited((*site.URL).Chain)
+	return s.blockedReferences(site.AsRedirect, passed).Causes(func(b block, urls []AffectedURL) Cause {
+		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "redirect target"))
 		if allURLs(urls, (*site.URL).IsLogin) { // opening it would bring nothing back
 			cause.repair, cause.Fix = nil, "These pages send crawlers to a login. Serve them without one if they should be found."
 		}
@@ -144,7 +144,7 @@ func blockedRedirects(s *subject) []Cause {
 			cause.Severity = finding.Critical
 		case anyURL(urls, func(u *site.URL) bool { return passed[u].inSitemap }):
 		case !b.origin.Own, allURLs(urls, (*site.URL).IsUtility):
-			cause.lighten("That is normal for a link to a login, a cart or another site.")
+			cause.downgrade("That is normal for a link to a login, a cart or another site.")
 		}
 		return cause
 	})
@@ -159,9 +159,9 @@ func redirectLoops(s *subject) []Cause {
 		// The loop is named by its first member in the alphabet, wherever it is entered.
 		chain := page.Chain()
 		loop := chain[slices.Index(chain, chain[len(chain)-1]):]
-		group.Add(slices.MinFunc(loop, byAddress), mention(page))
+		group.Add(slices.MinFunc(loop, byAddress), affected(page))
 	}
-	return group.Causes(func(first *site.URL, _ []Mention) Cause {
+	return group.Causes(func(first *site.URL, _ []AffectedURL) Cause {
 		var hops []string
 		for _, hop := range first.Chain() {
 			hops = append(hops, hop.Address.Target())

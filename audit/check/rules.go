@@ -16,12 +16,12 @@ import (
 )
 
 func ruleChecks() []Check {
-	needs := []need{needRobots(), needSight(), needFinish()}
+	needs := []need{needRobots(), needSiteSeen(), needFinish()}
 	return []Check{{
 		Info: finding.Info{
 			ID: "prefix-overreach", Severity: finding.Warning,
 			Title:       "A rule catches more than it names",
-			Explanation: `A rule matches every URL that starts with it, so "/admin" also closes "/administration-guide".`,
+			Explanation: `A rule matches every URL that starts with it, so "/admin" also blocks "/administration-guide".`,
 			Fix:         "End the rule with / for a folder, or with $ for one page.",
 		},
 		needs: needs, run: overreach,
@@ -29,16 +29,16 @@ func ruleChecks() []Check {
 		Info: finding.Info{
 			ID: "case-mismatch", Severity: finding.Warning,
 			Title:       "A rule misses pages by its letter case",
-			Explanation: `Rules are case-sensitive, so "/Photos/" leaves "/photos/" open. These pages were probably meant to be closed.`,
+			Explanation: `Rules are case-sensitive, so "/Photos/" does not block "/photos/". These pages were probably meant to be blocked.`,
 			Fix:         "Add the rule in the case that the site's URLs use.",
 		},
 		needs: needs, run: caseMismatches,
 	}, {
 		Info: finding.Info{
 			ID: groupLeak, Severity: finding.Warning,
-			Title: "A crawler's own group lets it into closed pages",
+			Title: "A crawler's own group lets it into blocked pages",
 			Explanation: "A crawler that has a group of its own ignores the * group altogether. " +
-				"These pages are closed to everyone else and open to it.",
+				"These pages are blocked for everyone else and allowed for it.",
 			Fix: "Repeat the general rules in the crawler's group.",
 		},
 		needs: needs, run: groupLeaks,
@@ -47,10 +47,10 @@ func ruleChecks() []Check {
 			ID: "origins-disagree", Severity: finding.Warning,
 			Title: "The site's addresses serve different rules",
 			Explanation: "The http, https, www and bare forms of a site each have their own robots.txt. " +
-				"A form that is closed hides its redirects; one that is open exposes what the main file closes.",
+				"A form that is blocked hides its redirects; one that is allowed exposes what the main file blocks.",
 			Fix: "Redirect every form, its robots.txt too, to the main one.",
 		},
-		needs: []need{needRobots().orNothing(), needOtherOrigins()}, run: disagreeingOrigins,
+		needs: []need{needRobots().asRequired(), needOtherOrigins()}, run: disagreeingOrigins,
 	}}
 }
 
@@ -66,14 +66,14 @@ func overreaches(rule *matcher.Rule, u *site.URL) bool {
 var sibling = regexp.MustCompile(`(?i)^(s|[-_]?(results?|success|confirm\w*|complete|check|callback|ajax))(\.\w+)?(/|$)`)
 
 func overreach(s *subject) []Cause {
-	caught := func(u *site.URL, b ban) bool {
+	caught := func(u *site.URL, b block) bool {
 		if !b.origin.Own || !overreaches(b.rule, u) {
 			return false
 		}
 		return u.IsWanted() || !site.IsUtilityPath(b.rule.Pattern) || !sibling.MatchString(u.Address.Path()[len(b.rule.Pattern):])
 	}
-	return s.byBan(caught).Causes(func(b ban, urls []Mention) Cause {
-		cause := s.opening(b, urls, words.Count(len(urls), "page"))
+	return s.byBlock(caught).Causes(func(b block, urls []AffectedURL) Cause {
+		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "page"))
 		cause.Summary += words.Agree(len(urls), " Its address only starts", " Their addresses only start") + " the same way."
 		return cause
 	})

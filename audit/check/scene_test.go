@@ -34,7 +34,7 @@ type scene struct {
 	third   pages // another party's site, at {third}
 
 	fetchBlocked bool
-	change       func(*audit.Request, *audit.Judging)
+	change       func(*audit.Request, *audit.JudgeOptions)
 }
 
 func links(paths ...string) string { return sitetest.Links(paths...) }
@@ -66,10 +66,10 @@ func (s scene) audit(t *testing.T) *audit.Result {
 	return sitetest.Audit(t, s.serve(t), s.settings)
 }
 
-func (s scene) settings(r *audit.Request, j *audit.Judging) {
+func (s scene) settings(r *audit.Request, j *audit.JudgeOptions) {
 	r.Crawl.Settings.FetchBlocked, j.Policy.Statements = s.fetchBlocked, s.policy
 	for _, path := range slices.Sorted(maps.Keys(s.clicks)) {
-		r.Crawl.List = append(r.Crawl.List, urllist.Entry{URL: r.Target.Server.At(path), Weight: s.clicks[path]})
+		r.Crawl.List = append(r.Crawl.List, urllist.Entry{URL: r.Source.Server.At(path), Clicks: s.clicks[path]})
 	}
 	if s.change != nil {
 		s.change(r, j)

@@ -22,16 +22,16 @@ func sitemapChecks() []Check {
 			Title: "The sitemap lists pages that cannot be indexed",
 			Explanation: "A sitemap should list only final, working pages that want to be found. " +
 				"Others waste the crawler's visits and teach it to distrust the sitemap.",
-			Fix: "Mend the pages that should be found. Take the others out of the sitemap, or list their final address.",
+			Fix: "Fix the pages that should be found. Take the others out of the sitemap, or list their final address.",
 		},
-		needs: []need{needPages(), needSitemap(), needEverySitemap(), needSight(), needFinish()},
+		needs: []need{needPages(), needSitemap(), needEverySitemap(), needSiteSeen(), needFinish()},
 		run:   notIndexable,
 	}, {
 		Info: finding.Info{
 			ID: "sitemap-broken", Severity: finding.Warning,
 			Title:       "A sitemap is broken",
 			Explanation: "Search engines may reject the file, and then find new and changed pages late or never.",
-			Fix:         "Mend the file, or stop naming it.",
+			Fix:         "Fix the file, or stop naming it.",
 		},
 		needs: []need{needSitemap(), needEverySitemap()},
 		run:   brokenSitemaps,
@@ -42,7 +42,7 @@ func sitemapChecks() []Check {
 			Explanation: "Visitors cannot reach these pages, and search engines take a page that nothing links to as unimportant.",
 			Fix:         "Link to the pages that matter. Take the others out of the sitemap.",
 		},
-		needs: []need{needPages(), needSitemap(), needSight().orNothing(), needWholeCrawl().orNothing()},
+		needs: []need{needPages(), needSitemap(), needSiteSeen().asRequired(), needWholeCrawl().asRequired()},
 		run:   orphans,
 	}}
 }
@@ -59,19 +59,19 @@ func notIndexable(s *subject) []Cause {
 		switch {
 		case answer.Problem != "" && answer.Problem != store.ServerError: // says nothing about the page
 		case answer.Redirect != nil || answer.Status/100 == 3:
-			group.Add(reason{"redirects", "redirect"}, mention(page))
+			group.Add(reason{"redirects", "redirect"}, affected(page))
 		case answer.Status >= 400 && (s.NotSeenReason == "" || answer.Status == 404):
 			status := fetch.StatusText(answer.Status)
-			group.Add(reason{"answers " + status, "answer " + status}, mention(page))
+			group.Add(reason{"answers " + status, "answer " + status}, affected(page))
 		case page.Noindex(s.Engines):
-			group.Add(noindex, mention(page))
+			group.Add(noindex, affected(page))
 		case answer.Canonical != nil && answer.Canonical != page:
-			group.Add(reason{"names another page as canonical", "name another page as canonical"}, mention(page))
+			group.Add(reason{"names another page as canonical", "name another page as canonical"}, affected(page))
 		}
 	}
-	return group.Causes(func(why reason, urls []Mention) Cause {
+	return group.Causes(func(why reason, urls []AffectedURL) Cause {
 		if why == noindex && s.noindexedSite() != nil {
-			return Cause{toldBy: siteNoindexed}
+			return Cause{reportedUnder: siteNoindexed}
 		}
 		return Cause{Summary: words.Count(len(urls), "sitemap URL") + " " + words.Agree(len(urls), why.singular, why.plural) + "."}
 	})
@@ -96,8 +96,8 @@ func brokenSitemaps(s *subject) []Cause {
 		for _, warning := range sitemap.Warnings {
 			add(sitemap, warning)
 		}
-		if rule := s.banOnSitemap(weburl.Restore(sitemap.URL)); rule != "" {
-			add(sitemap, fmt.Sprintf("%s closes it, so Google does not fetch it.", rule))
+		if rule := s.ruleBlockingSitemap(weburl.Restore(sitemap.URL)); rule != "" {
+			add(sitemap, fmt.Sprintf("%s blocks it, so Google does not fetch it.", rule))
 		}
 	}
 	causes := byFault.Values
@@ -110,12 +110,12 @@ func brokenSitemaps(s *subject) []Cause {
 	return causes
 }
 
-func (s *subject) banOnSitemap(address weburl.URL) string {
+func (s *subject) ruleBlockingSitemap(address weburl.URL) string {
 	i := slices.IndexFunc(s.Origins, func(o *access.Origin) bool { return o.Name == address.Origin() })
 	if i < 0 || s.hasFileFinding(lint.BlocksEverything) {
 		return ""
 	}
-	if bans := s.Origins[i].Judge(address.Target()).Bans(s.Engines[:1]); len(bans) > 0 {
+	if bans := s.Origins[i].Judge(address.Target()).Blocks(s.Engines[:1]); len(bans) > 0 {
 		return quoteRule(s.Origins[i], bans[0].Rule)
 	}
 	return ""
@@ -124,11 +124,11 @@ func (s *subject) banOnSitemap(address weburl.URL) string {
 func orphans(s *subject) []Cause {
 	// Links on a blocked page were not read, and most likely lead to its blocked neighbours.
 	linksUnread := s.AnyPage(func(u *site.URL) bool { return u.Answer == nil && u.Depth != site.Unreached && s.Owns(u) })
-	var unreached []Mention
+	var unreached []AffectedURL
 	for page := range s.Pages() {
 		works := page.OK() || page.Answer == nil && !linksUnread
 		if page.Depth == site.Unreached && page.FoundIn.Has(site.InSitemap) && s.Owns(page) && works {
-			unreached = append(unreached, Mention{URL: page})
+			unreached = append(unreached, AffectedURL{URL: page})
 		}
 	}
 	if unreached == nil {

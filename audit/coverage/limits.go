@@ -35,7 +35,7 @@ func (s survey) limitsReached() (gaps []Gap) {
 
 func explainLimit(kind store.LimitKind, pattern string) (why, fix string) {
 	const trapFix = "If these are real pages, list them in a sitemap or raise --pattern-limit. " +
-		"If not, search engines waste their visits here too: mend the links, or close those URLs in robots.txt."
+		"If not, search engines waste their visits here too: fix the links, or block those URLs in robots.txt."
 	switch kind {
 	case store.TrapSequence:
 		return "links under " + pattern + " count on without end, as a calendar's do (pattern limit)", trapFix

@@ -16,7 +16,7 @@ const (
 	challengeFix = "Let robotaudit through the bot protection, by its address or by a secret header given with --header."
 	loginFix     = "Give credentials with ROBOTAUDIT_AUTH=user:password, --cookie or --header. " +
 		"They go only to the address that you audit, so give the final one, with https and www as the site has them."
-	redirectFix = "Mend the redirects. If the site needs a cookie, give it with --cookie."
+	redirectFix = "Fix the redirects. If the site needs a cookie, give it with --cookie."
 	listFix     = "Give the site's pages with --sitemap or --urls."
 	rateFix     = "Audit again more slowly, with --rate 1, and add --resume to keep what was seen."
 )
@@ -125,7 +125,7 @@ func (s survey) noLinks(landing *site.URL) *Gap {
 	switch answer := landing.Answer; {
 	case answer == nil && len(s.Limits) == 0 && s.Run.Ending == store.Finished:
 		return &Gap{
-			Summary: "robots.txt closes the start page to robotaudit, so no link was followed from it.",
+			Summary: "robots.txt blocks the start page for robotaudit, so no link was followed from it.",
 			Fix:     "If you manage the site, add --fetch-blocked, or give the file that will go live with --robots.",
 		}
 	case answer == nil && s.Run.Ending == store.Finished && s.pagesRead() == 0:

@@ -56,11 +56,11 @@ type Progress struct{ Found, Fetched, Queued int }
 // A Crawler collects one run.
 type Crawler struct {
 	Options
-	client  *fetch.Client
-	loaders sync.Pool
-	scope   weburl.Scope
-	filter  filter
-	landed  map[weburl.URL]*visit // fetched while finding the site's home
+	client     *fetch.Client
+	loaders    sync.Pool
+	scope      weburl.Scope
+	filter     filter
+	startPages map[weburl.URL]*visit // fetched while finding the site's home
 
 	frontier *frontier
 	origins  *origins
@@ -91,7 +91,7 @@ func (c *Crawler) Run(ctx context.Context, db *store.Store, run store.Run) error
 	if !stored.seeded {
 		c.seed()
 	}
-	c.settleLanding()
+	c.storeFirstRobots()
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -113,7 +113,7 @@ func (c *Crawler) seed() {
 		seeds = append(seeds, store.Seed{URL: c.identify(c.Start), Source: store.FromStart})
 	}
 	for _, entry := range c.List {
-		seeds = append(seeds, store.Seed{URL: c.identifyPage(entry.URL), Source: store.FromList, Weight: entry.Weight})
+		seeds = append(seeds, store.Seed{URL: c.identifyPage(entry.URL), Source: store.FromList, Clicks: entry.Clicks})
 	}
 	for _, seed := range seeds {
 		if seed.URL != 0 {

@@ -122,7 +122,7 @@ func (d *dispatcher) startPage(ctx context.Context, lane *lane) bool {
 }
 
 func (d *dispatcher) ask(ctx context.Context, lane *lane, id store.URLID, address weburl.URL) {
-	asked, result := &request{id: id}, d.landed[address]
+	asked, result := &request{id: id}, d.startPages[address]
 	lane.asked = append(lane.asked, asked)
 	lane.inFlight++
 	d.started++

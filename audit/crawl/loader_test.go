@@ -26,7 +26,7 @@ func TestASecondAuditSeesANewHeader(t *testing.T) {
 		}
 		sitetest.Pages{"/": sitetest.Links("/a"), "/a": sitetest.Links("/")}.ServeHTTP(w, r)
 	}))
-	copiedFromABrowser := func(request *audit.Request, _ *audit.Judging) {
+	copiedFromABrowser := func(request *audit.Request, _ *audit.JudgeOptions) {
 		request.Fetch.Header = http.Header{"If-None-Match": {`"same"`}}
 	}
 	folder := t.TempDir()
@@ -42,7 +42,7 @@ func TestOnlyAFreshAuditAsksCachesForANewCopy(t *testing.T) {
 			sitetest.Equal(t, r.Header.Get("Cache-Control"), want)
 			sitetest.Pages{"/": sitetest.Links("/a"), "/a": ""}.ServeHTTP(w, r)
 		}))
-		sitetest.Audit(t, server.URL, func(request *audit.Request, _ *audit.Judging) { request.Fetch.NoCache = fresh })
+		sitetest.Audit(t, server.URL, func(request *audit.Request, _ *audit.JudgeOptions) { request.Fetch.NoCache = fresh })
 	}
 }
 

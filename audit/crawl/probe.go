@@ -54,7 +54,7 @@ func pagesFor(agent agents.Agent, home *origin, pages []weburl.URL) (open []webu
 	case home == nil || !home.robots.Outcome.Known():
 		return nil, "robots.txt could not be read"
 	case len(pages) == 0:
-		return nil, "no page was open to robotaudit"
+		return nil, "no page was allowed for robotaudit"
 	}
 	rules := home.file.Select(agent.Crawler).Compile()
 	for _, page := range pages {

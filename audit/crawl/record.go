@@ -69,7 +69,7 @@ func (c *Crawler) refer(response *store.Response, target weburl.URL, relation pa
 			response.Canonical = c.identifyPage(target)
 		}
 	case page.Redirect:
-		if response.Redirect == 0 && (c.filter.admitsPage(target) || c.landed[target] != nil) {
+		if response.Redirect == 0 && (c.filter.admitsPage(target) || c.startPages[target] != nil) {
 			response.Redirect = c.identify(target)
 		}
 	}

@@ -206,7 +206,7 @@ func TestTrapsEnd(t *testing.T) {
 
 // stopAfter keeps a failing test from running to the limit on unlisted pages.
 func stopAfter(pages int) sitetest.Option {
-	return func(request *audit.Request, _ *audit.Judging) { request.Crawl.MaxPages = pages }
+	return func(request *audit.Request, _ *audit.JudgeOptions) { request.Crawl.MaxPages = pages }
 }
 
 // catalogue lists 1,200 items, 20 to a page. Each item links to the next, and to the other pages about itself.
@@ -358,7 +358,7 @@ func TestResponsesThatNeverFinish(t *testing.T) {
 			<-r.Context().Done()
 		}
 	}))
-	result := sitetest.Audit(t, server.URL, func(request *audit.Request, _ *audit.Judging) { request.Fetch.Timeout = 2 * time.Second })
+	result := sitetest.Audit(t, server.URL, func(request *audit.Request, _ *audit.JudgeOptions) { request.Fetch.Timeout = 2 * time.Second })
 	got := sitetest.ByTarget(result, func(u *site.URL) store.Problem { return u.Answer.Problem })
 	sitetest.Equal(t, got, map[string]store.Problem{
 		"/": "", "/real": "", "/found": "", "/events": "", "/drip": store.CutShort, "/flood": store.TooLarge,

@@ -31,7 +31,7 @@ type siteAccess struct {
 
 	// The rulings of the pages, in three sets. A cart that is closed to everyone
 	// says nothing about AI, so it is not among those that are told of.
-	told, closedToAll, unknown []*access.Ruling
+	reportable, blockedForAll, unknown []*access.Ruling
 }
 
 func newSiteAccess(s *site.Site, sections []site.Section) *siteAccess {
@@ -52,8 +52,8 @@ func newSiteAccess(s *site.Site, sections []site.Section) *siteAccess {
 			}
 		}
 	}
-	if a.told == nil { // the whole site is closed, which is then the thing to tell
-		a.told, a.closedToAll = a.closedToAll, nil
+	if a.reportable == nil { // the whole site is closed, which is then the thing to tell
+		a.reportable, a.blockedForAll = a.blockedForAll, nil
 	}
 	return a
 }
@@ -63,9 +63,9 @@ func (a *siteAccess) sort(ruling *access.Ruling) {
 	case !ruling.Origin.Known():
 		a.unknown = append(a.unknown, ruling)
 	case a.admitsAny(ruling, a.ai) || a.admitsAny(ruling, a.Engines):
-		a.told = append(a.told, ruling)
+		a.reportable = append(a.reportable, ruling)
 	default:
-		a.closedToAll = append(a.closedToAll, ruling)
+		a.blockedForAll = append(a.blockedForAll, ruling)
 	}
 }
 

@@ -24,15 +24,15 @@ type Caveats struct {
 func (a *siteAccess) caveats() Caveats {
 	trainers := a.serving(agents.AITraining)
 	besideBlocked := func(list, blocked []access.Agent) []string {
-		return tokensWhere(list, a.told, func(r *access.Ruling, agent access.Agent) bool { return a.admits(r, agent) && blocksAny(r, blocked) })
+		return tokensWhere(list, a.reportable, func(r *access.Ruling, agent access.Agent) bool { return a.admits(r, agent) && blocksAny(r, blocked) })
 	}
 	c := Caveats{
-		TrainingBlocked: tokensWhere(trainers, a.told, blocks) != nil,
+		TrainingBlocked: tokensWhere(trainers, a.reportable, blocks) != nil,
 		StillTraining:   besideBlocked(trainers, trainers), StillAnswering: besideBlocked(a.Engines, a.serving(agents.AISearch)),
 		BlockedByObedience: map[agents.Obedience][]string{}, MissingSignal: map[string][]string{},
 	}
 	for _, agent := range a.ai {
-		somewhere := func(holds func(*access.Ruling) bool) bool { return slices.ContainsFunc(a.told, holds) }
+		somewhere := func(holds func(*access.Ruling) bool) bool { return slices.ContainsFunc(a.reportable, holds) }
 		if somewhere(func(r *access.Ruling) bool { return blocks(r, agent) }) {
 			c.BlockedByObedience[agent.Obeys] = append(c.BlockedByObedience[agent.Obeys], agent.Token)
 		}

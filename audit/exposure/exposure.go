@@ -91,7 +91,7 @@ func Of(s *site.Site) Exposure {
 		}
 	}
 	judged := newSiteAccess(s, exposure.Sections)
-	survey := newSurvey(s)
+	survey := newPreferenceIndex(s)
 	judged.describeOperators(&exposure)
 	exposure.Caveats = judged.caveats()
 	exposure.Preferences = survey.preferences()

@@ -13,7 +13,7 @@ import (
 	"robotaudit/report/view"
 )
 
-type option = func(*audit.Request, *audit.Judging)
+type option = func(*audit.Request, *audit.JudgeOptions)
 
 // magazine has seven pages, in four sections.
 func magazine(robots string, changes sitetest.Pages) sitetest.Pages {
@@ -36,7 +36,7 @@ func judging(t *testing.T, list string) option {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return func(_ *audit.Request, j *audit.Judging) { j.Agents = chosen }
+	return func(_ *audit.Request, j *audit.JudgeOptions) { j.Agents = chosen }
 }
 
 func expectLines(t *testing.T, got, want []string) {
@@ -154,16 +154,16 @@ func TestContradictions(t *testing.T) {
 	}{
 		{"a wish that the rules back", "User-agent: *\nContent-Signal: search=yes, ai-train=no\nDisallow: /cart/" + closed, nil, nil},
 		{"a wish that the rules do not back", "User-agent: __usage_ai-training\nDisallow: /blog/\nDisallow: /about\nUser-agent: GPTBot\nDisallow: /about", nil, []string{
-			"__usage_ai-training says no to AI training on 3 pages that robots.txt leaves open to GPTBot. Only those that read the signal will heed it.",
+			"__usage_ai-training says no to AI training on 3 pages that robots.txt allows for GPTBot. Only those that read the signal will heed it.",
 		}},
 		{"an invitation to a blocked crawler", "User-agent: *\nContent-Signal: ai-input=yes\nAllow: /\nUser-agent: OAI-SearchBot\nDisallow: /blog/", nil,
-			[]string{"Content-Signal says yes to AI answers on 3 pages that robots.txt closes to OAI-SearchBot."}},
+			[]string{"Content-Signal says yes to AI answers on 3 pages that robots.txt blocks for OAI-SearchBot."}},
 		{"an invitation that stops at the cart", "User-agent: *\nContent-Signal: search=yes\nDisallow: /cart/\nUser-agent: GPTBot\nAllow: /", nil, nil},
 		{"two signals", "User-agent: *\nContent-Usage: train-ai=y\nAllow: /", sitetest.Pages{"/about": `<meta name=robots content=noai>`},
 			[]string{"On 1 page, Content-Usage says yes to AI training, but noai says no."}},
 		{"two signals about different pages", "User-agent: *\nContent-Usage: /blog/ train-ai=y\nAllow: /", sitetest.Pages{"/about": `<meta name=robots content=noai>`}, nil},
 		{"a guide that is closed", "User-agent: OAI-SearchBot\nDisallow: /", sitetest.Pages{"/llms.txt": "# Magazine"},
-			[]string{"llms.txt is written for AI assistants, and robots.txt closes it to OAI-SearchBot."}},
+			[]string{"llms.txt is written for AI assistants, and robots.txt blocks it for OAI-SearchBot."}},
 		{"a guide beside a training block", closed, sitetest.Pages{"/llms.txt": "# Magazine"}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -23,25 +23,25 @@ import (
 // Each page is tried against each path that a signal names.
 const maxPaths = 500
 
-// A pathWish is a wish for the pages that match a pattern.
-type pathWish struct {
-	wish
+// A pathPreference is a wish for the pages that match a pattern.
+type pathPreference struct {
+	preference
 	path    string
 	pattern matcher.Pattern
 }
 
 // declarations are what a site states in robots.txt and the well-known files.
 type declarations struct {
-	byPath  [topicCount][]pathWish // the first that matches a page holds
-	general []wish                 // not tied to pages
-	unsaid  [topicCount]Preference // why a file gave no answer, where there is more to say
+	byPath  [signalKindCount][]pathPreference // the first that matches a page holds
+	general []preference                      // not tied to pages
+	unsaid  [signalKindCount]Preference       // why a file gave no answer, where there is more to say
 }
 
-func (d *declarations) add(path string, w wish) {
-	d.byPath[w.topic] = append(d.byPath[w.topic], pathWish{w, path, matcher.ParsePattern(matcher.Escape(path))})
+func (d *declarations) add(path string, w preference) {
+	d.byPath[w.kind] = append(d.byPath[w.kind], pathPreference{w, path, matcher.ParsePattern(matcher.Escape(path))})
 }
 
-func (d *declarations) note(t topic, answer Answer, detail string) {
+func (d *declarations) note(t signalKind, answer Answer, detail string) {
 	d.unsaid[t] = Preference{Answer: answer, Detail: words.Sentence(detail)}
 }
 
@@ -51,7 +51,7 @@ func declarationsOf(s *site.Site) *declarations {
 	d.readSignals(s.Home.File, signal.ContentSignal)
 	d.readSignals(s.Home.File, signal.ContentUsage)
 	for _, address := range signal.Licences(s.Home.File) {
-		d.general = append(d.general, wish{licence, Yes, "robots.txt, which names " + address})
+		d.general = append(d.general, preference{licence, Yes, "robots.txt, which names " + address})
 	}
 	if body := d.wellKnown(s, mining, crawl.TDMRepPath); body != nil {
 		d.readReservations(body)
@@ -59,10 +59,10 @@ func declarationsOf(s *site.Site) *declarations {
 	if body := d.wellKnown(s, guide, crawl.LLMsPath); body != nil {
 		d.readGuide(body)
 	}
-	for topic := range topicCount {
-		if len(d.byPath[topic]) > maxPaths {
-			d.byPath[topic] = nil
-			d.note(topic, NotChecked, "it names more than the limit of "+words.Count(maxPaths, "path"))
+	for kind := range signalKindCount {
+		if len(d.byPath[kind]) > maxPaths {
+			d.byPath[kind] = nil
+			d.note(kind, NotChecked, "it names more than the limit of "+words.Count(maxPaths, "path"))
 		}
 	}
 	return d
@@ -81,11 +81,11 @@ func (d *declarations) readUsageToken(file *matcher.File) {
 		if candidate.Rule.Blocks() {
 			answer = No
 		}
-		stated := wish{usageToken, answer, lineSource(candidate.Rule.Line)}
-		d.byPath[usageToken] = append(d.byPath[usageToken], pathWish{stated, candidate.Rule.Pattern, candidate.Pattern})
+		stated := preference{usageToken, answer, lineSource(candidate.Rule.Line)}
+		d.byPath[usageToken] = append(d.byPath[usageToken], pathPreference{stated, candidate.Rule.Pattern, candidate.Pattern})
 	}
-	if !compare.Closed(selection) { // what the group does not disallow, it allows
-		d.add("", wish{usageToken, Yes, lineSource(selection.Groups[0].Agents[0].Number)})
+	if !compare.BlocksAll(selection) { // what the group does not disallow, it allows
+		d.add("", preference{usageToken, Yes, lineSource(selection.Groups[0].Agents[0].Number)})
 	}
 }
 
@@ -110,21 +110,21 @@ func (d *declarations) readSignals(file *matcher.File, field string) {
 				d.general = append(d.general, stated)
 			}
 		}
-		for topic := range topicCount {
-			if wishes == nil && topic.question().signal == field {
-				d.note(topic, NotStated, fmt.Sprintf("line %d of robots.txt is not in the form that crawlers read", line.Number))
+		for kind := range signalKindCount {
+			if wishes == nil && kind.question().signal == field {
+				d.note(kind, NotStated, fmt.Sprintf("line %d of robots.txt is not in the form that crawlers read", line.Number))
 			}
 		}
 	}
-	for topic := range topicCount {
-		if topic.question().signal == field { // the longest path wins, and "no" wins a tie
-			slices.SortStableFunc(d.byPath[topic], func(a, b pathWish) int { return cmp.Or(len(b.path)-len(a.path), cmp.Compare(a.answer, b.answer)) })
+	for kind := range signalKindCount {
+		if kind.question().signal == field { // the longest path wins, and "no" wins a tie
+			slices.SortStableFunc(d.byPath[kind], func(a, b pathPreference) int { return cmp.Or(len(b.path)-len(a.path), cmp.Compare(a.answer, b.answer)) })
 		}
 	}
 }
 
 // wellKnown returns a file's content, or notes why there is none.
-func (d *declarations) wellKnown(s *site.Site, t topic, path string) []byte {
+func (d *declarations) wellKnown(s *site.Site, t signalKind, path string) []byte {
 	address := s.Home.Name.At(path).String()
 	i := slices.IndexFunc(s.Files, func(file store.File) bool { return file.URL == address })
 	if i < 0 {
@@ -155,7 +155,7 @@ func (d *declarations) readReservations(body []byte) {
 	}
 	for _, entry := range entries {
 		if answer := reservation(entry.Reservation.String()); answer != "" && entry.Location != "" {
-			d.add(entry.Location, wish{mining, answer, crawl.TDMRepPath})
+			d.add(entry.Location, preference{mining, answer, crawl.TDMRepPath})
 		}
 	}
 }
@@ -164,7 +164,7 @@ var markdownTitle = regexp.MustCompile(`(?m)^#[ \t]+\S`)
 
 func (d *declarations) readGuide(body []byte) {
 	if markdownTitle.Match(body) {
-		d.general = append(d.general, wish{guide, Yes, crawl.LLMsPath})
+		d.general = append(d.general, preference{guide, Yes, crawl.LLMsPath})
 	} else {
 		d.note(guide, NotStated, "the file "+crawl.LLMsPath+" lacks the Markdown title that makes it one")
 	}

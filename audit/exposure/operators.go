@@ -49,12 +49,12 @@ func (a *siteAccess) split(allowed, blocked []*access.Ruling) (s Split) {
 // agents are kept from are told of once, or one leak would put the cart into every operator's account.
 func (a *siteAccess) describeOperators(e *Exposure) {
 	const few = 4 // one in
-	public, private := partition(a.told, func(ruling *access.Ruling) bool {
+	public, private := partition(a.reportable, func(ruling *access.Ruling) bool {
 		return a.admitsAny(ruling, a.Engines) || few*len(tokensWhere(a.ai, []*access.Ruling{ruling}, a.admits)) > len(a.ai)
 	})
-	private = append(private, a.closedToAll...)
+	private = append(private, a.blockedForAll...)
 	if public == nil {
-		public, private = a.told, a.closedToAll
+		public, private = a.reportable, a.blockedForAll
 	}
 	e.Private, e.Exempt = a.split(slices.Concat(public, a.unknown), private).Blocked, tokensWhere(a.ai, private, a.admits)
 	for _, ruling := range a.unknown {

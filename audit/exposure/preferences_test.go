@@ -28,7 +28,7 @@ func TestEverySignalAlwaysHasARow(t *testing.T) {
 		}
 	}
 	const silent, unseen = "not stated", "not checked"
-	noCrawl := func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.NoCrawl = true }
+	noCrawl := func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.NoCrawl = true }
 	// The * group never speaks for the usage token, and a comment states nothing.
 	robots := "# Content-Signal: ai-train=no\nUser-agent: *\nDisallow: /cart/"
 	expectLines(t, answers(exposureOf(t, magazine(robots, nil))), rows(silent, silent, silent))
@@ -123,7 +123,7 @@ func TestWellKnownFilesObeyRobots(t *testing.T) {
 	pages := magazine("User-agent: *\nDisallow: /.well-known/\nDisallow: /private/", sitetest.Pages{"/llms.txt": "HTTP 302\nLocation: /private/llms.txt"})
 	for _, fetchBlocked := range []bool{false, true} {
 		server := sitetest.Serve(t, pages)
-		sitetest.Audit(t, server.URL, func(r *audit.Request, _ *audit.Judging) { r.Crawl.Settings.FetchBlocked = fetchBlocked })
+		sitetest.Audit(t, server.URL, func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.FetchBlocked = fetchBlocked })
 		for _, path := range []string{tdmPath, "/private/llms.txt"} {
 			if asked := slices.Contains(server.Asked(), path); asked != fetchBlocked {
 				t.Errorf("with --fetch-blocked=%v, %s was asked for: %v", fetchBlocked, path, asked)

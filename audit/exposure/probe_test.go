@@ -47,7 +47,7 @@ func (e *edge) asked(parts ...string) (count int) {
 	return count
 }
 
-func probing(r *audit.Request, j *audit.Judging) { r.Crawl.Probe = j.Agents }
+func probing(r *audit.Request, j *audit.JudgeOptions) { r.Crawl.Probe = j.Agents }
 
 func TestProbes(t *testing.T) {
 	cdn := &edge{
@@ -105,7 +105,7 @@ func TestAStoppedRunAsksForNothingMore(t *testing.T) {
 		}
 		pages.ServeHTTP(w, r)
 	}))
-	got := sitetest.Audit(t, server.URL, probing, func(r *audit.Request, _ *audit.Judging) { r.MaxTime = time.Second }).Exposure
+	got := sitetest.Audit(t, server.URL, probing, func(r *audit.Request, _ *audit.JudgeOptions) { r.MaxTime = time.Second }).Exposure
 	if text := strings.Join(answers(got), "\n"); got.Probes != nil || !strings.Contains(text, "llms.txt: not checked") {
 		t.Errorf("got the probes %v and:\n%s", got.Probes, text)
 	}

@@ -10,12 +10,12 @@ import (
 )
 
 // parseSignal reads the value of a Content-Signal or Content-Usage line or header.
-func parseSignal(field, text, source string) (path string, wishes []wish) {
+func parseSignal(field, text, source string) (path string, wishes []preference) {
 	value := signal.Parse(field, text)
 	answers := value.Answers(field)
-	for topic := range topicCount {
-		if yes, stated := answers[topic.question().key]; stated && topic.question().signal == field {
-			wishes = append(wishes, wish{topic, map[bool]Answer{true: Yes, false: No}[yes], source})
+	for kind := range signalKindCount {
+		if yes, stated := answers[kind.question().key]; stated && kind.question().signal == field {
+			wishes = append(wishes, preference{kind, map[bool]Answer{true: Yes, false: No}[yes], source})
 		}
 	}
 	return value.Path, wishes
@@ -24,8 +24,8 @@ func parseSignal(field, text, source string) (path string, wishes []wish) {
 // reservation reads TDMRep's one value, in which 1 reserves the right to mine.
 func reservation(value string) Answer { return map[string]Answer{"1": No, "0": Yes}[value] }
 
-// wishesOn returns what a page states in its own headers and tags.
-func wishesOn(traits *site.Traits) (wishes []wish) {
+// preferencesOn returns what a page states in its own headers and tags.
+func preferencesOn(traits *site.Traits) (wishes []preference) {
 	for _, line := range traits.Signals {
 		switch name, value, _ := strings.Cut(line, ": "); name {
 		case "content-signal":
@@ -35,37 +35,37 @@ func wishesOn(traits *site.Traits) (wishes []wish) {
 			_, stated := parseSignal(signal.ContentUsage, value, "a response header")
 			wishes = append(wishes, stated...)
 		case "license":
-			wishes = append(wishes, wish{licence, Yes, "a link to " + value})
+			wishes = append(wishes, preference{licence, Yes, "a link to " + value})
 		case "tdm-reservation":
 			if answer := reservation(value); answer != "" { // the meta tag comes last, and overrides the header
-				wishes = append(without(wishes, mining), wish{mining, answer, "a meta tag or header"})
+				wishes = append(without(wishes, mining), preference{mining, answer, "a meta tag or header"})
 			}
 		}
 	}
 	for _, directive := range traits.Directives {
-		wishes = append(wishes, wishesIn(directive)...)
+		wishes = append(wishes, preferencesIn(directive)...)
 	}
 	return wishes
 }
 
-func wishesIn(directive page.Directive) (wishes []wish) {
+func preferencesIn(directive page.Directive) (stated []preference) {
 	source := "a meta tag or header"
 	if directive.Agent != "" {
 		source += " for " + directive.Agent
 	}
 	name, value, _ := strings.Cut(directive.Rule, ":")
-	for topic := range topicCount {
-		switch question := topic.question(); {
+	for kind := range signalKindCount {
+		switch question := kind.question(); {
 		case question.place != onPages:
 		case directive.Means(question.key), name == question.key && strings.HasPrefix(value, "disallow"):
-			wishes = append(wishes, wish{topic, No, source})
+			stated = append(stated, preference{kind, No, source})
 		case name == question.key && value == "allow":
-			wishes = append(wishes, wish{topic, Yes, source})
+			stated = append(stated, preference{kind, Yes, source})
 		}
 	}
-	return wishes
+	return stated
 }
 
-func without(wishes []wish, t topic) []wish {
-	return slices.DeleteFunc(wishes, func(w wish) bool { return w.topic == t })
+func without(stated []preference, t signalKind) []preference {
+	return slices.DeleteFunc(stated, func(w preference) bool { return w.kind == t })
 }

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	minBrake = 50 * time.Millisecond
-	maxBrake = 2 * time.Second
+	minBackoff = 50 * time.Millisecond
+	maxBackoff = 2 * time.Second
 
 	// After this many rounds of failure in a row, the host is asked for a page
 	// that it served before. If that fails too, it is given up.
@@ -22,11 +22,11 @@ const (
 type host struct {
 	slots chan struct{}
 
-	mu        sync.Mutex
-	floor     time.Duration // the least gap between requests: --rate or Crawl-delay
-	brake     time.Duration // a gap that grows under strain and fades after it
-	lastStart time.Time
-	pausedTo  time.Time
+	mu          sync.Mutex
+	minInterval time.Duration // the least gap between requests: --rate or Crawl-delay
+	backoff     time.Duration // a gap that grows under strain and fades after it
+	lastStart   time.Time
+	pausedTo    time.Time
 
 	recent, usual time.Duration // response times: a moving average, and its low mark
 
@@ -60,7 +60,7 @@ func (h *host) claim(now time.Time) (time.Duration, error) {
 		return 0, h.trouble
 	}
 	remaining := h.pausedTo.Sub(now)
-	if gap := max(h.floor, h.brake); gap > 0 {
+	if gap := max(h.minInterval, h.backoff); gap > 0 {
 		remaining = max(remaining, h.lastStart.Add(gap).Sub(now))
 	}
 	if remaining <= 0 {
@@ -69,10 +69,10 @@ func (h *host) claim(now time.Time) (time.Duration, error) {
 	return remaining, nil
 }
 
-func (h *host) raiseFloor(gap time.Duration) {
+func (h *host) raiseMinInterval(gap time.Duration) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.floor = max(h.floor, gap)
+	h.minInterval = max(h.minInterval, gap)
 }
 
 func (h *host) answered(request *http.Request, took time.Duration) {
@@ -84,14 +84,14 @@ func (h *host) answered(request *http.Request, took time.Duration) {
 		h.recent, h.usual = took, took
 	}
 	// One very slow page is that page's fault, so its weight is capped.
-	h.recent += (min(took, 4*h.recent+minBrake) - h.recent) / 4
+	h.recent += (min(took, 4*h.recent+minBackoff) - h.recent) / 4
 	// The low mark drifts up, so a site that is simply slow is not held back for ever.
 	h.usual = min(h.recent, h.usual+(h.recent-h.usual)/64)
 
 	if strained := h.recent > 3*h.usual+200*time.Millisecond; strained {
-		h.brake = max(h.brake, min(h.recent/2, maxBrake))
-	} else if h.brake = h.brake * 9 / 10; h.brake < minBrake/10 {
-		h.brake = 0
+		h.backoff = max(h.backoff, min(h.recent/2, maxBackoff))
+	} else if h.backoff = h.backoff * 9 / 10; h.backoff < minBackoff/10 {
+		h.backoff = 0
 	}
 }
 
@@ -108,8 +108,8 @@ func (h *host) failed(started time.Time, asked time.Duration, trouble error) {
 		h.rounds++
 		// One lost connection is chance; a refusal, or a second loss, is strain.
 		if errors.Is(trouble, ErrRateLimited) || h.rounds > 1 {
-			h.brake = min(max(2*h.brake, minBrake), maxBrake)
-			asked = max(asked, min(4*h.brake, maxBrake))
+			h.backoff = min(max(2*h.backoff, minBackoff), maxBackoff)
+			asked = max(asked, min(4*h.backoff, maxBackoff))
 		}
 	}
 	if until := now.Add(asked); until.After(h.pausedTo) {

@@ -12,23 +12,23 @@ import (
 
 // A Kind says how much of a response is worth having.
 type Kind struct {
-	MaxBytes  int64 // after decompression
-	patience  time.Duration
-	htmlOnly  bool
-	userAgent string // sent in place of our own
+	MaxBytes      int64 // after decompression
+	timeoutFactor time.Duration
+	htmlOnly      bool
+	userAgent     string // sent in place of our own
 
 	buffer *bytes.Buffer
 }
 
 // Page reads HTML and leaves any other body on the server.
-func Page() Kind { return Kind{MaxBytes: 16 << 20, patience: 1, htmlOnly: true} }
+func Page() Kind { return Kind{MaxBytes: 16 << 20, timeoutFactor: 1, htmlOnly: true} }
 
 // Text reads robots.txt and other small files, far enough past the 500 KiB
 // that crawlers read to say what they miss.
-func Text() Kind { return Kind{MaxBytes: 2 << 20, patience: 1} }
+func Text() Kind { return Kind{MaxBytes: 2 << 20, timeoutFactor: 1} }
 
 // Sitemap reads a large file that a server may be slow to build.
-func Sitemap() Kind { return Kind{MaxBytes: 100 << 20, patience: 3} }
+func Sitemap() Kind { return Kind{MaxBytes: 100 << 20, timeoutFactor: 3} }
 
 // Probe asks for a page under another crawler's User-Agent. No answer to it
 // is retried, since a refusal is what it is there to find.
@@ -61,7 +61,7 @@ type limiter struct {
 
 func (l limiter) RoundTrip(request *http.Request) (*http.Response, error) {
 	kind := kindOf(request)
-	ctx, cancel := context.WithTimeout(request.Context(), l.timeout*kind.patience)
+	ctx, cancel := context.WithTimeout(request.Context(), l.timeout*kind.timeoutFactor)
 	defer cancel()
 	response, err := l.next.RoundTrip(request.WithContext(ctx))
 	if err != nil {
@@ -79,17 +79,17 @@ func (l limiter) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // read takes as much of a body as is worth having.
 func (k Kind) read(response *http.Response) *body {
-	const glance = 64 << 10
+	const peekBytes = 64 << 10
 	succeeded := response.StatusCode/100 == 2
 	if succeeded && (!k.htmlOnly || MayBeHTML(response.Header)) {
 		return k.readBody(response, k.MaxBytes)
 	}
-	if succeeded && (response.ContentLength < 0 || response.ContentLength > glance) {
+	if succeeded && (response.ContentLength < 0 || response.ContentLength > peekBytes) {
 		return &body{ReadCloser: http.NoBody} // a download, or a stream that may never end
 	}
-	// A glance keeps the connection open when the body is short, and shows a
+	// A peek keeps the connection open when the body is short, and shows a
 	// challenge page for what it is.
-	unwanted := k.readBody(response, glance)
+	unwanted := k.readBody(response, peekBytes)
 	unwanted.cut = nil
 	return unwanted
 }

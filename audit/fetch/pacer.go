@@ -35,7 +35,7 @@ func (p *pacer) host(name string) *host {
 	if h == nil {
 		h = &host{slots: make(chan struct{}, p.concurrency)}
 		if p.rate != nil && *p.rate > 0 {
-			h.floor = time.Duration(float64(time.Second) / *p.rate)
+			h.minInterval = time.Duration(float64(time.Second) / *p.rate)
 		}
 		p.hosts[name] = h
 	}
@@ -113,6 +113,6 @@ func (c *Client) ObeysCrawlDelay() bool { return c.pacer != nil && c.options.Rat
 // SetCrawlDelay keeps requests to an origin's host at least delay apart.
 func (c *Client) SetCrawlDelay(origin weburl.Origin, delay time.Duration) {
 	if served, err := c.servedAt(origin.Root()); err == nil && c.ObeysCrawlDelay() {
-		c.pacer.host(served.Origin().Host()).raiseFloor(delay)
+		c.pacer.host(served.Origin().Host()).raiseMinInterval(delay)
 	}
 }

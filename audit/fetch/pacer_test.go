@@ -38,7 +38,7 @@ func lastGap(t *testing.T, client *Client, fake *fakeNetwork, requests int) time
 	return times[len(times)-1] - times[len(times)-2]
 }
 
-func TestCase27RetryAfterPausesThatHostAlone(t *testing.T) {
+func TestRetryAfterPausesThatHostAlone(t *testing.T) {
 	seconds := func() string { return "2" }
 	for _, c := range []struct {
 		name   string
@@ -59,7 +59,7 @@ func TestCase27RetryAfterPausesThatHostAlone(t *testing.T) {
 			synctest.Wait()
 			mustGet(t, client, "http://other.test/q")
 			mustGet(t, client, home+"/q")
-			if status, times := <-retried, fake.times("site.test/p"); status != 200 || times[1] < c.pause || times[1] > c.pause+minBrake {
+			if status, times := <-retried, fake.times("site.test/p"); status != 200 || times[1] < c.pause || times[1] > c.pause+minBackoff {
 				t.Errorf("status %d after requests at %v, want 200 after %v", status, times, c.pause)
 			}
 			if same, other := fake.times("site.test/q")[0], fake.times("other.test/q")[0]; same < c.pause || other != 0 {
@@ -69,7 +69,7 @@ func TestCase27RetryAfterPausesThatHostAlone(t *testing.T) {
 	}
 }
 
-func TestCase27RetryAfterPastTheCapGivesTheHostUp(t *testing.T) {
+func TestRetryAfterPastTheCapGivesTheHostUp(t *testing.T) {
 	for _, header := range []string{"86400", "99999999999999", "Fri, 31 Dec 2100 00:00:00 GMT"} {
 		inBubble(t, header, func(t *testing.T) {
 			client, fake := connectTo(t, Options{}, nil, refuseOnce(429, func() string { return header }))
@@ -117,7 +117,7 @@ func TestRefusalsSlowAHostUntilItRecovers(t *testing.T) {
 				}
 			})
 			mustGet(t, client, home+"/busy")
-			if gap := lastGap(t, client, fake, 2); gap < minBrake {
+			if gap := lastGap(t, client, fake, 2); gap < minBackoff {
 				t.Errorf("just after, requests are %v apart", gap)
 			}
 			if gap := lastGap(t, client, fake, 80); gap != 0 {
@@ -195,7 +195,7 @@ func TestOneBrokenSectionDoesNotGiveAHostUp(t *testing.T) {
 	})
 }
 
-func TestCase28ASlowHostHoldsUpNoOther(t *testing.T) {
+func TestASlowHostHoldsUpNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client, fake := connectTo(t, Options{}, nil, func(_ http.ResponseWriter, r *http.Request) {
 			if r.Host == "slow.test" {

@@ -52,13 +52,13 @@ func oldSiteGaps(j *judge) []check.Cause {
 	pages, failed, listed := 0, 0, false
 	for page := range s.Pages() {
 		pages, listed = pages+1, listed || page.FoundIn.Has(site.InSitemap|site.InList)
-		if s.Owns(page) && (j.today.closedToUs(page) || page.Answer != nil && page.Answer.Problem != "") {
+		if s.Owns(page) && (j.today.blockedForUs(page) || page.Answer != nil && page.Answer.Problem != "") {
 			failed++
 		}
 	}
 	// A few broken pages are normal, and hide few links that no other page has.
 	if failed > max(5, pages/10) {
-		return gap(s, fmt.Sprintf("%s of its %s failed, or are closed to robotaudit (see --fetch-blocked), so their links are unknown.", words.Number(failed), words.Count(pages, "page")))
+		return gap(s, fmt.Sprintf("%s of its %s failed, or are blocked for robotaudit (see --fetch-blocked), so their links are unknown.", words.Number(failed), words.Count(pages, "page")))
 	}
 	if !listed && len(j.Plan.URLs) <= pages {
 		return gap(s, j.Old.NotSeenReason)
@@ -101,7 +101,7 @@ func (j *judge) notes() (notes []string) {
 		}
 	}
 	if j.Old == nil {
-		note(true, "The old site was not read, so every old URL is taken to be working and open today.")
+		note(true, "The old site was not read, so every old URL is taken to be working and crawlable today.")
 	} else {
 		run := j.Old.Site.Run
 		note(true, fmt.Sprintf("The old site is as it was on %s.", run.Started.Local().Format("2 January 2006 at 15:04")))
@@ -116,7 +116,7 @@ func (j *judge) notes() (notes []string) {
 	note(j.unseen == "", j.whichRobots())
 	note(len(j.Plan.Map.Rows) > 0 && !j.Plan.Verify,
 		"The map's "+words.Count(len(j.Plan.Map.Rows), "redirect")+words.Agree(len(j.Plan.Map.Rows), " is", " are")+" taken on trust until --verify.")
-	note(!j.Weighted, "No clicks were given, so every URL counts alike. Give a Search Console export with --urls.")
+	note(!j.HasClicks, "No clicks were given, so every URL counts alike. Give a Search Console export with --urls.")
 	note(j.skipped.URLs > 0, "Left out, as on other hosts: "+j.describe(j.skipped)+".")
 	note(len(j.Options.Exclude) > 0, "Left out, as matching "+words.List(j.Options.Exclude)+": "+j.describe(j.excluded)+".")
 	note(j.blanketNoindex > 0, "The noindex on every page is set aside, so a page's own shows only where it is a second one.")

@@ -46,7 +46,7 @@ func (j *judge) find() {
 		}
 	}
 	slices.SortStableFunc(j.Findings, func(a, b check.Finding) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Weight, a.Weight))
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Clicks, a.Clicks))
 	})
 }
 
@@ -77,7 +77,7 @@ func (j *judge) fromAudit() (findings []check.Finding) {
 // isAnOutcome reports whether a cause only repeats what the old URLs' rows say.
 // The audit was given those as its list.
 func isAnOutcome(id string, cause check.Cause) bool {
-	listed := func(m check.Mention) bool { return m.URL.FoundIn.Has(site.InList) }
+	listed := func(m check.AffectedURL) bool { return m.URL.FoundIn.Has(site.InList) }
 	return id == "listed-url-blocked" || id == "redirect-blocked" || id == "redirect-loop" && slices.ContainsFunc(cause.URLs, listed)
 }
 
@@ -103,5 +103,5 @@ func (j *judge) existsToday(id string, cause check.Cause) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(cause.URLs, func(m check.Mention) bool { return !j.faultyToday[id][m.URL.Address.Target()] })
+	return !slices.ContainsFunc(cause.URLs, func(m check.AffectedURL) bool { return !j.faultyToday[id][m.URL.Address.Target()] })
 }

@@ -53,9 +53,9 @@ func stagingNamed(j *judge) []check.Cause {
 		if page == nil { // a sitemap
 			page = &site.URL{Address: weburl.Restore(mention.URL)}
 		}
-		group.Add(mention.As, check.Mention{URL: page})
+		group.Add(mention.As, check.AffectedURL{URL: page})
 	}
-	causes := group.Causes(func(as store.Naming, urls []check.Mention) check.Cause {
+	causes := group.Causes(func(as store.Naming, urls []check.AffectedURL) check.Cause {
 		noun, place, severity := "page", string(as)+" links", finding.Critical
 		switch as {
 		case store.InSitemapEntry:
@@ -90,12 +90,12 @@ func oldHostNamed(j *judge) []check.Cause {
 		return nil
 	}
 	isOld := func(u *site.URL) bool { return u != nil && u.Address.Origin().Site() == j.Plan.Old.Site() }
-	var canonicals, entries []check.Mention
+	var canonicals, entries []check.AffectedURL
 	for page := range j.New.Site.Pages() {
 		if page.OK() && j.New.Site.Owns(page) && isOld(page.Answer.Canonical) {
-			canonicals = append(canonicals, check.Mention{URL: page})
+			canonicals = append(canonicals, check.AffectedURL{URL: page})
 		} else if isOld(page) && page.FoundIn.Has(site.InSitemap) {
-			entries = append(entries, check.Mention{URL: page})
+			entries = append(entries, check.AffectedURL{URL: page})
 		}
 	}
 	// A sitemap of old URLs, kept for a while, is how Google suggests that a move be announced.
@@ -112,14 +112,14 @@ func oldHostNamed(j *judge) []check.Cause {
 	return causes
 }
 
-// A stray is one way for a canonical to be wrong.
-type stray struct {
+// A badCanonical is one way for a canonical to be wrong.
+type badCanonical struct {
 	clause   string
 	severity finding.Severity
 }
 
 func strayCanonicals(j *judge) []check.Cause {
-	var group check.Grouping[stray]
+	var group check.Grouping[badCanonical]
 	for _, row := range j.Rows {
 		if (row.Outcome == OK || row.Outcome == Redirected) && row.Reason == "" && !row.toHome && row.end != nil && row.end.OK() {
 			if how := j.strayCanonical(row); how.clause != "" {
@@ -127,18 +127,18 @@ func strayCanonicals(j *judge) []check.Cause {
 			}
 		}
 	}
-	return group.Causes(func(how stray, urls []check.Mention) check.Cause {
+	return group.Causes(func(how badCanonical, urls []check.AffectedURL) check.Cause {
 		return check.Cause{Severity: how.severity, Summary: each(urls, "it arrives at a page whose canonical is "+how.clause)}
 	})
 }
 
-func (j *judge) strayCanonical(row Row) stray {
+func (j *judge) strayCanonical(row Row) badCanonical {
 	canonical := row.end.Answer.Canonical
 	if canonical == nil || redirects.Same(canonical.Address, row.Target) || !j.New.Site.Owns(row.end) {
-		return stray{}
+		return badCanonical{}
 	}
 	if j.Plan.ChangesDomain() && canonical.Address.Origin().Site() == j.Plan.Old.Site() {
-		return stray{} // old-host says it
+		return badCanonical{} // old-host says it
 	}
 	var was *site.URL // the canonical today, if it is another page
 	if before := j.today.follow(row.URL); before.arrives() && before.answer().Canonical != before.end {
@@ -147,21 +147,21 @@ func (j *judge) strayCanonical(row Row) stray {
 	onward := j.launch.follow(canonical.Address)
 	switch {
 	case was != nil && was.Address == canonical.Address && !isGone(onward.status()):
-		return stray{}
+		return badCanonical{}
 	case !j.New.Site.Owns(canonical):
-		return stray{"a page on " + canonical.Address.Origin().Host(), finding.Critical}
+		return badCanonical{"a page on " + canonical.Address.Origin().Host(), finding.Critical}
 	case isGone(onward.status()) || onward.loops:
-		return stray{"a page that does not work", finding.Critical}
+		return badCanonical{"a page that does not work", finding.Critical}
 	case was != nil || canonical.Address.Path() == row.Target.Path() && (j.Old == nil || canonical.Address.Path() != "/"):
-		return stray{}
+		return badCanonical{}
 	case onward.end == row.end:
-		return stray{"an address that redirects back to it", finding.Warning}
+		return badCanonical{"an address that redirects back to it", finding.Warning}
 	case sameName(canonical.Address, row.Target) || j.launch.isHome(row.Target, weburl.URL{}) || indexName.MatchString(row.Target.Path()):
-		return stray{}
+		return badCanonical{}
 	case j.launch.isHome(canonical.Address, weburl.URL{}) && row.Target.Path() != "/":
-		return stray{"the home page", finding.Critical}
+		return badCanonical{"the home page", finding.Critical}
 	}
-	return stray{"a different page", finding.Warning}
+	return badCanonical{"a different page", finding.Warning}
 }
 
 func assumedRedirects(j *judge) []check.Cause {

@@ -34,7 +34,7 @@ type Result struct {
 	Reasons  []string // why it is not a go
 
 	Rows        []Row // worst first: losses by their clicks, then what was not checked
-	Weighted    bool
+	HasClicks   bool
 	Total, Lost Amount
 	ByOutcome   map[Outcome]Amount
 	Crawlers    []CrawlerChange
@@ -53,21 +53,21 @@ type Amount struct {
 	Clicks int64 `json:"clicks"`
 }
 
-func (a Amount) plus(row Row) Amount { return Amount{a.URLs + 1, a.Clicks + row.Weight} }
+func (a Amount) plus(row Row) Amount { return Amount{a.URLs + 1, a.Clicks + row.Clicks} }
 
 // A CrawlerChange is how many old URLs the launch closes and opens to a crawler.
 type CrawlerChange struct {
 	Token   string         `json:"token"`
 	Purpose agents.Purpose `json:"purpose"`
-	Closed  Amount         `json:"closed"`
-	Opened  Amount         `json:"opened"`
+	Blocked Amount         `json:"closed"`
+	Allowed Amount         `json:"opened"`
 }
 
 // A judge holds what is needed only while a result is worked out.
 type judge struct {
 	*Result
 	Options         Options
-	today, launch   *world
+	today, launch   *snapshot
 	engines, others []access.Agent
 
 	unseen            string // why no answer of the new site can be trusted
@@ -92,10 +92,10 @@ func Judge(facts Facts, options Options) *Result {
 
 func newJudge(facts Facts, options Options) *judge {
 	j := &judge{
-		Result:  &Result{Facts: facts, Weighted: facts.Plan.Weighted(), ByOutcome: map[Outcome]Amount{}, failOn: options.FailOn},
+		Result:  &Result{Facts: facts, HasClicks: facts.Plan.HasClicks(), ByOutcome: map[Outcome]Amount{}, failOn: options.FailOn},
 		Options: options, successors: map[string]map[*site.URL]bool{}, faultyToday: map[string]map[string]bool{},
 	}
-	if !facts.Plan.StandIn { // the live site may have led to another form of its address
+	if !facts.Plan.Staged { // the live site may have led to another form of its address
 		facts.Plan.New = facts.New.Site.Home.Name
 	}
 	var crawlers []agents.Agent
@@ -105,9 +105,9 @@ func newJudge(facts Facts, options Options) *judge {
 	enrolled, engines := access.Index(crawlers), len(facts.New.Site.Engines)
 	j.engines, j.others = enrolled[:engines], enrolled[engines:]
 
-	j.today, j.launch = newWorld(&Plan{}, nil, enrolled), newWorld(facts.Plan, facts.New.Site, enrolled)
+	j.today, j.launch = newSnapshot(&Plan{}, nil, enrolled), newSnapshot(facts.Plan, facts.New.Site, enrolled)
 	if facts.Old != nil {
-		j.today = newWorld(&Plan{}, facts.Old.Site, enrolled)
+		j.today = newSnapshot(&Plan{}, facts.Old.Site, enrolled)
 	}
 	if j.launch.oldFile = facts.OldRobots; facts.OldRobots == nil {
 		j.launch.oldFile = facts.New.Site.Home.Robots.Body
@@ -145,7 +145,7 @@ func (j *judge) whyUnseen() string {
 func isGone(status int) bool { return status == http.StatusNotFound || status == http.StatusGone }
 
 // noindexedSite returns the new site's pages with a noindex, if the audit found that to be nearly all.
-func (j *judge) noindexedSite() []check.Mention {
+func (j *judge) noindexedSite() []check.AffectedURL {
 	for _, f := range j.New.Findings {
 		if f.ID == idSiteNoindex && f.Count > 1 {
 			return f.Causes[0].URLs
@@ -186,11 +186,11 @@ func (j *judge) followAll() {
 	}
 	for i, row := range j.Rows {
 		if row.toHome && sentHome > j.Options.MaxToHome {
-			j.Rows[i].Fate = Fate{Outcome: BadRedirect, Reason: "it is sent to the home page, as many are"}
+			j.Rows[i].URLResult = URLResult{Outcome: BadRedirect, Reason: "it is sent to the home page, as many are"}
 		}
 	}
 	rank := func(row Row) int { return max(row.Outcome.rank(), BadRedirect.rank()) } // every loss alike
-	slices.SortStableFunc(j.Rows, func(a, b Row) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Weight, a.Weight)) })
+	slices.SortStableFunc(j.Rows, func(a, b Row) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Clicks, a.Clicks)) })
 }
 
 func (j *judge) count() {
@@ -200,15 +200,15 @@ func (j *judge) count() {
 		if row.Outcome.IsLoss() {
 			j.Lost = j.Lost.plus(row)
 		}
-		for _, token := range row.ClosedTo {
+		for _, token := range row.BlockedFor {
 			closed[token] = closed[token].plus(row)
 		}
-		for _, token := range row.OpenedTo {
+		for _, token := range row.AllowedFor {
 			opened[token] = opened[token].plus(row)
 		}
 	}
 	for _, crawler := range j.others {
-		if change := (CrawlerChange{crawler.Token, crawler.Purpose, closed[crawler.Token], opened[crawler.Token]}); change.Closed.URLs+change.Opened.URLs > 0 {
+		if change := (CrawlerChange{crawler.Token, crawler.Purpose, closed[crawler.Token], opened[crawler.Token]}); change.Blocked.URLs+change.Allowed.URLs > 0 {
 			j.Crawlers = append(j.Crawlers, change)
 		}
 	}

@@ -19,7 +19,7 @@ func outcomeRules() []rule {
 	return []rule{{finding.Info{
 		ID: string(NewlyBlocked), Severity: finding.Critical, Title: "Old URLs will be blocked",
 		Explanation: "Search engines will not be allowed to read these pages, or to see where they have moved, so their rankings lapse.",
-		Fix:         "Remove or narrow the rule. An old address must stay open for its redirect to be seen.",
+		Fix:         "Remove or narrow the rule. An old address must stay crawlable for its redirect to be seen.",
 	}, withOutcome(NewlyBlocked)}, {finding.Info{
 		ID: string(Missing), Severity: finding.Critical, Title: "Old URLs will be missing",
 		Explanation: "Visitors and links meet an error, and search engines drop the page.",
@@ -37,7 +37,7 @@ func outcomeRules() []rule {
 		Explanation: "Nothing is known of what the launch does to these, so there can be no go.",
 		Fix:         "Remove the cause and run again, or leave them out with --exclude.",
 	}, withOutcome(Unchecked)}, {finding.Info{
-		ID: string(NewlyExposed), Severity: finding.Warning, Title: "Pages that are closed today will be open",
+		ID: string(NewlyExposed), Severity: finding.Warning, Title: "Pages that are kept out of search today will be exposed",
 		Explanation: "They can start to appear in search results. It happens when pages move and their rule does not.",
 		Fix:         "If they should stay out, carry the rule or the noindex over to their new address.",
 	}, withOutcome(NewlyExposed)}, {finding.Info{
@@ -64,17 +64,17 @@ func withOutcome(outcome Outcome) func(*judge) []check.Cause {
 		if outcome == Noindex && j.noindexedSite() != nil && !j.Options.accepts(idSiteNoindex) {
 			return nil // one cause is one finding, and the audit has made it
 		}
-		var group check.Grouping[Fate]
+		var group check.Grouping[URLResult]
 		for _, row := range j.Rows {
 			if row.Outcome == outcome {
-				group.Add(row.Fate, row.mention())
+				group.Add(row.URLResult, row.mention())
 			}
 		}
 		tolerated := outcome.IsLoss() && j.excess() == ""
-		return group.Causes(func(fate Fate, urls []check.Mention) check.Cause {
-			cause := check.Cause{Summary: each(urls, fate.Reason), Fix: j.fixFor(fate)}
-			if fate.rule != nil {
-				cause.Origin, cause.Lines = j.listed(fate.origin), []int{fate.rule.Line}
+		return group.Causes(func(result URLResult, urls []check.AffectedURL) check.Cause {
+			cause := check.Cause{Summary: each(urls, result.Reason), Fix: j.fixFor(result)}
+			if result.rule != nil {
+				cause.Origin, cause.Lines = j.listed(result.origin), []int{result.rule.Line}
 			}
 			if tolerated {
 				cause.Severity = finding.Warning
@@ -85,7 +85,7 @@ func withOutcome(outcome Outcome) func(*judge) []check.Cause {
 }
 
 // each says of some URLs what a clause says of the first.
-func each(urls []check.Mention, clause string) string {
+func each(urls []check.AffectedURL, clause string) string {
 	subject := fmt.Sprintf("%.120s", urls[0].URL.Address.Target())
 	if len(urls) > 1 {
 		subject = words.Count(len(urls), "URL") + " such as " + subject
@@ -101,14 +101,14 @@ func (j *judge) listed(origin *access.Origin) *access.Origin {
 	return origin
 }
 
-func (j *judge) fixFor(fate Fate) string {
+func (j *judge) fixFor(result URLResult) string {
 	switch {
-	case fate.fix != "":
-		return fate.fix
-	case fate.origin != nil && fate.origin.Name.Site() == j.Plan.OffLimits().Site() && j.OldRobots == nil:
+	case result.fix != "":
+		return result.fix
+	case result.origin != nil && result.origin.Name.Site() == j.Plan.OffLimits().Site() && j.OldRobots == nil:
 		return "If the old domain redirects everything, its robots.txt is the new one too. " +
 			"Let it keep a file of its own that blocks nothing, and give that with --old-robots."
-	case fate.Outcome == Missing && j.isFolder() && len(j.Plan.Map.Rows) == 0:
+	case result.Outcome == Missing && j.isFolder() && len(j.Plan.Map.Rows) == 0:
 		return "A folder has no redirects of its own. Give those that the host will serve with --map."
 	}
 	return ""
@@ -116,13 +116,13 @@ func (j *judge) fixFor(fate Fate) string {
 
 func (r *Result) isFolder() bool { return r.New.Site.Run.Kind == store.Folder }
 
-func (row Row) mention() check.Mention {
-	return check.Mention{URL: &site.URL{Address: row.URL, Weight: row.Weight, FoundIn: site.InList}}
+func (row Row) mention() check.AffectedURL {
+	return check.AffectedURL{URL: &site.URL{Address: row.URL, Clicks: row.Clicks, FoundIn: site.InList}}
 }
 
 func redirected(matches func(Row) bool, clause string) func(*judge) []check.Cause {
 	return func(j *judge) []check.Cause {
-		var urls []check.Mention
+		var urls []check.AffectedURL
 		for _, row := range j.Rows {
 			if row.Outcome == Redirected && row.Reason == "" && matches(row) {
 				urls = append(urls, row.mention())
@@ -149,7 +149,7 @@ func funnels(j *judge) []check.Cause {
 			group.Add(row.Target, row.mention())
 		}
 	}
-	causes := group.Causes(func(target weburl.URL, urls []check.Mention) check.Cause {
+	causes := group.Causes(func(target weburl.URL, urls []check.AffectedURL) check.Cause {
 		return check.Cause{Summary: each(urls, "it is sent to "+target.Target())}
 	})
 	return slices.DeleteFunc(causes, func(cause check.Cause) bool { return len(cause.URLs) <= most })

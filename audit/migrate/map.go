@@ -45,7 +45,7 @@ func mapCause(summary string, rows ...redirects.Row) check.Cause {
 }
 
 func rowsCause(rows []redirects.Row, clause string) check.Cause {
-	urls := make([]check.Mention, len(rows))
+	urls := make([]check.AffectedURL, len(rows))
 	for i, row := range rows {
 		urls[i].URL = &site.URL{Address: row.From}
 	}

@@ -40,18 +40,18 @@ func (o Outcome) rank() int { return slices.Index(Outcomes(), o) }
 type Row struct {
 	urllist.Entry
 	Target weburl.URL // where it ends up; itself, if it does not redirect
-	Fate
+	URLResult
 
-	Status, Hops       int // Status is the target's, or 0
-	Temporary, Assumed bool
-	ClosedTo, OpenedTo []string // other crawlers than the search engines
+	Status, Hops           int // Status is the target's, or 0
+	Temporary, Assumed     bool
+	BlockedFor, AllowedFor []string // other crawlers than the search engines
 
 	end    *site.URL
 	toHome bool
 }
 
-// A Fate is an outcome and its cause. URLs with one cause have equal fates.
-type Fate struct {
+// A URLResult is an outcome and its cause. URLs with one cause have equal fates.
+type URLResult struct {
 	Outcome Outcome
 	Reason  string // a clause about the URL; empty when all is well
 
@@ -61,44 +61,44 @@ type Fate struct {
 }
 
 // Line returns the robots.txt line that blocks the URL, or 0.
-func (f Fate) Line() int { return matcher.Match{Rule: f.rule}.Line() }
+func (f URLResult) Line() int { return matcher.Match{Rule: f.rule}.Line() }
 
 // A comparison is one old URL, followed in both worlds.
 type comparison struct {
 	*judge
 	urllist.Entry
-	before, after trip
+	before, after redirectChain
 }
 
 func (j *judge) row(entry urllist.Entry) Row {
 	switch {
 	case j.unseen != "":
-		return Row{Entry: entry, Fate: Fate{Outcome: Unchecked, Reason: "the new site could not be seen"}}
+		return Row{Entry: entry, URLResult: URLResult{Outcome: Unchecked, Reason: "the new site could not be seen"}}
 	case !j.Plan.covers(entry.URL):
-		return Row{Entry: entry, Fate: Fate{
+		return Row{Entry: entry, URLResult: URLResult{
 			Outcome: Unchecked, Reason: "it is on " + entry.URL.Origin().Host() + ", which is not the site that is moving",
 			fix: "If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map.",
 		}}
 	}
 	c := comparison{j, entry, j.today.follow(entry.URL), j.launch.follow(entry.URL)}
 	row := Row{
-		Entry: entry, Target: c.after.last(), Fate: c.worstFate(), Status: c.after.status(), Hops: c.after.hops, end: c.after.end,
+		Entry: entry, Target: c.after.last(), URLResult: c.worstResult(), Status: c.after.status(), Hops: c.after.hops, end: c.after.end,
 		Temporary: c.after.temporary && !c.before.temporary, Assumed: c.after.assumed && entry.URL.Origin() == j.Plan.Old,
 	}
 	row.toHome = row.Outcome == Redirected && row.Reason == "" && c.newlySentHome()
-	row.ClosedTo, row.OpenedTo = c.otherCrawlers()
+	row.BlockedFor, row.AllowedFor = c.otherCrawlers()
 	return row
 }
 
-// worstFate is that of the search engine that fares worst, which it names if they differ.
-func (c comparison) worstFate() Fate {
-	var worst Fate
+// worstResult is that of the search engine that fares worst, which it names if they differ.
+func (c comparison) worstResult() URLResult {
+	var worst URLResult
 	var sharing []string
 	for i, engine := range c.engines {
-		switch fate := c.fate(engine); {
-		case i == 0 || fate.Outcome.rank() < worst.Outcome.rank():
-			worst, sharing = fate, []string{engine.Token}
-		case fate.Outcome == worst.Outcome:
+		switch result := c.result(engine); {
+		case i == 0 || result.Outcome.rank() < worst.Outcome.rank():
+			worst, sharing = result, []string{engine.Token}
+		case result.Outcome == worst.Outcome:
 			sharing = append(sharing, engine.Token)
 		}
 	}
@@ -108,30 +108,30 @@ func (c comparison) worstFate() Fate {
 	return worst
 }
 
-// fate weighs what a search engine will find against what it finds today.
-func (c comparison) fate(engine access.Agent) Fate {
-	was, will := c.standing(engine), c.prospect(engine)
+// result weighs what a search engine will find against what it finds today.
+func (c comparison) result(engine access.Agent) URLResult {
+	was, will := c.standing(engine), c.afterLaunch(engine)
 	switch {
-	case was == open && c.Weight == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.today.closedToUs(c.before.end):
-		return Fate{
-			Outcome: Unchecked, Reason: will.Reason + ", and may be so today, when it is closed to robotaudit",
+	case was == open && c.Clicks == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.today.blockedForUs(c.before.end):
+		return URLResult{
+			Outcome: Unchecked, Reason: will.Reason + ", and may be so today, when it is blocked for robotaudit",
 			fix: "Read the old site again with --fetch-blocked.",
 		}
 	case was == open:
 		return will
 	case was.kept() && c.exposes(engine):
-		return Fate{Outcome: NewlyExposed, Reason: string(was) + ", and will be open"}
-	case will.Outcome == Missing && c.Weight > 0: // clicks show that it is still in search results
+		return URLResult{Outcome: NewlyExposed, Reason: string(was) + ", and will be indexable"}
+	case will.Outcome == Missing && c.Clicks > 0: // clicks show that it is still in search results
 		will.Reason += ", and it has clicks though " + string(was)
 		return will
-	case will.Outcome == Unchecked && (c.Weight > 0 || was.kept() && !c.turnedAway() && !c.toLogin()):
+	case will.Outcome == Unchecked && (c.Clicks > 0 || was.kept() && !c.turnedAway() && !c.toLogin()):
 		return will
 	case will.Outcome == Redirected:
-		return Fate{Outcome: Redirected, Reason: string(was)}
+		return URLResult{Outcome: Redirected, Reason: string(was)}
 	case will.Outcome == OK:
 		return will
 	}
-	return Fate{Outcome: OK, Reason: "nothing is lost, as " + string(was)}
+	return URLResult{Outcome: OK, Reason: "nothing is lost, as " + string(was)}
 }
 
 // A standing is how a URL stands with a search engine today.
@@ -153,7 +153,7 @@ func (c comparison) standing(engine access.Agent) standing {
 	case verdict == access.Blocked:
 		return blocked
 	// Another error may be aimed at our crawler alone, so it counts only if the new site repeats it.
-	case c.before.loops, status == 404, status == 410, status >= 400 && status != 429 && status == c.after.status() && c.Weight == 0:
+	case c.before.loops, status == 404, status == 410, status >= 400 && status != 429 && status == c.after.status() && c.Clicks == 0:
 		return broken
 	case c.before.arrives() && c.before.end.Noindex([]access.Agent{engine}):
 		return noindexed

@@ -15,7 +15,7 @@ import (
 // A Plan is a migration as the user describes it.
 type Plan struct {
 	Old, New weburl.Origin // the site's public address, before and after
-	StandIn  bool          // a staging host or a folder answers for New
+	Staged   bool          // a staging host or a folder answers for New
 	OldMoved bool          // the old domain already redirects, so it can be asked
 
 	// Verify is launch day: the map and the approved file are no longer taken
@@ -42,7 +42,7 @@ func (p *Plan) OffLimits() weburl.Origin {
 // redirect each path to the same path at the new address.
 func (p *Plan) assumes(origin weburl.Origin) bool {
 	if origin.Site() == p.New.Site() {
-		return p.StandIn && origin != p.New
+		return p.Staged && origin != p.New
 	}
 	return origin.Site() == p.OffLimits().Site()
 }
@@ -70,9 +70,9 @@ func (p *Plan) Add(entries ...urllist.Entry) {
 		indexOf[entry.URL] = i
 	}
 	for _, entry := range entries {
-		entry.URL = entry.URL.Placed(p.Old)
+		entry.URL = entry.URL.WithDefaultOrigin(p.Old)
 		if i, known := indexOf[entry.URL]; known {
-			p.URLs[i].Weight += entry.Weight
+			p.URLs[i].Clicks += entry.Clicks
 		} else {
 			indexOf[entry.URL] = len(p.URLs)
 			p.URLs = append(p.URLs, entry)
@@ -93,11 +93,11 @@ func (p *Plan) AddMap(rows []redirects.Row) {
 // AddSite takes in the old site's pages, and its run's clicks unless a list gave newer ones.
 func (p *Plan) AddSite(old *site.Site) {
 	var entries []urllist.Entry
-	hasClicks := p.Weighted()
+	hasClicks := p.HasClicks()
 	for page := range old.Pages() {
 		if entry := (urllist.Entry{URL: page.Address}); p.owns(page.Address.Origin()) && old.Owns(page) {
 			if !hasClicks {
-				entry.Weight = page.Weight
+				entry.Clicks = page.Clicks
 			}
 			entries = append(entries, entry)
 		}
@@ -105,10 +105,10 @@ func (p *Plan) AddSite(old *site.Site) {
 	p.Add(entries...)
 }
 
-// Weighted reports whether any old URL has clicks.
-func (p *Plan) Weighted() bool {
+// HasClicks reports whether any old URL has clicks.
+func (p *Plan) HasClicks() bool {
 	for _, entry := range p.URLs {
-		if entry.Weight > 0 {
+		if entry.Clicks > 0 {
 			return true
 		}
 	}
@@ -139,7 +139,7 @@ func (p *Plan) Requests() []urllist.Entry {
 			}
 			entry.URL = row.To // if that is in the map too, it is an old URL in its own right
 		}
-		entries = append(entries, urllist.Entry{URL: p.askable(entry.URL), Weight: entry.Weight})
+		entries = append(entries, urllist.Entry{URL: p.askable(entry.URL), Clicks: entry.Clicks})
 	}
 	asked.Add(entries...)
 	return asked.URLs

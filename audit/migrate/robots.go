@@ -76,7 +76,7 @@ func (j *judge) whichRobots() string {
 	switch {
 	case !j.Own.Outcome.Known() || compare.Files(j.New.Site.Catalogue, own, j.New.Site.Home.File).Outcome == compare.Equivalent:
 		return text
-	case compare.Closed(own.Select(j.engines[0].Crawler)):
+	case compare.BlocksAll(own.Select(j.engines[0].Crawler)):
 		return text + " The new site's own file blocks everything, and must be replaced at launch."
 	}
 	return text + " The new site does not serve that yet."

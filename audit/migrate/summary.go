@@ -31,7 +31,7 @@ func (r *Result) Summary() Summary {
 		Total: r.Total, Lost: r.Lost, Outcomes: map[Outcome]Amount{}, Crawlers: append([]CrawlerChange{}, r.Crawlers...),
 		Findings: audit.Summarise(r.Findings), Accepted: audit.Summarise(r.Accepted), Notes: r.Notes,
 	}
-	if r.Weighted {
+	if r.HasClicks {
 		summary.ClicksAtRisk = new(percent(r.Lost.Clicks, r.Total.Clicks, 4))
 	}
 	for _, outcome := range Outcomes() {

@@ -96,7 +96,7 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestCase32Directives(t *testing.T) {
+func TestDirectives(t *testing.T) {
 	for _, c := range []struct {
 		headers      []string
 		html         string

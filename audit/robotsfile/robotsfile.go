@@ -79,7 +79,7 @@ func Forbidden(robots store.Robots) bool {
 func Meaning(robots store.Robots) string {
 	switch robots.Outcome {
 	case store.RobotsSupplied:
-		return "The file that you supplied stands in for the live one."
+		return "The file that you supplied is used in place of the live one."
 	case store.RobotsUnreachable:
 		return "It could not be read: " + robots.Detail + ". When Google gets such an answer it stops crawling the " +
 			"site for 12 hours, then uses its last good copy for up to 30 days, or no rules if it has none."

@@ -26,12 +26,12 @@ type Options struct {
 // A loader holds what is needed only while a run is read.
 type loader struct {
 	*Site
-	db       *store.Store
-	options  Options
-	byName   map[weburl.Origin]*access.Origin
-	traits   map[traitsKey]*Traits
-	deadEnds map[Reference]int // places in DeadEnds
-	redo     bool              // a depth changed after the page's own links were counted
+	db        *store.Store
+	options   Options
+	byName    map[weburl.Origin]*access.Origin
+	traits    map[traitsKey]*Traits
+	blockedAt map[Reference]int // places in DeadEnds
+	redo      bool              // a depth changed after the page's own links were counted
 }
 
 // Load reads a run and judges its URLs.
@@ -39,7 +39,7 @@ func Load(ctx context.Context, db *store.Store, run store.Run, options Options) 
 	l := &loader{
 		Site: &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue},
 		db:   db, options: options,
-		byName: map[weburl.Origin]*access.Origin{}, traits: map[traitsKey]*Traits{}, deadEnds: map[Reference]int{},
+		byName: map[weburl.Origin]*access.Origin{}, traits: map[traitsKey]*Traits{}, blockedAt: map[Reference]int{},
 	}
 	l.indexAgents()
 	for _, read := range []func(context.Context) error{l.readOrigins, l.readURLs, l.readSeeds, l.readSitemaps, l.readResponses, l.readRest} {
@@ -123,8 +123,8 @@ func (l *loader) readSeeds(ctx context.Context) error {
 			u.FoundIn |= AsStart
 		} else {
 			u.FoundIn |= InList
-			u.Weight += seed.Weight
-			l.Weighted = l.Weighted || seed.Weight > 0
+			u.Clicks += seed.Clicks
+			l.HasClicks = l.HasClicks || seed.Clicks > 0
 		}
 	}
 	return nil

@@ -26,7 +26,7 @@ func (u *URL) LooksPrivate() bool { return IsUtilityPath(u.Address.Path()) }
 func (u *URL) IsPersonal() bool { return personalPath.MatchString(u.Address.Path()) }
 
 // IsWanted reports whether the site's owner has shown that they want a page found.
-func (u *URL) IsWanted() bool { return u.Weight > 0 || u.FoundIn.Has(InSitemap) }
+func (u *URL) IsWanted() bool { return u.Clicks > 0 || u.FoundIn.Has(InSitemap) }
 
 // IsUtilityPath is [URL.LooksPrivate] for the path of a rule.
 func IsUtilityPath(path string) bool { return utilityPath.MatchString(path) }

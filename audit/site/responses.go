@@ -60,7 +60,7 @@ func (l *loader) takeResponse(response *store.Response) {
 		}
 		l.shorten(reference)
 		if reference.As != AsLink && to.Ruling != from.Ruling {
-			l.noteDeadEnd(reference)
+			l.noteBlocked(reference)
 		}
 	}
 }
@@ -100,17 +100,17 @@ func (l *loader) shorten(reference Reference) {
 	}
 }
 
-func (l *loader) noteDeadEnd(reference Reference) {
+func (l *loader) noteBlocked(reference Reference) {
 	for _, engine := range l.Engines {
 		if reference.To.Ruling.Verdict(engine) != access.Blocked || reference.From.Ruling.Verdict(engine) != access.Allowed {
 			continue
 		}
 		key := Reference{To: reference.To, As: reference.As}
-		if at, noted := l.deadEnds[key]; !noted {
-			l.deadEnds[key] = len(l.DeadEnds)
-			l.DeadEnds = append(l.DeadEnds, reference)
-		} else if l.DeadEnds[at].From.Noindex(l.Engines) && !reference.From.Noindex(l.Engines) {
-			l.DeadEnds[at] = reference
+		if at, noted := l.blockedAt[key]; !noted {
+			l.blockedAt[key] = len(l.BlockedReferences)
+			l.BlockedReferences = append(l.BlockedReferences, reference)
+		} else if l.BlockedReferences[at].From.Noindex(l.Engines) && !reference.From.Noindex(l.Engines) {
+			l.BlockedReferences[at] = reference
 		}
 	}
 }

@@ -31,13 +31,13 @@ type Site struct {
 	Staged   []store.Staged
 	Files    []store.File
 
-	Start    *URL // nil when pages were not crawled
-	Weighted bool // a list gave clicks
+	Start     *URL // nil when pages were not crawled
+	HasClicks bool // a list gave clicks
 
-	// DeadEnds are the places where an open page refers to a URL that is closed
+	// BlockedReferences are the places where an open page refers to a URL that is closed
 	// to the same search engine: one for each URL and kind of reference, from a
 	// page without a noindex if there is one.
-	DeadEnds []Reference
+	BlockedReferences []Reference
 
 	urls []URL // by id
 }

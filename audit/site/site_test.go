@@ -56,7 +56,7 @@ func TestEachURLIsJudgedByItsOwnOrigin(t *testing.T) {
 	guarded := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "HTTP 403\ncf-mitigated: challenge\n\n"})
 	home := sitetest.Serve(t, sitetest.Pages{"/": `<img src=/a.png><img src=` + closed.URL + `/b.png><img src=` + guarded.URL + `/c.png>`})
 	verdicts := func(standIn []byte) (lines []string) {
-		s := sitetest.Audit(t, home.URL, func(_ *audit.Request, j *audit.Judging) { j.Robots = standIn }).Site
+		s := sitetest.Audit(t, home.URL, func(_ *audit.Request, j *audit.JudgeOptions) { j.Robots = standIn }).Site
 		for u := range s.URLs() {
 			lines = append(lines, fmt.Sprint(u.Address.Path(), " ", u.Ruling.Verdict(s.Engines[0])))
 		}

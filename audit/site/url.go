@@ -16,7 +16,7 @@ type URL struct {
 	Ruling  *access.Ruling
 	Answer  *Answer // nil when it was not fetched
 	FoundOn *URL    // the page nearest the start that refers to it
-	Weight  int64   // clicks or views from the user's list
+	Clicks  int64   // clicks or views from the user's list
 	Inlinks int32   // other pages that link to it or load it
 	Depth   int32   // steps from the start page, or Unreached
 	FoundIn Sources

@@ -21,13 +21,13 @@ func Serve(t testing.TB, site http.Handler) *Server {
 }
 
 // Audit collects and judges a site with the default settings, as changed by each of the options.
-func Audit(t testing.TB, address string, options ...func(*audit.Request, *audit.Judging)) *audit.Result {
+func Audit(t testing.TB, address string, options ...func(*audit.Request, *audit.JudgeOptions)) *audit.Result {
 	t.Helper()
 	return AuditIn(t, t.TempDir(), address, options...)
 }
 
 // AuditIn is [Audit] in a folder, which may hold earlier runs.
-func AuditIn(t testing.TB, folder, address string, options ...func(*audit.Request, *audit.Judging)) *audit.Result {
+func AuditIn(t testing.TB, folder, address string, options ...func(*audit.Request, *audit.JudgeOptions)) *audit.Result {
 	t.Helper()
 	must := func(err error) {
 		t.Helper()
@@ -35,10 +35,10 @@ func AuditIn(t testing.TB, folder, address string, options ...func(*audit.Reques
 			t.Fatal(err)
 		}
 	}
-	target, err := audit.ParseTarget(address, weburl.URL{})
+	target, err := audit.ParseSource(address, weburl.URL{})
 	must(err)
-	request := audit.Request{Target: target, Crawl: crawl.Options{Say: func(message string) { t.Log(message) }, Progress: func(crawl.Progress) {}}}
-	judging := audit.Judging{Catalogue: agents.Builtin()}
+	request := audit.Request{Source: target, Crawl: crawl.Options{Say: func(message string) { t.Log(message) }, Progress: func(crawl.Progress) {}}}
+	judging := audit.JudgeOptions{Catalogue: agents.Builtin()}
 	judging.Agents, err = judging.Catalogue.Choose(agents.Default)
 	must(err)
 	for _, option := range options {
@@ -48,7 +48,7 @@ func AuditIn(t testing.TB, folder, address string, options ...func(*audit.Reques
 	db, err := store.Open(t.Context(), filepath.Join(folder, store.FileName))
 	must(err)
 	defer func() { must(db.Close()) }()
-	visit, err := audit.Contact(t.Context(), request)
+	visit, err := audit.Connect(t.Context(), request)
 	must(err)
 	defer func() { must(visit.Close()) }()
 	run, err := visit.Collect(t.Context(), db)

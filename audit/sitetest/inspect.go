@@ -11,7 +11,7 @@ import (
 )
 
 // An Option changes a test's audit from the defaults.
-type Option = func(*audit.Request, *audit.Judging)
+type Option = func(*audit.Request, *audit.JudgeOptions)
 
 // Equal fails the test with the differences between two values.
 func Equal[T any](t testing.TB, got, want T) {

@@ -92,7 +92,7 @@ func caseOf(ruling *Ruling, agent access.Agent, target string) Case {
 	selection, rules := ruling.Origin.Selection(agent), ruling.Origin.Rules(agent)
 	c := Case{
 		Agents: []agents.Agent{agent.Agent}, Verdict: ruling.Verdict(agent), Basis: basisOf(selection, agent.Token), Rule: ruling.Rule(agent),
-		token: selection.Token, merged: len(selection.Groups) > 1, exempt: target == matcher.AlwaysOpen,
+		token: selection.Token, merged: len(selection.Groups) > 1, exempt: target == matcher.AlwaysAllowed,
 	}
 	for _, group := range selection.Groups {
 		i := slices.IndexFunc(group.Agents, func(line matcher.Line) bool { return matcher.Names(line.Value, selection.Token) })

@@ -53,28 +53,28 @@ func (t *Test) Tally() (tally access.Tally) {
 	return tally
 }
 
-// A Ban is an outcome that blocks, and how much it blocks.
-type Ban struct {
+// A Block is an outcome that blocks, and how much it blocks.
+type Block struct {
 	Outcome
 	File   *robotsfile.File
 	URLs   int
-	Weight int64
+	Clicks int64
 }
 
-// Bans returns what blocks the URLs: first that with the most clicks, then the most URLs.
-func (t *Test) Bans() []Ban {
-	var groups lists.Groups[string, Ban]
+// Blocks returns what blocks the URLs: first that with the most clicks, then the most URLs.
+func (t *Test) Blocks() []Block {
+	var groups lists.Groups[string, Block]
 	for _, ruling := range t.Rulings {
 		for _, outcome := range t.Outcomes(ruling.Ruling) {
 			if outcome.Verdict != access.Blocked {
 				break
 			}
-			ban := groups.At(fmt.Sprint(ruling.File.Name, outcome.Lines, outcome.Agents), Ban{Outcome: outcome, File: ruling.File})
+			ban := groups.At(fmt.Sprint(ruling.File.Name, outcome.Lines, outcome.Agents), Block{Outcome: outcome, File: ruling.File})
 			ban.URLs += ruling.URLs
-			ban.Weight += ruling.Weight
+			ban.Clicks += ruling.Clicks
 		}
 	}
 	bans := groups.Values
-	slices.SortStableFunc(bans, func(a, b Ban) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), b.URLs-a.URLs) })
+	slices.SortStableFunc(bans, func(a, b Block) int { return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), b.URLs-a.URLs) })
 	return bans
 }

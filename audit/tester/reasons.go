@@ -37,7 +37,7 @@ func (c Case) WhyRule() string {
 	case c.Rule == nil:
 		return "No rule matches, which allows the URL."
 	case c.Rule.Pattern == "":
-		return fmt.Sprintf(`"%s" (%s) is empty, so it closes nothing.`, c.Rule, words.Lines(c.Lines))
+		return fmt.Sprintf(`"%s" (%s) is empty, so it blocks nothing.`, c.Rule, words.Lines(c.Lines))
 	}
 	return fmt.Sprintf(`"%s" (%s) is the longest rule that matches.`, c.Rule, words.Lines(c.Lines))
 }

@@ -35,7 +35,7 @@ type Ruling struct {
 	*access.Ruling
 	File   *robotsfile.File
 	URLs   int
-	Weight int64
+	Clicks int64
 }
 
 // Against judges every URL by one file, whatever its origin.
@@ -81,7 +81,7 @@ func judge(files []robotsfile.File, crawlers []agents.Agent, list urllist.List, 
 			t.Rulings = append(t.Rulings, ruling)
 		}
 		ruling.URLs++
-		ruling.Weight += entry.Weight
+		ruling.Clicks += entry.Clicks
 		t.byEntry[i] = ruling
 	}
 	return t

@@ -35,7 +35,7 @@ func TestParseURL(t *testing.T) {
 		"ftp://example.com/":      "",
 		"":                        "",
 	} {
-		if got, err := weburl.ParseTypedOn(weburl.Nowhere.Root(), typed); got.Shown() != want || (err != nil) != (want == "") {
+		if got, err := weburl.ParseTypedOn(weburl.NoOrigin.Root(), typed); got.Shown() != want || (err != nil) != (want == "") {
 			t.Errorf("%q gives %q, %v; want %q", typed, got.Shown(), err, want)
 		}
 	}
@@ -86,7 +86,7 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 			text += pick("User-agent: "+pick(tokens...), pick("Allow: ", "Disallow: ")+pick("", "/", "/a", "/A", "/*b", "/a$", "/ab")) + "\n"
 		}
 		file, target := robotsfile.Given("robots.txt", []byte(text)), pick("/", "/a", "/ab", "/robots.txt")
-		test := tester.Against(file, crawlers, urllist.Of(weburl.Nowhere.At(target)))
+		test := tester.Against(file, crawlers, urllist.Of(weburl.NoOrigin.At(target)))
 		var told []string
 		check := func(token string, verdict access.Verdict, lines []int) {
 			agent, _ := agents.Builtin().Lookup(token)

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"robotaudit/audit/table"
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/weburl"
 )
 
@@ -14,22 +14,22 @@ const noColumn = -1
 
 // A layout says where in a file the URLs and weights are.
 type layout struct {
-	sheet       table.Sheet
-	headings    table.Row   // the zero Row if there are none
-	sample      []table.Row // the first rows that have a URL
+	sheet       sheet.Sheet
+	headings    sheet.Row   // the zero Row if there are none
+	sample      []sheet.Row // the first rows that have a URL
 	url, weight int
 	unread      []string // other columns and sheets that hold URLs
 }
 
 // findLayout chooses the sheet whose first rows have the most URLs.
-func findLayout(sheets []table.Sheet, options Options) (layout, error) {
+func findLayout(sheets []sheet.Sheet, options Options) (layout, error) {
 	var found []layout
-	for _, sheet := range sheets {
-		head, err := sheet.Head()
+	for _, tab := range sheets {
+		head, err := tab.Head()
 		if err != nil {
 			return layout{}, err
 		}
-		if l := layOut(sheet, head, options); len(l.sample) > 0 {
+		if l := layOut(tab, head, options); len(l.sample) > 0 {
 			found = append(found, l)
 		}
 	}
@@ -49,8 +49,8 @@ func findLayout(sheets []table.Sheet, options Options) (layout, error) {
 	return best, err
 }
 
-func layOut(sheet table.Sheet, head []table.Row, options Options) layout {
-	l := layout{sheet: sheet, url: noColumn}
+func layOut(tab sheet.Sheet, head []sheet.Row, options Options) layout {
+	l := layout{sheet: tab, url: noColumn}
 	columns := urlColumns(head, options.Base)
 	if options.URLColumn != "" {
 		l.url, columns = namedColumn(head, options.URLColumn), nil
@@ -62,7 +62,7 @@ func layOut(sheet table.Sheet, head []table.Row, options Options) layout {
 			continue
 		}
 		if l.sample == nil {
-			l.headings = table.Headings(head[:i], l.url)
+			l.headings = sheet.Headings(head[:i], l.url)
 		}
 		l.sample = append(l.sample, row)
 	}
@@ -74,7 +74,7 @@ func layOut(sheet table.Sheet, head []table.Row, options Options) layout {
 
 // urlColumns returns the columns that could be the list, from the left. Counting
 // distinct values rules out one that only repeats the site's name.
-func urlColumns(head []table.Row, base weburl.URL) []int {
+func urlColumns(head []sheet.Row, base weburl.URL) []int {
 	type value struct {
 		column int
 		text   string
@@ -100,7 +100,7 @@ func urlColumns(head []table.Row, base weburl.URL) []int {
 }
 
 // namedColumn finds a column by its number or by a heading in one of rows.
-func namedColumn(rows []table.Row, name string) int {
+func namedColumn(rows []sheet.Row, name string) int {
 	name = strings.TrimSpace(name)
 	if number, err := strconv.Atoi(name); err == nil && number > 0 {
 		return number - 1
@@ -123,20 +123,20 @@ func (l layout) name(column int) string {
 
 // isHeading reports whether a row is the headings or a title above them. In a
 // plain list, a title cannot be told from a mistyped entry, so it is not one.
-func (l layout) isHeading(row table.Row) bool {
+func (l layout) isHeading(row sheet.Row) bool {
 	return row.Number == l.headings.Number || row.Number < l.headings.Number && l.headings.Filled() > 1
 }
 
 // overflows reports whether a separator inside a cell may have shifted a row.
-func (l layout) overflows(row table.Row) bool {
+func (l layout) overflows(row sheet.Row) bool {
 	width := len(l.headings.Cells)
 	return l.sheet.Separator != 0 && l.sheet.Separator != '\t' && width > 1 &&
-		len(row.Cells) > width && table.Row{Cells: row.Cells[width:]}.Filled() > 0
+		len(row.Cells) > width && sheet.Row{Cells: row.Cells[width:]}.Filled() > 0
 }
 
-func (l layout) account() Account {
-	account := Account{Sheet: l.sheet.Name, Unread: l.unread}
-	if l.headings.Number > 0 || slices.ContainsFunc(l.sample, func(row table.Row) bool { return row.Filled() > 1 }) {
+func (l layout) account() ImportSummary {
+	account := ImportSummary{Sheet: l.sheet.Name, Unread: l.unread}
+	if l.headings.Number > 0 || slices.ContainsFunc(l.sample, func(row sheet.Row) bool { return row.Filled() > 1 }) {
 		account.URLColumn = l.name(l.url)
 	}
 	if l.weight != noColumn {

@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"strings"
 
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/sitemap"
-	"robotaudit/audit/table"
 	"robotaudit/audit/weburl"
 )
 
@@ -35,20 +35,20 @@ type Options struct {
 
 // A List holds each URL once, in the order first met.
 type List struct {
-	Entries  []Entry
-	Weighted bool
-	Account  Account
+	Entries   []Entry
+	HasClicks bool
+	Import    ImportSummary
 }
 
 // An Entry is a URL and the sum of its rows' weights: 0 in a list with none.
 type Entry struct {
 	URL    weburl.URL
-	Weight int64
+	Clicks int64
 }
 
 // Of returns a list of URLs that were given one by one.
 func Of(urls ...weburl.URL) List {
-	b := newBuilder(Account{})
+	b := newBuilder(ImportSummary{})
 	for _, u := range urls {
 		b.add(u, 0)
 	}
@@ -73,7 +73,7 @@ func Read(data []byte, options Options) (List, error) {
 	if isXMLSitemap(data) {
 		return readSitemap(data, options.Base)
 	}
-	sheets, err := table.Read(data)
+	sheets, err := sheet.Read(data)
 	if err != nil {
 		return List{}, err
 	}
@@ -98,7 +98,7 @@ func readSitemap(data []byte, base weburl.URL) (List, error) {
 	case len(file.Sitemaps) > 0:
 		return List{}, fmt.Errorf("%w: give one of the files that it lists, such as %s", ErrIndex, file.Sitemaps[0])
 	}
-	b := newBuilder(Account{Sitemap: true, Rows: len(file.Pages), Notes: file.Warnings})
+	b := newBuilder(ImportSummary{Sitemap: true, Rows: len(file.Pages), Notes: file.Warnings})
 	for _, u := range file.Pages {
 		b.add(u, 0)
 	}
@@ -125,8 +125,8 @@ type rowReader struct {
 	weights weightReader
 }
 
-func (r *rowReader) readRow(row table.Row) error {
-	cell, account := row.Cell(r.url), &r.list.Account
+func (r *rowReader) readRow(row sheet.Row) error {
+	cell, account := row.Cell(r.url), &r.list.Import
 	u, err := ParseAddress(cell, r.base)
 	if errors.Is(err, weburl.ErrNeedsBase) {
 		return fmt.Errorf("%.100q is %w", cell, err)
@@ -162,18 +162,18 @@ type builder struct {
 	indexOf map[weburl.URL]int
 }
 
-func newBuilder(account Account) *builder {
-	return &builder{list: List{Weighted: account.WeightColumn != "", Account: account}, indexOf: map[weburl.URL]int{}}
+func newBuilder(account ImportSummary) *builder {
+	return &builder{list: List{HasClicks: account.WeightColumn != "", Import: account}, indexOf: map[weburl.URL]int{}}
 }
 
 func (b *builder) add(u weburl.URL, weight int64) {
 	if i, met := b.indexOf[u]; met {
-		b.list.Entries[i].Weight += weight
-		b.list.Account.Merged++
+		b.list.Entries[i].Clicks += weight
+		b.list.Import.Merged++
 		return
 	}
 	b.indexOf[u] = len(b.list.Entries)
-	b.list.Entries = append(b.list.Entries, Entry{URL: u, Weight: weight})
+	b.list.Entries = append(b.list.Entries, Entry{URL: u, Clicks: weight})
 }
 
 func (b *builder) finish() (List, error) {

@@ -13,8 +13,8 @@ import (
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/sitemap"
-	"robotaudit/audit/table"
 	"robotaudit/audit/weburl"
 )
 
@@ -27,8 +27,8 @@ func show(list List) string {
 	var texts []string
 	for _, entry := range list.Entries {
 		text := strings.TrimPrefix(entry.URL.String(), site)
-		if list.Weighted || entry.Weight != 0 {
-			text += fmt.Sprint(":", entry.Weight)
+		if list.HasClicks || entry.Clicks != 0 {
+			text += fmt.Sprint(":", entry.Clicks)
 		}
 		texts = append(texts, text)
 	}
@@ -53,15 +53,15 @@ func save(t *testing.T, book *excelize.File) []byte {
 // empty first sheet.
 func asWorkbook(t *testing.T, data []byte) []byte {
 	t.Helper()
-	sheets, err := table.Read(data)
+	sheets, err := sheet.Read(data)
 	book := excelize.NewFile()
 	grouped, styleErr := book.NewStyle(&excelize.Style{NumFmt: 3}) // #,##0
 	must(t, err, styleErr)
-	for _, sheet := range sheets {
-		name := "Saved" + strings.TrimSuffix(sheet.Name, ".csv")
+	for _, tab := range sheets {
+		name := "Saved" + strings.TrimSuffix(tab.Name, ".csv")
 		_, err := book.NewSheet(name)
 		must(t, err, book.SetColStyle(name, "B", grouped))
-		for row, err := range sheet.Rows() {
+		for row, err := range tab.Rows() {
 			for i, text := range row.Cells {
 				cell := fmt.Sprintf("%c%d", 'A'+i, row.Number)
 				if n, given, err := new(weightReader).read(text); given && err == nil {
@@ -224,11 +224,11 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		list, err := Read(data, onSite)
-		accounted := len(list.Entries) + list.Account.Merged
-		for _, skip := range list.Account.Skipped {
+		accounted := len(list.Entries) + list.Import.Merged
+		for _, skip := range list.Import.Skipped {
 			accounted += skip.Count
 		}
-		if accounted != list.Account.Rows || (err == nil) != (len(list.Entries) > 0) {
+		if accounted != list.Import.Rows || (err == nil) != (len(list.Entries) > 0) {
 			t.Fatalf("%+v, %v: not every row is accounted for", list, err)
 		}
 	})

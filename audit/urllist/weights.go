@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"robotaudit/audit/table"
+	"robotaudit/audit/sheet"
 )
 
 // Headings that say what a column of numbers is. They only settle a choice: a
@@ -32,7 +32,7 @@ func (l layout) weightColumn(name string) (int, error) {
 		return noColumn, nil
 	}
 	if name != "" {
-		if column := namedColumn([]table.Row{l.headings}, name); column != noColumn && column < width {
+		if column := namedColumn([]sheet.Row{l.headings}, name); column != noColumn && column < width {
 			return column, nil
 		}
 		return noColumn, fmt.Errorf("%w: %q; the headings are %.40q", ErrColumn, name, l.headings.Cells)
@@ -46,7 +46,7 @@ func (l layout) weightColumn(name string) (int, error) {
 		}
 	}
 	for column := l.url + 1; column < width; column++ {
-		if l.some(column, table.IsNumber) {
+		if l.some(column, sheet.IsNumber) {
 			if l.isWeight(column) {
 				return column, nil
 			}
@@ -75,7 +75,7 @@ func (l layout) isWeight(column int) bool {
 
 // some reports whether a cell of the column's sample passes a test.
 func (l layout) some(column int, test func(string) bool) bool {
-	return slices.ContainsFunc(l.sample, func(row table.Row) bool { return test(row.Cell(column)) })
+	return slices.ContainsFunc(l.sample, func(row sheet.Row) bool { return test(row.Cell(column)) })
 }
 
 func startsWithDigit(cell string) bool { return cell != "" && cell[0] >= '0' && cell[0] <= '9' }

@@ -22,8 +22,8 @@ type Edit struct {
 	Only     []agents.Agent // none when every crawler was compared
 	compare.Result
 
-	Impact   *Impact
-	Weighted bool // the real URLs came with clicks
+	Impact    *Impact
+	HasClicks bool // the real URLs came with clicks
 }
 
 // Compare compares two files for the given crawlers, or for all if none is given.
@@ -39,14 +39,14 @@ func Compare(known agents.Catalogue, before, after robotsfile.File, only []agent
 
 // Count judges real URLs under both files.
 func (e *Edit) Count(list urllist.List) {
-	e.count(slices.Values(list.Entries), list.Weighted, e.affected())
+	e.count(slices.Values(list.Entries), list.HasClicks, e.affected())
 }
 
 // CountIn judges a site's URLs under both files, for the crawlers that its report shows.
-func (e *Edit) CountIn(s *site.Site) { e.count(Of(s), s.Weighted, access.Crawlers(s.Reported())) }
+func (e *Edit) CountIn(s *site.Site) { e.count(Of(s), s.HasClicks, access.Crawlers(s.Reported())) }
 
 func (e *Edit) count(urls iter.Seq[Entry], weighted bool, crawlers []matcher.Crawler) {
-	e.Impact, e.Weighted = new(Replay(e.Old.File, e.New.File, crawlers, urls)), weighted
+	e.Impact, e.HasClicks = new(Replay(e.Old.File, e.New.File, crawlers, urls)), weighted
 	if len(e.Impact.Shifts) > 0 { // a real URL settles what the search could not
 		e.Outcome = compare.Different
 	}

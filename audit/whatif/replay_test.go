@@ -35,10 +35,10 @@ func TestReplayAgreesWithJudgingEachURL(t *testing.T) {
 		before, after := file(), file()
 		var urls []whatif.Entry
 		for range 30 {
-			urls = append(urls, whatif.Entry{URL: weburl.Origin("https://example.com").At(path("xy")), Weight: random.Int64N(100)})
+			urls = append(urls, whatif.Entry{URL: weburl.Origin("https://example.com").At(path("xy")), Clicks: random.Int64N(100)})
 		}
 		impact := whatif.Replay(before, after, crawlers, slices.Values(urls))
-		for allowed, got := range map[bool]whatif.Count{true: impact.Opened, false: impact.Blocked} {
+		for allowed, got := range map[bool]whatif.Count{true: impact.Allowed, false: impact.Blocked} {
 			var weights []int64
 			var sum int64
 			for _, entry := range urls {
@@ -46,10 +46,10 @@ func TestReplayAgreesWithJudgingEachURL(t *testing.T) {
 					allows := func(f *matcher.File) bool { return f.Select(c).Compile().Decide(entry.URL.Target()).Allowed() }
 					return allows(before) != allowed && allows(after) == allowed
 				}) {
-					weights, sum = append(weights, entry.Weight), sum+entry.Weight
+					weights, sum = append(weights, entry.Clicks), sum+entry.Clicks
 				}
 			}
-			if got.URLs != len(weights) || got.Weight != sum || got.URLs > 0 && got.Examples[0].Weight != slices.Max(weights) {
+			if got.URLs != len(weights) || got.Clicks != sum || got.URLs > 0 && got.Examples[0].Clicks != slices.Max(weights) {
 				t.Fatalf("got %+v, want URLs with the clicks %v", got, weights)
 			}
 		}

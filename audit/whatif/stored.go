@@ -27,8 +27,8 @@ func Stored(ctx context.Context, db *store.Store, run store.Run) (list urllist.L
 		if err != nil {
 			return list, err
 		}
-		byID[seed.URL].Weight += seed.Weight
-		list.Weighted = list.Weighted || seed.Weight > 0
+		byID[seed.URL].Clicks += seed.Clicks
+		list.HasClicks = list.HasClicks || seed.Clicks > 0
 	}
 	for stored, err := range db.URLs(ctx, run.ID) {
 		if err != nil {

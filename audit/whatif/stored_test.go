@@ -31,11 +31,11 @@ func TestStoredGivesTheRowsOfTheAudit(t *testing.T) {
 		"/orphan":      `<link rel="canonical" href="/canonical"><link rel="alternate" hreflang="de" href="` + other + `/de">`,
 	})
 	home := weburl.Origin(server.URL)
-	target, err := audit.ParseTarget(server.URL, weburl.URL{})
+	target, err := audit.ParseSource(server.URL, weburl.URL{})
 	must(err)
-	visit, err := audit.Contact(t.Context(), audit.Request{Target: target, Crawl: crawl.Options{
+	visit, err := audit.Connect(t.Context(), audit.Request{Source: target, Crawl: crawl.Options{
 		Say: func(string) {}, Progress: func(crawl.Progress) {},
-		List: []whatif.Entry{{URL: home.Root(), Weight: 7}, {URL: home.At("/listed"), Weight: 2}},
+		List: []whatif.Entry{{URL: home.Root(), Clicks: 7}, {URL: home.At("/listed"), Clicks: 2}},
 	}})
 	must(err)
 	defer visit.Close()
@@ -49,7 +49,7 @@ func TestStoredGivesTheRowsOfTheAudit(t *testing.T) {
 	must(err)
 	got, err := whatif.Stored(t.Context(), db, run)
 	must(err)
-	if want := slices.Collect(whatif.Of(loaded)); !slices.Equal(got.Entries, want) || len(want) != 8 || !got.Weighted {
+	if want := slices.Collect(whatif.Of(loaded)); !slices.Equal(got.Entries, want) || len(want) != 8 || !got.HasClicks {
 		t.Errorf("got %v, want the 8 of %v", got.Entries, want)
 	}
 }

@@ -22,18 +22,18 @@ type Entry = urllist.Entry
 // A Count is some URLs, with those that have the most clicks as examples.
 type Count struct {
 	URLs     int
-	Weight   int64
+	Clicks   int64
 	Examples []Entry
 }
 
 func (c *Count) add(entry Entry) {
 	c.URLs++
-	c.Weight += entry.Weight
-	if len(c.Examples) == maxExamples && entry.Weight <= c.Examples[maxExamples-1].Weight {
+	c.Clicks += entry.Clicks
+	if len(c.Examples) == maxExamples && entry.Clicks <= c.Examples[maxExamples-1].Clicks {
 		return
 	}
 	at := len(c.Examples)
-	for at > 0 && c.Examples[at-1].Weight < entry.Weight {
+	for at > 0 && c.Examples[at-1].Clicks < entry.Clicks {
 		at--
 	}
 	c.Examples = slices.Insert(c.Examples, at, entry)
@@ -49,9 +49,9 @@ type Shift struct {
 
 // An Impact is what an edit does to a set of URLs.
 type Impact struct {
-	Judged          int
-	Blocked, Opened Count   // newly, for at least one crawler
-	Shifts          []Shift // those that block first, then the largest
+	Judged           int
+	Blocked, Allowed Count   // newly, for at least one crawler
+	Shifts           []Shift // those that block first, then the largest
 }
 
 // Of yields the URLs of a site that the file of its home governs. That is the
@@ -62,7 +62,7 @@ func Of(s *site.Site) iter.Seq[Entry] {
 			return r.Origin == s.Home || r.Origin.Own && servesSame(r.Origin.Robots, s.Home.Robots)
 		})
 		for u := range s.URLs() {
-			if governed(u.Ruling) && !yield(Entry{URL: u.Address, Weight: u.Weight}) {
+			if governed(u.Ruling) && !yield(Entry{URL: u.Address, Clicks: u.Clicks}) {
 				return
 			}
 		}
@@ -71,7 +71,7 @@ func Of(s *site.Site) iter.Seq[Entry] {
 
 // Replay judges each URL under both files.
 func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.Seq[Entry]) Impact {
-	r := replay{crawlers: crawlers, before: before.Panel(crawlers), after: after.Panel(crawlers), shifts: map[shiftKey]*Shift{}}
+	r := replay{crawlers: crawlers, before: before.AgentRules(crawlers), after: after.AgentRules(crawlers), shifts: map[shiftKey]*Shift{}}
 	var impact Impact
 	known := map[string][]*Shift{} // by the deciding lines of every seat
 	var key []byte
@@ -82,7 +82,7 @@ func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.S
 		key = matcher.AppendKey(key[:0], verdicts)
 		shifts, seen := known[string(key)]
 		if !seen {
-			shifts = r.shiftsOf(verdicts[:len(r.before.Seats)], verdicts[len(r.before.Seats):])
+			shifts = r.shiftsOf(verdicts[:len(r.before.RuleSets)], verdicts[len(r.before.RuleSets):])
 			known[string(key)] = shifts
 		}
 		impact.add(entry, shifts)
@@ -92,7 +92,7 @@ func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.S
 		impact.Shifts = append(impact.Shifts, *shift)
 	}
 	slices.SortStableFunc(impact.Shifts, func(a, b Shift) int {
-		return cmp.Or(cmp.Compare(access.VerdictOf(b.New), access.VerdictOf(a.New)), cmp.Compare(b.Weight, a.Weight), b.URLs-a.URLs)
+		return cmp.Or(cmp.Compare(access.VerdictOf(b.New), access.VerdictOf(a.New)), cmp.Compare(b.Clicks, a.Clicks), b.URLs-a.URLs)
 	})
 	return impact
 }
@@ -107,13 +107,13 @@ func (i *Impact) add(entry Entry, shifts []*Shift) {
 		i.Blocked.add(entry)
 	}
 	if opened {
-		i.Opened.add(entry)
+		i.Allowed.add(entry)
 	}
 }
 
 type replay struct {
 	crawlers      []matcher.Crawler
-	before, after *matcher.Panel
+	before, after *matcher.AgentRules
 	shifts        map[shiftKey]*Shift
 	ordered       []*Shift
 }
@@ -127,7 +127,7 @@ type shiftKey struct {
 func (r *replay) shiftsOf(before, after []matcher.Match) []*Shift {
 	var changes []Shift
 	for i, crawler := range r.crawlers {
-		was, is := before[r.before.SeatOf[i]], after[r.after.SeatOf[i]]
+		was, is := before[r.before.RuleSetOf[i]], after[r.after.RuleSetOf[i]]
 		if was.Allowed() == is.Allowed() {
 			continue
 		}

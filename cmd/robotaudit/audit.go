@@ -74,7 +74,7 @@ func (a *auditing) one(ctx context.Context, c *console, address string) (err err
 	if err := a.flags.read(&site); err != nil {
 		return err
 	}
-	target, err := audit.ParseTarget(site.Address, site.BaseURL)
+	target, err := audit.ParseSource(site.Address, site.BaseURL)
 	if err != nil {
 		return audit.BadInput(err)
 	}

@@ -37,7 +37,7 @@ func (c *console) newBoard(sites int) *board {
 
 func (b *board) say(message string) { fmt.Fprintln(b.messages, "robotaudit:", words.Plain(message)) }
 
-func (b *board) watch(name string) (job.Console, func(audit.Brief)) {
+func (b *board) watch(name string) (job.Console, func(audit.SiteRow)) {
 	state := func(s decor.Statistics) string {
 		if s.Total == 0 {
 			return "waiting for an answer"
@@ -54,7 +54,7 @@ func (b *board) watch(name string) (job.Console, func(audit.Brief)) {
 			bar.SetCurrent(int64(p.Fetched))
 		},
 	}
-	return console, func(brief audit.Brief) {
+	return console, func(brief audit.SiteRow) {
 		b.say(fmt.Sprintf("%d of %d done: %s, %s", b.ended.Add(1), b.sites, name, brief.Status.Label()))
 		bar.Abort(true)
 	}

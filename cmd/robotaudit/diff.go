@@ -95,7 +95,7 @@ func (f *diffFlags) realURLs(ctx context.Context, c *console) (list urllist.List
 	case f.audited != "":
 		return storedURLs(ctx, c, f.audited)
 	}
-	list, err = f.site.List.Read(c.stdin, cmp.Or(f.site.BaseURL, weburl.Nowhere.Root()), c.say)
+	list, err = f.site.List.Read(c.stdin, cmp.Or(f.site.BaseURL, weburl.NoOrigin.Root()), c.say)
 	c.sayIfMixed(list)
 	return list, err
 }

@@ -11,7 +11,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/fleet"
-	"robotaudit/cmd/internal/fleet/shelf"
+	"robotaudit/cmd/internal/fleet/storage"
 	"robotaudit/matcher/words"
 )
 
@@ -24,10 +24,10 @@ The queue is in PostgreSQL, and the sites' folders are in a bucket or a mounted
 directory. The environment says where:
 
   ` + fleet.DatabaseVariable + `    postgres://user:password@host/database
-  ` + shelf.StoreVariable + `       a directory, or https://s3.example.com/bucket
-  ` + shelf.KeyVariable + `      for a bucket: the access key,
-  ` + shelf.SecretVariable + `   the secret key,
-  ` + shelf.RegionVariable + `   and the region, if the server needs it`,
+  ` + storage.StoreVariable + `       a directory, or https://s3.example.com/bucket
+  ` + storage.KeyVariable + `      for a bucket: the access key,
+  ` + storage.SecretVariable + `   the secret key,
+  ` + storage.RegionVariable + `   and the region, if the server needs it`,
 		Example: `  robotaudit fleet worker
   robotaudit fleet submit --config clients.yaml
   robotaudit fleet collect --config clients.yaml --wait`,
@@ -133,7 +133,7 @@ another worker to go on with.`,
 			}
 			return withFleet(command.Context(), func(queue *fleet.Fleet) (err error) {
 				worker.Fleet = queue
-				if worker.Shelf, err = shelf.Open(command.Context(), os.Getenv); err != nil {
+				if worker.Storage, err = storage.Open(command.Context(), os.Getenv); err != nil {
 					return err
 				}
 				return worker.Run(command.Context())

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"robotaudit/cmd/internal/fleet"
-	"robotaudit/cmd/internal/fleet/shelf"
+	"robotaudit/cmd/internal/fleet/storage"
 	"robotaudit/matcher/words"
 	"robotaudit/report"
 	"robotaudit/report/tabular"
@@ -160,6 +160,6 @@ func (c *console) describeCollection(ctx context.Context, collection *fleet.Coll
 	sites.Entries, sites.Notes = named, nil
 	sites.Place(cmp.Or(out, sites.Out), brand)
 	collection.Portfolio = sites
-	collection.Shelf, err = shelf.Open(ctx, os.Getenv)
+	collection.Storage, err = storage.Open(ctx, os.Getenv)
 	return err
 }

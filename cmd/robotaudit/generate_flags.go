@@ -13,10 +13,10 @@ import (
 // The flags that fill in a [generate.Plan].
 
 func ruleFlags(flags *pflag.FlagSet, plan *generate.Plan) {
-	flags.BoolVar(&plan.Closed, "closed", false, "close the whole site, as for staging")
-	flags.StringArrayVar(&plan.Disallow, "disallow", nil, "close a `PATH` to every crawler")
-	flags.StringArrayVar(&plan.Allow, "allow", nil, "keep a `PATH` open inside a closed one")
-	flags.StringArrayVar(&plan.Block, "block", nil, "shut these `AGENTS` out of the whole site")
+	flags.BoolVar(&plan.Closed, "closed", false, "block the whole site, as for staging")
+	flags.StringArrayVar(&plan.Disallow, "disallow", nil, "block a `PATH` for every crawler")
+	flags.StringArrayVar(&plan.Allow, "allow", nil, "allow a `PATH` inside a blocked one")
+	flags.StringArrayVar(&plan.Block, "block", nil, "block the whole site for these `AGENTS`")
 	flags.StringArrayVar(&plan.Sitemaps, "sitemap", nil, "a sitemap's full `URL`")
 	flags.Func("crawl-delay", "ask crawlers to wait this many `SECONDS` between requests", func(value string) (err error) {
 		plan.CrawlDelay, err = settings.Delay(value)
@@ -35,11 +35,11 @@ func groupFlags(flags *pflag.FlagSet, plan *generate.Plan) {
 			return set(&plan.Groups[len(plan.Groups)-1], value)
 		})
 	}
-	add("disallow-for", "close a path to some crawlers, as `AGENTS=PATH`", func(group *generate.Group, path string) error {
+	add("disallow-for", "block a path for some crawlers, as `AGENTS=PATH`", func(group *generate.Group, path string) error {
 		group.Disallow = []string{path}
 		return nil
 	})
-	add("allow-for", "keep a path open to some crawlers, as `AGENTS=PATH`", func(group *generate.Group, path string) error {
+	add("allow-for", "allow a path for some crawlers, as `AGENTS=PATH`", func(group *generate.Group, path string) error {
 		group.Allow = []string{path}
 		return nil
 	})
@@ -78,8 +78,8 @@ func (p *policyFlags) add(flags *pflag.FlagSet) {
 			return nil
 		}
 	}
-	flags.Func("ensure-allowed", "open all of `[AGENTS=]PATH`, even where longer rules close parts", state(true))
-	flags.Func("ensure-blocked", "close all of `[AGENTS=]PATH`, even where longer rules open parts", state(false))
+	flags.Func("ensure-allowed", "allow all of `[AGENTS=]PATH`, even where longer rules block parts", state(true))
+	flags.Func("ensure-blocked", "block all of `[AGENTS=]PATH`, even where longer rules allow parts", state(false))
 	flags.BoolVar(&p.manner.KeepExceptions, "keep-exceptions", false, "with --ensure-*, spare those longer rules")
 	flags.BoolVar(&p.manner.WholeGroup, "whole-group", false, "with --ensure-*, edit the group that the crawlers read, for all its readers")
 	flags.BoolVar(&p.manner.Overrules, "overrule", false, "with --ensure-*, win over every flag that disagrees; the last one wins")
@@ -95,7 +95,7 @@ func (p *policyFlags) finish() []generate.Statement {
 }
 
 func signalFlags(flags *pflag.FlagSet, signals *generate.Signals) {
-	flags.Func("signal", "state wishes about AI use, as a `LIST` such as search=yes,ai-input=yes,ai-train=no", func(list string) error {
+	flags.Func("signal", "state preferences about AI use, as a `LIST` such as search=yes,ai-input=yes,ai-train=no", func(list string) error {
 		uses := map[string]*generate.Wish{"search": &signals.Search, "ai-input": &signals.AIInput, "ai-train": &signals.Training}
 		for pair := range strings.SplitSeq(strings.ToLower(list), ",") {
 			use, wish := cutName(pair)

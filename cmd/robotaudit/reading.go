@@ -14,7 +14,7 @@ import (
 
 // sayIfMixed points out that a file is about to judge URLs that it cannot all govern.
 func (c *console) sayIfMixed(list urllist.List) {
-	origins := slices.DeleteFunc(list.Origins(), func(origin weburl.Origin) bool { return origin == weburl.Nowhere })
+	origins := slices.DeleteFunc(list.Origins(), func(origin weburl.Origin) bool { return origin == weburl.NoOrigin })
 	if len(origins) > 1 {
 		c.say(fmt.Sprintf("judging every URL by the same rules, although %s and %s each have a robots.txt of their own", origins[0], origins[1]))
 	}

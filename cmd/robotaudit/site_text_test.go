@@ -43,7 +43,7 @@ func csvColumns(t *testing.T, text string, names ...string) (picked []string) {
 	return picked
 }
 
-func TestCase31ReportsAgreeWithTheCrawler(t *testing.T) {
+func TestReportsAgreeWithTheCrawler(t *testing.T) {
 	origin, _, read := reportsOn(t, sitetest.Pages{
 		"/robots.txt": "User-agent: otherbot\nDisallow: /\n\nUser-agent: *\nDisallow: /cart\n", "/": sitetest.Links("/about", "/cart"), "/about": "", "/cart": "",
 	})
@@ -55,7 +55,7 @@ func TestCase31ReportsAgreeWithTheCrawler(t *testing.T) {
 	}
 }
 
-func TestCase32NoindexInReports(t *testing.T) {
+func TestNoindexInReports(t *testing.T) {
 	_, _, read := reportsOn(t, sitetest.Pages{
 		"/robots.txt": "User-agent: *\nDisallow: /closed\n", "/": sitetest.Links("/a", "/b", "/c", "/closed"),
 		"/a": "HTTP 200\nX-Robots-Tag: nofollow\nX-Robots-Tag: examplebot: noindex", "/b": `<META NAME="ROBOTS" CONTENT="NONE">`,
@@ -65,7 +65,7 @@ func TestCase32NoindexInReports(t *testing.T) {
 		[]string{"false|", "true|nofollow, examplebot: noindex", "true|none", "false|", "|"})
 }
 
-func TestCase33SiteTextStaysText(t *testing.T) {
+func TestSiteTextStaysText(t *testing.T) {
 	const text = "The \"new\"\n&lt;table&gt; guide"
 	origin, printed, read := reportsOn(t, sitetest.Pages{
 		"/robots.txt": "User-agent: *\nDisallow: /<id>/\nDisallow: \x1b[2J\n",

@@ -104,7 +104,7 @@ func (f *testFlags) against(ctx context.Context, c *console, crawlers []agents.A
 	if err != nil {
 		return nil, err
 	}
-	list, err := f.urls(c, arguments, weburl.Nowhere.Root())
+	list, err := f.urls(c, arguments, weburl.NoOrigin.Root())
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func Has(agents []Agent, token string) bool {
 	return slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Token, token) })
 }
 
-// Crawlers returns the agents in the form that a [matcher.Panel] takes.
+// Crawlers returns the agents in the form that a [matcher.AgentRules] takes.
 func Crawlers(agents []Agent) []matcher.Crawler {
 	crawlers := make([]matcher.Crawler, len(agents))
 	for i, agent := range agents {

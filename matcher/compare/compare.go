@@ -81,17 +81,17 @@ func For(before, after *matcher.File, crawlers []matcher.Crawler) Result {
 }
 
 // Expected holds the patterns of the URLs that an edit was meant to change.
-type Expected struct{ Opened, Closed []matcher.Pattern }
+type Expected struct{ Opened, Blocked []matcher.Pattern }
 
 func (e Expected) excuses(d Difference) bool {
 	if d.New.Allowed() {
 		return matcher.MatchesAny(e.Opened, d.Example)
 	}
-	return matcher.MatchesAny(e.Closed, d.Example)
+	return matcher.MatchesAny(e.Blocked, d.Example)
 }
 
-// Beyond returns what changed for one crawler, other than what was expected.
-func Beyond(before, after matcher.Selection, expected Expected) ([]Difference, Outcome) {
+// UnexpectedChanges returns what changed for one crawler, other than what was expected.
+func UnexpectedChanges(before, after matcher.Selection, expected Expected) ([]Difference, Outcome) {
 	s := newSearch()
 	found := s.differences(before, after, expected)
 	return found, s.outcome(len(found) > 0)
@@ -107,7 +107,7 @@ func (s *search) differences(before, after matcher.Selection, expected Expected)
 	older, newer := s.compile(before), s.compile(after)
 	var found []Difference
 	seen := map[[2]matcher.Match]bool{}
-	try := func(with, without *side) {
+	try := func(with, without *compiledRules) {
 		for _, candidate := range with.missingFrom(without) {
 			for url := range s.effects(candidate, with, without) {
 				d := Difference{Example: url, Old: older.rules.Decide(url), New: newer.rules.Decide(url)}
@@ -116,7 +116,7 @@ func (s *search) differences(before, after matcher.Selection, expected Expected)
 				}
 				if pair := [2]matcher.Match{d.Old, d.New}; !seen[pair] {
 					seen[pair] = true
-					d.Example = s.readable(url, slices.Concat(expected.Opened, expected.Closed), older, newer)
+					d.Example = s.readable(url, slices.Concat(expected.Opened, expected.Blocked), older, newer)
 					found = append(found, d)
 				}
 				break

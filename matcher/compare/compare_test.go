@@ -140,7 +140,7 @@ func TestClosed(t *testing.T) {
 		"Disallow: /|Allow: /": false, "Disallow: /*|Allow: /": true, "Disallow: /|Allow: /$": false,
 		"Disallow: /|Allow: /robots.txt$": true, "Disallow: /|Allow: /a b": true,
 	} {
-		if got := Closed(forAll(rules).Select(matcher.Crawler{Token: "A"})); got != want {
+		if got := BlocksAll(forAll(rules).Select(matcher.Crawler{Token: "A"})); got != want {
 			t.Errorf("%q: closed is %v, want %v", rules, got, want)
 		}
 	}
@@ -158,7 +158,7 @@ func TestIdle(t *testing.T) {
 		"Disallow: /d/$|Allow: /d/index.html":                    {2},
 		"Disallow: /a|User-agent: *|Disallow: /b|Disallow: /a/b": {5},
 	} {
-		idle, err := Idle(agents.Builtin(), forAll(rules), func(*matcher.Rule) bool { return false })
+		idle, err := RedundantRules(agents.Builtin(), forAll(rules), func(*matcher.Rule) bool { return false })
 		var got []int
 		for _, found := range idle {
 			got = append(got, found.Rule.Line)

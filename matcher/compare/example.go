@@ -10,10 +10,10 @@ import (
 // readable fills in the stars of a general URL with ordinary text, such that
 // the same rules decide it and it matches no more of the patterns to avoid. A
 // star that nothing can replace stays: it is as good a character as any.
-func (s *search) readable(url string, avoid []matcher.Pattern, sides ...*side) string {
+func (s *search) readable(url string, avoid []matcher.Pattern, sides ...*compiledRules) string {
 	avoid = slices.DeleteFunc(slices.Clone(avoid), func(p matcher.Pattern) bool { return p.Matches(url) })
 	serves := func(other string) bool {
-		differs := func(d *side) bool { return s.decide(d, other) != s.decide(d, url) }
+		differs := func(d *compiledRules) bool { return s.decide(d, other) != s.decide(d, url) }
 		return other != "/robots.txt" && matcher.IsTarget(other) && !matcher.MatchesAny(avoid, other) && !slices.ContainsFunc(sides, differs)
 	}
 	const mostStars = 20 // an example with more is past reading anyway

@@ -84,7 +84,7 @@ func settingNotes(field string, before, after *matcher.File, crawlers []matcher.
 // cameWithBlock reports whether a crawler was shut out by a new group, or let
 // back in. That it also lost or regained the general settings is no news.
 func cameWithBlock(before, after matcher.Selection) bool {
-	return regrouped(before, after) && (Closed(before) || Closed(after))
+	return regrouped(before, after) && (BlocksAll(before) || BlocksAll(after))
 }
 
 // Setting returns what a file says to one crawler in [CrawlDelay] (seconds),
@@ -113,7 +113,7 @@ func tidySignal(field, text string) string {
 
 func usageNotes(before, after *matcher.File) []Note {
 	older, newer := before.Select(agents.UsageCrawler()), after.Select(agents.UsageCrawler())
-	if _, outcome := Beyond(older, newer, Expected{}); outcome == Equivalent && older.Token == newer.Token {
+	if _, outcome := UnexpectedChanges(older, newer, Expected{}); outcome == Equivalent && older.Token == newer.Token {
 		return nil
 	}
 	return []Note{{Field: agents.UsageToken, Old: describeRules(older), New: describeRules(newer)}}

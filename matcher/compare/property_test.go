@@ -113,7 +113,7 @@ func TestIdleRulesChangeNothing(t *testing.T) {
 	flagged := 0
 	for range 400 {
 		lines := randomLines(r, 7)
-		idle, err := Idle(agents.Builtin(), fileOf(lines), func(*matcher.Rule) bool { return false })
+		idle, err := RedundantRules(agents.Builtin(), fileOf(lines), func(*matcher.Rule) bool { return false })
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -155,17 +155,17 @@ func TestQuestionsAgreeWithBruteForce(t *testing.T) {
 			t.Fatalf("%q, %+v: got %+v, %v, %v", lines, q, witness, found, err)
 		}
 
-		expected := Expected{Opened: q.Except, Closed: []matcher.Pattern{q.Within}}
+		expected := Expected{Opened: q.Except, Blocked: []matcher.Pattern{q.Within}}
 		surprises := func(url string) bool {
 			d := Difference{url, rules.Decide(url), otherRules.Decide(url)}
 			return d.Old.Allowed() != d.New.Allowed() && !expected.excuses(d)
 		}
-		beyond, outcome := Beyond(selection, other, expected)
+		beyond, outcome := UnexpectedChanges(selection, other, expected)
 		if outcome == Different && !surprises(beyond[0].Example) || outcome != Different && slices.ContainsFunc(urls, surprises) {
 			t.Fatalf("%q to %q, %+v: got %s %+v", lines, otherLines, expected, outcome, beyond)
 		}
 
-		if Closed(selection) && slices.ContainsFunc(urls, func(url string) bool { return rules.Decide(url).Allowed() }) {
+		if BlocksAll(selection) && slices.ContainsFunc(urls, func(url string) bool { return rules.Decide(url).Allowed() }) {
 			t.Fatalf("%q is not closed", lines)
 		}
 	}

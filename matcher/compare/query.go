@@ -11,36 +11,36 @@ import (
 // ErrUndecided means that a question was given up at the work limit.
 var ErrUndecided = errors.New("the file is too intricate to check for every URL and crawler")
 
-// A Witness is a URL that shows a verdict.
-type Witness struct {
+// An Example is a URL that shows a verdict.
+type Example struct {
 	Example string // a path and query
 	Verdict matcher.Match
 }
 
-// Closed reports whether the rules block every URL but /robots.txt.
-func Closed(selection matcher.Selection) bool {
-	for range Openings(selection) {
+// BlocksAll reports whether the rules block every URL but /robots.txt.
+func BlocksAll(selection matcher.Selection) bool {
+	for range AllowedExamples(selection) {
 		return false
 	}
 	return true
 }
 
-// Openings yields what the rules leave open: first a URL that no rule closes,
+// AllowedExamples yields what the rules leave open: first a URL that no rule closes,
 // if there is one, then a URL for each Allow rule that decides any.
-func Openings(selection matcher.Selection) iter.Seq[Witness] {
+func AllowedExamples(selection matcher.Selection) iter.Seq[Example] {
 	return witnesses(selection, true)
 }
 
-// Bans yields a URL for each Disallow rule that decides any.
-func Bans(selection matcher.Selection) iter.Seq[Witness] {
+// BlockedExamples yields a URL for each Disallow rule that decides any.
+func BlockedExamples(selection matcher.Selection) iter.Seq[Example] {
 	return witnesses(selection, false)
 }
 
-func witnesses(selection matcher.Selection, allowed bool) iter.Seq[Witness] {
-	return func(yield func(Witness) bool) {
+func witnesses(selection matcher.Selection, allowed bool) iter.Seq[Example] {
+	return func(yield func(Example) bool) {
 		s := &search{left: math.MaxInt} // no pairs are tried, so the work is small
 		d := s.compile(selection)
-		show := func(url string) bool { return yield(Witness{s.readable(url, nil, d), d.rules.Decide(url)}) }
+		show := func(url string) bool { return yield(Example{s.readable(url, nil, d), d.rules.Decide(url)}) }
 		if allowed && weakestLength(d.rules.Decide("/*")) == 0 && !show("/*") {
 			return
 		}
@@ -68,20 +68,20 @@ type Query struct {
 
 // Find returns a URL that answers the query, and whether there is one.
 // Its only error is [ErrUndecided].
-func Find(selection matcher.Selection, q Query) (Witness, bool, error) {
+func Find(selection matcher.Selection, q Query) (Example, bool, error) {
 	s := newSearch()
 	d := s.compile(selection)
 	for url := range s.worthTrying(q.Within, d.giving(q.Allowed)) {
 		s.spend(len(q.Except))
 		verdict := s.decide(d, url)
 		if verdict.Allowed() == q.Allowed && url != "/robots.txt" && !matcher.MatchesAny(q.Except, url) {
-			return Witness{s.readable(url, q.Except, d), verdict}, true, nil
+			return Example{s.readable(url, q.Except, d), verdict}, true, nil
 		}
 	}
 	if s.exhausted() {
-		return Witness{}, false, ErrUndecided
+		return Example{}, false, ErrUndecided
 	}
-	return Witness{}, false, nil
+	return Example{}, false, nil
 }
 
 // worthTrying yields a pattern's general URLs, and those that it shares with each rival.

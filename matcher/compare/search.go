@@ -41,19 +41,19 @@ func (s *search) outcome(differs bool) Outcome {
 	return Equivalent
 }
 
-// A side is one crawler's rules, ready to be searched.
-type side struct {
+// A compiledRules is one crawler's rules, ready to be searched.
+type compiledRules struct {
 	rules         *matcher.Rules
 	bans, permits []matcher.Candidate // strongest first
 	wildcards     int                 // what a verdict may cost depends on these
 }
 
 // compile prepares a selection. Once the work limit is reached it gives an empty side.
-func (s *search) compile(selection matcher.Selection) *side {
+func (s *search) compile(selection matcher.Selection) *compiledRules {
 	if s.exhausted() {
 		selection = matcher.Selection{}
 	}
-	compiled := &side{rules: selection.Compile()}
+	compiled := &compiledRules{rules: selection.Compile()}
 	for _, candidate := range compiled.rules.Ranked() {
 		s.spend(compileCost)
 		compiled.wildcards += len(candidate.Pieces)
@@ -68,21 +68,21 @@ func (s *search) compile(selection matcher.Selection) *side {
 	return compiled
 }
 
-func (d *side) without(absent func(*matcher.Rule) bool) *side {
+func (d *compiledRules) without(absent func(*matcher.Rule) bool) *compiledRules {
 	fewer := *d
 	fewer.rules = d.rules.Without(absent)
 	return &fewer
 }
 
 // giving returns the candidates that give a verdict.
-func (d *side) giving(allowed bool) []matcher.Candidate {
+func (d *compiledRules) giving(allowed bool) []matcher.Candidate {
 	if allowed {
 		return d.permits
 	}
 	return d.bans
 }
 
-func (d *side) candidates() []matcher.Candidate { return slices.Concat(d.bans, d.permits) }
+func (d *compiledRules) candidates() []matcher.Candidate { return slices.Concat(d.bans, d.permits) }
 
 type ruleKey struct {
 	allow   bool
@@ -92,7 +92,7 @@ type ruleKey struct {
 func keyOf(rule *matcher.Rule) ruleKey { return ruleKey{rule.Allow, rule.Pattern} }
 
 // missingFrom returns the candidates of the rules that other lacks.
-func (d *side) missingFrom(other *side) []matcher.Candidate {
+func (d *compiledRules) missingFrom(other *compiledRules) []matcher.Candidate {
 	has := map[ruleKey]bool{}
 	for _, candidate := range other.candidates() {
 		has[keyOf(candidate.Rule)] = true
@@ -100,7 +100,7 @@ func (d *side) missingFrom(other *side) []matcher.Candidate {
 	return slices.DeleteFunc(d.candidates(), func(c matcher.Candidate) bool { return has[keyOf(c.Rule)] })
 }
 
-func (s *search) decide(d *side, url string) matcher.Match {
+func (s *search) decide(d *compiledRules, url string) matcher.Match {
 	s.spend(decideCost + len(url) + d.wildcards*(1+len(url)/64)/2)
 	return d.rules.Decide(url)
 }
@@ -108,7 +108,7 @@ func (s *search) decide(d *side, url string) matcher.Match {
 // effects yields URLs that c's rule decides on one side, and that get the
 // opposite verdict on the other. If a weaker rule, or no rule, gives any URL
 // of c that opposite verdict, it yields at least one.
-func (s *search) effects(c matcher.Candidate, with, without *side) iter.Seq[string] {
+func (s *search) effects(c matcher.Candidate, with, without *compiledRules) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for general := range s.urlsOf(c.Pattern) {
 			if s.exhausted() || s.decide(with, general).Rule != c.Rule {

@@ -19,7 +19,7 @@ import (
 // A path is a robots.txt pattern or a pasted URL. Agents are tokens or
 // families, as [agents.Choose] reads them. Where two paths disagree about a
 // URL the longer wins, as in robots.txt itself. What is asked for everyone
-// reaches crawlers with groups of their own too, except that it opens nothing
+// reaches crawlers with groups of their own too, except that it allows nothing
 // to a crawler that is shut out by name.
 type Plan struct {
 	Closed     bool     // close the whole site
@@ -106,7 +106,7 @@ func (p Plan) Edit(known agents.Catalogue, existing []byte) (Result, error) {
 
 	after := matcher.Parse([]byte(text))
 	if after.Overflow != "" {
-		return Result{}, errors.New("the file would be longer than the 500 KiB that crawlers read: close folders, not single URLs")
+		return Result{}, errors.New("the file would be longer than the 500 KiB that crawlers read: block folders, not single URLs")
 	}
 	if err := prove(before, after, members); err != nil {
 		return Result{}, fmt.Errorf("cannot make this edit safely: %w", err)

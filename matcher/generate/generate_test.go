@@ -175,7 +175,7 @@ func TestRefusals(t *testing.T) {
 		{"", Plan{Policy: []Statement{{Paths: list("")}}}, "Policy", "no path"},
 		{"", Plan{Groups: []Group{{Disallow: list("/a")}}}, "Groups", "no crawler"},
 		{"", Plan{CrawlDelay: -time.Second}, "CrawlDelay", "no sense"},
-		{"", Plan{Disallow: list("/a"), Allow: list("/a")}, "", "both open and closed"},
+		{"", Plan{Disallow: list("/a"), Allow: list("/a")}, "", "both allowed and blocked"},
 		{all + "Disallow: /*a*", Plan{Allow: list("/a$")}, "", "outrank"},
 		{"User-agent: A|Crawl-delay: 7|" + all + "Disallow: /a", Plan{CrawlDelay: time.Second}, "", "end each group"},
 		{"<html>Not found</html>", Plan{}, "", "web page"},

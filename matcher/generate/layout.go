@@ -24,16 +24,16 @@ type layout struct {
 	moved  map[string]bool // by token
 }
 
-func layOut(doc *Document, file *matcher.File, members []*member) {
+func layOut(doc *Document, file *matcher.File, members []*agentEdit) {
 	l := &layout{doc, file, map[*matcher.Group]string{}, map[*matcher.Group]edit{}, map[string]bool{}}
-	var staying []*member
+	var staying []*agentEdit
 	for _, m := range inClaimOrder(members) {
 		if l.moved[m.Token] = !l.claim(m); !l.moved[m.Token] {
 			staying = append(staying, m)
 		}
 	}
 	// A crawler with several groups may find its new lines in one of them already.
-	slices.SortStableFunc(staying, func(a, b *member) int { return len(a.selection.Groups) - len(b.selection.Groups) })
+	slices.SortStableFunc(staying, func(a, b *agentEdit) int { return len(a.selection.Groups) - len(b.selection.Groups) })
 	for _, m := range staying {
 		l.editInPlace(m)
 	}
@@ -51,23 +51,23 @@ func layOut(doc *Document, file *matcher.File, members []*member) {
 // inClaimOrder puts "*" first, and last those who must know whether their
 // fallback has moved. Between them, the greater number keep a group, and of
 // equal numbers those with nothing to change.
-func inClaimOrder(members []*member) []*member {
+func inClaimOrder(members []*agentEdit) []*agentEdit {
 	alike := map[string]int{}
-	keys := map[*member]string{}
+	keys := map[*agentEdit]string{}
 	for _, m := range members {
 		keys[m] = fmt.Sprint(compare.GroupsKey(m.selection), m.edit)
 		alike[keys[m]]++
 	}
-	waits := func(m *member) bool { return !m.hasOwnGroup() && m.Fallback != "" }
+	waits := func(m *agentEdit) bool { return !m.hasOwnGroup() && m.Fallback != "" }
 	ordered := slices.Clone(members)
-	slices.SortStableFunc(ordered[1:], func(a, b *member) int {
+	slices.SortStableFunc(ordered[1:], func(a, b *agentEdit) int {
 		return cmp.Or(compareBools(waits(a), waits(b)), alike[keys[b]]-alike[keys[a]], compareBools(b.isEmpty(), a.isEmpty()))
 	})
 	return ordered
 }
 
 // claim reserves a member's groups for its edit, unless another edit has them.
-func (l *layout) claim(m *member) bool {
+func (l *layout) claim(m *agentEdit) bool {
 	groups := m.selection.Groups
 	switch {
 	case !m.hasOwnGroup() && l.moved[m.Fallback]:
@@ -92,7 +92,7 @@ func (l *layout) claim(m *member) bool {
 }
 
 // editOf describes the part of a member's edit that others in a group would feel.
-func (l *layout) editOf(m *member, group *matcher.Group) string {
+func (l *layout) editOf(m *agentEdit, group *matcher.Group) string {
 	replaced := map[int]string{}
 	for number, text := range m.replaced {
 		if l.file.Lines[number-1].Group == group {
@@ -102,7 +102,7 @@ func (l *layout) editOf(m *member, group *matcher.Group) string {
 	return fmt.Sprintf("%v %q %q", replaced, m.addedRules, m.addedSettings)
 }
 
-func (l *layout) editInPlace(m *member) {
+func (l *layout) editInPlace(m *agentEdit) {
 	for number, text := range m.replaced {
 		l.doc.Replace(number, text)
 	}

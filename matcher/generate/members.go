@@ -10,9 +10,9 @@ import (
 	"robotaudit/matcher/compare"
 )
 
-// A member is a crawler that the file or the plan names, with what must change
+// An agentEdit is a crawler that the file or the plan names, with what must change
 // for it. Every other crawler goes the way of "*", or of the one it falls back on.
-type member struct {
+type agentEdit struct {
 	matcher.Crawler
 	selection matcher.Selection // in the file as it was
 	settings  map[string][]string
@@ -29,14 +29,14 @@ type edit struct {
 
 func (e edit) isEmpty() bool { return len(e.replaced)+len(e.addedRules)+len(e.addedSettings) == 0 }
 
-func (m *member) hasOwnGroup() bool { return m.selection.Token == m.Token }
+func (m *agentEdit) hasOwnGroup() bool { return m.selection.Token == m.Token }
 
 // members works out each crawler's edit. The first member is "*".
-func (r *request) members(file *matcher.File) ([]*member, error) {
-	var members []*member
+func (r *request) members(file *matcher.File) ([]*agentEdit, error) {
+	var members []*agentEdit
 	solved := map[string]*solution{}
 	for _, crawler := range r.crawlers(file) {
-		m := &member{Crawler: crawler, selection: file.Select(crawler)}
+		m := &agentEdit{Crawler: crawler, selection: file.Select(crawler)}
 		tasks, err := r.tasksFor(file, m)
 		if err != nil {
 			return nil, err
@@ -82,9 +82,9 @@ func (r *request) crawlers(file *matcher.File) []matcher.Crawler {
 	return crawlers
 }
 
-// A task is a demand as it bears on one crawler.
-type task struct {
-	*demand
+// An agentRequirement is a demand as it bears on one crawler.
+type agentRequirement struct {
+	*requirement
 	byName bool
 
 	// An optional task is a general exception for a crawler that its own group
@@ -93,14 +93,14 @@ type task struct {
 }
 
 // String identifies the task, so that crawlers with the same tasks are solved once.
-func (t task) String() string { return fmt.Sprint(t.position, t.optional) }
+func (t agentRequirement) String() string { return fmt.Sprint(t.position, t.optional) }
 
 // tasksFor returns the demands that reach a crawler, weakest first.
-func (r *request) tasksFor(file *matcher.File, m *member) ([]task, error) {
+func (r *request) tasksFor(file *matcher.File, m *agentEdit) ([]agentRequirement, error) {
 	shutOut := m.selection.Token != matcher.Star && !m.selection.Compile().Decide("/*").Allowed()
-	var tasks, ownBans []task
+	var tasks, ownBans []agentRequirement
 	for _, d := range r.demands {
-		t := task{demand: d, byName: d.names(m.Token) || d.wholeGroup && sharesGroups(file, m, d.agents)}
+		t := agentRequirement{requirement: d, byName: d.names(m.Token) || d.wholeGroup && sharesGroups(file, m, d.agents)}
 		if t.byName || d.everyone && !m.IgnoresStar {
 			t.optional = d.Allow && !t.byName && shutOut
 			tasks = append(tasks, t)
@@ -109,20 +109,20 @@ func (r *request) tasksFor(file *matcher.File, m *member) ([]task, error) {
 			ownBans = append(ownBans, t)
 		}
 	}
-	tasks = slices.DeleteFunc(tasks, func(t task) bool {
-		return t.Allow && !t.byName && slices.ContainsFunc(ownBans, func(ban task) bool { return compare.Covers(ban.pattern, t.pattern) })
+	tasks = slices.DeleteFunc(tasks, func(t agentRequirement) bool {
+		return t.Allow && !t.byName && slices.ContainsFunc(ownBans, func(ban agentRequirement) bool { return compare.Covers(ban.pattern, t.pattern) })
 	})
 	return tasks, checkAgreement(m.Token, tasks)
 }
 
-func sharesGroups(file *matcher.File, m *member, others []agents.Agent) bool {
+func sharesGroups(file *matcher.File, m *agentEdit, others []agents.Agent) bool {
 	return slices.ContainsFunc(others, func(other agents.Agent) bool {
 		groups := file.Select(other.Crawler).Groups
 		return slices.Equal(groups, m.selection.Groups) && (groups != nil || !other.IgnoresStar && !m.IgnoresStar)
 	})
 }
 
-func checkAgreement(token string, tasks []task) error {
+func checkAgreement(token string, tasks []agentRequirement) error {
 	type key struct {
 		pattern  string
 		everyone bool
@@ -131,7 +131,7 @@ func checkAgreement(token string, tasks []task) error {
 	for _, t := range tasks {
 		k := key{t.Pattern, t.everyone}
 		if earlier, ok := allowed[k]; ok && earlier != t.Allow && !t.overrules {
-			return fmt.Errorf("%q is asked to be both open and closed for %q: choose one", t.Pattern, token)
+			return fmt.Errorf("%q is asked to be both allowed and blocked for %q: choose one", t.Pattern, token)
 		}
 		allowed[k] = t.Allow
 	}

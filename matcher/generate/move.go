@@ -11,7 +11,7 @@ import (
 
 // moveOut takes the members that move out of their groups, and returns the
 // lines of their new ones. Those with the same rules share one.
-func (l *layout) moveOut(members []*member) [][]string {
+func (l *layout) moveOut(members []*agentEdit) [][]string {
 	var bodies []string
 	agentLines := map[string][]string{}
 	for _, m := range members {
@@ -33,7 +33,7 @@ func (l *layout) moveOut(members []*member) [][]string {
 	return groups
 }
 
-func (l *layout) leave(m *member) {
+func (l *layout) leave(m *agentEdit) {
 	if !m.hasOwnGroup() {
 		return
 	}
@@ -70,7 +70,7 @@ func (l *layout) removeOrphans() {
 }
 
 // body returns the lines of a member's new group.
-func (l *layout) body(m *member) []string {
+func (l *layout) body(m *agentEdit) []string {
 	if m.closed && m.Token != matcher.Star {
 		return []string{"Disallow: /"}
 	}
@@ -86,7 +86,7 @@ func (l *layout) body(m *member) []string {
 	return slices.Concat(rules, l.keptSettings(m), m.addedSettings)
 }
 
-func (l *layout) keptSettings(m *member) []string {
+func (l *layout) keptSettings(m *agentEdit) []string {
 	var lines []string
 	for _, field := range append(settingFields(), signal.License) {
 		for _, line := range l.file.Extensions(m.selection, field) {

@@ -66,7 +66,7 @@ func group(disallow, allow []string) string {
 func mustEdit(t *testing.T, plan Plan, from string) (Result, bool) {
 	t.Helper()
 	result, err := plan.Edit(agents.Builtin(), []byte(from))
-	if err != nil && strings.Contains(err.Error(), "both open and closed") {
+	if err != nil && strings.Contains(err.Error(), "both allowed and blocked") {
 		return result, false
 	}
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 // prove reads the new text as a crawler would, and checks for every URL that
 // each member got what was asked and nothing else.
-func prove(before, after *matcher.File, members []*member) error {
+func prove(before, after *matcher.File, members []*agentEdit) error {
 	type reading struct {
 		*solution
 		groups string
@@ -31,7 +31,7 @@ func prove(before, after *matcher.File, members []*member) error {
 	return nil
 }
 
-func (m *member) proveRules(after matcher.Selection) error {
+func (m *agentEdit) proveRules(after matcher.Selection) error {
 	rules := rulesOf(after)
 	for _, breach := range m.breaches {
 		witness, found, err := rules.find(breach)
@@ -47,10 +47,10 @@ func (m *member) proveRules(after matcher.Selection) error {
 		if t.Allow {
 			expected.Opened = append(expected.Opened, t.patterns()...)
 		} else {
-			expected.Closed = append(expected.Closed, t.pattern)
+			expected.Blocked = append(expected.Blocked, t.pattern)
 		}
 	}
-	switch surprises, outcome := compare.Beyond(m.selection, after, expected); outcome {
+	switch surprises, outcome := compare.UnexpectedChanges(m.selection, after, expected); outcome {
 	case compare.Different:
 		return fmt.Errorf("it would also change %q for %q: edit its groups by hand", surprises[0].Example, m.Token)
 	case compare.Undecided:
@@ -59,7 +59,7 @@ func (m *member) proveRules(after matcher.Selection) error {
 	return nil
 }
 
-func (m *member) proveSettings(before, after *matcher.File) error {
+func (m *agentEdit) proveSettings(before, after *matcher.File) error {
 	if m.closed && m.Token != matcher.Star {
 		return nil // it fetches nothing to which they could apply
 	}

@@ -24,7 +24,7 @@ const (
 // A request is a plan, checked and broken into single demands.
 type request struct {
 	known              agents.Catalogue
-	demands            []*demand // weakest first
+	demands            []*requirement // weakest first
 	settings           []setting
 	sitemaps, licences []string
 	named              []agents.Agent // every agent that is asked for by name
@@ -39,8 +39,8 @@ type audience struct {
 
 func (a audience) names(token string) bool { return agents.Has(a.agents, token) }
 
-// A demand is one verdict for one path.
-type demand struct {
+// A requirement is one verdict for one path.
+type requirement struct {
 	rule
 	audience
 	keepExceptions, wholeGroup, overrules bool
@@ -75,7 +75,7 @@ func (p Plan) request(known agents.Catalogue) (*request, error) {
 	r.sitemaps, err = cleanAddresses(p.Sitemaps)
 	check("Sitemaps", err)
 
-	slices.SortStableFunc(r.demands, func(a, b *demand) int {
+	slices.SortStableFunc(r.demands, func(a, b *requirement) int {
 		if a.overrules || b.overrules {
 			return compareBools(a.overrules, b.overrules)
 		}
@@ -124,14 +124,14 @@ func (r *request) demandOf(to audience, s Statement) error {
 		s.Paths = []string{"/"}
 	}
 	if len(r.demands)+len(s.Paths) > maxPaths {
-		return fmt.Errorf("more than %d paths: close folders, not single URLs", maxPaths)
+		return fmt.Errorf("more than %d paths: block folders, not single URLs", maxPaths)
 	}
 	for _, typed := range s.Paths {
 		path, err := r.cleanPath(typed)
 		if err != nil {
 			return err
 		}
-		r.demands = append(r.demands, &demand{
+		r.demands = append(r.demands, &requirement{
 			rule: newRule(s.Allowed, path), audience: to,
 			keepExceptions: s.KeepExceptions, wholeGroup: s.WholeGroup, overrules: s.Overrules, position: len(r.demands),
 		})

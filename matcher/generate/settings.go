@@ -11,7 +11,7 @@ import (
 	"robotaudit/matcher/signal"
 )
 
-// Signals state wishes about AI use, and block no fetch. They are written as a
+// Signals state preferences about AI use, and block no fetch. They are written as a
 // Content-Signal line; Training also as the shared training token's group.
 type Signals struct {
 	Search, AIInput, Training Wish

@@ -61,13 +61,13 @@ func (rules ruleSet) near(pattern matcher.Pattern) matcher.Selection {
 	return matcher.Selection{Groups: []*matcher.Group{group}}
 }
 
-func (rules ruleSet) find(q compare.Query) (compare.Witness, bool, error) {
+func (rules ruleSet) find(q compare.Query) (compare.Example, bool, error) {
 	return compare.Find(rules.near(q.Within), q)
 }
 
 // A solution is one crawler's rules once its tasks are done.
 type solution struct {
-	tasks    []task
+	tasks    []agentRequirement
 	breaches []compare.Query // what no URL may answer any more
 	rules    ruleSet
 	removed  []rule
@@ -77,7 +77,7 @@ type solution struct {
 
 // solve does the tasks from the weakest up. Each changes only URLs in its own
 // path, so every URL ends with the verdict of the strongest task that matches it.
-func solve(selection matcher.Selection, tasks []task) (*solution, error) {
+func solve(selection matcher.Selection, tasks []agentRequirement) (*solution, error) {
 	s := &solution{tasks: tasks, rules: rulesOf(selection), position: map[*matcher.Rule]int{}}
 	for i, t := range tasks {
 		if t.optional {
@@ -89,12 +89,12 @@ func solve(selection matcher.Selection, tasks []task) (*solution, error) {
 			return nil, err
 		}
 	}
-	s.closed = compare.Closed(s.rules.near(matcher.Pattern{}))
+	s.closed = compare.BlocksAll(s.rules.near(matcher.Pattern{}))
 	return s, nil
 }
 
 // exceptions returns the parts of a task's path that may keep the opposite verdict.
-func (s *solution) exceptions(t task, stronger []task) []matcher.Pattern {
+func (s *solution) exceptions(t agentRequirement, stronger []agentRequirement) []matcher.Pattern {
 	var except []matcher.Pattern
 	for _, other := range stronger {
 		if other.opposes(t.rule) {
@@ -111,7 +111,7 @@ func (s *solution) exceptions(t task, stronger []task) []matcher.Pattern {
 
 // enforce takes the mildest step that ends a breach: none, then removing the
 // opposite rules inside the path, then adding a rule, then lengthening it.
-func (s *solution) enforce(t task, breach compare.Query) error {
+func (s *solution) enforce(t agentRequirement, breach compare.Query) error {
 	if _, found, err := s.rules.find(breach); !found {
 		return err
 	}
@@ -134,7 +134,7 @@ func (s *solution) enforce(t task, breach compare.Query) error {
 	}
 }
 
-func (s *solution) removeInside(t task, except []matcher.Pattern) {
+func (s *solution) removeInside(t agentRequirement, except []matcher.Pattern) {
 	s.rules = slices.DeleteFunc(s.rules, func(r rule) bool {
 		if r.Line == 0 || !r.opposes(t.rule) || !compare.CanMatch(r.pattern) {
 			return false

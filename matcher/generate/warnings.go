@@ -21,7 +21,7 @@ const (
 	AgentUnknown       = "agent-unknown"
 )
 
-func (r *request) warnings(before, after *matcher.File, members []*member, fresh bool) []lint.Problem {
+func (r *request) warnings(before, after *matcher.File, members []*agentEdit, fresh bool) []lint.Problem {
 	all := slices.Concat(lint.File(r.known, after), r.repairs, r.strangers(before), r.userFetchers(after), r.followers(before, after, members), outranked(after, members))
 	if fresh {
 		all = append(all, r.needlessExceptions(members)...)
@@ -55,7 +55,7 @@ func (r *request) userFetchers(file *matcher.File) []lint.Problem {
 		if agent.Purpose != agents.AIUser || !slices.Contains(r.named, agent) {
 			continue
 		}
-		if selection := file.Select(agent.Crawler); selection.Token == agent.Token && compare.Closed(selection) {
+		if selection := file.Select(agent.Crawler); selection.Token == agent.Token && compare.BlocksAll(selection) {
 			blocked = append(blocked, agent.Token)
 			if agent.Obeys != agents.Obeys {
 				unsure = append(unsure, agent.Token)
@@ -77,15 +77,15 @@ func (r *request) userFetchers(file *matcher.File) []lint.Problem {
 
 // followers warns of crawlers that nobody named, whose verdicts change because
 // they fall back on one that was named.
-func (r *request) followers(before, after *matcher.File, members []*member) []lint.Problem {
+func (r *request) followers(before, after *matcher.File, members []*agentEdit) []lint.Problem {
 	var findings []lint.Problem
 	for _, m := range members {
-		if !slices.ContainsFunc(m.tasks, func(t task) bool { return t.names(m.Token) }) {
+		if !slices.ContainsFunc(m.tasks, func(t agentRequirement) bool { return t.names(m.Token) }) {
 			continue
 		}
 		var tokens []string
 		for _, agent := range r.known {
-			isMember := func(other *member) bool { return other.Token == agent.Token }
+			isMember := func(other *agentEdit) bool { return other.Token == agent.Token }
 			if agent.Fallback == m.Token && after.Select(agent.Crawler).Token == m.Token && !slices.ContainsFunc(members, isMember) {
 				tokens = append(tokens, agent.Token)
 			}
@@ -104,16 +104,16 @@ func (r *request) followers(before, after *matcher.File, members []*member) []li
 }
 
 // outranked warns of paths that a longer rule keeps from taking full effect.
-func outranked(file *matcher.File, members []*member) []lint.Problem {
+func outranked(file *matcher.File, members []*agentEdit) []lint.Problem {
 	var findings []lint.Problem
-	told := map[*demand]bool{}
+	told := map[*requirement]bool{}
 	for _, m := range members {
 		var rules ruleSet
 		for i, t := range m.tasks {
-			if told[t.demand] || !t.keepExceptions || !t.byName && m.Token != matcher.Star {
+			if told[t.requirement] || !t.keepExceptions || !t.byName && m.Token != matcher.Star {
 				continue
 			}
-			told[t.demand] = true
+			told[t.requirement] = true
 			if rules == nil {
 				rules = rulesOf(file.Select(m.Crawler))
 			}
@@ -128,7 +128,7 @@ func outranked(file *matcher.File, members []*member) []lint.Problem {
 
 // unforeseen asks for a URL that escapes a task, other than by the plan's own
 // exceptions and the bans inside them.
-func unforeseen(t task, stronger []task) compare.Query {
+func unforeseen(t agentRequirement, stronger []agentRequirement) compare.Query {
 	q := compare.Query{Within: t.pattern, Allowed: !t.Allow}
 	for _, other := range stronger {
 		if other.opposes(t.rule) && (other.Allow || compare.Covers(t.pattern, other.pattern)) {
@@ -138,10 +138,10 @@ func unforeseen(t task, stronger []task) compare.Query {
 	return q
 }
 
-func outrankedFinding(t task, witness compare.Witness) lint.Problem {
-	state := "open"
+func outrankedFinding(t agentRequirement, witness compare.Example) lint.Problem {
+	state := "allowed"
 	if t.Allow {
-		state = "closed"
+		state = "blocked"
 	}
 	line := witness.Verdict.Line()
 	return lint.Problem{
@@ -152,7 +152,7 @@ func outrankedFinding(t task, witness compare.Witness) lint.Problem {
 }
 
 // needlessExceptions explains why an exception that was asked for is not in a new file.
-func (r *request) needlessExceptions(members []*member) []lint.Problem {
+func (r *request) needlessExceptions(members []*agentEdit) []lint.Problem {
 	written := map[int]bool{}
 	for _, m := range members {
 		for _, position := range m.position {
@@ -164,7 +164,7 @@ func (r *request) needlessExceptions(members []*member) []lint.Problem {
 		if d.Allow && d.keepExceptions && !written[d.position] && d.Pattern != "/" {
 			findings = append(findings, lint.Problem{
 				ID: lint.RuleHasNoEffect, Severity: finding.Notice,
-				Message: fmt.Sprintf("%q would open nothing that is closed, so it is left out.", d.Rule),
+				Message: fmt.Sprintf("%q would allow nothing that is blocked, so it is left out.", d.Rule),
 				Fix:     "An exception must be longer than the path that it is an exception to.",
 			})
 		}

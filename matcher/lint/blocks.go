@@ -21,7 +21,7 @@ var (
 
 // shutOutBy returns the rule that leaves a crawler no page to crawl, or nil.
 func shutOutBy(selection matcher.Selection) *matcher.Rule {
-	for opening := range compare.Openings(selection) {
+	for opening := range compare.AllowedExamples(selection) {
 		rule := opening.Verdict.Rule
 		if rule == nil || !assetFile.MatchString(rule.Pattern) && !notPages.MatchString(rule.Pattern) {
 			return nil
@@ -64,7 +64,7 @@ func blocksEverything(s *subject) []Problem {
 		return nil
 	}
 	problem := shut.problem("%s may not crawl any page, which in time takes the site out of the search results.")
-	problem.Message = quoteRule(shut.rules[0]) + " closes the whole site: " + problem.Message
+	problem.Message = quoteRule(shut.rules[0]) + " blocks the whole site: " + problem.Message
 	// Emptying a rule that other crawlers share would let them in too.
 	if group := shut.rules[0].Group; len(group.Agents) == 1 {
 		problem.Corrected = rewritten(s.line(problem.Line), matcher.Disallow.String(), "")

@@ -28,9 +28,9 @@ const (
 func Checks() []Check {
 	return []Check{{run: blocksEverything, Info: finding.Info{
 		ID: BlocksEverything, Severity: finding.Critical,
-		Title:       "Search engines are shut out of the whole site",
+		Title:       "Search engines are blocked from the whole site",
 		Explanation: "Googlebot or bingbot may crawl no page, or nothing but stylesheets, images and the like. That is right for a staging site. On a live one, pages lose their descriptions and then their place in search results.",
-		Fix:         "If the site is live, remove the rule, or narrow it to the folders that should stay closed.",
+		Fix:         "If the site is live, remove the rule, or narrow it to the folders that should stay blocked.",
 	}}, {run: faultsOf(RuleOutsideGroup), Info: finding.Info{
 		ID: RuleOutsideGroup, Severity: finding.Warning,
 		Title:       "A rule has no User-agent line above it",
@@ -49,7 +49,7 @@ func Checks() []Check {
 	}}, {run: faultsOf(UnsupportedField), Info: finding.Info{
 		ID: UnsupportedField, Severity: finding.Notice,
 		Title:       "A field is outside the standard",
-		Explanation: "Google reads only User-agent, Allow, Disallow and Sitemap. Some crawlers honour Crawl-delay; none is known to honour Noindex. Lines that state a wish about AI use are not reported.",
+		Explanation: "Google reads only User-agent, Allow, Disallow and Sitemap. Some crawlers honour Crawl-delay; none is known to honour Noindex. Lines that state a preference about AI use are not reported.",
 		Fix:         "Remove the line, unless it is meant for a crawler that reads it.",
 	}}, {run: faultsOf(PathNotAbsolute), Info: finding.Info{
 		ID: PathNotAbsolute, Severity: finding.Warning,
@@ -69,7 +69,7 @@ func Checks() []Check {
 	}}, {run: htmlFile, Info: finding.Info{
 		ID: HTMLFile, Severity: finding.Warning,
 		Title:       "robots.txt is a web page",
-		Explanation: "The server answers with HTML, often its home page or an error page. Crawlers skip the markup, which usually leaves everything open and no sitemap named.",
+		Explanation: "The server answers with HTML, often its home page or an error page. Crawlers skip the markup, which usually leaves everything allowed and no sitemap named.",
 		Fix:         "Serve a plain-text file at /robots.txt, or answer 404 if there is none.",
 	}}, {run: fileTooLarge, Info: finding.Info{
 		ID: FileTooLarge, Severity: finding.Warning,
@@ -88,8 +88,8 @@ func Checks() []Check {
 		Fix:         "Add the current name to the group.",
 	}}, {run: groupDropsRules, Info: finding.Info{
 		ID: GroupDropsRules, Severity: finding.Warning,
-		Title:       "A named group loses the general bans",
-		Explanation: `A crawler with a group of its own ignores the "*" group altogether, so it may crawl what is closed to everyone else.`,
+		Title:       "A named group loses the general rules",
+		Explanation: `A crawler with a group of its own ignores the "*" group altogether, so it may crawl what is blocked for everyone else.`,
 		Fix:         `Unless that is meant, repeat the "*" group's rules in the named group.`,
 	}}, {run: groupJoined, Info: finding.Info{
 		ID: GroupJoined, Severity: finding.Warning,
@@ -99,16 +99,16 @@ func Checks() []Check {
 	}}, {run: allowCancelsBlock, Info: finding.Info{
 		ID: AllowCancelsBlock, Severity: finding.Warning,
 		Title:       "An Allow cancels a Disallow of the same path",
-		Explanation: "Groups for one crawler are merged, and Allow wins a tie. A CDN that puts its own lines in front of the file can open a closed site in this way.",
+		Explanation: "Groups for one crawler are merged, and Allow wins a tie. A CDN that puts its own lines in front of the file can unblock a blocked site in this way.",
 		Fix:         "Remove whichever of the two lines is not meant.",
 	}}, {run: blocksAssets, Info: finding.Info{
 		ID: BlocksAssets, Severity: finding.Warning,
-		Title:       "Stylesheets or scripts are closed to search engines",
+		Title:       "Stylesheets or scripts are blocked for search engines",
 		Explanation: "Search engines draw a page as a browser does. Without its CSS and JavaScript they may see it broken or empty.",
 		Fix:         "Remove the rule, or add Allow rules for the .css and .js files that pages need.",
 	}}, {run: blocksAISearch, Info: finding.Info{
 		ID: BlocksAISearch, Severity: finding.Warning,
-		Title:       "AI search crawlers are shut out",
+		Title:       "AI search crawlers are blocked",
 		Explanation: "These crawlers find the pages that AI assistants cite and link to. They are separate from the crawlers that collect training data.",
 		Fix:         "If the aim is only to refuse AI training, let these crawlers in and keep the training crawlers blocked.",
 	}}, {run: ruleHasNoEffect, Info: finding.Info{

@@ -92,7 +92,7 @@ func (s *subject) unsupported(line matcher.Line) *fault {
 	case "noindex", "nofollow", "noarchive":
 		found.Severity = finding.Warning
 		found.Message = fmt.Sprintf("No search engine is known to obey %s in robots.txt; Google stopped in 2019.", line.Key)
-		found.Fix = fmt.Sprintf("Put %s in the pages' robots meta tag or X-Robots-Tag header, and leave them open to crawling.", key)
+		found.Fix = fmt.Sprintf("Put %s in the pages' robots meta tag or X-Robots-Tag header, and leave them crawlable.", key)
 	case "host":
 		found.Message = "No search engine reads Host; Yandex, the last, stopped in 2018."
 		found.Fix = "Remove the line, and redirect the other host names to the main one."

@@ -56,7 +56,7 @@ func htmlFile(s *subject) []Problem {
 	if slices.ContainsFunc(s.Groups, func(g *matcher.Group) bool { return len(g.Rules) > 0 }) {
 		return []Problem{{Message: "This is a web page with rules inside it. Google obeys those that stand alone on a line; other crawlers may obey none."}}
 	}
-	return []Problem{{Message: "This is a web page, not a robots.txt. Crawlers find no rules in it, so everything is open to them."}}
+	return []Problem{{Message: "This is a web page, not a robots.txt. Crawlers find no rules in it, so everything is allowed for them."}}
 }
 
 func badCharacters(s *subject) []Problem {
@@ -64,12 +64,12 @@ func badCharacters(s *subject) []Problem {
 	case wideText:
 		return []Problem{{
 			Severity: finding.Critical,
-			Message:  "The file is saved as UTF-16, which crawlers cannot read. None of its rules applies, so everything is open.",
+			Message:  "The file is saved as UTF-16, which crawlers cannot read. None of its rules applies, so everything is allowed.",
 			Fix:      "Save the file again with the encoding set to UTF-8.",
 		}}
 	case binary:
 		return []Problem{{
-			Message: "This is not text: it may be an image, a document or compressed data. Crawlers find no rules in it, so everything is open.",
+			Message: "This is not text: it may be an image, a document or compressed data. Crawlers find no rules in it, so everything is allowed.",
 			Fix:     "Serve a plain-text file at /robots.txt.",
 		}}
 	}

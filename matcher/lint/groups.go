@@ -11,11 +11,11 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// A leak is the general bans that some named crawlers escape.
+// A leak is the general rules that some named crawlers escape.
 type leak struct {
 	tokens []string
 	lines  []int // where they are named
-	lost   []compare.Witness
+	lost   []compare.Example
 }
 
 func groupDropsRules(s *subject) []Problem {
@@ -26,8 +26,8 @@ func groupDropsRules(s *subject) []Problem {
 	if !general.Compile().Decide("/*").Allowed() {
 		return nil // named groups are how a closed site lets crawlers in
 	}
-	bans := slices.Collect(compare.Bans(general))
-	slices.SortFunc(bans, func(a, b compare.Witness) int { return a.Verdict.Line() - b.Verdict.Line() })
+	bans := slices.Collect(compare.BlockedExamples(general))
+	slices.SortFunc(bans, func(a, b compare.Example) int { return a.Verdict.Line() - b.Verdict.Line() })
 	leaks := map[finding.Severity]*leak{}
 	for _, readers := range s.readers[1:] {
 		lost := lostBans(readers.Selection, bans)
@@ -53,9 +53,9 @@ func groupDropsRules(s *subject) []Problem {
 }
 
 // lostBans returns the bans that a group neither repeats nor lifts by an Allow for that path.
-func lostBans(selection matcher.Selection, bans []compare.Witness) []compare.Witness {
+func lostBans(selection matcher.Selection, bans []compare.Example) []compare.Example {
 	rules := selection.Compile()
-	var lost []compare.Witness
+	var lost []compare.Example
 	for _, ban := range bans {
 		if verdict := rules.Decide(ban.Example); verdict.Allowed() && (verdict.Rule == nil || matcher.IsBlanket(verdict.Rule.Pattern)) {
 			lost = append(lost, ban)
@@ -84,13 +84,13 @@ func leakSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selecti
 
 func (l *leak) problem(severity finding.Severity) Problem {
 	first := l.lost[0]
-	message := fmt.Sprintf(`%s reads a named group, so it ignores the "*" group and may crawl %s, which line %d closes to others.`,
+	message := fmt.Sprintf(`%s reads a named group, so it ignores the "*" group and may crawl %s, which line %d blocks for others.`,
 		nameOf(l.tokens[0]), quote(first.Example), first.Verdict.Line())
 	if len(l.lost) > 1 {
-		message += " It escapes " + words.Count(len(l.lost)-1, "more ban") + " too."
+		message += " It escapes " + words.Count(len(l.lost)-1, "more rule") + " too."
 	}
 	if len(l.tokens) > 1 {
-		message += " Bans are lost in the same way for " + List(l.tokens[1:]) + "."
+		message += " Rules are lost in the same way for " + List(l.tokens[1:]) + "."
 	}
 	return Problem{Severity: severity, Line: l.lines[0], Lines: l.lines, Message: message}
 }

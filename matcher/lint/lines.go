@@ -10,7 +10,7 @@ import (
 )
 
 // A fault is what is wrong with one line. A line has at most one: the first
-// thing to put right.
+// thing to fix.
 type fault struct {
 	id, cause string // faults with the same id and cause make one finding
 	Problem

@@ -172,7 +172,7 @@ func TestOrdinaryFilesRaiseNoWarning(t *testing.T) {
 
 func TestMessagesGiveTheConsequence(t *testing.T) {
 	for text, want := range map[string]string{
-		all + "Disallow: /cart/|User-agent: bingbot|Disallow: /b":                                        `bingbot reads a named group, so it ignores the "*" group and may crawl "/cart/", which line 2 closes to others.`,
+		all + "Disallow: /cart/|User-agent: bingbot|Disallow: /b":                                        `bingbot reads a named group, so it ignores the "*" group and may crawl "/cart/", which line 2 blocks for others.`,
 		all + "Allow: /a|Disallow: /a*":                                                                  `"Allow: /a" never applies: "Disallow: /a*" on line 3 always outranks it.`,
 		"User-agent: Googlebot Image|Disallow: /a":                                                       "Googlebot does, as only the first word counts.",
 		"# BEGIN Cloudflare Managed content|" + all + "Allow: /|# END Cloudflare|" + all + "Disallow: /": "Cloudflare adds the Allow.",

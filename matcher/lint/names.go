@@ -93,7 +93,7 @@ func agentRetired(s *subject) []Problem {
 		successor, _ := s.known.Lookup(old.Successor)
 		meant := s.Select(old.Crawler)
 		everyURL := []matcher.Pattern{matcher.ParsePattern("/")}
-		missed, _ := compare.Beyond(meant, s.Select(successor.Crawler), compare.Expected{Closed: everyURL})
+		missed, _ := compare.UnexpectedChanges(meant, s.Select(successor.Crawler), compare.Expected{Blocked: everyURL})
 		if len(missed) == 0 {
 			continue
 		}

@@ -123,7 +123,7 @@ func pathFault(line matcher.Line) *fault {
 func neverMatches(line matcher.Line, id, reason string) *fault {
 	consequence := "blocks nothing"
 	if line.Field == matcher.Allow {
-		consequence = "opens nothing"
+		consequence = "allows nothing"
 	}
 	found := &fault{id, reason, Problem{Message: quote(line.Field.String()+": "+line.Value) + " " + consequence + ", as " + reason + "."}}
 	// Following a correction must never close the whole site.

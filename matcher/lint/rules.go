@@ -43,13 +43,13 @@ func allowCancelsBlock(s *subject) []Problem {
 		problem := Problem{Line: t.allow.Line, Lines: []int{t.ban.Line}}
 		problem.Message = fmt.Sprintf("%s cancels %s on line %d", quoteRule(t.allow), quoteRule(t.ban), t.ban.Line)
 		if !matcher.IsBlanket(t.ban.Pattern) {
-			problem.Message += ", so that line closes nothing."
+			problem.Message += ", so that line blocks nothing."
 			c.add("path", problem)
 			continue
 		}
-		problem.Message += ", so a site that looks closed is open."
+		problem.Message += ", so a site that looks blocked is crawlable."
 		if s.addedByCloudflare(t.allow.Line) {
-			problem.Fix = "Cloudflare adds the Allow. To close the site, turn off its managed robots.txt, or write the ban as " + quote("Disallow: /*") + ", which is longer and wins."
+			problem.Fix = "Cloudflare adds the Allow. To block the site, turn off its managed robots.txt, or write the rule as " + quote("Disallow: /*") + ", which is longer and wins."
 		}
 		c.add("site", problem)
 	}
@@ -74,7 +74,7 @@ func ruleHasNoEffect(s *subject) []Problem {
 	for _, t := range s.ties {
 		tied[t.ban], tied[t.allow] = true, true
 	}
-	idle, err := compare.Idle(s.known, s.File, func(rule *matcher.Rule) bool {
+	idle, err := compare.RedundantRules(s.known, s.File, func(rule *matcher.Rule) bool {
 		// "Allow: /" and an empty Disallow are customary ways to say that the rest is open.
 		_, faulty := s.faults[rule.Line]
 		return faulty || tied[rule] || s.line(rule.Line).Cut || !rule.Blocks() && matcher.IsBlanket(rule.Pattern)
@@ -89,7 +89,7 @@ func ruleHasNoEffect(s *subject) []Problem {
 	return c.problems()
 }
 
-func whyIdle(idle compare.IdleRule) (cause string, problem Problem) {
+func whyIdle(idle compare.RedundantRule) (cause string, problem Problem) {
 	rule, other := idle.Rule, idle.Instead.Rule
 	problem.Line = rule.Line
 	switch {
@@ -99,11 +99,11 @@ func whyIdle(idle compare.IdleRule) (cause string, problem Problem) {
 		cause, problem.Message = "beaten", fmt.Sprintf("%s never applies: %s on line %d always outranks it.", quoteRule(rule), quoteRule(other), other.Line)
 		problem.Fix = "The longest matching rule wins, wherever it stands. Make this one longer, or remove it."
 	case rule.Allow:
-		cause, problem.Message = "open", quoteRule(rule)+" opens nothing that would be closed without it."
+		cause, problem.Message = "open", quoteRule(rule)+" allows nothing that would be blocked without it."
 	case other != nil:
 		cause, problem.Message = "covered", fmt.Sprintf("%s adds nothing to %s on line %d.", quoteRule(rule), quoteRule(other), other.Line)
 	default:
-		cause, problem.Message = "exempt", quoteRule(rule)+" closes nothing: crawlers may always fetch that file."
+		cause, problem.Message = "exempt", quoteRule(rule)+" blocks nothing: crawlers may always fetch that file."
 	}
 	return cause, problem
 }

@@ -13,7 +13,7 @@ import (
 func (s Screen) Diff(edit *whatif.Edit, format Format) error {
 	const mostExamples = 3
 	return s.show(format, report.EditJSON(edit), report.EditTable(edit), func(t *terminal) {
-		account := view.AccountOf(edit, mostExamples)
+		account := view.DiffOf(edit, mostExamples)
 		t.paragraph(faint, 0, "From "+edit.Old.Name+" to "+edit.New.Name)
 		t.editHeadline(edit.Outcome, account)
 		t.effects(account.Changes)
@@ -32,7 +32,7 @@ func (s Screen) Diff(edit *whatif.Edit, format Format) error {
 	})
 }
 
-func (t *terminal) editHeadline(outcome compare.Outcome, account view.EditAccount) {
+func (t *terminal) editHeadline(outcome compare.Outcome, account view.DiffView) {
 	switch outcome {
 	case compare.Equivalent:
 		t.paragraph(green, 0, account.Headline)

@@ -12,7 +12,7 @@ func (s Screen) Index(index report.Index, format Format, indexPath string) error
 		var rows [][]string
 		for _, brief := range index.Sites {
 			row := []string{words.Clip(brief.Name, 28), brief.Status.Label(), "", "", "", ""}
-			if brief.Figures != nil {
+			if brief.SiteCounts != nil {
 				copy(row[2:], []string{words.Number(brief.Critical), words.Number(brief.Warning), words.Number(brief.Pages), view.HeatOf(brief.Google).Text})
 			}
 			rows = append(rows, row)

@@ -39,14 +39,14 @@ func (s Screen) Migration(r *migrate.Result, format Format, dir string) error {
 
 func (t *terminal) outcomeTable(r *migrate.Result) {
 	header, right := []string{"Outcome", "Old URLs", "Clicks", "Share of clicks"}, []int{1, 2, 3}
-	if !r.Weighted {
+	if !r.HasClicks {
 		header, right = []string{"Outcome", "Old URLs", "Share"}, right[:2]
 	}
 	var rows [][]string
 	for _, outcome := range migrate.Outcomes() {
 		if amount := r.ByOutcome[outcome]; amount.URLs > 0 {
 			row := []string{string(outcome), words.Number(amount.URLs)}
-			if r.Weighted {
+			if r.HasClicks {
 				row = append(row, words.Number(amount.Clicks))
 			}
 			rows = append(rows, append(row, r.Share(amount)))

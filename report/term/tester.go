@@ -31,7 +31,7 @@ func (t *terminal) verdictSummary(test *tester.Test) {
 	const mostBans = 10
 	t.line()
 	t.paragraph(bold, 0, tallySentence(test))
-	bans := test.Bans()
+	bans := test.Blocks()
 	for _, ban := range lists.First(bans, mostBans) {
 		t.labelled(normal, "  - ", normal, 4, banSentence(test, ban))
 	}
@@ -43,8 +43,8 @@ func (t *terminal) verdictSummary(test *tester.Test) {
 	}
 }
 
-func banSentence(test *tester.Test, ban tester.Ban) string {
-	text := fmt.Sprintf(`"%s" (%s) blocks %s`, ban.Rule, words.Lines(ban.Lines), view.URLsAndClicks(ban.URLs, ban.Weight, test.Weighted))
+func banSentence(test *tester.Test, ban tester.Block) string {
+	text := fmt.Sprintf(`"%s" (%s) blocks %s`, ban.Rule, words.Lines(ban.Lines), view.URLsAndClicks(ban.URLs, ban.Clicks, test.HasClicks))
 	if len(test.Files) > 1 {
 		text += " on " + ban.File.Robots.Origin
 	}

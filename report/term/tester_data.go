@@ -68,8 +68,8 @@ func writeVerdictsJSON(w io.Writer, test *tester.Test) error {
 	comma := ""
 	for entry, ruling := range test.Results() {
 		fmt.Fprintf(out, "%s\n    {\"url\":%s,", comma, oneLine(entry.URL.Shown()))
-		if comma = ","; test.Weighted {
-			fmt.Fprintf(out, `"clicks":%d,`, entry.Weight)
+		if comma = ","; test.HasClicks {
+			fmt.Fprintf(out, `"clicks":%d,`, entry.Clicks)
 		}
 		fmt.Fprintf(out, `"verdicts":%s}`, verdicts(ruling.Ruling))
 	}

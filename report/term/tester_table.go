@@ -76,8 +76,8 @@ func (t *terminal) verdictTable(test *tester.Test) {
 	columns := verdictColumns{url: len(heading), screen: t.screen.Width}
 	for _, entry := range lists.First(test.Entries, measured) {
 		columns.url = max(columns.url, min(len(show(entry.URL)), widest))
-		if test.Weighted {
-			columns.clicks = max(columns.clicks, len("Clicks"), len(words.Number(entry.Weight)))
+		if test.HasClicks {
+			columns.clicks = max(columns.clicks, len("Clicks"), len(words.Number(entry.Clicks)))
 		}
 	}
 	for _, ruling := range test.Rulings {
@@ -91,7 +91,7 @@ func (t *terminal) verdictTable(test *tester.Test) {
 	t.line(t.styled(faint, "Verdict"+columns.cells(heading, "Clicks", verdictRow{crawlers: "Crawlers", rule: "Line Rule"})))
 	for entry, ruling := range test.Results() {
 		for _, row := range rowsOf(ruling.Ruling) {
-			t.line(t.styled(verdictStyle(row.verdict), row.verdict.String()), words.Plain(columns.cells(show(entry.URL), words.Number(entry.Weight), row)))
+			t.line(t.styled(verdictStyle(row.verdict), row.verdict.String()), words.Plain(columns.cells(show(entry.URL), words.Number(entry.Clicks), row)))
 		}
 	}
 }

@@ -69,7 +69,7 @@ func ChangeSentences(r *audit.Result) (news []string) {
 		if r.Site.Home.Robots.Outcome == store.RobotsSupplied {
 			edit = "The supplied robots.txt differs from that audit's: "
 		}
-		news = append(news, edit+impactClause(c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Opened.URLs)+".")
+		news = append(news, edit+impactClause(c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Allowed.URLs)+".")
 	}
 	for _, kind := range []struct {
 		label    string
@@ -98,7 +98,7 @@ func impactClause(blocked, opened int) string {
 		effects = append(effects, "blocks "+words.Count(blocked, "URL"))
 	}
 	if opened > 0 {
-		effects = append(effects, "opens "+words.Count(opened, "URL"))
+		effects = append(effects, "allows "+words.Count(opened, "URL"))
 	}
 	if effects == nil {
 		return "it changes no verdict on the URLs found"
@@ -108,10 +108,10 @@ func impactClause(blocked, opened int) string {
 
 // Extent says how much a finding concerns, with the clicks at stake.
 func Extent(finding check.Finding) string {
-	if finding.Weight == 0 {
+	if finding.Clicks == 0 {
 		return finding.Extent()
 	}
-	return finding.Extent() + ", " + words.Count(finding.Weight, "click")
+	return finding.Extent() + ", " + words.Count(finding.Clicks, "click")
 }
 
 // An AgentGroup is the agents of one purpose that fare alike.

@@ -13,8 +13,8 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// An EditAccount is what an edit does, in words for a terminal or a page.
-type EditAccount struct {
+// A DiffView is what an edit does, in words for a terminal or a page.
+type DiffView struct {
 	Headline    string
 	Engines     string // what it means for search engines, where that is known
 	EnginesLose bool
@@ -42,9 +42,9 @@ func (e Effect) Details() []Detail {
 // A Detail is one fact about an effect. With no label, it goes on from the last.
 type Detail struct{ Label, Text string }
 
-// AccountOf puts an edit into words, with up to so many real URLs for each effect.
-func AccountOf(edit *whatif.Edit, examples int) EditAccount {
-	account := EditAccount{Headline: editHeadline(edit)}
+// DiffOf puts an edit into words, with up to so many real URLs for each effect.
+func DiffOf(edit *whatif.Edit, examples int) DiffView {
+	account := DiffView{Headline: editHeadline(edit)}
 	if engines := edit.EnginesBlocked(); engines != nil {
 		account.Engines, account.EnginesLose = words.List(engines)+" "+words.Agree(len(engines), "loses", "lose")+" access to some URLs.", true
 	} else if edit.Outcome == compare.Different && !edit.Partial && len(edit.Only) == 0 {
@@ -105,8 +105,8 @@ func shiftEffect(edit *whatif.Edit, shift whatif.Shift, examples int) Effect {
 	label := "such as"
 	for _, entry := range lists.First(shift.Examples, examples) {
 		text := entry.URL.Shown()
-		if edit.Weighted {
-			text += " (" + words.Count(entry.Weight, "click") + ")"
+		if edit.HasClicks {
+			text += " (" + words.Count(entry.Clicks, "click") + ")"
 		}
 		effect.More, label = append(effect.More, Detail{label, text}), ""
 	}
@@ -119,14 +119,14 @@ func impactSentence(edit *whatif.Edit) string {
 	if len(impact.Shifts) == 0 {
 		return judged + ", none changes its verdict."
 	}
-	return judged + ", counting any crawler, the edit blocks " + realURLs(edit, impact.Blocked) + " and opens " + realURLs(edit, impact.Opened) + "."
+	return judged + ", counting any crawler, the edit blocks " + realURLs(edit, impact.Blocked) + " and allows " + realURLs(edit, impact.Allowed) + "."
 }
 
 func realURLs(edit *whatif.Edit, count whatif.Count) string {
 	if count.URLs == 0 {
 		return "none"
 	}
-	return URLsAndClicks(count.URLs, count.Weight, edit.Weighted)
+	return URLsAndClicks(count.URLs, count.Clicks, edit.HasClicks)
 }
 
 func regrouping(before, after matcher.Selection, tokens []string) string {

@@ -43,15 +43,15 @@ func likeness(edit *whatif.Edit, other string) string {
 
 // A CrawlerGroup is the crawlers whose access changes alike.
 type CrawlerGroup struct {
-	Tokens         []string
-	Closed, Opened migrate.Amount
+	Tokens           []string
+	Blocked, Allowed migrate.Amount
 }
 
 // CrawlerGroups returns the crawlers whose access changes.
 func CrawlerGroups(r *migrate.Result) []CrawlerGroup {
 	var groups lists.Groups[[2]migrate.Amount, CrawlerGroup]
 	for _, change := range r.Crawlers {
-		group := groups.At([2]migrate.Amount{change.Closed, change.Opened}, CrawlerGroup{Closed: change.Closed, Opened: change.Opened})
+		group := groups.At([2]migrate.Amount{change.Blocked, change.Allowed}, CrawlerGroup{Blocked: change.Blocked, Allowed: change.Allowed})
 		group.Tokens = append(group.Tokens, change.Token)
 	}
 	return groups.Values
@@ -61,11 +61,11 @@ func CrawlerGroups(r *migrate.Result) []CrawlerGroup {
 func CrawlerSentences(r *migrate.Result) (sentences []string) {
 	for _, g := range CrawlerGroups(r) {
 		var effects []string
-		if g.Closed.URLs > 0 {
-			effects = append(effects, "closes "+words.Count(g.Closed.URLs, "old URL"))
+		if g.Blocked.URLs > 0 {
+			effects = append(effects, "blocks "+words.Count(g.Blocked.URLs, "old URL"))
 		}
-		if g.Opened.URLs > 0 {
-			effects = append(effects, "opens "+words.Count(g.Opened.URLs, "old URL"))
+		if g.Allowed.URLs > 0 {
+			effects = append(effects, "allows "+words.Count(g.Allowed.URLs, "old URL"))
 		}
 		sentences = append(sentences, "For "+words.List(g.Tokens)+", the launch "+words.List(effects)+".")
 	}

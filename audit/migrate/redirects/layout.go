@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"robotaudit/audit/table"
+	"robotaudit/audit/sheet"
 )
 
 var (
@@ -16,19 +16,19 @@ var (
 
 // A layout says which of a sheet's columns hold what.
 type layout struct {
-	headings         table.Row // the zero Row if there are none
+	headings         sheet.Row // the zero Row if there are none
 	from, to, status int
 	width            int
 }
 
 // findLayout goes by the headings where they are clear, and otherwise takes
 // two columns of addresses from left to right.
-func findLayout(head []table.Row) (l layout, found bool, err error) {
+func findLayout(head []sheet.Row) (l layout, found bool, err error) {
 	columns, first := addressColumns(head)
 	if len(columns) < 2 {
 		return l, false, nil
 	}
-	l = layout{headings: table.Headings(head[:first], columns[0]), from: columns[0], to: columns[1], status: -1}
+	l = layout{headings: sheet.Headings(head[:first], columns[0]), from: columns[0], to: columns[1], status: -1}
 	olds, news := l.headed(columns, oldHeading, newHeading), l.headed(columns, newHeading, oldHeading)
 	switch {
 	case len(olds) == 1 && len(news) == 1:
@@ -51,7 +51,7 @@ func findLayout(head []table.Row) (l layout, found bool, err error) {
 
 // addressColumns returns the columns that hold addresses, and the first row that has one.
 // A column of notes that mentions one here and there is left out, if two others remain.
-func addressColumns(head []table.Row) (columns []int, first int) {
+func addressColumns(head []sheet.Row) (columns []int, first int) {
 	var counts []int
 	first = len(head)
 	for i, row := range head {

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"robotaudit/audit/table"
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/words"
@@ -25,17 +25,17 @@ var (
 
 // Read reads every sheet that has two columns of addresses.
 func Read(data []byte) ([]Row, error) {
-	sheets, err := table.Read(data)
+	sheets, err := sheet.Read(data)
 	if err != nil {
 		return nil, err
 	}
 	var rows []Row
-	for _, sheet := range sheets {
+	for _, tab := range sheets {
 		where := ""
 		if len(sheets) > 1 {
-			where = fmt.Sprintf(" of %.60q", sheet.Name)
+			where = fmt.Sprintf(" of %.60q", tab.Name)
 		}
-		more, err := readSheet(sheet, where)
+		more, err := readSheet(tab, where)
 		if err != nil {
 			return nil, err
 		}
@@ -53,8 +53,8 @@ func Account(rows []Row) string {
 	return fmt.Sprintf("Read %s. The first sends %.100s to %.100s.", words.Count(len(rows), "row"), first.From.Shown(), cmp.Or(first.To.Shown(), "no page"))
 }
 
-func readSheet(sheet table.Sheet, where string) ([]Row, error) {
-	head, err := sheet.Head()
+func readSheet(tab sheet.Sheet, where string) ([]Row, error) {
+	head, err := tab.Head()
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func readSheet(sheet table.Sheet, where string) ([]Row, error) {
 		return nil, err
 	}
 	var rows []Row
-	for cells, err := range sheet.Rows() {
+	for cells, err := range tab.Rows() {
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func readSheet(sheet table.Sheet, where string) ([]Row, error) {
 			continue
 		}
 		place := fmt.Sprintf("row %d%s", cells.Number, where)
-		row, err := layout.read(cells, sheet.Separator)
+		row, err := layout.read(cells, tab.Separator)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", place, err)
 		}
@@ -83,7 +83,7 @@ func readSheet(sheet table.Sheet, where string) ([]Row, error) {
 }
 
 // read returns the zero Row for one with no address, such as a subheading or a total.
-func (l layout) read(cells table.Row, separator rune) (Row, error) {
+func (l layout) read(cells sheet.Row, separator rune) (Row, error) {
 	from, to := cells.Cell(l.from), cells.Cell(l.to)
 	row := Row{From: address(from), To: address(to), Temporary: temporary.MatchString(cells.Cell(l.status))}
 	switch {
@@ -93,7 +93,7 @@ func (l layout) read(cells table.Row, separator rune) (Row, error) {
 		return row, unusable("old", from)
 	case row.From.IsZero():
 		return Row{}, nil
-	case separator != 0 && separator != '\t' && len(cells.Cells) > l.width && table.Row{Cells: cells.Cells[l.width:]}.Filled() > 0:
+	case separator != 0 && separator != '\t' && len(cells.Cells) > l.width && sheet.Row{Cells: cells.Cells[l.width:]}.Filled() > 0:
 		return row, fmt.Errorf("it has more cells than the other rows: put quotation marks round any address that holds a %q", string(separator))
 	case row.To.IsZero() && looksMeant(to):
 		return row, unusable("new", to)
@@ -116,6 +116,6 @@ func isPattern(cell string) bool {
 
 // address returns the zero URL for a cell that holds none.
 func address(cell string) weburl.URL {
-	u, _ := urllist.ParseAddress(cell, weburl.Nowhere.Root())
+	u, _ := urllist.ParseAddress(cell, weburl.NoOrigin.Root())
 	return u
 }

@@ -2,11 +2,9 @@
 // file or a workbook with a column of old addresses and a column of new ones.
 package redirects
 
-import (
-	"robotaudit/audit/weburl"
-)
+import "robotaudit/audit/weburl"
 
-// A Row plans one redirect. A bare path is on [weburl.Nowhere] until [NewMap] places it.
+// A Row plans one redirect. A bare path is on [weburl.NoOrigin] until [NewMap] places it.
 type Row struct {
 	Place     string     // such as "row 7"
 	From, To  weburl.URL // To is zero if the row gives no target
@@ -40,7 +38,7 @@ func NewMap(rows []Row, oldSite, newSite weburl.Origin) Map {
 	m := Map{index: map[key]int{}}
 	firstFor := map[key]Row{}
 	for _, row := range rows {
-		row.From, row.To = row.From.Placed(oldSite), row.To.Placed(newSite)
+		row.From, row.To = row.From.WithDefaultOrigin(oldSite), row.To.WithDefaultOrigin(newSite)
 		if row.To.IsZero() {
 			m.Blank = append(m.Blank, row)
 			continue

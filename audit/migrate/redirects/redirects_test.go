@@ -25,11 +25,11 @@ func read(t *testing.T, data string) redirects.Map {
 
 func workbook(t *testing.T) string {
 	book := excelize.NewFile()
-	for sheet, row := range map[string][]string{"Sheet1": {"/a", "/x"}, "Blog": {"/b", "/y"}, "Notes": {"Ask Sam about /old"}} {
-		if _, err := book.NewSheet(sheet); err != nil {
+	for tab, row := range map[string][]string{"Sheet1": {"/a", "/x"}, "Blog": {"/b", "/y"}, "Notes": {"Ask Sam about /old"}} {
+		if _, err := book.NewSheet(tab); err != nil {
 			t.Fatal(err)
 		}
-		if err := book.SetSheetRow(sheet, "B3", &row); err != nil {
+		if err := book.SetSheetRow(tab, "B3", &row); err != nil {
 			t.Fatal(err)
 		}
 	}

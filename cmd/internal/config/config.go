@@ -137,10 +137,10 @@ func (c *Config) parseList(data []byte) error {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
 	file := filepath.Base(c.File)
-	for _, skip := range list.Account.Skipped {
+	for _, skip := range list.Import.Skipped {
 		c.Notes = append(c.Notes, fmt.Sprintf("%s: %s.", file, skip))
 	}
-	for _, unread := range list.Account.Unread {
+	for _, unread := range list.Import.Unread {
 		c.Notes = append(c.Notes, fmt.Sprintf("%s: %s also holds addresses, and was not read.", file, unread))
 	}
 	listed := map[string]bool{}

@@ -31,7 +31,7 @@ func (r *reader) name(site Site) (name string) {
 
 // locate works out where a site is, and what it is called if the file does not say.
 func (r *reader) locate(entry *Entry, site Site) {
-	target, err := audit.ParseTarget(entry.Settings.Address, entry.Settings.BaseURL)
+	target, err := audit.ParseSource(entry.Settings.Address, entry.Settings.BaseURL)
 	if errors.Is(err, audit.ErrNeedsBaseURL) {
 		err = fmt.Errorf("%w, with base_url: https://example.com", err)
 	}
@@ -75,7 +75,7 @@ func isSafeName(name string) bool {
 
 // folderName names a site by its host, and by its path if it has one.
 func folderName(start weburl.URL) string {
-	name := unsafeInName.ReplaceAllString(audit.Target{Start: start}.Name()+start.Target(), "_")
+	name := unsafeInName.ReplaceAllString(audit.Source{Start: start}.Name()+start.Target(), "_")
 	if name = strings.TrimRight(name[:min(len(name), maxNameBytes-1)], "_.-"); !isSafeName(name) {
 		return "_" + name
 	}

@@ -24,7 +24,7 @@ func policyServer(t *testing.T) *sitetest.Server {
 // violations audits the server under a robots.txt, and returns how that breaks a policy.
 func violations(t *testing.T, server *sitetest.Server, robots string, options policy.Policy) (summaries []string) {
 	t.Helper()
-	result := sitetest.Audit(t, server.URL, func(request *audit.Request, judging *audit.Judging) {
+	result := sitetest.Audit(t, server.URL, func(request *audit.Request, judging *audit.JudgeOptions) {
 		request.Crawl.Robots, request.Crawl.Settings.NoCrawl, judging.Policy = []byte(robots), true, options
 	})
 	for _, finding := range result.Findings {

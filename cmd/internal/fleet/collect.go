@@ -13,7 +13,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/fleet/shelf"
+	"robotaudit/cmd/internal/fleet/storage"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/report"
 	"robotaudit/store"
@@ -22,7 +22,7 @@ import (
 // A Collection says which sites' reports to fetch, and where to put them.
 type Collection struct {
 	config.Portfolio
-	Shelf     shelf.Shelf
+	Storage   storage.Storage
 	Databases bool // fetch each audit.db too, in place of any that is there
 }
 
@@ -62,7 +62,7 @@ func (f *Fleet) Collect(ctx context.Context, c Collection) (index report.Index, 
 }
 
 // collectSite never passes off an earlier result as that of an audit that has yet to end.
-func (f *Fleet) collectSite(ctx context.Context, c Collection, site config.Entry, tasks []task) audit.Brief {
+func (f *Fleet) collectSite(ctx context.Context, c Collection, site config.Entry, tasks []task) audit.SiteRow {
 	if tasks == nil {
 		return job.NotChecked(site, "It has not been submitted to the fleet.")
 	}
@@ -86,7 +86,7 @@ func (f *Fleet) collectSite(ctx context.Context, c Collection, site config.Entry
 }
 
 // fetch brings a site's files into its folder, each in one step, and returns what they say.
-func (f *Fleet) fetch(ctx context.Context, c Collection, name string) (brief *audit.Brief, err error) {
+func (f *Fleet) fetch(ctx context.Context, c Collection, name string) (brief *audit.SiteRow, err error) {
 	var version string
 	err = f.pool.QueryRow(ctx, `SELECT version, brief FROM fleet_sites WHERE site = $1`, strings.ToLower(name)).Scan(&version, &brief)
 	if err != nil || brief == nil || !brief.Reported {
@@ -102,7 +102,7 @@ func (f *Fleet) fetch(ctx context.Context, c Collection, name string) (brief *au
 	if err := os.RemoveAll(arrived); err != nil {
 		return nil, err
 	}
-	if err := c.Shelf.Get(ctx, version, arrived); err != nil {
+	if err := c.Storage.Get(ctx, version, arrived); err != nil {
 		return nil, err
 	}
 	return brief, moveFiles(arrived, dir, c.Databases)

@@ -23,7 +23,7 @@ var (
 type lease struct {
 	site     string
 	job      int64
-	turn     int64    // later turns have higher numbers
+	attempt  int64    // later turns have higher numbers
 	subjects []string // the site, then its server
 
 	from, to string   // the versions of the folder that the turn takes and puts back
@@ -58,7 +58,7 @@ func (f *Fleet) lease(ctx context.Context, job int64, site, server string, lengt
 				SET job = $2, turn = coalesce(nullif($3::bigint, 0), nextval('fleet_turns')), expires = excluded.expires
 				WHERE held.expires <= now()
 				  AND (held.job = $2 OR NOT EXISTS (SELECT FROM river_job WHERE id = held.job AND finalized_at IS NULL))
-				RETURNING turn`, subject, job, l.turn, length).Scan(&l.turn)
+				RETURNING turn`, subject, job, l.attempt, length).Scan(&l.attempt)
 			if err != nil {
 				return err
 			}
@@ -66,7 +66,7 @@ func (f *Fleet) lease(ctx context.Context, job int64, site, server string, lengt
 		var id string
 		err := tx.QueryRow(ctx, `SELECT id, version, progress FROM fleet_sites JOIN fleet_tasks USING (site) WHERE job = $1`, job).
 			Scan(&id, &l.from, &l.progress)
-		l.to = fmt.Sprintf("%s.%s/%012d.zip", site, id, l.turn)
+		l.to = fmt.Sprintf("%s.%s/%012d.zip", site, id, l.attempt)
 		return err
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -79,14 +79,14 @@ const releaseSQL = `UPDATE fleet_leases SET expires = now() WHERE subject = ANY(
 
 // release ends a turn that has nothing to publish.
 func (f *Fleet) release(ctx context.Context, l *lease) error {
-	_, err := f.pool.Exec(ctx, releaseSQL, l.subjects, l.turn)
+	_, err := f.pool.Exec(ctx, releaseSQL, l.subjects, l.attempt)
 	return databaseError(err)
 }
 
 // publish makes a turn's version the one that counts, or fails with errStale if
 // a later turn has begun. It may be repeated. A nil brief keeps the last.
-func (l *lease) publish(ctx context.Context, tx pgx.Tx, brief *audit.Brief) error {
-	held, err := tx.Exec(ctx, releaseSQL, l.subjects[:1], l.turn)
+func (l *lease) publish(ctx context.Context, tx pgx.Tx, brief *audit.SiteRow) error {
+	held, err := tx.Exec(ctx, releaseSQL, l.subjects[:1], l.attempt)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (l *lease) publish(ctx context.Context, tx pgx.Tx, brief *audit.Brief) erro
 		return errStale
 	}
 	var statements pgx.Batch
-	statements.Queue(releaseSQL, l.subjects[1:], l.turn)
+	statements.Queue(releaseSQL, l.subjects[1:], l.attempt)
 	statements.Queue(`UPDATE fleet_sites SET version = $2, brief = coalesce($3, brief) WHERE site = $1`, l.site, l.to, brief)
 	statements.Queue(`UPDATE fleet_tasks SET progress = $2 WHERE job = $1`, l.job, l.progress)
 	return tx.SendBatch(ctx, &statements).Close()

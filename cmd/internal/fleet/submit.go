@@ -46,9 +46,9 @@ func (j siteJob) InsertOpts() river.InsertOpts {
 	return options
 }
 
-// turnLimit is the most that a turn may take: its slice, and time to fetch the
+// attemptLimit is the most that a turn may take: its slice, and time to fetch the
 // folder, judge and put it back. After that the worker is taken for dead.
-func (j siteJob) turnLimit() time.Duration { return 2*j.Slice + 10*time.Second }
+func (j siteJob) attemptLimit() time.Duration { return 2*j.Slice + 10*time.Second }
 
 // Submit queues a job for each site of a batch, or none if it fails. A site
 // whose last job of this task has not ended keeps that job, and is skipped.
@@ -57,8 +57,8 @@ func (f *Fleet) Submit(ctx context.Context, batch *Batch, slice time.Duration) (
 	if err != nil {
 		return 0, 0, err
 	}
-	jobs := make([]river.InsertManyParams, len(batch.orders))
-	for i, o := range batch.orders {
+	jobs := make([]river.InsertManyParams, len(batch.specs))
+	for i, o := range batch.specs {
 		jobs[i].Args = siteJob{Site: strings.ToLower(o.Name), Task: batch.task, Slice: slice}
 	}
 	err = pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) error {
@@ -74,7 +74,7 @@ func (f *Fleet) Submit(ctx context.Context, batch *Batch, slice time.Duration) (
 		for i, result := range inserted {
 			if !result.UniqueSkippedAsDuplicate {
 				queued++
-				batch.record(&statements, batch.orders[i], result.Job.ID)
+				batch.record(&statements, batch.specs[i], result.Job.ID)
 			}
 		}
 		batch.recordFiles(&statements)
@@ -83,7 +83,7 @@ func (f *Fleet) Submit(ctx context.Context, batch *Batch, slice time.Duration) (
 	return queued, len(jobs) - queued, databaseError(err)
 }
 
-func (b *Batch) record(statements *pgx.Batch, o order, job int64) {
+func (b *Batch) record(statements *pgx.Batch, o jobSpec, job int64) {
 	site := strings.ToLower(o.Name)
 	statements.Queue(`INSERT INTO fleet_sites (site, name) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET name = $2`, site, o.Name)
 	statements.Queue(`

@@ -10,15 +10,15 @@ import (
 	"robotaudit/matcher/agents"
 )
 
-// parseOrder reads the stored JSON of any format so far.
-func parseOrder(stored []byte, known agents.Catalogue) (*order, error) {
-	o := &order{Config: config.Config{Catalogue: known}}
+// parseJobSpec reads the stored JSON of any format so far.
+func parseJobSpec(stored []byte, known agents.Catalogue) (*jobSpec, error) {
+	o := &jobSpec{Config: config.Config{Catalogue: known}}
 	switch err := json.Unmarshal(stored, o); {
 	case err != nil:
 		return nil, err
-	case o.Format > orderFormat:
+	case o.Format > jobSpecFormat:
 		return nil, errors.New("the job was submitted by a newer robotaudit: upgrade this worker")
-	case o.Format == orderFormat:
+	case o.Format == jobSpecFormat:
 		return o, nil
 	}
 	var old struct {

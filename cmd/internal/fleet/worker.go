@@ -17,7 +17,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/cmd/internal/fleet/shelf"
+	"robotaudit/cmd/internal/fleet/storage"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 )
@@ -26,7 +26,7 @@ import (
 type Worker struct {
 	Catalogue agents.Catalogue
 	Fleet     *Fleet
-	Shelf     shelf.Shelf
+	Storage   storage.Storage
 	Env       config.Env
 	Parallel  int                  // how many sites at once
 	Say       func(message string) // called from any goroutine, as is Warn
@@ -41,7 +41,7 @@ func (w *Worker) Run(ctx context.Context) error {
 		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: w.Parallel}},
 		Logger: slog.New(queueLog{w.Warn}), FetchCooldown: 10 * time.Millisecond,
 		// These are the least: River rescues no job before its own timeout.
-		JobTimeout: siteJob{}.turnLimit(), RescueStuckJobsAfter: siteJob{}.turnLimit(),
+		JobTimeout: siteJob{}.attemptLimit(), RescueStuckJobsAfter: siteJob{}.attemptLimit(),
 	})
 	if err != nil {
 		return err
@@ -59,12 +59,12 @@ type siteWorker struct {
 	*Worker
 }
 
-func (w *siteWorker) Timeout(job *river.Job[siteJob]) time.Duration { return job.Args.turnLimit() }
+func (w *siteWorker) Timeout(job *river.Job[siteJob]) time.Duration { return job.Args.attemptLimit() }
 
 // Work takes one turn. Its error is the fleet's own, which River tries again;
 // a site that cannot be audited is a result.
 func (w *siteWorker) Work(ctx context.Context, job *river.Job[siteJob]) error {
-	done, err := w.takeTurn(ctx, job)
+	done, err := w.attempt(ctx, job)
 	switch {
 	case errors.Is(err, errTaken):
 		return river.JobSnooze(min(time.Second+time.Since(job.CreatedAt).Abs()/20, 30*time.Second))
@@ -79,29 +79,29 @@ func (w *siteWorker) Work(ctx context.Context, job *river.Job[siteJob]) error {
 	return river.JobSnooze(0)
 }
 
-func (w *Worker) takeTurn(ctx context.Context, job *river.Job[siteJob]) (done bool, err error) {
+func (w *Worker) attempt(ctx context.Context, job *river.Job[siteJob]) (done bool, err error) {
 	scratch, err := os.MkdirTemp("", "robotaudit-")
 	if err != nil {
 		return false, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	o, err := w.Fleet.order(ctx, job.ID, w.Catalogue, filepath.Join(scratch, "files"))
+	o, err := w.Fleet.jobSpec(ctx, job.ID, w.Catalogue, filepath.Join(scratch, "files"))
 	if err != nil || o == nil {
 		return err == nil, err
 	}
-	t := newTurn(o, w.Env, filepath.Join(scratch, "site"), job.Args.Slice)
-	l, err := w.Fleet.lease(ctx, job.ID, job.Args.Site, t.site.Server, job.Args.turnLimit())
+	t := newAttempt(o, w.Env, filepath.Join(scratch, "site"), job.Args.Slice)
+	l, err := w.Fleet.lease(ctx, job.ID, job.Args.Site, t.site.Server, job.Args.attemptLimit())
 	if err != nil {
 		return false, err
 	}
 	// Work that is done is worth keeping, even if the worker is stopping or late.
-	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*job.Args.turnLimit()+time.Minute)
+	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*job.Args.attemptLimit()+time.Minute)
 	defer cancel()
 	if l.progress.Done { // by another worker, just now
 		return true, w.Fleet.release(saving, l)
 	}
 	if l.from != "" {
-		err = w.Shelf.Get(ctx, l.from, t.site.Settings.Out)
+		err = w.Storage.Get(ctx, l.from, t.site.Settings.Out)
 	}
 	if err == nil {
 		brief := t.do(ctx, job.Args.Task, &l.progress)
@@ -115,11 +115,11 @@ func (w *Worker) takeTurn(ctx context.Context, job *river.Job[siteJob]) (done bo
 }
 
 // putBack shelves a folder and publishes it, waiting for a database that is restarting.
-func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease, dir string, brief *audit.Brief) error {
+func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease, dir string, brief *audit.SiteRow) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil { // a site that never answered has none
 		return err
 	}
-	if err := w.Shelf.Put(ctx, l.to, dir); err != nil {
+	if err := w.Storage.Put(ctx, l.to, dir); err != nil {
 		return err
 	}
 	publish := func(tx pgx.Tx) error {
@@ -138,14 +138,14 @@ func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease,
 	if err != nil {
 		return err
 	}
-	if err := w.Shelf.Sweep(ctx, l.to); err != nil {
+	if err := w.Storage.Sweep(ctx, l.to); err != nil {
 		w.Warn(fmt.Sprintf("%s: an old version of its folder stays until next time: %v", l.site, err))
 	}
 	return nil
 }
 
-// order returns a job's order with its files written under dir, or nil if the job is over.
-func (f *Fleet) order(ctx context.Context, job int64, known agents.Catalogue, dir string) (*order, error) {
+// jobSpec returns a job's order with its files written under dir, or nil if the job is over.
+func (f *Fleet) jobSpec(ctx context.Context, job int64, known agents.Catalogue, dir string) (*jobSpec, error) {
 	var stored []byte
 	err := f.pool.QueryRow(ctx, `SELECT "order" FROM fleet_tasks WHERE job = $1`, job).Scan(&stored)
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -154,7 +154,7 @@ func (f *Fleet) order(ctx context.Context, job int64, known agents.Catalogue, di
 	if err != nil {
 		return nil, databaseError(err)
 	}
-	o, err := parseOrder(stored, known)
+	o, err := parseJobSpec(stored, known)
 	if err != nil {
 		return nil, err
 	}

@@ -32,15 +32,15 @@ func Silent() Console { return Console{Say: func(string) {}, Progress: func(craw
 
 // A Job is one site's audit, ready to run.
 type Job struct {
-	Dir     string
-	request audit.Request
-	judging audit.Judging
-	report  report.Options
+	Dir          string
+	request      audit.Request
+	judgeOptions audit.JudgeOptions
+	report       report.Options
 }
 
 // Prepare reads the files that the settings name. It writes nothing.
 func Prepare(ctx context.Context, site settings.Site, console Console) (*Job, error) {
-	target, err := audit.ParseTarget(site.Address, site.BaseURL)
+	target, err := audit.ParseSource(site.Address, site.BaseURL)
 	if err := cmp.Or(err, site.Report.Check()); err != nil {
 		return nil, audit.BadInput(err)
 	}
@@ -51,9 +51,9 @@ func Prepare(ctx context.Context, site settings.Site, console Console) (*Job, er
 	return newJob(site, target, inputs, console)
 }
 
-func newJob(site settings.Site, target audit.Target, inputs settings.Inputs, console Console) (_ *Job, err error) {
+func newJob(site settings.Site, target audit.Source, inputs settings.Inputs, console Console) (_ *Job, err error) {
 	request := audit.Request{
-		Target: target, Owner: site.Owner, Agents: site.AgentList(), Resume: site.Resume, MaxTime: site.MaxTime,
+		Source: target, Owner: site.Owner, Agents: site.AgentList(), Resume: site.Resume, MaxTime: site.MaxTime,
 		Crawl: crawl.Options{
 			Settings: site.Scope, Robots: inputs.Robots, List: inputs.URLs.Entries,
 			MaxPages: site.MaxPages, PatternLimit: site.PatternLimit, Say: console.Say, Progress: console.Progress,
@@ -68,12 +68,12 @@ func newJob(site settings.Site, target audit.Target, inputs settings.Inputs, con
 	request.Fetch, err = site.Connection.To(target.Server)
 	return &Job{
 		Dir: cmp.Or(site.Out, filepath.Join(settings.DefaultOut, target.Name())), request: request, report: site.Report,
-		judging: judgingOf(site, inputs),
+		judgeOptions: judgeOptionsOf(site, inputs),
 	}, err
 }
 
-func judgingOf(site settings.Site, inputs settings.Inputs) audit.Judging {
-	return audit.Judging{Catalogue: site.Catalogue, Agents: inputs.Agents, Robots: inputs.Robots, Policy: site.Policy}
+func judgeOptionsOf(site settings.Site, inputs settings.Inputs) audit.JudgeOptions {
+	return audit.JudgeOptions{Catalogue: site.Catalogue, Agents: inputs.Agents, Robots: inputs.Robots, Policy: site.Policy}
 }
 
 // sitemapAddresses makes each address absolute, and drops any password in it.
@@ -114,7 +114,7 @@ func (j *Job) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
 	if err := j.CheckFolder(ctx, db); err != nil {
 		return store.Run{}, err
 	}
-	visit, err := audit.Contact(ctx, j.request)
+	visit, err := audit.Connect(ctx, j.request)
 	if err != nil {
 		return store.Run{}, err
 	}
@@ -125,7 +125,7 @@ func (j *Job) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
 
 // Judge is the second step. Files that were read since the run are used in place of its own.
 func (j *Job) Judge(ctx context.Context, db *store.Store, run store.Run, newer ...store.Robots) (*audit.Result, error) {
-	judging := j.judging
+	judging := j.judgeOptions
 	judging.Newer = newer
 	return audit.Judge(ctx, db, run, judging)
 }
@@ -143,11 +143,11 @@ func (j *Job) Report(ctx context.Context, db *store.Store, result *audit.Result)
 }
 
 // Agents returns the crawlers that the job judges for.
-func (j *Job) Agents() []agents.Agent { return j.judging.Agents }
+func (j *Job) Agents() []agents.Agent { return j.judgeOptions.Agents }
 
 // CheckFolder refuses a database that holds another site.
 func (j *Job) CheckFolder(ctx context.Context, db *store.Store) error {
-	return audit.CheckFolder(ctx, db, j.request.Target)
+	return audit.CheckFolder(ctx, db, j.request.Source)
 }
 
 // FetchRobots is [audit.FetchRobots] for the job's site.

@@ -19,7 +19,7 @@ import (
 
 // A Watcher is told, from any goroutine, that a site's audit begins. It returns
 // the audit's console, and a function to call when the audit has ended.
-type Watcher func(name string) (console Console, done func(audit.Brief))
+type Watcher func(name string) (console Console, done func(audit.SiteRow))
 
 // AuditAll audits every site and writes the index. Its answer is the worst of the
 // sites' own. When ctx ends, the index shows what was done.
@@ -32,7 +32,7 @@ func AuditAll(ctx context.Context, p config.Portfolio, watch Watcher) (report.In
 		InTurn(ByServer(p.Entries), p.Parallel, func(i int) {
 			console, done := watch(p.Entries[i].Name)
 			result, err := Audit(ctx, p.Entries[i], console)
-			index.Sites[i], answers[i] = Brief(p.Entries[i], result, err)
+			index.Sites[i], answers[i] = RowOf(p.Entries[i], result, err)
 			done(index.Sites[i])
 		})
 		return nil
@@ -47,7 +47,7 @@ func WriteIndex(p config.Portfolio, fill func(*report.Index) error) (index repor
 		return index, err
 	}
 	defer func() { err = errors.Join(err, lock.Close()) }()
-	index = report.Index{Catalogue: p.Catalogue, Format: 1, Started: time.Now().Truncate(time.Second), Notes: p.Notes, Sites: make([]audit.Brief, len(p.Entries))}
+	index = report.Index{Catalogue: p.Catalogue, Format: 1, Started: time.Now().Truncate(time.Second), Notes: p.Notes, Sites: make([]audit.SiteRow, len(p.Entries))}
 	if err := fill(&index); err != nil {
 		return index, err
 	}
@@ -95,8 +95,8 @@ func ByServer(entries []config.Entry) [][]int {
 	return queues.Values
 }
 
-// Brief returns all that an index keeps of what [Audit] returned, and the site's answer.
-func Brief(entry config.Entry, result *audit.Result, err error) (audit.Brief, Answer) {
+// RowOf returns all that an index keeps of what [Audit] returned, and the site's answer.
+func RowOf(entry config.Entry, result *audit.Result, err error) (audit.SiteRow, Answer) {
 	if err != nil {
 		problem := Explain(err)
 		if _, down := errors.AsType[*crawl.DownError](err); down { // the others may start with a file's name
@@ -104,12 +104,12 @@ func Brief(entry config.Entry, result *audit.Result, err error) (audit.Brief, An
 		}
 		return NotChecked(entry, problem), Unknown
 	}
-	return result.Brief(entry.Name), AnswerOf(result, entry.Settings.Report.FailOn)
+	return result.SiteRow(entry.Name), AnswerOf(result, entry.Settings.Report.FailOn)
 }
 
 // NotChecked returns the row of a site that has no result.
-func NotChecked(entry config.Entry, problem string) audit.Brief {
-	return audit.Brief{Name: entry.Name, Site: string(entry.Address.Origin()), Status: audit.NotChecked, Problem: problem}
+func NotChecked(entry config.Entry, problem string) audit.SiteRow {
+	return audit.SiteRow{Name: entry.Name, Site: string(entry.Address.Origin()), Status: audit.NotChecked, Problem: problem}
 }
 
 // Audit audits one site of a configuration. Nothing that came from the

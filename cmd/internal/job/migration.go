@@ -22,11 +22,11 @@ type migration struct {
 	console Console
 	dir     string
 
-	to   audit.Target // as typed; its Server is empty for a folder
+	to   audit.Source // as typed; its Server is empty for a folder
 	base weburl.URL   // zero until it is given or settled
 	plan migrate.Plan
 
-	from audit.Target // zero unless the old site is to be crawled
+	from audit.Source // zero unless the old site is to be crawled
 	old  *audit.Result
 }
 
@@ -55,7 +55,7 @@ func (m *migration) readSettings(ctx context.Context) (err error) {
 		return audit.BadInput(err)
 	}
 	// Any address will do for telling a folder from a host.
-	if m.to, err = audit.ParseTarget(m.New.Address, weburl.Nowhere.Root()); err != nil {
+	if m.to, err = audit.ParseSource(m.New.Address, weburl.NoOrigin.Root()); err != nil {
 		return audit.BadInputf("--to: %w", err)
 	}
 	if m.to.Folder != "" {
@@ -70,7 +70,7 @@ func (m *migration) chooseFolder() error {
 	if m.plan.Old == "" {
 		return audit.BadInputf("%s %w", m.to.Folder, audit.ErrNeedsBaseURL)
 	}
-	bare := audit.Target{Start: weburl.Origin("https://" + m.plan.Old.Site()).Root()}
+	bare := audit.Source{Start: weburl.Origin("https://" + m.plan.Old.Site()).Root()}
 	m.dir = cmp.Or(m.dir, filepath.Join(settings.DefaultOut, bare.Name()+"-migration"))
 	return nil
 }
@@ -85,13 +85,13 @@ func (m *migration) makePlan(ctx context.Context) error {
 		m.base = m.plan.Old.Root()
 	}
 	plan := &m.plan
-	plan.New, plan.StandIn = m.base.Origin(), !m.isLive(m.base.Origin())
-	mayAskOld := !plan.StandIn && !m.New.Scope.SameOrigin && m.from.Server == ""
-	plan.OldMoved = !plan.StandIn && (plan.OldMoved || m.Verify || mayAskOld && m.leadsTo(ctx, plan.Old.Root(), plan.New))
+	plan.New, plan.Staged = m.base.Origin(), !m.isLive(m.base.Origin())
+	mayAskOld := !plan.Staged && !m.New.Scope.SameOrigin && m.from.Server == ""
+	plan.OldMoved = !plan.Staged && (plan.OldMoved || m.Verify || mayAskOld && m.leadsTo(ctx, plan.Old.Root(), plan.New))
 	plan.Add(m.URLs.Entries...)
 	plan.AddMap(m.rows)
 
-	hasClicks := plan.Weighted() || m.old != nil && m.old.Site.Weighted
+	hasClicks := plan.HasClicks() || m.old != nil && m.old.Site.HasClicks
 	if m.Options.MaxLostClicks.IsSet() && !hasClicks {
 		return audit.BadInputf("--max-lost-clicks needs clicks: give an export that has them with --urls, or use --max-lost-urls")
 	}
@@ -138,13 +138,13 @@ func (m *migration) newSiteJob(urls []urllist.Entry, console Console) (*Job, err
 	site, inputs, base := m.New, settings.Inputs{Agents: m.Agents, URLs: urllist.List{Entries: urls}}, weburl.URL{}
 	site.Out, site.Connection.OffLimits = filepath.Join(m.dir, report.NewFolder), m.plan.OffLimits()
 	site.Scope.FetchBlocked, site.Scope.FollowRedirects, site.Scope.Exclude = true, true, m.Options.Exclude
-	if m.plan.StandIn {
+	if m.plan.Staged {
 		base = m.base
 	}
 	if !m.Verify {
 		inputs.Robots = m.Robots
 	}
-	target, err := audit.ParseTarget(site.Address, base)
+	target, err := audit.ParseSource(site.Address, base)
 	if err != nil {
 		return nil, audit.BadInput(err)
 	}
@@ -157,13 +157,13 @@ func (m *migration) inspect(ctx context.Context) (migrate.Inspection, error) {
 	if err != nil {
 		return migrate.Inspection{}, err
 	}
-	visit, err := audit.Contact(ctx, launch.request)
+	visit, err := audit.Connect(ctx, launch.request)
 	if err != nil {
 		return migrate.Inspection{}, err
 	}
-	seen, err := migrate.Inspect(ctx, visit.Client(), launch.request.Target.Start)
+	seen, err := migrate.Inspect(ctx, visit.Client(), launch.request.Source.Start)
 	if errors.Is(err, migrate.ErrLogin) {
-		err = fmt.Errorf("%s %w (401 Unauthorized): give the right one as %s=user:password", launch.request.Target.Server, err, settings.AuthVariable)
+		err = fmt.Errorf("%s %w (401 Unauthorized): give the right one as %s=user:password", launch.request.Source.Server, err, settings.AuthVariable)
 	}
 	return seen, errors.Join(err, visit.Close())
 }

@@ -10,7 +10,7 @@ import (
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/migrate"
 	"robotaudit/audit/migrate/redirects"
-	"robotaudit/audit/table"
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/store"
@@ -29,7 +29,7 @@ type Migration struct {
 	Options migrate.Options
 }
 
-// inputs are the user's files. Bare paths in them are on [weburl.Nowhere] until the sites are known.
+// inputs are the user's files. Bare paths in them are on [weburl.NoOrigin] until the sites are known.
 type inputs struct {
 	settings.Inputs // its Robots is the approved file
 	rows            []redirects.Row
@@ -51,15 +51,15 @@ func (s Migration) check() error {
 }
 
 // read reads every file, so that a slip in one is met before any site is asked.
-func (s Migration) read(ctx context.Context, console Console, to audit.Target) (in inputs, err error) {
-	if in.Inputs, err = s.New.ReadInputs(ctx, console.Stdin, console.Say, to.Server, weburl.Nowhere.Root()); err != nil {
+func (s Migration) read(ctx context.Context, console Console, to audit.Source) (in inputs, err error) {
+	if in.Inputs, err = s.New.ReadInputs(ctx, console.Stdin, console.Say, to.Server, weburl.NoOrigin.Root()); err != nil {
 		return in, err
 	}
 	if in.oldRobots, err = settings.ReadOverride(ctx, s.OldRobots, console.Stdin, fetch.Options{}); err != nil {
 		return in, err
 	}
 	if s.Map != "" {
-		data, err := settings.Read(s.Map, console.Stdin, table.MaxBytes+1) // one more, so that the reader refuses it
+		data, err := settings.Read(s.Map, console.Stdin, sheet.MaxBytes+1) // one more, so that the reader refuses it
 		if err != nil {
 			return in, err
 		}
@@ -75,7 +75,7 @@ func (s Migration) read(ctx context.Context, console Console, to audit.Target) (
 func (in inputs) commonestOrigin() (commonest weburl.Origin) {
 	counts := map[weburl.Origin]int{}
 	count := func(address weburl.URL) {
-		if origin := address.Origin(); origin != weburl.Nowhere {
+		if origin := address.Origin(); origin != weburl.NoOrigin {
 			if counts[origin]++; counts[origin] > counts[commonest] {
 				commonest = origin
 			}

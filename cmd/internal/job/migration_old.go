@@ -30,7 +30,7 @@ func (m *migration) findOld(ctx context.Context) error {
 		}
 		return m.chooseFolder()
 	}
-	from, err := audit.ParseTarget(m.From, weburl.URL{})
+	from, err := audit.ParseSource(m.From, weburl.URL{})
 	if err != nil {
 		return audit.BadInputf("--from: %w", err)
 	}
@@ -42,7 +42,7 @@ func (m *migration) findOld(ctx context.Context) error {
 }
 
 // findLiveOld never takes the new site for the old one, which would find that nothing had changed.
-func (m *migration) findLiveOld(ctx context.Context, from audit.Target) error {
+func (m *migration) findLiveOld(ctx context.Context, from audit.Source) error {
 	replaced := m.isLive(from.Server)
 	if !replaced && m.to.Folder == "" && m.leadsTo(ctx, from.Start, cmp.Or(m.base.Origin(), m.to.Server)) {
 		replaced, m.plan.OldMoved = true, true
@@ -71,7 +71,7 @@ func (m *migration) findLiveOld(ctx context.Context, from audit.Target) error {
 	if err != nil {
 		return err
 	}
-	visit, err := audit.Contact(ctx, today.request)
+	visit, err := audit.Connect(ctx, today.request)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	old, err := audit.Judge(ctx, stored.DB, run, audit.Judging{Catalogue: m.New.Catalogue, Agents: m.Agents})
+	old, err := audit.Judge(ctx, stored.DB, run, audit.JudgeOptions{Catalogue: m.New.Catalogue, Agents: m.Agents})
 	if err != nil {
 		return err
 	}

@@ -53,8 +53,8 @@ func TestEveryOutcomeAndFindingComesBack(t *testing.T) {
 		t.Errorf("%s of clicks at risk, first %s; want 30%%, /gone", got, r.Rows[0].URL)
 	}
 	blog := r.Rows[slices.IndexFunc(r.Rows, func(row migrate.Row) bool { return row.URL.Target() == "/blog/a" })]
-	if !slices.Equal(blog.ClosedTo, []string{"GPTBot"}) {
-		t.Errorf("/blog/a is newly closed to %v, want GPTBot alone", blog.ClosedTo)
+	if !slices.Equal(blog.BlockedFor, []string{"GPTBot"}) {
+		t.Errorf("/blog/a is newly blocked for %v, want GPTBot alone", blog.BlockedFor)
 	}
 	if len(r.Robots.Changes) == 0 {
 		t.Error("no difference between the two robots.txt files")

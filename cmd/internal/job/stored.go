@@ -64,7 +64,7 @@ func (s *Stored) Report(ctx context.Context, site settings.Site, console Console
 	if err != nil {
 		return nil, err
 	}
-	result, err := audit.Judge(ctx, s.DB, s.Run, judgingOf(site, inputs))
+	result, err := audit.Judge(ctx, s.DB, s.Run, judgeOptionsOf(site, inputs))
 	if err == nil {
 		err = report.Write(ctx, site.Out, result, site.Report)
 	}

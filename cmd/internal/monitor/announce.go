@@ -11,7 +11,7 @@ import (
 )
 
 // announce moves each incident on, and returns a message for each sort of news.
-func (w *watch) announce() (messages []notify.Message) {
+func (w *siteCheck) announce() (messages []notify.Message) {
 	items := map[notify.Event][]notify.Item{}
 	w.forget(func(i *incident) bool {
 		event, item, ended := w.advance(i)
@@ -29,7 +29,7 @@ func (w *watch) announce() (messages []notify.Message) {
 }
 
 // advance returns an incident's news, if it has any, and whether it may be forgotten.
-func (w *watch) advance(i *incident) (event notify.Event, item notify.Item, ended bool) {
+func (w *siteCheck) advance(i *incident) (event notify.Event, item notify.Item, ended bool) {
 	remindEvery := w.site.Settings.Monitor.RemindEvery
 	switch {
 	case i.news != nil:
@@ -52,7 +52,7 @@ func (w *watch) advance(i *incident) (event notify.Event, item notify.Item, ende
 }
 
 // settled gives a fault that only a crawl can see the time to be seen again.
-func (w *watch) settled(i *incident) bool {
+func (w *siteCheck) settled(i *incident) bool {
 	since := i.Cleared
 	if i.Origin == "" && slices.Contains(notify.Kinds(), i.Kind) {
 		since.Time = since.Time.Add(w.site.Settings.Monitor.CrawlEvery)
@@ -62,15 +62,15 @@ func (w *watch) settled(i *incident) bool {
 
 // due reports whether this check is the nearest to a time, or later. A daily job
 // that starts a minute earlier than yesterday must not leave its work for tomorrow.
-func (w *watch) due(at time.Time) bool {
+func (w *siteCheck) due(at time.Time) bool {
 	wait := at.Sub(w.now)
 	return wait <= 0 || wait < min(w.Gap/2, time.Hour)
 }
 
 func recovery(i *incident) notify.Item {
 	title := cmp.Or(map[notify.Kind]string{
-		notify.Blocked:          "The blocked URLs are open again",
-		notify.Opened:           "The opened URLs are blocked again",
+		notify.Blocked:          "The blocked URLs are allowed again",
+		notify.Allowed:          "The newly allowed URLs are blocked again",
 		notify.Exposure:         "AI crawlers have the access that they had before",
 		notify.Preferences:      "The stated preferences are as they were",
 		notify.RobotsGone:       "robots.txt is back",
@@ -78,7 +78,7 @@ func recovery(i *incident) notify.Item {
 		notify.Noindex:          "No page is newly noindex any more",
 		notify.SitemapCollapsed: "The sitemaps list their pages again",
 		notify.CrawlFailing:     "The site can be crawled again",
-		lint.BlocksEverything:   "Search engines are no longer shut out",
+		lint.BlocksEverything:   "Search engines are no longer blocked from the whole site",
 	}[i.Kind], "The finding "+string(i.Kind)+" is gone")
 	return notify.Item{Severity: i.Item.Severity, Ended: i.Cleared.Time, Title: title, Details: i.Item.Details, Note: "It was: " + i.Item.Title + "."}
 }
@@ -89,7 +89,7 @@ func brief(event notify.Event, items []notify.Item) []notify.Item {
 	kind := func(kind notify.Kind) int {
 		return slices.IndexFunc(items, func(item notify.Item) bool { return item.Kind == kind })
 	}
-	for _, forSearch := range []notify.Kind{notify.Blocked, notify.Opened} {
+	for _, forSearch := range []notify.Kind{notify.Blocked, notify.Allowed} {
 		if search, ai := kind(forSearch), kind(notify.Exposure); search >= 0 && ai >= 0 && join(&items[search], items[ai]) {
 			items = slices.Delete(items, ai, ai+1)
 		}
@@ -105,7 +105,7 @@ func brief(event notify.Event, items []notify.Item) []notify.Item {
 			}
 		}
 	}
-	return gravestFirst(items)
+	return mostSevereFirst(items)
 }
 
 // join adds the crawlers of one item to another's, if the same rules do the same to both.
@@ -124,7 +124,7 @@ func join(to *notify.Item, from notify.Item) bool {
 	return true
 }
 
-func gravestFirst(items []notify.Item) []notify.Item {
+func mostSevereFirst(items []notify.Item) []notify.Item {
 	gravity := func(item notify.Item) finding.Severity {
 		if item.Kind == lint.BlocksEverything {
 			return item.Severity + 1

@@ -24,23 +24,23 @@ import (
 type baseline struct {
 	Run      store.RunID `json:"Run"`
 	Previous store.RunID `json:"Previous"`
-	Sound    bool        `json:"Sound"` // it saw the site; if not, it only stands in for one that does
+	Valid    bool        `json:"Sound"` // it saw the site; if not, it only stands in for one that does
 	Crawled  time.Time   `json:"Crawled"`
 	Counts   store.Day   `json:"Counts"`
 
-	Settings store.Settings                      `json:"Settings"`
-	Listed   normal[int]                         `json:"Listed"` // pages in sitemaps
-	Wishes   map[string]*normal[exposure.Answer] `json:"Wishes"` // by id
+	Settings    store.Settings                       `json:"Settings"`
+	Listed      tracked[int]                         `json:"Listed"` // pages in sitemaps
+	Preferences map[string]*tracked[exposure.Answer] `json:"Wishes"` // by id
 }
 
-// A normal is what a value should be, and what it last was.
-type normal[T any] struct {
+// A tracked is what a value should be, and what it last was.
+type tracked[T any] struct {
 	Normal T `json:"Normal"`
 	Last   T `json:"Last"`
 }
 
 // rejudge judges the baseline under the files as last seen.
-func (w *watch) rejudge(ctx context.Context) error {
+func (w *siteCheck) rejudge(ctx context.Context) error {
 	run, err := w.db.LatestRun(ctx, store.Filter{ID: w.Baseline.Run})
 	if w.Baseline.Run == 0 || errors.Is(err, store.ErrNoRun) {
 		return nil
@@ -52,18 +52,18 @@ func (w *watch) rejudge(ctx context.Context) error {
 }
 
 // adopt makes a crawl the baseline.
-func (w *watch) adopt(result *audit.Result) {
+func (w *siteCheck) adopt(result *audit.Result) {
 	w.Baseline.Previous, w.Baseline.Run, w.judged = w.Baseline.Run, result.Site.Run.ID, result
 	w.followOrigins(result.Site)
 	w.review(result, true)
 }
 
 // review takes in the baseline, judged after a crawl or under new files.
-func (w *watch) review(result *audit.Result, crawled bool) {
+func (w *siteCheck) review(result *audit.Result, crawled bool) {
 	w.reviewFindings(result, crawled)
-	w.compareWishes(result.Exposure.Preferences, crawled)
+	w.comparePreferences(result.Exposure.Preferences, crawled)
 	w.Baseline.Counts = count(result, w.now)
-	w.memo.Days = append(w.memo.Days, w.Baseline.Counts)
+	w.update.Days = append(w.update.Days, w.Baseline.Counts)
 }
 
 func count(result *audit.Result, now time.Time) store.Day {
@@ -82,18 +82,18 @@ func count(result *audit.Result, now time.Time) store.Day {
 	return day
 }
 
-// compareWishes finds the preferences that changed in headers, tags and well-known
+// comparePreferences finds the preferences that changed in headers, tags and well-known
 // files. One that changed with no crawl did so in robots.txt, and has been told.
-func (w *watch) compareWishes(stated []exposure.Preference, crawled bool) {
-	if w.Baseline.Wishes == nil {
-		w.Baseline.Wishes = map[string]*normal[exposure.Answer]{}
+func (w *siteCheck) comparePreferences(stated []exposure.Preference, crawled bool) {
+	if w.Baseline.Preferences == nil {
+		w.Baseline.Preferences = map[string]*tracked[exposure.Answer]{}
 	}
-	wishes, grew := w.Baseline.Wishes, false
+	wishes, grew := w.Baseline.Preferences, false
 	for _, p := range stated {
 		switch wish := wishes[p.ID]; {
 		case p.Answer == exposure.NotChecked, wish != nil && wish.Last == p.Answer:
 		case wish == nil || !crawled:
-			wishes[p.ID] = &normal[exposure.Answer]{p.Answer, p.Answer}
+			wishes[p.ID] = &tracked[exposure.Answer]{p.Answer, p.Answer}
 		default:
 			wish.Last, grew = p.Answer, grew || p.Answer != wish.Normal
 		}
@@ -108,7 +108,7 @@ func (w *watch) compareWishes(stated []exposure.Preference, crawled bool) {
 }
 
 // observe raises the fault that an item describes, or clears it if the item has no details.
-func (w *watch) observe(about topic, item notify.Item, grew bool) {
+func (w *siteCheck) observe(about topic, item notify.Item, grew bool) {
 	if item.Details == nil {
 		w.clear(about)
 		return
@@ -137,7 +137,7 @@ func (b baseline) collapsed(s *site.Site) bool {
 	return reflect.DeepEqual(b.Settings, s.Run.Settings) && 2*now < was && (now == 0 || was-now > few)
 }
 
-func (w *watch) compareSitemaps(s *site.Site) {
+func (w *siteCheck) compareSitemaps(s *site.Site) {
 	listed, about := &w.Baseline.Listed, topic{Kind: notify.SitemapCollapsed}
 	if listed.Last = listedPages(s); !w.Baseline.collapsed(s) {
 		listed.Normal, w.Baseline.Settings = listed.Last, s.Run.Settings
@@ -156,9 +156,9 @@ func (w *watch) compareSitemaps(s *site.Site) {
 	w.raise(about, withDetails(notify.Item{Severity: finding.Warning, Title: "The sitemaps have collapsed"}, details))
 }
 
-func (w *watch) acceptPages(ctx context.Context) error {
+func (w *siteCheck) acceptPages(ctx context.Context) error {
 	w.Baseline.Listed.Normal = w.Baseline.Listed.Last
-	for _, wish := range w.Baseline.Wishes {
+	for _, wish := range w.Baseline.Preferences {
 		wish.Normal = wish.Last
 	}
 	known, err := w.knownPages(ctx)

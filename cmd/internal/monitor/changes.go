@@ -55,7 +55,7 @@ func (c changes) effect() (sentences []string) {
 }
 
 // compare holds a file as last seen against an earlier text of it.
-func (w *watch) compare(f *file, earlier []byte, urls []whatif.Entry) (found changes) {
+func (w *siteCheck) compare(f *file, earlier []byte, urls []whatif.Entry) (found changes) {
 	search, ai := w.audiences()
 	if !f.Own {
 		search, ai = w.known().SearchEngines(), nil
@@ -72,7 +72,7 @@ func (w *watch) compare(f *file, earlier []byte, urls []whatif.Entry) (found cha
 
 // audiences sorts the watched crawlers into those that feed AI models or answer
 // for a user, and the rest. Googlebot and bingbot are watched whatever was chosen.
-func (w *watch) audiences() (search, ai []agents.Agent) {
+func (w *siteCheck) audiences() (search, ai []agents.Agent) {
 	search = w.known().SearchEngines()
 	for _, agent := range w.job.Agents() {
 		switch {
@@ -92,7 +92,7 @@ type effect struct {
 	whatif.Impact
 }
 
-func (w *watch) measure(f *file, earlier []byte, audience []agents.Agent, urls []whatif.Entry) effect {
+func (w *siteCheck) measure(f *file, earlier []byte, audience []agents.Agent, urls []whatif.Entry) effect {
 	if audience == nil {
 		return effect{file: f}
 	}
@@ -119,17 +119,17 @@ func (e effect) blocked() notify.Item {
 
 func (e effect) opened() notify.Item {
 	details := e.details(true)
-	return withDetails(notify.Item{Kind: notify.Opened, Severity: finding.Warning, Title: e.title(e.Opened, "open to "+e.audienceOf(details))}, details)
+	return withDetails(notify.Item{Kind: notify.Allowed, Severity: finding.Warning, Title: e.title(e.Allowed, "allowed for "+e.audienceOf(details))}, details)
 }
 
 func (e effect) exposure() notify.Item {
 	closed, opened := e.details(false), e.details(true)
-	item := notify.Item{Kind: notify.Exposure, Severity: finding.Notice, Title: e.title(e.Blocked, "closed to "+aiCrawlers(closed))}
+	item := notify.Item{Kind: notify.Exposure, Severity: finding.Notice, Title: e.title(e.Blocked, "blocked for "+aiCrawlers(closed))}
 	if opened != nil {
-		item.Severity, item.Title = finding.Warning, e.title(e.Opened, "open to "+aiCrawlers(opened))
+		item.Severity, item.Title = finding.Warning, e.title(e.Allowed, "allowed for "+aiCrawlers(opened))
 	}
 	if opened != nil && closed != nil {
-		item.Title = "Some URLs newly open to AI crawlers, and some newly closed"
+		item.Title = "Some URLs newly allowed for AI crawlers, and some newly blocked"
 	}
 	return withDetails(item, append(opened, closed...))
 }
@@ -175,7 +175,7 @@ func (e effect) details(opens bool) (details []notify.Detail) {
 		detail := e.detail(shift.Agents, shift.Old, shift.New)
 		detail.Summary = fmt.Sprintf("%s of %s %s now %s.",
 			words.Number(shift.URLs), words.Count(e.Judged, "known URL"), words.Agree(shift.URLs, "is", "are"), verdict)
-		detail.URLs, detail.Clicks = shift.URLs, shift.Weight
+		detail.URLs, detail.Clicks = shift.URLs, shift.Clicks
 		for _, entry := range lists.First(shift.Examples, maxExamples) {
 			detail.Examples = append(detail.Examples, entry.URL.String())
 		}

@@ -28,11 +28,11 @@ type schedule struct {
 	Paused   bool          `json:"Paused"`   // it has yet to end
 	Spent    time.Duration `json:"Spent"`    // on it so far
 	Retry    bool          `json:"Retry"`    // it is to be repeated soon
-	Setbacks int           `json:"Setbacks"` // crawls in a row that failed or were in doubt
+	Failures int           `json:"Setbacks"` // crawls in a row that failed or were in doubt
 }
 
 // crawlDue is false while robots.txt fails, as a crawl may then fetch nothing.
-func (w *watch) crawlDue() bool {
+func (w *siteCheck) crawlDue() bool {
 	if len(w.Files) == 0 || w.Files[0].Failures > 0 {
 		return false
 	}
@@ -45,13 +45,13 @@ func (w *watch) crawlDue() bool {
 }
 
 // crawl is the step that starts or resumes a crawl, if one is due.
-func (w *watch) crawl(ctx context.Context) error {
+func (w *siteCheck) crawl(ctx context.Context) error {
 	stopped := func() bool { return ctx.Err() != nil }
 	if !w.crawlDue() || stopped() {
 		return nil
 	}
 	if !w.Schedule.Paused {
-		w.Schedule = schedule{Began: w.Checked, Paused: true, Setbacks: w.Schedule.Setbacks}
+		w.Schedule = schedule{Began: w.Checked, Paused: true, Failures: w.Schedule.Failures}
 	}
 	w.Schedule.Tried = w.now
 	if err := w.save(context.WithoutCancel(ctx)); err != nil { // so that a crawl that is killed is resumed
@@ -74,7 +74,7 @@ func (w *watch) crawl(ctx context.Context) error {
 }
 
 // collect resumes only the monitor's own run, and only with the settings that it began with.
-func (w *watch) collect(ctx context.Context) (store.Run, error) {
+func (w *siteCheck) collect(ctx context.Context) (store.Run, error) {
 	last, err := w.db.LatestRun(ctx, store.Filter{})
 	if err != nil && !errors.Is(err, store.ErrNoRun) {
 		return store.Run{}, err
@@ -102,7 +102,7 @@ func resumable(run store.Run) bool {
 	return run.Owner == store.Monitor && (run.Ending == store.Interrupted || run.Ending == store.Unfinished)
 }
 
-func (w *watch) paused() {
+func (w *siteCheck) paused() {
 	if taken := w.now.Sub(w.Schedule.Began); taken > max(longestCrawl, w.site.Settings.Monitor.CrawlEvery) {
 		w.raiseCrawlFailing("The crawl that began " + words.Duration(taken) + " ago has not ended. Raise deadline, or set max_pages.")
 	}
@@ -110,7 +110,7 @@ func (w *watch) paused() {
 
 // assess decides whether a crawl becomes the baseline. Limits and a few failing
 // pages are how the site always is, and do not count against it.
-func (w *watch) assess(ctx context.Context, run store.Run) error {
+func (w *siteCheck) assess(ctx context.Context, run store.Run) error {
 	result, err := w.job.Judge(ctx, w.db, run, w.seen()...)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (w *watch) assess(ctx context.Context, run store.Run) error {
 	switch {
 	case err != nil:
 		return err
-	case failure != "" && w.Baseline.Sound:
+	case failure != "" && w.Baseline.Valid:
 		w.crawlFailed(failure, false)
 		return nil
 	case failure != "": // it stands in until there is a better one, for its URLs and its findings
@@ -131,20 +131,20 @@ func (w *watch) assess(ctx context.Context, run store.Run) error {
 		w.crawlFailed(failure, firstCrawl && result.NotSeenReason != "")
 		return w.comparePages(ctx, result.Site)
 	case !w.doubtful(result):
-		w.Schedule.Setbacks = 0
-	case w.Baseline.Sound && w.Schedule.Setbacks == 0:
-		w.Schedule.Setbacks, w.Schedule.Retry = 1, true
+		w.Schedule.Failures = 0
+	case w.Baseline.Valid && w.Schedule.Failures == 0:
+		w.Schedule.Failures, w.Schedule.Retry = 1, true
 		return nil
 	}
 	w.clear(topic{Kind: notify.CrawlFailing})
 	w.compareSitemaps(result.Site)
 	w.adopt(result)
-	w.Baseline.Sound, w.Baseline.Crawled = true, w.Schedule.Began
+	w.Baseline.Valid, w.Baseline.Crawled = true, w.Schedule.Began
 	return w.comparePages(ctx, result.Site)
 }
 
 // failure says why a crawl did not see the site, if it did not.
-func (w *watch) failure(ctx context.Context, result *audit.Result) (string, error) {
+func (w *siteCheck) failure(ctx context.Context, result *audit.Result) (string, error) {
 	robots, err := w.db.HomeRobots(ctx, result.Site.Run) // as the crawl had it
 	if !robots.Outcome.Known() {
 		return "robots.txt could not be read: " + robots.Detail, err
@@ -158,7 +158,7 @@ func (w *watch) failure(ctx context.Context, result *audit.Result) (string, erro
 }
 
 // doubtful reports whether a crawl may have met a passing fault. Two in a row are believed.
-func (w *watch) doubtful(result *audit.Result) bool {
+func (w *siteCheck) doubtful(result *audit.Result) bool {
 	const fewFailures = 10 // one page in
 	failed := 0
 	for page := range result.Site.Pages() {
@@ -170,9 +170,9 @@ func (w *watch) doubtful(result *audit.Result) bool {
 }
 
 // crawlFailed tries once more soon, and alerts if that fails too.
-func (w *watch) crawlFailed(why string, atOnce bool) {
-	w.Schedule.Setbacks++
-	w.Schedule.Retry = w.Schedule.Setbacks == 1
+func (w *siteCheck) crawlFailed(why string, atOnce bool) {
+	w.Schedule.Failures++
+	w.Schedule.Retry = w.Schedule.Failures == 1
 	closed := slices.ContainsFunc(w.Incidents, func(i *incident) bool { return i.Kind == lint.BlocksEverything && i.present() })
 	lasting := atOnce || !w.Schedule.Retry
 	if lasting && !closed { // a site that is closed to all has its alert, and this is only its effect
@@ -183,7 +183,7 @@ func (w *watch) crawlFailed(why string, atOnce bool) {
 	}
 }
 
-func (w *watch) raiseCrawlFailing(why string) {
+func (w *siteCheck) raiseCrawlFailing(why string) {
 	w.raise(topic{Kind: notify.CrawlFailing}, notify.Item{
 		Severity: finding.Warning, Title: "The site cannot be crawled", Details: []notify.Detail{{Summary: w.site.Conceal(words.Sentence(why))}},
 		Note: "robots.txt is still watched. A new noindex or a broken sitemap may go unseen.",
@@ -192,7 +192,7 @@ func (w *watch) raiseCrawlFailing(why string) {
 
 // prune deletes the monitor's runs that were never reported, and its oldest.
 // It leaves the baseline, and whatever a user's own audits stored.
-func (w *watch) prune(ctx context.Context) error {
+func (w *siteCheck) prune(ctx context.Context) error {
 	if err := w.save(ctx); err != nil { // the memory must never name a run that is gone
 		return err
 	}

@@ -57,7 +57,7 @@ func (m Monitor) digest(outcomes []Outcome) notify.Message {
 func (o Outcome) standing() notify.Item {
 	item := notify.Item{Title: o.Name + ": not crawled yet"}
 	if o.counted() {
-		item.Title = fmt.Sprintf("%s: %s, %s blocked for Google, %s open to AI training",
+		item.Title = fmt.Sprintf("%s: %s, %s blocked for Google, %s allowed for AI training",
 			o.Name, words.Count(o.Counts.Pages, "page"), words.Number(o.Counts.Blocked), words.Number(o.Counts.Exposed))
 	}
 	add := func(text string) { item.Details = append(item.Details, notify.Detail{Summary: text}) }

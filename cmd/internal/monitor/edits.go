@@ -21,12 +21,12 @@ type edit struct {
 
 // editKinds are the incidents that comparing two versions can find.
 func editKinds() []notify.Kind {
-	return []notify.Kind{notify.Blocked, notify.Opened, notify.Exposure, notify.Preferences}
+	return []notify.Kind{notify.Blocked, notify.Allowed, notify.Exposure, notify.Preferences}
 }
 
 // weigh turns edits into incidents. The http, https and www forms of a site
 // usually serve one file, and then its edit is told once, for the URLs of all.
-func (w *watch) weigh(edits []edit) {
+func (w *siteCheck) weigh(edits []edit) {
 	for len(edits) > 0 {
 		first, origins := edits[0], map[string]bool{edits[0].Origin: true}
 		var twins []*file
@@ -52,13 +52,13 @@ func (w *watch) weigh(edits []edit) {
 	}
 }
 
-func (w *watch) urlsOn(origins map[string]bool) (urls []whatif.Entry) {
+func (w *siteCheck) urlsOn(origins map[string]bool) (urls []whatif.Entry) {
 	if w.judged == nil {
 		return nil
 	}
 	for u := range w.judged.Site.URLs() {
 		if origins[string(u.Ruling.Origin.Name)] {
-			urls = append(urls, whatif.Entry{URL: u.Address, Weight: u.Weight})
+			urls = append(urls, whatif.Entry{URL: u.Address, Clicks: u.Clicks})
 		}
 	}
 	return urls
@@ -66,7 +66,7 @@ func (w *watch) urlsOn(origins map[string]bool) (urls []whatif.Entry) {
 
 // weighEdit holds a file against its normal version, to learn what is wrong, and
 // against its recent ones, to learn whether any of that is news.
-func (w *watch) weighEdit(e edit, urls []whatif.Entry) {
+func (w *siteCheck) weighEdit(e edit, urls []whatif.Entry) {
 	since := func(body []byte) changes { return w.compare(e.file, body, urls) }
 	standing := since(e.Normal.Body)
 	wasGone := e.before.Outcome == store.RobotsMissing && e.Normal.Outcome == store.RobotsFound
@@ -93,7 +93,7 @@ func (w *watch) weighEdit(e edit, urls []whatif.Entry) {
 
 // news returns the changes since the last version, of the kinds in which the file
 // goes beyond every recent one. A block that was lifted long ago is news if it returns.
-func (w *watch) news(f *file, since func(body []byte) changes) changes {
+func (w *siteCheck) news(f *file, since func(body []byte) changes) changes {
 	if len(f.Recent) == 0 {
 		return nil
 	}
@@ -108,7 +108,7 @@ func (w *watch) news(f *file, since func(body []byte) changes) changes {
 	return news
 }
 
-func (w *watch) settle(about topic, standing, news changes) {
+func (w *siteCheck) settle(about topic, standing, news changes) {
 	item, stands := standing.of(about.Kind)
 	growth, grew := news.of(about.Kind)
 	switch {
@@ -120,7 +120,7 @@ func (w *watch) settle(about topic, standing, news changes) {
 	case grew && about.Kind == notify.Blocked:
 		// An opening that nobody accepted may have been a launch, and this its undoing.
 		w.clear(about)
-		growth.Note = "These had been open since an earlier change. If that was a mistake, this mends it. If not, this is a new block."
+		growth.Note = "These had been allowed since an earlier change. If that was a mistake, this fixes it. If not, this is a new block."
 		w.raise(topic{Kind: notify.Blocked}, growth).Stage = oneOff
 	default:
 		w.clear(about)
@@ -128,8 +128,8 @@ func (w *watch) settle(about topic, standing, news changes) {
 }
 
 // raiseGone tells of the lost file alone, and not of each thing that follows from it.
-func (w *watch) raiseGone(f *file, effects changes) {
-	opened, _ := effects.of(notify.Opened)
+func (w *siteCheck) raiseGone(f *file, effects changes) {
+	opened, _ := effects.of(notify.Allowed)
 	summary := notify.Detail{Summary: f.address() + ": " + robotsfile.Meaning(f.Seen), Robots: f.address()}
 	w.raise(topic{notify.RobotsGone, f.Origin}, notify.Item{
 		Severity: finding.Warning, Title: "robots.txt is gone", Details: append([]notify.Detail{summary}, opened.Details...),

@@ -25,7 +25,7 @@ type extent struct {
 
 // reviewFindings makes an incident of each critical finding. Those about what
 // could not be seen are left to the failure incidents, which are more patient.
-func (w *watch) reviewFindings(result *audit.Result, crawled bool) {
+func (w *siteCheck) reviewFindings(result *audit.Result, crawled bool) {
 	expectations := w.expectations()
 	mayGrow := crawled || expectations != w.Expectations // what an edit adds has its own alert
 	w.Expectations = expectations
@@ -50,7 +50,7 @@ func (w *watch) reviewFindings(result *audit.Result, crawled bool) {
 	}
 }
 
-func (w *watch) raiseFinding(f check.Finding, mayGrow bool) {
+func (w *siteCheck) raiseFinding(f check.Finding, mayGrow bool) {
 	var details []notify.Detail
 	for _, cause := range f.Causes {
 		if cause.Severity == finding.Critical {
@@ -82,7 +82,7 @@ func (e *extent) update(count int, causes []notify.Detail) (grew bool) {
 }
 
 func causeDetail(cause check.Cause) notify.Detail {
-	detail := notify.Detail{Summary: cause.Summary, Clicks: cause.Weight}
+	detail := notify.Detail{Summary: cause.Summary, Clicks: cause.Clicks}
 	if !cause.AboutLines() {
 		detail.URLs = cause.Count()
 	}
@@ -99,11 +99,11 @@ func causeDetail(cause check.Cause) notify.Detail {
 	return detail
 }
 
-func (w *watch) known() agents.Catalogue { return w.site.Settings.Catalogue }
+func (w *siteCheck) known() agents.Catalogue { return w.site.Settings.Catalogue }
 
 // statements returns the site's policy without the crawlers that an upgrade has added
 // to the catalogue since. The site has not changed, so they are no cause for alarm.
-func (w *watch) statements() (statements []policy.Statement) {
+func (w *siteCheck) statements() (statements []policy.Statement) {
 	isNewcomer := func(a agents.Agent) bool { return a.Purpose != "" && !slices.Contains(w.Catalogue, a.Token) }
 	for _, statement := range w.site.Settings.Policy.Statements {
 		if known := slices.DeleteFunc(slices.Clone(statement.Agents), isNewcomer); len(known) > 0 {
@@ -115,7 +115,7 @@ func (w *watch) statements() (statements []policy.Statement) {
 }
 
 // expectations returns a digest that changes when the user edits what findings are judged by.
-func (w *watch) expectations() string {
+func (w *siteCheck) expectations() string {
 	digest := sha256.New()
 	for _, statement := range w.statements() {
 		fmt.Fprintln(digest, agents.Tokens(statement.Agents), statement.Paths, statement.Expect)

@@ -85,16 +85,16 @@ func TestEveryFieldOfFormat1IsRead(t *testing.T) {
 	db, err := store.Open(t.Context(), filepath.Join(site.Settings.Out, store.FileName))
 	w.must(err)
 	defer db.Close()
-	stored, err := db.Memory(t.Context())
+	stored, err := db.MonitorState(t.Context())
 	w.must(err)
 	// The owner of a run is no longer one of its settings.
 	decoder := json.NewDecoder(strings.NewReader(strings.Replace(string(stored), `{"monitor":true}`, "{}", 1)))
 	decoder.DisallowUnknownFields()
-	w.must(decoder.Decode(new(memory)))
+	w.must(decoder.Decode(new(State)))
 }
 
 func TestANewerStateIsRefused(t *testing.T) {
-	if _, err := parseMemory(fmt.Appendf(nil, `{"format": %d}`, memoryFormat+1)); !errors.Is(err, store.ErrNewer) {
+	if _, err := parseState(fmt.Appendf(nil, `{"format": %d}`, stateFormat+1)); !errors.Is(err, store.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -21,9 +21,9 @@ type moment struct {
 	Check int       `json:"Check"`
 }
 
-func (w *watch) moment() moment { return moment{w.now, w.Checks} }
+func (w *siteCheck) moment() moment { return moment{w.now, w.Checks} }
 
-func (w *watch) settledSince(then moment) bool {
+func (w *siteCheck) settledSince(then moment) bool {
 	return w.now.Sub(then.Time) >= settleTime && w.Checks-then.Check >= settleChecks
 }
 
@@ -58,19 +58,19 @@ type incident struct {
 
 func (i *incident) present() bool { return i.Cleared.Time.IsZero() }
 
-func (w *watch) incident(about topic) *incident {
+func (w *siteCheck) incident(about topic) *incident {
 	if at := slices.IndexFunc(w.Incidents, func(i *incident) bool { return i.topic == about }); at >= 0 {
 		return w.Incidents[at]
 	}
 	return nil
 }
 
-func (w *watch) mutes(kind notify.Kind) bool {
+func (w *siteCheck) mutes(kind notify.Kind) bool {
 	return slices.Contains(w.site.Settings.Monitor.Mute, string(kind))
 }
 
 // raise records that a fault is there, and alerts unless the user knows.
-func (w *watch) raise(about topic, item notify.Item) *incident {
+func (w *siteCheck) raise(about topic, item notify.Item) *incident {
 	i := w.incident(about)
 	switch {
 	case w.mutes(about.Kind):
@@ -104,33 +104,33 @@ func (i *incident) stamp(item notify.Item) notify.Item {
 }
 
 // clear records that a fault was looked for, and is not there.
-func (w *watch) clear(about topic) {
+func (w *siteCheck) clear(about topic) {
 	if i := w.incident(about); i != nil && i.present() {
 		i.Cleared = w.moment()
 	}
 }
 
 // forget ends incidents without a word.
-func (w *watch) forget(which func(*incident) bool) {
+func (w *siteCheck) forget(which func(*incident) bool) {
 	w.Incidents = slices.DeleteFunc(w.Incidents, which)
 }
 
 // openItems returns the incidents that, as far as the user knows, still last.
-func (w *watch) openItems() (items []notify.Item) {
+func (w *siteCheck) openItems() (items []notify.Item) {
 	for _, i := range w.Incidents {
 		if i.Stage == open || i.Stage == flapping {
 			items = append(items, i.Item)
 		}
 	}
-	return gravestFirst(items)
+	return mostSevereFirst(items)
 }
 
 // acceptIncidents forgets the changes, which are now normal. A failure or a
 // finding is still there, so it is kept, in silence, until it ends or grows.
-func (w *watch) acceptIncidents() {
+func (w *siteCheck) acceptIncidents() {
 	w.forget(func(i *incident) bool {
 		if i.Stage = accepted; i.Kind == notify.CrawlFailing && i.present() {
-			w.Baseline.Sound = false // the little that a crawl sees is now all that there is
+			w.Baseline.Valid = false // the little that a crawl sees is now all that there is
 		}
 		return !i.present() || !isFinding(i.Kind) && !isFailure(i.Kind)
 	})

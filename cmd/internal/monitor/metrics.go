@@ -34,7 +34,7 @@ func (m Monitor) WriteMetrics(path string, outcomes []Outcome) error {
 	perSite("last_crawl_timestamp_seconds", "When the last good crawl began.", func(o Outcome) (int64, bool) { return o.Crawled.Unix(), !o.Crawled.IsZero() })
 	perSite("pages", "Pages found.", func(o Outcome) (int64, bool) { return int64(o.Counts.Pages), o.counted() })
 	perSite("pages_blocked", "Pages blocked for Googlebot.", func(o Outcome) (int64, bool) { return int64(o.Counts.Blocked), o.counted() })
-	perSite("pages_exposed", "Pages open to a crawler for AI training.", func(o Outcome) (int64, bool) { return int64(o.Counts.Exposed), o.counted() })
+	perSite("pages_exposed", "Pages allowed for a crawler for AI training.", func(o Outcome) (int64, bool) { return int64(o.Counts.Exposed), o.counted() })
 
 	if err := prometheus.WriteToTextfile(path, registry); err != nil {
 		return fmt.Errorf("cannot write metrics_file: %w", err)

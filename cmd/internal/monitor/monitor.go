@@ -37,9 +37,9 @@ type Outcome struct {
 	Open        []notify.Item // the incidents that last
 	Undelivered int           // messages that some channel has yet to get
 	Counts      store.Day
-	Crawled     time.Time    // when the last good crawl began
-	CrawlDue    bool         // a crawl is due, or was stopped and will go on in the next check
-	Brief       *audit.Brief // what the reports say, if this check wrote them
+	Crawled     time.Time      // when the last good crawl began
+	CrawlDue    bool           // a crawl is due, or was stopped and will go on in the next check
+	Row         *audit.SiteRow // what the reports say, if this check wrote them
 
 	recalled   bool // the site's memory was read, so the fields above are known
 	crawlTried time.Time
@@ -67,13 +67,13 @@ func (o Outcome) Answer() job.Answer {
 // Check checks the site whose folder is site.Settings.Out. If ctx ends during a
 // crawl, the outcome has CrawlDue set, and the next call goes on from there.
 func (m Monitor) Check(ctx context.Context, site config.Entry) Outcome {
-	return m.visit(ctx, site, (*watch).readRobots, (*watch).crawl)
+	return m.visit(ctx, site, (*siteCheck).readRobots, (*siteCheck).crawl)
 }
 
 // Accept makes what the last check saw the new normal, and returns the incidents
 // that this ends. It sends no request, so it accepts nothing that was not reported.
 func (m Monitor) Accept(ctx context.Context, site config.Entry) (accepted []notify.Item, err error) {
-	err = m.with(ctx, site, func(w *watch) error {
+	err = m.with(ctx, site, func(w *siteCheck) error {
 		if w.Checks == 0 {
 			return audit.BadInputf("%s has not been checked yet, so there is nothing to accept", site.Name)
 		}
@@ -89,11 +89,11 @@ func (m Monitor) Accept(ctx context.Context, site config.Entry) (accepted []noti
 }
 
 // A step is part of a check. Its news is sent before the next begins.
-type step func(*watch, context.Context) error
+type step func(*siteCheck, context.Context) error
 
 func (m Monitor) visit(ctx context.Context, site config.Entry, steps ...step) Outcome {
 	outcome := Outcome{Name: site.Name}
-	err := m.with(ctx, site, func(w *watch) error {
+	err := m.with(ctx, site, func(w *siteCheck) error {
 		defer func() { outcome = w.outcome() }()
 		for _, step := range steps {
 			if err := step(w, ctx); err != nil {

@@ -21,7 +21,7 @@ const forgetPagesAfter = 30 * 24 * time.Hour
 
 // comparePages finds the pages that were once read without a noindex and now have
 // one. A page that this crawl did not read stays as it was.
-func (w *watch) comparePages(ctx context.Context, s *site.Site) error {
+func (w *siteCheck) comparePages(ctx context.Context, s *site.Site) error {
 	known, err := w.knownPages(ctx)
 	if err != nil {
 		return err
@@ -44,16 +44,16 @@ func (w *watch) comparePages(ctx context.Context, s *site.Site) error {
 		}
 	}
 	w.keepPages(known)
-	w.observe(topic{Kind: notify.Noindex}, noindexItem(w.memo.Pages, fresh, old), fresh != nil)
+	w.observe(topic{Kind: notify.Noindex}, noindexItem(w.update.Pages, fresh, old), fresh != nil)
 	return nil
 }
 
 func noindexItem(known []store.KnownPage, fresh, old []*site.URL) notify.Item {
 	var detail notify.Detail
 	for _, pages := range [][]*site.URL{fresh, old} {
-		slices.SortStableFunc(pages, func(a, b *site.URL) int { return cmp.Compare(b.Weight, a.Weight) })
+		slices.SortStableFunc(pages, func(a, b *site.URL) int { return cmp.Compare(b.Clicks, a.Clicks) })
 		for _, page := range pages {
-			detail.Clicks += page.Weight
+			detail.Clicks += page.Clicks
 			detail.Examples = lists.First(append(detail.Examples, page.Address.String()), maxExamples)
 		}
 	}
@@ -73,7 +73,7 @@ func noindexItem(known []store.KnownPage, fresh, old []*site.URL) notify.Item {
 	return notify.Item{Severity: finding.Critical, Title: words.Count(detail.URLs, "page") + " newly noindex", Details: []notify.Detail{detail}}
 }
 
-func (w *watch) knownPages(ctx context.Context) (map[string]store.KnownPage, error) {
+func (w *siteCheck) knownPages(ctx context.Context) (map[string]store.KnownPage, error) {
 	known := map[string]store.KnownPage{}
 	for page, err := range w.db.KnownPages(ctx) {
 		if err != nil {
@@ -86,7 +86,7 @@ func (w *watch) knownPages(ctx context.Context) (map[string]store.KnownPage, err
 	return known, nil
 }
 
-func (w *watch) keepPages(known map[string]store.KnownPage) {
-	w.memo.Pages = slices.AppendSeq([]store.KnownPage{}, maps.Values(known))
-	slices.SortFunc(w.memo.Pages, func(a, b store.KnownPage) int { return strings.Compare(a.URL, b.URL) })
+func (w *siteCheck) keepPages(known map[string]store.KnownPage) {
+	w.update.Pages = slices.AppendSeq([]store.KnownPage{}, maps.Values(known))
+	slices.SortFunc(w.update.Pages, func(a, b store.KnownPage) int { return strings.Compare(a.URL, b.URL) })
 }

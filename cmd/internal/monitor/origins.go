@@ -11,7 +11,7 @@ import (
 // maxFiles is how many robots.txt files are watched for one site.
 const maxFiles = 20
 
-func (w *watch) fileOf(origin string, own bool) *file {
+func (w *siteCheck) fileOf(origin string, own bool) *file {
 	at := slices.IndexFunc(w.Files, func(f *file) bool { return f.Origin == origin })
 	if at < 0 {
 		return &file{Origin: origin, Own: own}
@@ -20,7 +20,7 @@ func (w *watch) fileOf(origin string, own bool) *file {
 	return w.Files[at]
 }
 
-func (w *watch) watchOnly(files []*file) {
+func (w *siteCheck) watchOnly(files []*file) {
 	w.Files = files
 	w.forget(func(i *incident) bool {
 		return i.Origin != "" && !slices.ContainsFunc(files, func(f *file) bool { return f.Origin == i.Origin })
@@ -29,7 +29,7 @@ func (w *watch) watchOnly(files []*file) {
 
 // followOrigins watches the files that govern a crawl's URLs. One with an incident
 // stays, as its very block may be why the crawl no longer finds them.
-func (w *watch) followOrigins(s *site.Site) {
+func (w *siteCheck) followOrigins(s *site.Site) {
 	listed := map[*access.Origin]bool{}
 	for page := range s.Pages() {
 		if page.FoundIn.Has(site.InSitemap | site.InList) {
@@ -60,7 +60,7 @@ func (w *watch) followOrigins(s *site.Site) {
 	w.watchOnly(append([]*file{home}, files...))
 }
 
-func (w *watch) follow(origin *access.Origin, own bool) *file {
+func (w *siteCheck) follow(origin *access.Origin, own bool) *file {
 	f := w.fileOf(string(origin.Name), own)
 	if !f.known() && origin.Known() {
 		w.take(f, origin.Robots)

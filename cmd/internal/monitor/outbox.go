@@ -16,30 +16,30 @@ import (
 // maxOutbox is how many of a site's messages wait for a channel that is down. The oldest go first.
 const maxOutbox = 50
 
-// A letter is a message that some channel has yet to get.
-type letter struct {
+// A pendingMessage is a message that some channel has yet to get.
+type pendingMessage struct {
 	Message   notify.Message `json:"Message"`
 	Delivered []string       `json:"Delivered"` // the channels' keys
 	Tried     bool           `json:"Tried"`     // an earlier check has printed it, and tried to send it
 }
 
-func (w *watch) enqueue(message notify.Message) {
-	w.Outbox = append(w.Outbox, &letter{Message: message})
+func (w *siteCheck) enqueue(message notify.Message) {
+	w.Outbox = append(w.Outbox, &pendingMessage{Message: message})
 	w.Outbox = w.Outbox[max(0, len(w.Outbox)-maxOutbox):]
 }
 
 // deliver sends each channel what it lacks, in order.
-func (w *watch) deliver(ctx context.Context) {
+func (w *siteCheck) deliver(ctx context.Context) {
 	for _, channel := range w.Channels {
 		w.deliverTo(ctx, channel)
 	}
-	w.Outbox = slices.DeleteFunc(w.Outbox, func(l *letter) bool {
+	w.Outbox = slices.DeleteFunc(w.Outbox, func(l *pendingMessage) bool {
 		l.Tried = true
 		return !slices.ContainsFunc(w.Channels, func(c *notify.Channel) bool { return !slices.Contains(l.Delivered, c.Key()) })
 	})
 }
 
-func (w *watch) deliverTo(ctx context.Context, channel *notify.Channel) {
+func (w *siteCheck) deliverTo(ctx context.Context, channel *notify.Channel) {
 	for _, l := range w.Outbox {
 		if slices.Contains(l.Delivered, channel.Key()) {
 			continue
@@ -57,7 +57,7 @@ func (w *watch) deliverTo(ctx context.Context, channel *notify.Channel) {
 }
 
 // address adds what depends on the machine and the configuration, and so is not stored.
-func (w *watch) address(m notify.Message) notify.Message {
+func (w *siteCheck) address(m notify.Message) notify.Message {
 	path, err := filepath.Abs(filepath.Join(w.job.Dir, report.HTMLFile))
 	if err == nil {
 		_, err = os.Stat(path)

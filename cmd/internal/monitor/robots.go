@@ -45,7 +45,7 @@ func (f *file) fails(answer store.Robots) bool {
 func same(a, b store.Robots) bool { return a.Outcome == b.Outcome && bytes.Equal(a.Body, b.Body) }
 
 // readRobots is the step that every check takes.
-func (w *watch) readRobots(ctx context.Context) error {
+func (w *siteCheck) readRobots(ctx context.Context) error {
 	answers, err := w.fetchRobots(ctx)
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func (w *watch) readRobots(ctx context.Context) error {
 }
 
 // fetchRobots returns an answer for each of w.Files.
-func (w *watch) fetchRobots(ctx context.Context) ([]store.Robots, error) {
+func (w *siteCheck) fetchRobots(ctx context.Context) ([]store.Robots, error) {
 	var origins []weburl.Origin
 	if len(w.Files) > 0 && w.Files[0].known() {
 		for _, f := range w.Files {
@@ -104,7 +104,7 @@ func (w *watch) fetchRobots(ctx context.Context) ([]store.Robots, error) {
 }
 
 // take records an answer, and reports whether it says something new.
-func (w *watch) take(f *file, answer store.Robots) bool {
+func (w *siteCheck) take(f *file, answer store.Robots) bool {
 	if f.fails(answer) {
 		w.failed(f, answer)
 		return false
@@ -129,7 +129,7 @@ func (w *watch) take(f *file, answer store.Robots) bool {
 }
 
 // failed alerts at the second failure in a row, or at once if the site has never answered.
-func (w *watch) failed(f *file, answer store.Robots) {
+func (w *siteCheck) failed(f *file, answer store.Robots) {
 	if f.Failures++; !f.Own {
 		return
 	}
@@ -151,14 +151,14 @@ func (w *watch) failed(f *file, answer store.Robots) {
 }
 
 // record adds the file's present version to the site's history.
-func (w *watch) record(f *file, effect ...string) {
+func (w *siteCheck) record(f *file, effect ...string) {
 	if f.Own {
-		w.memo.Versions = append(w.memo.Versions, store.Version{Seen: store.Time{Time: w.now}, Origin: f.Origin, Effect: effect, Body: f.Seen.Body})
+		w.update.Versions = append(w.update.Versions, store.Version{Seen: store.Time{Time: w.now}, Origin: f.Origin, Effect: effect, Body: f.Seen.Body})
 	}
 }
 
 // seen returns the last good answer for each file.
-func (w *watch) seen() (answers []store.Robots) {
+func (w *siteCheck) seen() (answers []store.Robots) {
 	for _, f := range w.Files {
 		if f.known() {
 			answers = append(answers, f.Seen)
@@ -167,7 +167,7 @@ func (w *watch) seen() (answers []store.Robots) {
 	return answers
 }
 
-func (w *watch) acceptFiles() {
+func (w *siteCheck) acceptFiles() {
 	for _, f := range w.Files {
 		f.Normal, f.Recent = f.Seen, nil
 	}

@@ -187,7 +187,7 @@ func TestANewCrawlerInTheCatalogueIsNoAlert(t *testing.T) {
 	w.robots(usual + "\nUser-agent: GPTBot\nDisallow: /\n")
 	w.expect(0)
 	monitor, site := w.load()
-	w.must(monitor.with(t.Context(), site, func(older *watch) error {
+	w.must(monitor.with(t.Context(), site, func(older *siteCheck) error {
 		older.Catalogue = []string{"GPTBot"}
 		return older.save(t.Context())
 	}))

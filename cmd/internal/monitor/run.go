@@ -38,7 +38,7 @@ func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Dura
 	outcomes = make([]Outcome, len(p.Entries))
 	queues := job.ByServer(p.Entries)
 	job.InTurn(queues, max(p.Parallel, leastParallel), func(i int) {
-		outcomes[i] = m.visit(timed, p.Entries[i], (*watch).readRobots)
+		outcomes[i] = m.visit(timed, p.Entries[i], (*siteCheck).readRobots)
 		if outcomes[i].Err != nil && ctx.Err() == nil && timed.Err() != nil {
 			outcomes[i].Err = errors.New("the deadline came before its check had ended: raise deadline")
 		}
@@ -46,7 +46,7 @@ func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Dura
 	})
 	job.InTurn(longestWaitingFirst(queues, outcomes), p.Parallel, func(i int) {
 		if earlier := outcomes[i]; earlier.CrawlDue && earlier.Err == nil && timed.Err() == nil {
-			crawled := m.visit(timed, p.Entries[i], (*watch).crawl)
+			crawled := m.visit(timed, p.Entries[i], (*siteCheck).crawl)
 			tell(crawled)
 			crawled.Messages, crawled.Problems = append(earlier.Messages, crawled.Messages...), append(earlier.Problems, crawled.Problems...)
 			outcomes[i] = crawled

@@ -9,11 +9,11 @@ import (
 	"robotaudit/store"
 )
 
-// memoryFormat numbers the shape of the stored JSON. The first was written with no number.
-const memoryFormat = 2
+// stateFormat numbers the shape of the stored JSON. The first was written with no number.
+const stateFormat = 2
 
-// memory is what one check leaves for the next, as JSON. It holds no secret.
-type memory struct {
+// State is what one check leaves for the next, as JSON. It holds no secret.
+type State struct {
 	Format int `json:"format"`
 
 	Address string        `json:"Address"` // that of the configuration, for which all this holds
@@ -28,30 +28,30 @@ type memory struct {
 	Catalogue    []string `json:"Catalogue"`    // the crawlers that were known when the site was last accepted
 	Expectations string   `json:"Expectations"` // a digest of the policy and accepted findings that were last judged
 
-	Incidents []*incident `json:"Incidents"`
-	Numbered  int         `json:"Numbered"` // how many incidents there have been
-	Outbox    []*letter   `json:"Outbox"`
+	Incidents []*incident       `json:"Incidents"`
+	Numbered  int               `json:"Numbered"` // how many incidents there have been
+	Outbox    []*pendingMessage `json:"Outbox"`
 }
 
-// parseMemory reads the stored JSON of any format so far. It is nil before the first check.
-func parseMemory(stored []byte) (m memory, err error) {
+// parseState reads the stored JSON of any format so far. It is nil before the first check.
+func parseState(stored []byte) (m State, err error) {
 	if stored == nil {
 		return m, nil
 	}
 	if err := json.Unmarshal(stored, &m); err != nil {
 		return m, fmt.Errorf("the monitor's state in %s is damaged: %w", store.FileName, err)
 	}
-	if m.Format > memoryFormat {
+	if m.Format > stateFormat {
 		return m, fmt.Errorf("the monitor's state in %s %w", store.FileName, store.ErrNewer)
 	}
-	if m.Format < memoryFormat {
-		m.Format, m.Baseline.Wishes = memoryFormat, keyedByID(m.Baseline.Wishes)
+	if m.Format < stateFormat {
+		m.Format, m.Baseline.Preferences = stateFormat, keyedByID(m.Baseline.Preferences)
 	}
 	return m, nil
 }
 
 // keyedByID upgrades preferences from format 1, which keyed them by their wording.
-func keyedByID(old map[string]*normal[exposure.Answer]) map[string]*normal[exposure.Answer] {
+func keyedByID(old map[string]*tracked[exposure.Answer]) map[string]*tracked[exposure.Answer] {
 	ids := map[string]string{
 		"__usage_ai-training (May be used for AI training)":                            "usage-token",
 		"Content-Signal (May be used for AI training)":                                 "signal-training",
@@ -70,7 +70,7 @@ func keyedByID(old map[string]*normal[exposure.Answer]) map[string]*normal[expos
 		"Bing ai-training (May be used to train Microsoft's AI)":                       "bing-training",
 		"Bing ai-grounding (May be used in Copilot's answers)":                         "bing-answers",
 	}
-	upgraded := map[string]*normal[exposure.Answer]{}
+	upgraded := map[string]*tracked[exposure.Answer]{}
 	for wording, preference := range old {
 		upgraded[ids[wording]] = preference
 	}

@@ -26,7 +26,7 @@ type Kind string
 // The kinds that are not findings.
 const (
 	Blocked          Kind = "newly-blocked"
-	Opened           Kind = "newly-opened"
+	Allowed          Kind = "newly-opened"
 	Exposure         Kind = "ai-exposure-changed"
 	Preferences      Kind = "preferences-changed"
 	RobotsGone       Kind = "robots-gone"
@@ -38,7 +38,7 @@ const (
 
 // Kinds returns the kinds that are not findings.
 func Kinds() []Kind {
-	return []Kind{Blocked, Opened, Exposure, Preferences, RobotsGone, RobotsFailing, Noindex, SitemapCollapsed, CrawlFailing}
+	return []Kind{Blocked, Allowed, Exposure, Preferences, RobotsGone, RobotsFailing, Noindex, SitemapCollapsed, CrawlFailing}
 }
 
 // A Message is the news of one site from one check. Its JSON is a webhook's body.

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"robotaudit/audit"
-	"robotaudit/audit/table"
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 )
@@ -62,7 +62,7 @@ type List struct {
 
 // Read reads the list, and says what it held. Bare paths in it are on base, which may be zero.
 func (l List) Read(stdin io.Reader, base weburl.URL, say func(string)) (urllist.List, error) {
-	data, err := Read(l.File, stdin, table.MaxBytes+1) // one more, so that the reader refuses it
+	data, err := Read(l.File, stdin, sheet.MaxBytes+1) // one more, so that the reader refuses it
 	if err != nil {
 		return urllist.List{}, err
 	}

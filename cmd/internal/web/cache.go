@@ -67,12 +67,12 @@ func (s *server) load(ctx context.Context, summary *reported) (*loaded, error) {
 		return nil, err
 	}
 	l := &loaded{Site: judged, Name: summary.Name, Complete: summary.Complete, written: summary.Written}
-	l.governed = urllist.List{Entries: slices.Collect(whatif.Of(judged)), Weighted: judged.Weighted}
+	l.governed = urllist.List{Entries: slices.Collect(whatif.Of(judged)), HasClicks: judged.HasClicks}
 	for u := range judged.URLs() {
 		l.rows = append(l.rows, searchableOf(u))
 	}
-	if judged.Weighted {
-		slices.SortStableFunc(l.rows, func(a, b searchable) int { return cmp.Compare(b.Weight, a.Weight) })
+	if judged.HasClicks {
+		slices.SortStableFunc(l.rows, func(a, b searchable) int { return cmp.Compare(b.Clicks, a.Clicks) })
 	}
 	return l, nil
 }

@@ -64,7 +64,7 @@ func draftOf(typed string, original robotsfile.File) (draft robotsfile.File, edi
 
 // A difference is what an edit does, as a page shows it.
 type difference struct {
-	view.EditAccount
+	view.DiffView
 	Tone            string
 	Changes, Shifts few[view.Effect]
 	Notes           few[string]
@@ -72,8 +72,8 @@ type difference struct {
 
 func differenceOf(edit *whatif.Edit) *difference {
 	const examples = 10
-	account := view.AccountOf(edit, examples)
-	d := &difference{EditAccount: account, Changes: fewOf(account.Changes), Shifts: fewOf(account.Shifts), Notes: fewOf(account.Notes)}
+	account := view.DiffOf(edit, examples)
+	d := &difference{DiffView: account, Changes: fewOf(account.Changes), Shifts: fewOf(account.Shifts), Notes: fewOf(account.Notes)}
 	switch {
 	case account.EnginesLose && (edit.Impact == nil || edit.Impact.Blocked.URLs > 0):
 		d.Tone = finding.Critical.String()

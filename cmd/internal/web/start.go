@@ -123,5 +123,5 @@ func siteIn(typed string) (site, name string, err error) {
 	if !weburl.HasScheme(typed) && weburl.StartsWithHost(typed) {
 		site = strings.TrimPrefix(site, "https://") // so that http is tried too
 	}
-	return site, audit.Target{Start: address}.Name(), nil
+	return site, audit.Source{Start: address}.Name(), nil
 }

@@ -117,7 +117,7 @@ func (p *testerPage) address(pressed string) (weburl.URL, error) {
 	if p.Live.Name != "" {
 		base = weburl.Origin(p.Live.Robots.Origin).Root()
 	} else if p.HoldsDraft() && !p.reads(pressed) {
-		base = weburl.Nowhere.Root()
+		base = weburl.NoOrigin.Root()
 	}
 	if strings.TrimSpace(p.URL) == "" {
 		if pressed == "" {
@@ -144,7 +144,7 @@ func (p *testerPage) read(ctx context.Context, options fetch.Options, origin web
 func (p *testerPage) judge(address weburl.URL, known agents.Catalogue) {
 	crawlers, err := settings.Site{Catalogue: known, Agents: []string{p.Crawlers.list()}}.ChooseAgents(func(slips string) { p.Slips = words.Sentence(slips) })
 	p.Faults.note("tokens", err)
-	if !address.IsZero() && address.Origin() != weburl.Nowhere && string(address.Origin()) != p.Live.Robots.Origin {
+	if !address.IsZero() && address.Origin() != weburl.NoOrigin && string(address.Origin()) != p.Live.Robots.Origin {
 		p.Unread = address.Origin()
 	}
 	if !p.HoldsDraft() && (p.Unread != "" || p.Live.Name == "") {

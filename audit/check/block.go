@@ -1,0 +1,116 @@
+package check
+
+import (
+	"slices"
+
+	"robotaudit/audit/access"
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/words"
+)
+
+// A block is a rule that closes URLs to search engines. The same rule written
+// once for each engine is one ban.
+type block struct {
+	origin   *access.Origin
+	rule     *matcher.Rule
+	byEngine [2]*matcher.Rule // nil for an engine that it does not bind
+}
+
+// blocks returns a function that gives the bans on a URL.
+func (s *subject) blocks() func(*access.Ruling) []block {
+	return access.PerRuling(func(ruling *access.Ruling) (bans []block) {
+		for i, engine := range s.Engines {
+			if ruling.Verdict(engine) != access.Blocked {
+				continue
+			}
+			rule := ruling.Rule(engine)
+			if len(bans) == 0 || bans[0].rule.Pattern != rule.Pattern {
+				bans = append(bans, block{origin: ruling.Origin, rule: rule})
+			}
+			bans[len(bans)-1].byEngine[i] = rule
+		}
+		return bans
+	})
+}
+
+// byBlock groups the closed pages that match by the rule that closes them.
+func (s *subject) byBlock(matches func(*site.URL, block) bool) *Grouping[block] {
+	var group Grouping[block]
+	blocksOn := s.blocks()
+	for page := range s.Pages() {
+		for _, ban := range blocksOn(page.Ruling) {
+			if matches(page, ban) {
+				group.Add(ban, affected(page))
+			}
+		}
+	}
+	return &group
+}
+
+// rules returns each place where the ban is written.
+func (b block) rules() []*matcher.Rule {
+	return slices.Compact(slices.DeleteFunc(b.byEngine[:], func(rule *matcher.Rule) bool { return rule == nil }))
+}
+
+// boundBy returns the engines that a ban binds.
+func (s *subject) boundBy(b block) (engines []access.Agent) {
+	for i, rule := range b.byEngine {
+		if rule != nil {
+			engines = append(engines, s.Engines[i])
+		}
+	}
+	return engines
+}
+
+// blocking is the cause that a ban closes some things, such as "3 sitemap URLs".
+func (s *subject) blocking(b block, things string) Cause {
+	cause := Cause{Summary: quoteRule(b.origin, b.rule) + " blocks " + things + " for " + listOf(s.boundBy(b)) + ".", Origin: b.origin}
+	for _, rule := range b.rules() {
+		cause.Lines = append(cause.Lines, rule.Line)
+	}
+	return cause
+}
+
+// wronglyBlocking is the cause that a ban closes URLs which should be open, with the ways to open them.
+func (s *subject) wronglyBlocking(b block, urls []AffectedURL, things string) Cause {
+	cause := s.blocking(b, things)
+	if !b.origin.Own {
+		cause.Fix = "The rule is in the robots.txt of " + b.origin.Name.Host() + ". Have it changed there, or use an address that is crawlable."
+		return cause
+	}
+	var ways []func(*matcher.Rule) edit
+	if allURLs(urls, func(u *site.URL) bool { return overreaches(b.rule, u) }) {
+		ways = append(ways, narrowing)
+	}
+	if lines := exceptionsFor(b.rule, urls); lines != nil && !matcher.IsBlanket(b.rule.Pattern) && (urls[0].URL.Type == site.Asset || s.blockedBy(b) > len(urls)) {
+		ways = append(ways, func(rule *matcher.Rule) edit { return adding(rule.Line, lines) })
+	}
+	cause.repair = &repair{works: giving(access.Allowed, s.boundBy(b), urls)}
+	for _, way := range append(ways, removing, reversing) {
+		var edits []edit
+		for _, rule := range b.rules() {
+			edits = append(edits, way(rule))
+		}
+		cause.repair.choices = append(cause.repair.choices, edits)
+	}
+	return cause
+}
+
+// blockedBy counts all the URLs that a ban closes to a search engine.
+func (s *subject) blockedBy(b block) (closed int) {
+	for _, ruling := range b.origin.Rulings {
+		if slices.ContainsFunc(s.Engines, func(engine access.Agent) bool { return ruling.Rule(engine) == b.rule }) {
+			closed += ruling.Pages + ruling.Assets
+		}
+	}
+	return closed
+}
+
+func listOf(crawlers []access.Agent) string {
+	var tokens []string
+	for _, agent := range crawlers {
+		tokens = append(tokens, agent.Token)
+	}
+	return words.List(tokens)
+}

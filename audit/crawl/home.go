@@ -1,0 +1,143 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/page"
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// A DownError says that nothing answers at the site's address.
+type DownError struct {
+	Origin weburl.Origin
+	Cause  error
+}
+
+func (e *DownError) Error() string {
+	return fmt.Sprintf("cannot reach %s: %s", e.Origin, fetch.Describe(e.Cause))
+}
+
+func (e *DownError) Unwrap() error { return e.Cause }
+
+// FindHome makes first contact with a site and finds its home: where the start
+// URL leads, as example.com may lead to www.example.com. It stores nothing,
+// so a site that is down leaves no trace in its folder.
+func FindHome(ctx context.Context, client *fetch.Client, options Options) (*Crawler, error) {
+	filter, err := newFilter(options.Settings.Include, options.Settings.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	start := options.Start.Origin()
+	c := &Crawler{
+		Options: options, client: client, filter: filter,
+		scope:      weburl.Scope{Start: start, Home: start},
+		startPages: map[weburl.URL]*visit{}, files: map[weburl.URL]bool{},
+		origins: newOrigins(), limits: tally{},
+	}
+	readers := &sync.Pool{New: func() any { return new(page.Reader) }}
+	c.loaders.New = func() any { return newLoader(client, readers) }
+	c.frontier = newFrontier(c.isOwn, options)
+
+	robots, cause := c.fetchRobots(ctx, start)
+	if cause != nil && robots.Outcome == store.RobotsUnreachable && robots.Redirects == 0 {
+		if fetch.NotConnected(cause) {
+			return nil, &DownError{start, cause}
+		}
+		if err := c.confirmUp(ctx); err != nil {
+			return nil, err
+		}
+	}
+	c.learn(robots)
+	if err := c.followStart(ctx, robots); err != nil {
+		return nil, err
+	}
+	return c, ctx.Err()
+}
+
+// confirmUp tells a dead site from a dead robots.txt. It asks for the sitemap,
+// since no page may be fetched while the rules are unknown.
+func (c *Crawler) confirmUp(ctx context.Context) error {
+	if _, err := c.client.Get(ctx, c.usualSitemap(c.scope.Start), fetch.Page()); err != nil {
+		return cmp.Or(ctx.Err(), error(&DownError{c.scope.Start, err}))
+	}
+	return nil
+}
+
+func (c *Crawler) followStart(ctx context.Context, robots store.Robots) error {
+	if c.Settings.NoCrawl || !c.MayFetch(c.Start) {
+		// With no page to ask, the way that robots.txt redirects shows the home.
+		if final := weburl.Restore(robots.FinalURL); final.Target() == "/robots.txt" {
+			c.moveHome(ctx, c.client.Live(final).Origin())
+		}
+		if robots.Outcome == store.RobotsSupplied {
+			return c.confirmUp(ctx)
+		}
+		return nil
+	}
+
+	for address := c.Start; len(c.startPages) < MaxRedirects && c.startPages[address] == nil && c.MayFetch(address); {
+		visit := c.load(ctx, address)
+		if visit.err != nil && robots.Outcome == store.RobotsSupplied && address == c.Start {
+			return cmp.Or(ctx.Err(), error(&DownError{c.scope.Start, visit.err}))
+		}
+		c.startPages[address] = visit
+		if address = c.client.Live(visit.redirect()); address.IsZero() || !c.moveHome(ctx, address.Origin()) {
+			break
+		}
+	}
+	return nil
+}
+
+// moveHome makes origin the site's home, unless it is someone else's or out of bounds.
+func (c *Crawler) moveHome(ctx context.Context, origin weburl.Origin) bool {
+	if origin == c.scope.Home {
+		return true
+	}
+	if !origin.Related(c.scope.Start) || c.Settings.SameOrigin && !c.scope.Contains(origin) {
+		return false
+	}
+	previous := c.scope.Home
+	c.scope.Home = origin
+	if c.origins.get(origin) == nil {
+		robots, _ := c.fetchRobots(ctx, origin) // the outcome holds the cause
+		c.learn(robots)
+	}
+	if c.origins.get(origin).robots.Outcome == store.RobotsNotContacted {
+		c.scope.Home = previous
+	}
+	return c.scope.Home == origin
+}
+
+// storeFirstRobots stores the robots.txt files that landing fetched, unless the run has them.
+func (c *Crawler) storeFirstRobots() {
+	for _, name := range slices.Sorted(maps.Keys(c.origins.known)) {
+		if origin := c.origins.get(name); origin != nil && !origin.stored {
+			c.storeRobots(origin)
+		}
+	}
+	if c.AlsoRobots != nil {
+		for _, origin := range c.AlsoRobots(c.scope.Home) {
+			c.origins.meet(origin)
+		}
+	}
+}
+
+// isOwn reports whether a URL is part of the site, so that its links are followed.
+func (c *Crawler) isOwn(address weburl.URL) bool {
+	return c.scope.Contains(address.Origin()) || c.startPages[address] != nil
+}
+
+func (c *Crawler) fetchRobots(ctx context.Context, origin weburl.Origin) (store.Robots, error) {
+	if c.Robots != nil && c.scope.Contains(origin) {
+		return robotsfile.Supplied(origin, c.Robots), nil
+	}
+	return robotsfile.Fetch(ctx, c.client, origin)
+}

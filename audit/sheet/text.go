@@ -1,0 +1,105 @@
+package sheet
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxLineBytes = 1 << 20
+
+func readText(name string, data []byte) (Sheet, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return Sheet{}, damaged(err)
+	}
+	switch kind, _, _ := strings.Cut(http.DetectContentType(data), ";"); kind {
+	case "text/html", "text/xml":
+		return Sheet{}, errors.New("it is a web page or XML, not a table: save it as CSV UTF-8 or xlsx")
+	case "application/octet-stream", "application/pdf", "image/png", "image/jpeg":
+		return Sheet{}, errors.New("it is not text that can be read: save it as CSV UTF-8 or xlsx")
+	}
+	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	for line := range strings.Lines(text) {
+		if len(line) > maxLineBytes {
+			return Sheet{}, fmt.Errorf("%w: a line runs past %d MB; put each address on a line of its own", ErrTooLarge, maxLineBytes>>20)
+		}
+	}
+	separator, err := findSeparator(text)
+	if separator == 0 {
+		return Sheet{Name: name, raw: plainRows(text)}, err
+	}
+	return Sheet{Name: name, Separator: separator, raw: separatedRows(text, separator)}, nil
+}
+
+// plainRows yields each line as one cell.
+func plainRows(text string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		number := 0
+		for line := range strings.Lines(text) {
+			number++
+			if line = strings.TrimSpace(line); line != "" && !yield(Row{Number: number, Cells: []string{unquote(line)}}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// unquote undoes the quoting that a spreadsheet gives a cell with a comma.
+func unquote(line string) string {
+	if len(line) > 1 && line[0] == '"' && line[len(line)-1] == '"' {
+		return strings.ReplaceAll(line[1:len(line)-1], `""`, `"`)
+	}
+	return line
+}
+
+func separatedRows(text string, separator rune) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		records := newRecords(text, separator)
+		for {
+			start := records.InputOffset()
+			cells, err := records.Read()
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield(Row{}, damaged(err))
+				}
+				return
+			}
+			number, _ := records.FieldPos(0)
+			if swallowsLines(text[start:records.InputOffset()], separator) {
+				err = fmt.Errorf(`row %d has a quotation mark (") that is not closed: remove it`, number)
+			}
+			if !yield(Row{Number: number, Cells: cells}, err) {
+				return
+			}
+		}
+	}
+}
+
+func newRecords(text string, separator rune) *csv.Reader {
+	records := csv.NewReader(strings.NewReader(text))
+	records.Comma = separator
+	records.FieldsPerRecord = -1
+	records.LazyQuotes = true
+	records.TrimLeadingSpace = separator != '\t' // it would take empty cells too
+	return records
+}
+
+// swallowsLines reports whether a record spans lines only because of a stray
+// quotation mark. Forgiving that one would lose rows unnoticed.
+func swallowsLines(record string, separator rune) bool {
+	if !strings.Contains(strings.TrimSpace(record), "\n") {
+		return false
+	}
+	strict := newRecords(record, separator)
+	strict.LazyQuotes = false
+	_, err := strict.Read()
+	return err != nil
+}

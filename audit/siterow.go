@@ -1,0 +1,143 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/access"
+	"robotaudit/audit/check"
+	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lint"
+)
+
+// A Status is how a site stands, in a word.
+type Status string
+
+// The statuses, worst first.
+const (
+	NotChecked Status = "not-checked"
+	Critical   Status = "critical"
+	Partial    Status = "partial" // nothing critical, but not all of it was seen
+	Warning    Status = "warning"
+	Clear      Status = "clear"
+)
+
+// Label returns the status for a table cell.
+func (s Status) Label() string { return strings.ReplaceAll(string(s), "-", " ") }
+
+// A SiteRow is what a list of many sites keeps of one audit. It holds no URL of
+// the site, so that thousands fit in memory.
+type SiteRow struct {
+	Name        string `json:"name"` // of the site's folder
+	Site        string `json:"site"`
+	Status      Status `json:"status"`
+	Problem     string `json:"problem"`  // why it was not checked, or its gravest finding
+	Reported    bool   `json:"reported"` // the folder's reports are this audit's
+	*SiteCounts        // nil if it was not checked
+}
+
+// SiteCounts are the counts by which sites are compared.
+type SiteCounts struct {
+	Critical int          `json:"critical"`
+	Warning  int          `json:"warning"`
+	Notice   int          `json:"notice"`
+	Complete bool         `json:"complete"`
+	Pages    int          `json:"pages"`
+	Google   access.Tally `json:"google"`
+	Uses     []UseCounts  `json:"ai,omitempty"`
+}
+
+// A UseCounts is how the AI crawlers of one purpose fare.
+type UseCounts struct {
+	Purpose agents.Purpose `json:"purpose"`
+	Allowed int            `json:"open"` // how many may crawl at least one page
+	Agents  []AgentTally   `json:"agents"`
+}
+
+// SiteRow returns the result in brief, as that of the site in a named folder.
+func (r *Result) SiteRow(name string) SiteRow {
+	brief := SiteRow{Name: name, Site: string(r.Site.Home.Name), Status: r.status(), Reported: true}
+	if r.Failed {
+		brief.Problem = cmp.Or(r.NotSeenReason, "The audit was interrupted.")
+		return brief
+	}
+	brief.Problem = r.firstProblem()
+	brief.SiteCounts = &SiteCounts{
+		Critical: r.CountOf(finding.Critical), Warning: r.CountOf(finding.Warning), Notice: r.CountOf(finding.Notice),
+		Complete: r.Complete, Pages: r.Counts.Pages, Google: r.Site.Tally(r.Site.Engines[0]),
+	}
+	for _, use := range r.Exposure.Uses {
+		open, _ := use.Reach()
+		summary := UseCounts{Purpose: use.Purpose, Allowed: open}
+		for _, row := range use.Rows {
+			summary.Agents = append(summary.Agents, AgentTally{row.Agent.Token, row.Tally})
+		}
+		brief.Uses = append(brief.Uses, summary)
+	}
+	return brief
+}
+
+// firstProblem prefers a fault of the site's to a gap in the audit, which may be
+// only its effect: a site that is closed to everyone cannot be seen either.
+func (r *Result) firstProblem() string {
+	if r.Worst() < finding.Warning {
+		return r.NotSeenReason
+	}
+	if i := slices.IndexFunc(r.Findings, func(f check.Finding) bool { return f.ID == lint.BlocksEverything }); i >= 0 {
+		return r.Findings[i].Title + "."
+	}
+	for _, f := range r.Findings[:r.CountOf(r.Worst())] {
+		if !f.AboutCoverage() && (r.Complete || f.Severity == finding.Critical) {
+			return f.Title + "."
+		}
+	}
+	return cmp.Or(r.NotSeenReason, r.Findings[0].Title+".")
+}
+
+func (r *Result) status() Status {
+	switch {
+	case r.Failed:
+		return NotChecked
+	case r.Headline().Severity == finding.Critical:
+		return Critical
+	case !r.Complete:
+		return Partial
+	case r.Worst() == finding.Warning:
+		return Warning
+	}
+	return Clear
+}
+
+// Use returns how a purpose's crawlers fare. It has no Agents if none was judged.
+func (b SiteRow) Use(purpose agents.Purpose) UseCounts {
+	if b.SiteCounts != nil {
+		if i := slices.IndexFunc(b.Uses, func(use UseCounts) bool { return use.Purpose == purpose }); i >= 0 {
+			return b.Uses[i]
+		}
+	}
+	return UseCounts{Purpose: purpose}
+}
+
+// Tally returns an AI crawler's verdicts, or nil if it was not judged.
+func (f *SiteCounts) Tally(token string) *access.Tally {
+	for _, use := range f.Uses {
+		if i := slices.IndexFunc(use.Agents, func(agent AgentTally) bool { return agent.Token == token }); i >= 0 {
+			return &use.Agents[i].Tally
+		}
+	}
+	return nil
+}
+
+// WorstFirst orders sites by status, then by their findings, then by how much
+// of each is closed to Google.
+func WorstFirst(a, b SiteRow) int {
+	order := []Status{NotChecked, Critical, Partial, Warning, Clear}
+	byStatus := slices.Index(order, a.Status) - slices.Index(order, b.Status)
+	if byStatus != 0 || a.SiteCounts == nil || b.SiteCounts == nil {
+		return byStatus
+	}
+	closed := func(f *SiteCounts) float64 { return float64(f.Google.Blocked) / float64(max(f.Pages, 1)) }
+	return cmp.Or(b.Critical-a.Critical, b.Warning-a.Warning, cmp.Compare(closed(b.SiteCounts), closed(a.SiteCounts)))
+}

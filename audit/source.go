@@ -1,0 +1,112 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"robotaudit/audit/weburl"
+	"robotaudit/store"
+)
+
+// A Source is what to audit: a site, or a folder or staging host that stands in for one.
+type Source struct {
+	Start  weburl.URL    // the live address to start from
+	Server weburl.Origin // where requests go
+	Folder string        // answers them instead, if set
+	Staged bool          // Server or Folder stands in for the live site
+
+	guessedScheme bool
+	login         *url.Userinfo // typed as part of the address
+}
+
+// ErrNeedsBaseURL marks a folder that was given with no address to serve it at.
+var ErrNeedsBaseURL = errors.New("is a folder: say where it will be served")
+
+// ParseSource reads a URL, a bare host name or a folder. base, which may be
+// zero, is the address that a folder or a staging host will have.
+func ParseSource(site string, base weburl.URL) (Source, error) {
+	source := Source{Start: base, Staged: !base.IsZero()}
+	// A folder of reports is often named after its site, so a bare name
+	// is a folder only if it was given an address or cannot be a host.
+	info, statErr := os.Stat(site)
+	if statErr == nil && (source.Staged || !info.IsDir() || !strings.Contains(filepath.Clean(site), ".") || looksLikePath(site)) {
+		return source.inFolder(site, info)
+	}
+	if looksLikePath(site) {
+		return source, fmt.Errorf("there is no folder %s: check the path, or give the site's address", site)
+	}
+
+	served, err := weburl.ParseTyped(site)
+	if err != nil {
+		return source, err
+	}
+	source.Server, source.guessedScheme = served.Origin(), !weburl.HasScheme(site)
+	if typed, err := url.Parse(withScheme(site)); err == nil {
+		source.login = typed.User
+	} else if strings.Contains(site, "@"+served.Origin().Hostname()) {
+		return source, errors.New("the login in the address cannot be read: leave it out, and give the password in ROBOTAUDIT_AUTH")
+	}
+	if served.Target() == "/robots.txt" {
+		served = served.Origin().Root()
+	}
+	if !source.Staged {
+		source.Start = served
+	} else if served.Target() != "/" {
+		source.Start = served.On(source.Start.Origin())
+	}
+	return source, nil
+}
+
+func (t Source) inFolder(name string, info os.FileInfo) (Source, error) {
+	switch {
+	case !info.IsDir():
+		return t, fmt.Errorf("%s is a file: give a site's address or a folder of built files (a list of URLs goes in --urls)", name)
+	case !t.Staged:
+		return t, fmt.Errorf("%s %w", name, ErrNeedsBaseURL)
+	}
+	if !strings.HasSuffix(t.Start.Path(), "/") {
+		t.Start = t.Start.Origin().At(t.Start.Path() + "/")
+	}
+	t.Folder, t.Server = name, t.Start.Origin()
+	return t, nil
+}
+
+func looksLikePath(text string) bool {
+	return strings.HasPrefix(text, ".") || filepath.IsAbs(text) && !strings.HasPrefix(text, "//")
+}
+
+func withScheme(typed string) string {
+	if typed = strings.TrimSpace(typed); weburl.HasScheme(typed) {
+		return typed
+	}
+	return "https://" + typed
+}
+
+// Name returns the site's host as a folder name.
+func (t Source) Name() string {
+	return strings.NewReplacer(":", "_", "[", "", "]", "").Replace(t.Start.Origin().Host())
+}
+
+// kind says where pages come from, and names that unless it is the live site.
+func (t Source) kind() (store.Kind, string) {
+	switch {
+	case t.Folder != "":
+		return store.Folder, "folder " + filepath.Base(t.Folder) // the rest of the path is no business of the report's readers
+	case t.Staged:
+		return store.Staging, string(t.Server)
+	}
+	return store.Live, ""
+}
+
+// overHTTP returns the target on plain http.
+func (t Source) overHTTP() Source {
+	t.Server = weburl.Origin("http://" + t.Server.Host())
+	if !t.Staged {
+		t.Start = t.Start.On(t.Server)
+	}
+	return t
+}

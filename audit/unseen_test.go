@@ -1,0 +1,84 @@
+package audit_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"robotaudit/audit"
+	"robotaudit/audit/sitetest"
+	"robotaudit/matcher/finding"
+)
+
+const (
+	passwordBox = `<form><input name=user><input type=PASSWORD></form>`
+	appShell    = `<div id=app></div><script src=/app.js></script>`
+)
+
+func TestBlindAuditsSaySoFirst(t *testing.T) {
+	ten := numbered("/p%d", 10)
+	toTen := func(content string) pages { return filled(pages{"/": sitetest.Links(ten...)}, content, ten...) }
+	for _, c := range []struct {
+		name   string
+		site   http.Handler
+		says   string
+		failed bool
+	}{
+		{"a challenge", pages{"/": "HTTP 403\nCf-Mitigated: challenge"}, "bot challenge (Cloudflare)", true},
+		{"a challenge with status 200", pages{"/": "<title>Just a moment...</title>" + sitetest.Links("/a")}, "bot challenge", true},
+		{"a challenge after the first page", toTen("HTTP 405\nX-Amzn-Waf-Action: captcha"), "instead of most pages", true},
+		{"basic authentication", pages{"/": "HTTP 401", "/robots.txt": "HTTP 401"}, "401 Unauthorized", true},
+		{"a redirect to a login", pages{"/": redirect(302, "/users/sign_in?to=/"), "/users/sign_in?to=/": passwordBox}, "behind a login", true},
+		{"a login form as the start page", pages{"/": passwordBox + sitetest.Links("/terms", "/register"), "/terms": "", "/register": passwordBox}, "behind a login", true},
+		{
+			"a login form at every address",
+			filled(pages{"/sitemap.xml": sitetest.Sitemap(ten...)}, "<title>Sign in</title>"+passwordBox, append(ten, "/")...), "behind a login", true,
+		},
+		{"a login after the first page", toTen(redirect(302, "/login")), "Most pages are behind a login", true},
+		{"no start page", pages{}, "404 Not Found", true},
+		{"a start page that hangs up", except(pages{}, "/", hangUp), "closed the connection", true},
+		{"a loop", pages{"/": redirect(302, "/a"), "/a": redirect(302, "/")}, "in a loop", true},
+		{"no links", pages{"/": "<h1>Coming soon</h1>" + sitetest.Links("/", "#top")}, "leads nowhere", false},
+		{"a closed start page", pages{"/robots.txt": "User-agent: robotaudit\nDisallow: /\n"}, "blocks the start page", false},
+		{"JavaScript only", pages{"/": appShell}, "after JavaScript runs", false},
+		{"JavaScript only, with a sitemap", filled(pages{"/sitemap.xml": sitetest.Sitemap(ten...)}, appShell, append(ten, "/")...), "after JavaScript runs", false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			result := auditPages(t, c.site)
+			if headline := result.Headline(); headline.Severity != finding.Critical || !strings.Contains(headline.Detail, c.says) {
+				t.Errorf("the headline is %v, want %q", headline, c.says)
+			}
+			if result.Complete || result.Failed != c.failed || !result.Findings[0].AboutCoverage() {
+				t.Errorf("complete is %t, failed is %t, and %s comes first", result.Complete, result.Failed, result.Findings[0].ID)
+			}
+		})
+	}
+}
+
+func TestAFilterDoesNotHideBlindness(t *testing.T) {
+	result := auditPages(t, pages{"/": appShell}, with(func(request *audit.Request) { request.Crawl.Settings.Exclude = []string{"/cart"} }))
+	if result.NotSeenReason == "" || result.Complete {
+		t.Errorf("blind is %q, and complete is %t", result.NotSeenReason, result.Complete)
+	}
+}
+
+func TestSitesThatOnlyLookClosed(t *testing.T) {
+	withBox := func(paths ...string) pages {
+		return filled(pages{}, "<title>Shop</title>"+passwordBox+sitetest.Links(paths...), append(paths, "/")...)
+	}
+	accounts := numbered("/account/%d", 10)
+	for name, site := range map[string]pages{
+		"a login box in the header": withBox(numbered("/p%d", 10)...),
+		"the same on a tiny site":   withBox("/about", "/contact"),
+		"an account area":           filled(pages{"/": sitetest.Links(accounts...), "/login": passwordBox}, redirect(302, "/login"), accounts...),
+		"an article on challenges":  {"/": "<title>Just a moment... and other walls</title>_cf_chl_opt" + sitetest.Links("/a"), "/a": ""},
+		"scripts and links":         {"/": appShell + "<noscript>" + sitetest.Links("/a"), "/a": ""},
+		"a choice of languages":     {"/": appShell + "<link rel=alternate hreflang=de href=/de>", "/de": sitetest.Links("/de/a"), "/de/a": ""},
+		"a meta refresh":            {"/": `<meta http-equiv=refresh content="0;url=/en">`, "/en": sitetest.Links("/a"), "/a": ""},
+	} {
+		if result := auditPages(t, site); !result.Complete {
+			t.Errorf("%s: %s", name, sitetest.Causes(result, "crawl-limited"))
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package fleet
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"robotaudit/audit"
+	"robotaudit/audit/weburl"
+	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/settings"
+)
+
+// maxFileBytes is the size of the largest file that is sent to the workers.
+const maxFileBytes = 64 << 20
+
+// jobSpecFormat numbers the shape of an order's JSON. The first was written with no number.
+const jobSpecFormat = 2
+
+// A Task is what a job does with a site.
+type Task string
+
+// The tasks.
+const (
+	Audit   Task = "audit"
+	Monitor Task = "monitor"
+	Accept  Task = "accept" // make what the last check saw the new normal
+)
+
+// A jobSpec is all that a worker needs for one site, but for its own environment.
+type jobSpec struct {
+	Format int               `json:"format"`
+	Name   string            `json:"Name"`
+	Config config.Config     `json:"Config"` // of this site alone, with each ${NAME} as written
+	Files  map[string]string `json:"Files"`  // the digest of each file, by its path in Config
+}
+
+// A Batch is orders that are fit to be queued.
+type Batch struct {
+	task  Task
+	specs []jobSpec
+	files map[string][]byte // by digest
+	read  map[string]string // digests by path, as many sites may name one file
+}
+
+// NewBatch checks a configuration and reads the files that it names. If only is
+// not empty, it picks one site. It does not look at the environment.
+func NewBatch(file *config.Config, task Task, only string) (*Batch, error) {
+	entries, err := Sites(file)
+	if err != nil {
+		return nil, err
+	}
+	sites := file.Sites
+	if only != "" || task == Accept {
+		i, err := file.Choose(noEnvironment, config.Choice{Name: only})
+		if err != nil {
+			return nil, err
+		}
+		sites, entries = sites[i:i+1], entries[i:i+1]
+	}
+	b := &Batch{task: task, files: map[string][]byte{}, read: map[string]string{}}
+	for i, site := range sites {
+		one := config.Config{File: filepath.Base(file.File), Brand: file.Brand, Defaults: file.Defaults, Sites: []config.Site{site}}
+		if task != Audit {
+			one.Notify, one.ReportURL = file.Notify, file.ReportURL
+		}
+		o := jobSpec{Format: jobSpecFormat, Name: entries[i].Name, Config: one, Files: map[string]string{}}
+		if err := cmp.Or(refuseSecrets(&one), b.attach(&o, filepath.Dir(file.File))); err != nil {
+			return nil, err
+		}
+		b.specs = append(b.specs, o)
+	}
+	return b, nil
+}
+
+func noEnvironment(string) string { return "" }
+
+// Sites names a configuration's sites, in the same way on every machine.
+func Sites(file *config.Config) ([]config.Entry, error) {
+	bare := *file
+	bare.Out, bare.Parallel = config.Value{}, config.Value{}
+	p, err := bare.Expand(noEnvironment)
+	if err != nil {
+		return nil, err
+	}
+	for i, site := range file.Sites {
+		switch {
+		case refers(site.Name.Text) || site.Name.Text == "" && refers(site.URL.Text+site.Values["base_url"].Text()):
+			return nil, errorAt(file, site.URL, `a fleet must know this site's name without the environment: give it a "name" with no ${NAME} in it`)
+		case filepath.IsAbs(p.Entries[i].Settings.Address):
+			return nil, errorAt(file, site.URL, "workers cannot reach a folder of built files: give the site's address, or use audit --config")
+		}
+	}
+	return p.Entries, nil
+}
+
+// paths returns the settings that name a file.
+func (o *jobSpec) paths() (paths []*config.Value) {
+	paths = append(paths, &o.Config.Brand.Logo)
+	for _, setting := range new(settings.Site).Table() {
+		for _, values := range []config.List{o.Config.Defaults.Values[setting.Key], o.Config.Sites[0].Values[setting.Key]} {
+			if setting.IsFile && len(values) > 0 {
+				paths = append(paths, &values[0])
+			}
+		}
+	}
+	return paths
+}
+
+// attach reads an order's files. A path with a ${NAME} in it is one on the worker.
+func (b *Batch) attach(o *jobSpec, dir string) error {
+	for _, value := range o.paths() {
+		path := strings.TrimSpace(value.Text)
+		if path == "" || refers(path) || weburl.HasScheme(path) {
+			continue
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		digest, err := b.add(path)
+		if err != nil {
+			return errorAt(&o.Config, *value, err.Error())
+		}
+		o.Files[value.Text] = digest
+	}
+	return nil
+}
+
+func (b *Batch) add(path string) (digest string, err error) {
+	if digest, known := b.read[path]; known {
+		return digest, nil
+	}
+	content, err := settings.Read(path, nil, maxFileBytes+1)
+	switch {
+	case err != nil:
+		return "", err
+	case len(content) > maxFileBytes:
+		return "", fmt.Errorf("%s is over %d MB, too large for the queue: put it on the workers, and give its path there as ${NAME}", path, maxFileBytes>>20)
+	case privateKey.Match(content):
+		return "", fmt.Errorf("%s holds a private key, which would be stored in the queue: take it out, as only the certificate is needed", path)
+	}
+	digest = fmt.Sprintf("%x", sha256.Sum256(content))
+	b.read[path], b.files[digest] = digest, content
+	return digest, nil
+}
+
+func errorAt(file *config.Config, value config.Value, message string) error {
+	return audit.BadInputf("%s, line %d: %s", file.File, value.Line, message)
+}

@@ -1,0 +1,59 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"robotaudit/audit"
+)
+
+// A directory is a shelf on a file system.
+type directory string
+
+// openDirectory does not make one that is missing, as that may be a mount that failed.
+func openDirectory(path string) (directory, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return "", audit.BadInputf("%s names no directory: make or mount it, or give a bucket's address with https://", StoreVariable)
+	}
+	return directory(path), nil
+}
+
+func (d directory) path(name string) string {
+	return filepath.Join(string(d), filepath.FromSlash(name))
+}
+
+// put needs no rename: nobody is told a name until its file is whole.
+func (d directory) put(_ context.Context, name string, content io.Reader, _ int64) error {
+	if err := os.Mkdir(filepath.Dir(d.path(name)), 0o777); err != nil && !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	file, err := os.Create(d.path(name))
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+func (d directory) get(_ context.Context, name string, to io.Writer) error {
+	file, err := os.Open(d.path(name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(to, file)
+	return err
+}
+
+func (d directory) list(_ context.Context, group string) (names []string, err error) {
+	entries, err := os.ReadDir(d.path(group))
+	for _, entry := range entries {
+		names = append(names, group+"/"+entry.Name())
+	}
+	return names, err
+}
+
+func (d directory) remove(_ context.Context, name string) error { return os.RemoveAll(d.path(name)) }

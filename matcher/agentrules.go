@@ -1,0 +1,50 @@
+package matcher
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// An AgentRules judges URLs for many crawlers. Crawlers that read the same groups
+// share one seat, so their rules are compiled once and matched once.
+type AgentRules struct {
+	Selections []Selection // by crawler
+	RuleSetOf  []int       // by crawler: an index into Seats
+	RuleSets   []*Rules
+}
+
+// AgentRules seats the crawlers, keeping their order.
+func (f *File) AgentRules(crawlers []Crawler) *AgentRules {
+	agentRules := &AgentRules{}
+	var compiled []Selection
+	for _, crawler := range crawlers {
+		selection := f.Select(crawler)
+		set := slices.IndexFunc(compiled, func(s Selection) bool { return slices.Equal(s.Groups, selection.Groups) })
+		if set < 0 {
+			set = len(compiled)
+			compiled = append(compiled, selection)
+			agentRules.RuleSets = append(agentRules.RuleSets, selection.Compile())
+		}
+		agentRules.Selections = append(agentRules.Selections, selection)
+		agentRules.RuleSetOf = append(agentRules.RuleSetOf, set)
+	}
+	return agentRules
+}
+
+// Decide appends each seat's verdict on target to verdicts.
+func (p *AgentRules) Decide(verdicts []Match, target string) []Match {
+	for _, rules := range p.RuleSets {
+		verdicts = append(verdicts, rules.Decide(target))
+	}
+	return verdicts
+}
+
+// AppendKey appends the deciding line of each verdict to key. URLs have equal
+// keys just when the same rules decide them, so what follows from that can be
+// worked out once for all of them.
+func AppendKey(key []byte, verdicts []Match) []byte {
+	for _, verdict := range verdicts {
+		key = binary.AppendUvarint(key, uint64(verdict.Line()))
+	}
+	return key
+}

@@ -3,6 +3,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"crypto/x509"
 	"net/http"
@@ -66,12 +67,8 @@ type Client struct {
 
 // New builds a client.
 func New(ctx context.Context, options Options) *Client {
-	if options.Concurrency == 0 {
-		options.Concurrency = DefaultConcurrency
-	}
-	if options.Timeout == 0 {
-		options.Timeout = DefaultTimeout
-	}
+	options.Concurrency = cmp.Or(options.Concurrency, DefaultConcurrency)
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	client := &Client{options: options}
 	if options.Folder != nil {
 		client.transport = limiter{next: folder{root: options.Folder, base: options.StandsFor}, timeout: options.Timeout}
@@ -81,7 +78,7 @@ func New(ctx context.Context, options Options) *Client {
 	client.network = newTransport(ctx, options)
 	var stack http.RoundTripper = identity{next: client.network, site: options.Site, header: options.Header, noCache: options.NoCache}
 	stack = limiter{next: stack, timeout: options.Timeout}
-	client.pacer = newPacer(stack, options)
+	client.pacer = &pacer{next: stack, concurrency: options.Concurrency, rate: options.Rate, hosts: map[string]*host{}}
 	client.transport = retrier{next: client.pacer}
 	return client
 }

@@ -24,10 +24,6 @@ type pacer struct {
 	hosts map[string]*host
 }
 
-func newPacer(next http.RoundTripper, options Options) *pacer {
-	return &pacer{next: next, concurrency: options.Concurrency, rate: options.Rate, hosts: map[string]*host{}}
-}
-
 func (p *pacer) host(name string) *host {
 	p.mu.Lock()
 	defer p.mu.Unlock()

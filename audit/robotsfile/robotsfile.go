@@ -50,10 +50,8 @@ func outcome(response *fetch.Response) (store.Outcome, string) {
 	switch {
 	case response.Challenge != "":
 		return store.RobotsChallenged, response.Describe()
-	case response.Failed():
-		return store.RobotsUnreachable, response.Describe()
-	case response.Cut != nil && !errors.Is(response.Cut, fetch.ErrTooLarge):
-		// The lost half could hold any rule.
+	case response.Failed(), response.Cut != nil && !errors.Is(response.Cut, fetch.ErrTooLarge):
+		// The lost part of a body could hold any rule.
 		return store.RobotsUnreachable, response.Describe()
 	case response.OK():
 		return store.RobotsFound, ""

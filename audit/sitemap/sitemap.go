@@ -59,7 +59,7 @@ type File struct {
 // file was served from; when that is zero they are skipped, with a warning.
 func Read(r io.Reader, at weburl.URL) File {
 	c := newCollector(at)
-	c.file.Err = c.read(r)
+	c.file.Err = c.read(r, 0)
 	if errors.Is(c.file.Err, io.ErrUnexpectedEOF) {
 		c.file.Err = ErrCutOff
 	}
@@ -74,23 +74,4 @@ func Read(r io.Reader, at weburl.URL) File {
 	}
 	c.file.Warnings = c.faults.sentences()
 	return c.file
-}
-
-func (c *collector) read(r io.Reader) error {
-	src, err := open(r)
-	if err != nil {
-		return err
-	}
-	if src.charset != "" {
-		c.faults.note(otherCharset, src.charset)
-	}
-	if src.isMarkup {
-		err = c.readMarkup(src.text)
-	} else {
-		err = c.readText(src.text)
-	}
-	if src.unpacked.count > ProtocolBytes {
-		c.faults.note(tooManyBytes, "")
-	}
-	return err
 }

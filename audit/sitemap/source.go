@@ -25,30 +25,39 @@ var (
 	declaredCharset = regexp.MustCompile(`<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
 )
 
-// A source is a file's content, unpacked and in UTF-8.
-type source struct {
-	text     io.Reader
-	isMarkup bool
-	charset  string // what it was converted from, if anything
-	unpacked *meter
+// read reads a stream from which some layers of gzip have been taken already.
+func (c *collector) read(r io.Reader, layers int) error {
+	// Every layer is metered: an outer one can be huge and still yield nothing.
+	metered := &meter{r: r}
+	content, head := peek(metered)
+	if !bytes.HasPrefix(head, []byte("\x1F\x8B")) {
+		err := c.readUnpacked(content, head)
+		if metered.count > ProtocolBytes {
+			c.faults.note(tooManyBytes, "")
+		}
+		return err
+	}
+	inner, err := gzip.NewReader(content)
+	switch {
+	case err != nil:
+		return err
+	case layers == MaxLayers:
+		return errLayers
+	}
+	return c.read(inner, layers+1)
 }
 
-func open(r io.Reader) (source, error) {
-	for range MaxLayers + 1 {
-		// Every layer is metered: an outer one can be huge and still yield nothing.
-		unpacked := &meter{r: r}
-		layer, head := peek(unpacked)
-		if !bytes.HasPrefix(head, []byte("\x1F\x8B")) {
-			decoder, name := decoderFor(head)
-			text, head := peek(transform.NewReader(layer, decoder))
-			return source{text: text, isMarkup: isMarkup(head), charset: name, unpacked: unpacked}, nil
-		}
-		var err error
-		if r, err = gzip.NewReader(layer); err != nil {
-			return source{}, err
-		}
+// readUnpacked converts content to UTF-8, and reads it as XML or as plain text.
+func (c *collector) readUnpacked(content io.Reader, head []byte) error {
+	decoder, charsetName := decoderFor(head)
+	if charsetName != "" {
+		c.faults.note(otherCharset, charsetName)
 	}
-	return source{}, errLayers
+	text, head := peek(transform.NewReader(content, decoder))
+	if isMarkup(head) {
+		return c.readMarkup(text)
+	}
+	return c.readText(text)
 }
 
 // peek returns the start of a stream without consuming it. The streams here

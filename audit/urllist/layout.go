@@ -15,9 +15,11 @@ const noColumn = -1
 // A layout says where in a file the URLs and weights are.
 type layout struct {
 	sheet       sheet.Sheet
+	base        weburl.URL
 	headings    sheet.Row   // the zero Row if there are none
 	sample      []sheet.Row // the first rows that have a URL
 	url, weight int
+	weights     weightReader
 	unread      []string // other columns and sheets that hold URLs
 }
 
@@ -50,7 +52,7 @@ func findLayout(sheets []sheet.Sheet, options Options) (layout, error) {
 }
 
 func layOut(tab sheet.Sheet, head []sheet.Row, options Options) layout {
-	l := layout{sheet: tab, url: noColumn}
+	l := layout{sheet: tab, base: options.Base, url: noColumn}
 	columns := urlColumns(head, options.Base)
 	if options.URLColumn != "" {
 		l.url, columns = namedColumn(head, options.URLColumn), nil
@@ -114,7 +116,7 @@ func namedColumn(rows []sheet.Row, name string) int {
 }
 
 // name returns a column as a message speaks of it.
-func (l layout) name(column int) string {
+func (l *layout) name(column int) string {
 	if heading := l.headings.Cell(column); heading != "" {
 		return fmt.Sprintf("column %.60q", heading)
 	}
@@ -123,18 +125,18 @@ func (l layout) name(column int) string {
 
 // isHeading reports whether a row is the headings or a title above them. In a
 // plain list, a title cannot be told from a mistyped entry, so it is not one.
-func (l layout) isHeading(row sheet.Row) bool {
+func (l *layout) isHeading(row sheet.Row) bool {
 	return row.Number == l.headings.Number || row.Number < l.headings.Number && l.headings.Filled() > 1
 }
 
 // overflows reports whether a separator inside a cell may have shifted a row.
-func (l layout) overflows(row sheet.Row) bool {
+func (l *layout) overflows(row sheet.Row) bool {
 	width := len(l.headings.Cells)
 	return l.sheet.Separator != 0 && l.sheet.Separator != '\t' && width > 1 &&
 		len(row.Cells) > width && sheet.Row{Cells: row.Cells[width:]}.Filled() > 0
 }
 
-func (l layout) account() ImportSummary {
+func (l *layout) account() ImportSummary {
 	account := ImportSummary{Sheet: l.sheet.Name, Unread: l.unread}
 	if l.headings.Number > 0 || slices.ContainsFunc(l.sample, func(row sheet.Row) bool { return row.Filled() > 1 }) {
 		account.URLColumn = l.name(l.url)

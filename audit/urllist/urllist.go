@@ -81,7 +81,7 @@ func Read(data []byte, options Options) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	return layout.read(options.Base)
+	return layout.read()
 }
 
 // isXMLSitemap leaves out text sitemaps, which are plain lists like any other.
@@ -105,54 +105,47 @@ func readSitemap(data []byte, base weburl.URL) (List, error) {
 	return b.finish()
 }
 
-func (l layout) read(base weburl.URL) (List, error) {
-	r := rowReader{layout: l, builder: newBuilder(l.account()), base: base}
+func (l *layout) read() (List, error) {
+	b := newBuilder(l.account())
 	for row, err := range l.sheet.Rows() {
 		if err != nil {
 			return List{}, err
 		}
-		if err := r.readRow(row); err != nil {
+		if err := l.readRow(b, row); err != nil {
 			return List{}, fmt.Errorf("row %d: %w", row.Number, err)
 		}
 	}
-	return r.finish()
+	return b.finish()
 }
 
-type rowReader struct {
-	layout
-	*builder
-	base    weburl.URL
-	weights weightReader
-}
-
-func (r *rowReader) readRow(row sheet.Row) error {
-	cell, account := row.Cell(r.url), &r.list.Import
-	u, err := ParseAddress(cell, r.base)
+func (l *layout) readRow(b *builder, row sheet.Row) error {
+	cell, account := row.Cell(l.url), &b.list.Import
+	u, err := ParseAddress(cell, l.base)
 	if errors.Is(err, weburl.ErrNeedsBase) {
 		return fmt.Errorf("%.100q is %w", cell, err)
 	}
-	if isComment := err != nil && strings.HasPrefix(row.Cells[0], "#"); isComment || r.isHeading(row) {
+	if isComment := err != nil && strings.HasPrefix(row.Cells[0], "#"); isComment || l.isHeading(row) {
 		return nil
 	}
 	if account.Rows++; err != nil {
 		account.skip(err, row.Number, cell)
 		return nil
 	}
-	if r.overflows(row) {
+	if l.overflows(row) {
 		return fmt.Errorf("it has more cells than there are headings: put quotation marks round any address or number that holds a %q",
-			string(r.sheet.Separator))
+			string(l.sheet.Separator))
 	}
-	weight, given, err := r.weights.read(row.Cell(r.weight))
+	weight, given, err := l.weights.read(row.Cell(l.weight))
 	if err != nil {
 		return fmt.Errorf("in %s, %w", account.WeightColumn, err)
 	}
-	if !given && r.weight != noColumn {
+	if !given && l.weight != noColumn {
 		account.Weightless++
 	}
 	if strings.Contains(unwrap(cell), " ") {
 		account.Spaced++
 	}
-	r.add(u, weight)
+	b.add(u, weight)
 	return nil
 }
 

@@ -23,7 +23,7 @@ var (
 
 // weightColumn returns the column that the user named, or else clicks, or else
 // views, or else the first number after the URL unless the table is a crawler's.
-func (l layout) weightColumn(name string) (int, error) {
+func (l *layout) weightColumn(name string) (int, error) {
 	width := len(l.headings.Cells)
 	for _, row := range l.sample {
 		width = max(width, len(row.Cells))
@@ -56,7 +56,7 @@ func (l layout) weightColumn(name string) (int, error) {
 	return noColumn, nil
 }
 
-func (l layout) isWeight(column int) bool {
+func (l *layout) isWeight(column int) bool {
 	heading := strings.ReplaceAll(l.headings.Cell(column), "_", " ")
 	if statusHeading.MatchString(heading) || otherHeading.MatchString(heading) {
 		return false
@@ -74,7 +74,7 @@ func (l layout) isWeight(column int) bool {
 }
 
 // some reports whether a cell of the column's sample passes a test.
-func (l layout) some(column int, test func(string) bool) bool {
+func (l *layout) some(column int, test func(string) bool) bool {
 	return slices.ContainsFunc(l.sample, func(row sheet.Row) bool { return test(row.Cell(column)) })
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 )
 
 // UsageToken names the group in which a site states its wish about AI
@@ -64,18 +65,49 @@ func Has(agents []Agent, token string) bool {
 
 // Crawlers returns the agents in the form that a [matcher.AgentRules] takes.
 func Crawlers(agents []Agent) []matcher.Crawler {
-	crawlers := make([]matcher.Crawler, len(agents))
-	for i, agent := range agents {
-		crawlers[i] = agent.Crawler
-	}
-	return crawlers
+	return lists.Map(agents, func(a Agent) matcher.Crawler { return a.Crawler })
 }
 
 // Tokens returns the agents' names.
 func Tokens(agents []Agent) []string {
-	tokens := make([]string, len(agents))
-	for i, agent := range agents {
-		tokens[i] = agent.Token
+	return lists.Map(agents, func(a Agent) string { return a.Token })
+}
+
+// A Catalogue is the known agents, retired tokens and [UsageToken] included.
+type Catalogue []Agent
+
+//go:embed agents.csv
+var builtin string
+
+// Builtin returns the catalogue that ships with the program. A new crawler is one row of agents.csv.
+func Builtin() Catalogue {
+	catalogue, err := Parse(strings.NewReader(builtin))
+	if err != nil {
+		panic("agents.csv: " + err.Error()) // a fault of the build, which any test meets
 	}
-	return tokens
+	return catalogue
+}
+
+// Lookup finds a token in any letter case. For a token outside the catalogue
+// it returns a plain crawler of that name, and false.
+func (c Catalogue) Lookup(token string) (Agent, bool) {
+	for i := range c {
+		if strings.EqualFold(c[i].Token, token) {
+			return c[i], true
+		}
+	}
+	return Agent{Crawler: matcher.Crawler{Token: token}, Obeys: ObeysNotKnown}, false
+}
+
+// Where returns the agents that match.
+func (c Catalogue) Where(matches func(Agent) bool) []Agent {
+	return slices.DeleteFunc(slices.Clone(c), func(agent Agent) bool { return !matches(agent) })
+}
+
+// SearchEngines returns Googlebot and bingbot, whose verdicts decide whether
+// a block harms a site in search.
+func (c Catalogue) SearchEngines() []Agent {
+	google, _ := c.Lookup("Googlebot")
+	bing, _ := c.Lookup("bingbot")
+	return []Agent{google, bing}
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"robotaudit/matcher/lists"
 )
 
 // A column ties a heading of the CSV form to a field, which is text or else a boolean.
@@ -29,11 +31,8 @@ func (a *Agent) columns() []column {
 }
 
 // Header returns the headings of a catalogue's CSV form.
-func Header() (headings []string) {
-	for _, column := range new(Agent).columns() {
-		headings = append(headings, column.heading)
-	}
-	return headings
+func Header() []string {
+	return lists.Map(new(Agent).columns(), func(c column) string { return c.heading })
 }
 
 // Row returns the agent's cells under [Header].

@@ -15,6 +15,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 )
 
 // An Outcome says whether two files give every URL the same verdict.
@@ -68,7 +69,7 @@ func Files(known agents.Catalogue, before, after *matcher.File) Result {
 // For compares two files for every URL and the given crawlers.
 func For(before, after *matcher.File, crawlers []matcher.Crawler) Result {
 	s := newSearch()
-	var changes changeList
+	changes := changeList{index: map[changeKey]int{}}
 	for _, audience := range audiences(before, after, crawlers) {
 		changes.add(audience, s.differences(audience.before, audience.after, Expected{}))
 	}
@@ -165,23 +166,14 @@ func (l *changeList) join(change Change) {
 		l.list[i].Agents = append(l.list[i].Agents, change.Agents...)
 		return
 	}
-	if l.index == nil {
-		l.index = map[changeKey]int{}
-	}
 	l.index[key] = len(l.list)
 	change.Agents = slices.Clone(change.Agents)
 	l.list = append(l.list, change)
 }
 
 func (l *changeList) sorted() []Change {
-	opens := func(c Change) int {
-		if c.New.Allowed() {
-			return 1
-		}
-		return 0
-	}
 	slices.SortStableFunc(l.list, func(a, b Change) int {
-		return cmp.Or(opens(a)-opens(b), a.New.Line()-b.New.Line(), a.Old.Line()-b.Old.Line())
+		return cmp.Or(lists.CompareBools(a.New.Allowed(), b.New.Allowed()), a.New.Line()-b.New.Line(), a.Old.Line()-b.Old.Line())
 	})
 	return l.list
 }

@@ -17,6 +17,9 @@ const (
 	CrawlDelay = "Crawl-delay"
 )
 
+// SettingFields returns the fields, other than rules, that apply to the crawlers of their group.
+func SettingFields() []string { return []string{CrawlDelay, signal.ContentSignal, signal.ContentUsage} }
+
 // A Note is a change that bears on no verdict.
 type Note struct {
 	Field  string   `json:"field"`
@@ -30,7 +33,7 @@ func notes(before, after *matcher.File, crawlers []matcher.Crawler) []Note {
 		listNotes(Sitemap, before.Sitemaps(), after.Sitemaps()),
 		listNotes(signal.License, signal.Licences(before), signal.Licences(after)),
 	)
-	for _, field := range []string{CrawlDelay, signal.ContentSignal, signal.ContentUsage} {
+	for _, field := range SettingFields() {
 		if hasField(before, field) || hasField(after, field) {
 			all = append(all, settingNotes(field, before, after, crawlers)...)
 		}
@@ -120,11 +123,8 @@ func usageNotes(before, after *matcher.File) []Note {
 }
 
 func describeRules(selection matcher.Selection) string {
-	var texts []string
-	for _, rule := range selection.Rules() {
-		texts = append(texts, rule.String())
-	}
-	if texts == nil && selection.Token != "" {
+	texts := lists.Map(selection.Rules(), (*matcher.Rule).String)
+	if len(texts) == 0 && selection.Token != "" {
 		return "no rules"
 	}
 	return strings.Join(texts, "; ")

@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
 )
 
 // emptyRule ends a group without closing anything. A group with no rule would
@@ -61,7 +62,7 @@ func inClaimOrder(members []*agentEdit) []*agentEdit {
 	waits := func(m *agentEdit) bool { return !m.hasOwnGroup() && m.Fallback != "" }
 	ordered := slices.Clone(members)
 	slices.SortStableFunc(ordered[1:], func(a, b *agentEdit) int {
-		return cmp.Or(compareBools(waits(a), waits(b)), alike[keys[b]]-alike[keys[a]], compareBools(b.isEmpty(), a.isEmpty()))
+		return cmp.Or(lists.CompareBools(waits(a), waits(b)), alike[keys[b]]-alike[keys[a]], lists.CompareBools(b.isEmpty(), a.isEmpty()))
 	})
 	return ordered
 }

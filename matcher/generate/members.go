@@ -52,7 +52,7 @@ func (r *request) members(file *matcher.File) ([]*agentEdit, error) {
 		if m.Token == matcher.Star || !m.closed {
 			m.settings = r.settingsFor(file, crawler)
 		}
-		for _, field := range settingFields() {
+		for _, field := range compare.SettingFields() {
 			if wanted := m.settings[field]; wanted != nil {
 				m.set(file, crawler, field, wanted)
 			}

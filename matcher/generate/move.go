@@ -6,31 +6,27 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/signal"
 )
 
 // moveOut takes the members that move out of their groups, and returns the
 // lines of their new ones. Those with the same rules share one.
 func (l *layout) moveOut(members []*agentEdit) [][]string {
-	var bodies []string
-	agentLines := map[string][]string{}
+	var groups lists.Groups[string, []string] // the User-agent lines, by the text below them
 	for _, m := range members {
 		if !l.moved[m.Token] {
 			continue
 		}
 		l.leave(m)
-		body := strings.Join(l.body(m), "\n")
-		if agentLines[body] == nil {
-			bodies = append(bodies, body)
-		}
-		agentLines[body] = append(agentLines[body], "User-agent: "+m.Token)
+		agentLines := groups.At(strings.Join(l.body(m), "\n"), nil)
+		*agentLines = append(*agentLines, "User-agent: "+m.Token)
 	}
 	l.removeOrphans()
-	var groups [][]string
-	for _, body := range bodies {
-		groups = append(groups, append(agentLines[body], strings.Split(body, "\n")...))
+	for i, body := range groups.Keys {
+		groups.Values[i] = append(groups.Values[i], strings.Split(body, "\n")...)
 	}
-	return groups
+	return groups.Values
 }
 
 func (l *layout) leave(m *agentEdit) {
@@ -62,7 +58,7 @@ func (l *layout) removeOrphans() {
 		case line.Field == matcher.Blank:
 			continue
 		case runLeft && is(compare.CrawlDelay),
-			line.Group != nil && (line.IsRule() || slices.ContainsFunc(settingFields(), is)) && l.isDeserted(line.Group):
+			line.Group != nil && (line.IsRule() || slices.ContainsFunc(compare.SettingFields(), is)) && l.isDeserted(line.Group):
 			l.doc.Replace(line.Number, "")
 		}
 		inRun = line.Field == matcher.UserAgent
@@ -88,7 +84,7 @@ func (l *layout) body(m *agentEdit) []string {
 
 func (l *layout) keptSettings(m *agentEdit) []string {
 	var lines []string
-	for _, field := range append(settingFields(), signal.License) {
+	for _, field := range append(compare.SettingFields(), signal.License) {
 		for _, line := range l.file.Extensions(m.selection, field) {
 			text, replaced := m.replaced[line.Number]
 			switch {
@@ -98,8 +94,8 @@ func (l *layout) keptSettings(m *agentEdit) []string {
 			default:
 				text = field + ": " + line.Value
 			}
-			if text != "" && text != field+": " && !slices.Contains(lines, text) {
-				lines = append(lines, text)
+			if text != "" && text != field+": " {
+				lines = lists.AppendNew(lines, text)
 			}
 		}
 	}

@@ -63,7 +63,7 @@ func (m *agentEdit) proveSettings(before, after *matcher.File) error {
 	if m.closed && m.Token != matcher.Star {
 		return nil // it fetches nothing to which they could apply
 	}
-	for _, field := range settingFields() {
+	for _, field := range compare.SettingFields() {
 		right := compare.Setting(before, m.Crawler, field) == compare.Setting(after, m.Crawler, field)
 		if wanted := m.settings[field]; wanted != nil {
 			right = sameSet(currentValues(after, m.Crawler, field), merged(field, currentValues(before, m.Crawler, field), wanted))

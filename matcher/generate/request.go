@@ -14,6 +14,7 @@ import (
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 )
 
 const (
@@ -77,22 +78,11 @@ func (p Plan) request(known agents.Catalogue) (*request, error) {
 
 	slices.SortStableFunc(r.demands, func(a, b *requirement) int {
 		if a.overrules || b.overrules {
-			return compareBools(a.overrules, b.overrules)
+			return lists.CompareBools(a.overrules, b.overrules)
 		}
-		return cmp.Or(len(a.Pattern)-len(b.Pattern), compareBools(b.everyone, a.everyone), compareBools(a.Allow, b.Allow))
+		return cmp.Or(len(a.Pattern)-len(b.Pattern), lists.CompareBools(b.everyone, a.everyone), lists.CompareBools(a.Allow, b.Allow))
 	})
 	return r, first
-}
-
-// compareBools puts false before true.
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
 }
 
 func (r *request) addGroup(g Group) error {

@@ -81,10 +81,6 @@ func hasOwnDelay(file *matcher.File, crawler matcher.Crawler) bool {
 	return delay > 0 && delay != file.CrawlDelay(matcher.Crawler{Token: matcher.Star})
 }
 
-func settingFields() []string {
-	return []string{compare.CrawlDelay, signal.ContentSignal, signal.ContentUsage}
-}
-
 // siteWideLines returns a crawler's lines of one field, but for those limited to a path.
 func siteWideLines(file *matcher.File, crawler matcher.Crawler, field string) []matcher.Line {
 	return slices.DeleteFunc(file.Extensions(file.Select(crawler), field), func(line matcher.Line) bool {

@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
 )
 
 // A rule is a line of the file or, with no line number, one to be added.
@@ -41,13 +42,7 @@ func (r rule) outranks(other rule) bool {
 // A ruleSet is one crawler's rules.
 type ruleSet []rule
 
-func rulesOf(selection matcher.Selection) ruleSet {
-	var rules ruleSet
-	for _, r := range selection.Rules() {
-		rules = append(rules, parsed(r))
-	}
-	return rules
-}
+func rulesOf(selection matcher.Selection) ruleSet { return lists.Map(selection.Rules(), parsed) }
 
 // near returns a selection of just the rules that can bear on a pattern, which
 // keeps a long list of paths from compiling every rule for each.

@@ -9,6 +9,7 @@ import (
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/signal"
 )
 
@@ -33,14 +34,14 @@ func (r *request) cleanPath(typed string) (string, error) {
 	}
 	if repaired {
 		r.repairs = append(r.repairs, lint.Problem{
-			ID: PathCorrected, Severity: finding.Warning,
+			ID: "path-corrected", Severity: finding.Warning,
 			Message: fmt.Sprintf("%q would not work as a rule, so it is written as %q.", typed, path),
 			Fix:     "Check that this is the path that you meant.",
 		})
 	}
 	if strings.Contains(path, ",/") || strings.Contains(path, ",http") {
 		r.repairs = append(r.repairs, lint.Problem{
-			ID: PathIsList, Severity: finding.Warning,
+			ID: "path-is-list", Severity: finding.Warning,
 			Message: fmt.Sprintf("%q looks like several paths, but is written as one, with the comma as part of it.", typed),
 			Fix:     "Give each path by itself.",
 		})
@@ -74,8 +75,8 @@ func (r *request) addAddresses(doc *Document, file *matcher.File) {
 func missingLines(field string, wanted, present []string) []string {
 	var lines []string
 	for _, value := range wanted {
-		if line := field + ": " + value; !slices.Contains(present, value) && !slices.Contains(lines, line) {
-			lines = append(lines, line)
+		if !slices.Contains(present, value) {
+			lines = lists.AppendNew(lines, field+": "+value)
 		}
 	}
 	return lines

@@ -9,16 +9,7 @@ import (
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
-)
-
-// The ids of the warnings that are not the linter's.
-const (
-	PathCorrected      = "path-corrected"
-	PathIsList         = "path-is-list"
-	BlocksUserFetchers = "blocks-user-fetchers"
-	FallbackFollows    = "fallback-follows"
-	RuleOutranked      = "rule-outranked"
-	AgentUnknown       = "agent-unknown"
+	"robotaudit/matcher/lists"
 )
 
 func (r *request) warnings(before, after *matcher.File, members []*agentEdit, fresh bool) []lint.Problem {
@@ -35,15 +26,15 @@ func (r *request) strangers(file *matcher.File) []lint.Problem {
 	var tokens []string
 	for _, agent := range r.named {
 		_, near := r.known.Nearest(agent.Token)
-		if known := agent.Purpose != "" || file.Select(agent.Crawler).Token == agent.Token; !known && !near && !slices.Contains(tokens, agent.Token) {
-			tokens = append(tokens, agent.Token)
+		if known := agent.Purpose != "" || file.Select(agent.Crawler).Token == agent.Token; !known && !near {
+			tokens = lists.AppendNew(tokens, agent.Token)
 		}
 	}
 	if tokens == nil {
 		return nil
 	}
 	return []lint.Problem{{
-		ID: AgentUnknown, Severity: finding.Notice,
+		ID: "agent-unknown", Severity: finding.Notice,
 		Message: "The catalogue does not know " + lint.List(tokens) + ", so only a crawler of exactly that name is affected.",
 		Fix:     "Check the spelling. The AI families are ai-training, ai-search and ai-user.",
 	}}
@@ -70,7 +61,7 @@ func (r *request) userFetchers(file *matcher.File) []lint.Problem {
 		message += " " + lint.List(unsure) + " may fetch it regardless."
 	}
 	return []lint.Problem{{
-		ID: BlocksUserFetchers, Severity: finding.Warning, Message: message,
+		ID: "blocks-user-fetchers", Severity: finding.Warning, Message: message,
 		Fix: "If the aim is only to refuse AI training, block the training crawlers alone.",
 	}}
 }
@@ -95,7 +86,7 @@ func (r *request) followers(before, after *matcher.File, members []*agentEdit) [
 		}
 		slices.Sort(tokens)
 		findings = append(findings, lint.Problem{
-			ID: FallbackFollows, Severity: finding.Notice,
+			ID: "fallback-follows", Severity: finding.Notice,
 			Message: fmt.Sprintf("The rules for %s also bind the crawlers that fall back on its group: %s.", m.Token, lint.List(tokens)),
 			Fix:     "Give any of them that should be treated otherwise a group of its own.",
 		})
@@ -145,7 +136,7 @@ func outrankedFinding(t agentRequirement, witness compare.Example) lint.Problem 
 	}
 	line := witness.Verdict.Line()
 	return lint.Problem{
-		ID: RuleOutranked, Severity: finding.Notice, Line: line, Lines: []int{line},
+		ID: "rule-outranked", Severity: finding.Notice, Line: line, Lines: []int{line},
 		Message: fmt.Sprintf("%q outranks %q, so %q stays %s.", witness.Verdict.Rule, t.Rule, witness.Example, state),
 		Fix:     "The longest matching rule wins. If this is not meant, give a longer path, or remove that line.",
 	}

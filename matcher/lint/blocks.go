@@ -10,6 +10,7 @@ import (
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 )
 
 var (
@@ -30,43 +31,34 @@ func shutOutBy(selection matcher.Selection) *matcher.Rule {
 	return selection.Compile().Decide("/*").Rule
 }
 
-// A lockout is the crawlers that are shut out, and the rules that do it.
-type lockout struct {
-	agents []agents.Agent
-	rules  []*matcher.Rule
-}
-
-func (s *subject) lockout(among []agents.Agent) lockout {
-	var found lockout
+// blockedAgents returns the tokens of those that may crawl no page, and the rule that blocks each.
+func (s *subject) blockedAgents(among []agents.Agent) (tokens []string, rules []*matcher.Rule) {
 	for _, agent := range among {
 		selection := s.Select(agent.Crawler)
 		if _, known := s.shutOut[selection.Token]; !known {
 			s.shutOut[selection.Token] = shutOutBy(selection)
 		}
 		if rule := s.shutOut[selection.Token]; rule != nil {
-			found.agents, found.rules = append(found.agents, agent), append(found.rules, rule)
+			tokens, rules = append(tokens, agent.Token), append(rules, rule)
 		}
 	}
-	return found
+	return tokens, rules
 }
 
-func (l lockout) problem(message string) Problem {
-	problem := Problem{Line: l.rules[0].Line, Message: fmt.Sprintf(message, List(agents.Tokens(l.agents)))}
-	for _, rule := range l.rules {
-		problem.Lines = append(problem.Lines, rule.Line)
-	}
-	return problem
+func problemAt(rules []*matcher.Rule, message string) Problem {
+	lines := lists.Map(rules, func(rule *matcher.Rule) int { return rule.Line })
+	return Problem{Line: lines[0], Lines: lines, Message: message}
 }
 
 func blocksEverything(s *subject) []Problem {
-	shut := s.lockout(s.known.SearchEngines())
-	if shut.agents == nil {
+	tokens, rules := s.blockedAgents(s.known.SearchEngines())
+	if tokens == nil {
 		return nil
 	}
-	problem := shut.problem("%s may not crawl any page, which in time takes the site out of the search results.")
-	problem.Message = quoteRule(shut.rules[0]) + " blocks the whole site: " + problem.Message
+	problem := problemAt(rules, fmt.Sprintf("%s blocks the whole site: %s may not crawl any page, which in time takes the site out of the search results.",
+		quoteRule(rules[0]), List(tokens)))
 	// Emptying a rule that other crawlers share would let them in too.
-	if group := shut.rules[0].Group; len(group.Agents) == 1 {
+	if group := rules[0].Group; len(group.Agents) == 1 {
 		problem.Corrected = rewritten(s.line(problem.Line), matcher.Disallow.String(), "")
 	} else {
 		problem.Fix = fmt.Sprintf("The rule binds every crawler named from line %d down to it. If the site is live, give search engines a separate group.", group.Agents[0].Number)
@@ -75,15 +67,15 @@ func blocksEverything(s *subject) []Problem {
 }
 
 func blocksAISearch(s *subject) []Problem {
-	if len(s.lockout(s.known.SearchEngines()).agents) > 0 {
+	if engines, _ := s.blockedAgents(s.known.SearchEngines()); engines != nil {
 		return nil // the greater problem says it all
 	}
-	shut := s.lockout(s.known.Where(func(a agents.Agent) bool { return a.Purpose == agents.AISearch && a.Core }))
-	if shut.agents == nil {
+	tokens, rules := s.blockedAgents(s.known.Where(func(a agents.Agent) bool { return a.Purpose == agents.AISearch && a.Core }))
+	if tokens == nil {
 		return nil
 	}
-	problem := shut.problem("%s may not crawl any page, so the site is unlikely to be cited or linked in those AI answers.")
-	if !slices.ContainsFunc(shut.agents, func(a agents.Agent) bool { return isNamed(s.File, a.Token) }) {
+	problem := problemAt(rules, List(tokens)+" may not crawl any page, so the site is unlikely to be cited or linked in those AI answers.")
+	if !slices.ContainsFunc(tokens, func(token string) bool { return isNamed(s.File, token) }) {
 		problem.Severity = finding.Notice // the site admits a chosen few
 	}
 	return []Problem{problem}

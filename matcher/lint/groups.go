@@ -8,6 +8,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -136,9 +137,5 @@ func (s *subject) seam(group *matcher.Group, start, i int) (matcher.Line, bool) 
 }
 
 func (s *subject) tokensOf(lines []matcher.Line) []string {
-	tokens := make([]string, len(lines))
-	for i, line := range lines {
-		tokens[i] = compare.Name(s.known, line.Value)
-	}
-	return tokens
+	return lists.Map(lines, func(line matcher.Line) string { return compare.Name(s.known, line.Value) })
 }

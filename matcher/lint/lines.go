@@ -121,7 +121,7 @@ func sitemapFault(line matcher.Line) *fault {
 	found := &fault{id: SitemapNotAbsolute, Problem: Problem{
 		Message: quote(line.Value) + " is not a full address, so search engines may not find the sitemap.",
 	}}
-	if rest := strings.TrimPrefix(line.Value, "//"); startsWithHost(rest) {
+	if rest := strings.TrimPrefix(line.Value, "//"); hostOf(rest) != "" {
 		found.Corrected = rewritten(line, line.Field.String(), "https://"+rest)
 	}
 	return found

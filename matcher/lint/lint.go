@@ -120,7 +120,8 @@ func joined(same []Problem) Problem {
 			others = append(others, other.Line)
 		}
 	}
-	if slices.Sort(others); others != nil {
+	slices.Sort(others)
+	if others != nil {
 		first.Message += " The same goes for " + words.Lines(slices.Compact(others)) + "."
 	}
 	return first

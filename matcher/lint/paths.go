@@ -22,8 +22,6 @@ var (
 // IsAddress reports whether text starts as a full http or https address does.
 func IsAddress(text string) bool { return address.MatchString(text) }
 
-func startsWithHost(text string) bool { return hostOf(text) != "" }
-
 func hostOf(text string) string {
 	parts := hostName.FindStringSubmatch(text)
 	if parts == nil || fileName.MatchString(parts[2]) {
@@ -108,7 +106,7 @@ func pathFault(line matcher.Line) *fault {
 		return strayFault(line, RepairPath(value))
 	case canMatch(value):
 		return nil
-	case IsAddress(value) || startsWithHost(value):
+	case IsAddress(value) || hostOf(value) != "":
 		return neverMatches(line, PathNotAbsolute, "it has a host name in it")
 	case value[0] != '/' && value[0] != '*':
 		return neverMatches(line, PathNotAbsolute, `it does not start with "/"`)

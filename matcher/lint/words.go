@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -17,13 +18,7 @@ func quote(text string) string {
 func quoteRule(rule *matcher.Rule) string { return quote(rule.String()) }
 
 // List joins crawlers' names, as a file gives them, into a sentence.
-func List(tokens []string) string {
-	names := make([]string, len(tokens))
-	for i, token := range tokens {
-		names[i] = nameOf(token)
-	}
-	return words.List(names)
-}
+func List(tokens []string) string { return words.List(lists.Map(tokens, nameOf)) }
 
 func nameOf(token string) string {
 	switch quoted := quote(token); {

@@ -6,6 +6,26 @@ import "slices"
 // First returns at most the first n items.
 func First[T any](list []T, n int) []T { return list[:min(len(list), n)] }
 
+// Map returns convert's result for each item. It is never nil.
+func Map[T, U any](list []T, convert func(T) U) []U {
+	converted := make([]U, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// CompareBools sorts false before true.
+func CompareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
 // AppendNew appends the items that the list lacks.
 func AppendNew[T comparable](list []T, items ...T) []T {
 	for _, item := range items {

@@ -1,4 +1,4 @@
-// Package words puts numbers and lists into English sentences.
+// Package words puts numbers and lists into English sentences, and makes text safe to show.
 package words
 
 import (
@@ -6,9 +6,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"robotaudit/matcher/lists"
 )
 
 // Number returns n with commas between thousands.
@@ -44,11 +48,7 @@ func Either(items []string) string { return english.WordSeries(items, "or") }
 
 // Lines returns line numbers as a phrase: "line 3", "lines 3 and 1200".
 func Lines(lines []int) string {
-	numbers := make([]string, len(lines))
-	for i, line := range lines {
-		numbers[i] = strconv.Itoa(line)
-	}
-	return Agree(len(lines), "line ", "lines ") + List(numbers)
+	return Agree(len(lines), "line ", "lines ") + List(lists.Map(lines, strconv.Itoa))
 }
 
 // Percent returns part of whole, and says 0% or 100% only when that is exact.
@@ -83,4 +83,33 @@ func Sentence(clause string) string {
 		return ""
 	}
 	return strings.ToUpper(clause[:1]) + strings.TrimSuffix(clause[1:], ".") + "."
+}
+
+// Plain makes text from a site or a user safe to show: it cannot move the
+// cursor, start a line of its own, or reorder the text around it.
+func Plain(text string) string {
+	for i := range len(text) { // millions of cells pass through here, nearly all plain already
+		if text[i] < ' ' || text[i] > '~' {
+			return strings.Map(plainRune, text)
+		}
+	}
+	return text
+}
+
+func plainRune(r rune) rune {
+	switch {
+	case r == '\t':
+		return ' '
+	case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\u2028', r == '\u2029':
+		return utf8.RuneError
+	}
+	return r
+}
+
+// Clip cuts text to at most n characters.
+func Clip(text string, n int) string {
+	if len(text) <= n || utf8.RuneCountInString(text) <= n {
+		return text
+	}
+	return string([]rune(text)[:n-1]) + "…"
 }

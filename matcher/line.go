@@ -65,7 +65,8 @@ func parseLine(number int, text string) Line {
 	if !hasColon {
 		key, value = twoWords(content)
 	}
-	if key = strings.Trim(key, asciiSpace); key == "" {
+	key = strings.Trim(key, asciiSpace)
+	if key == "" {
 		line.Field = Malformed
 		return line
 	}

@@ -34,7 +34,8 @@ func (p *Pattern) Matches(target string) bool {
 			return rest == ""
 		}
 		last := len(pieces) - 1
-		if rest, ok = strings.CutSuffix(rest, pieces[last]); !ok {
+		rest, ok = strings.CutSuffix(rest, pieces[last])
+		if !ok {
 			return false
 		}
 		pieces = pieces[:last]

@@ -50,7 +50,8 @@ func (t *prefixTree) best(rules *Rules, target string, best rank) rank {
 		if i < 0 {
 			return best
 		}
-		if t = &t.children[i]; len(t.edge) > 1 && !strings.HasPrefix(rest, t.edge) {
+		t = &t.children[i]
+		if len(t.edge) > 1 && !strings.HasPrefix(rest, t.edge) {
 			return best
 		}
 	}

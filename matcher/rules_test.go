@@ -32,7 +32,8 @@ func checkExamples(t *testing.T, examples []example) {
 				var verdict Match
 				for word := range strings.FieldsSeq(targets) {
 					if word[0] != '@' {
-						if verdict = rules.Decide(word); verdict.Allowed() != allowed {
+						verdict = rules.Decide(word)
+						if verdict.Allowed() != allowed {
 							t.Errorf("%s: allowed is %v, by line %d", word, !allowed, verdict.Line())
 						}
 					} else if word != fmt.Sprint("@", verdict.Line()) {

@@ -43,7 +43,8 @@ func matchesByTable(pattern, target string) bool {
 			}
 			alive = alive || next[at]
 		}
-		if reached = next; !alive {
+		reached = next
+		if !alive {
 			return false
 		}
 	}

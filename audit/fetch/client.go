@@ -150,7 +150,8 @@ func (c *Client) Follow(ctx context.Context, address weburl.URL, kind Kind, limi
 		if err != nil {
 			return nil, hops, err
 		}
-		if address = response.Location(); address.IsZero() || hops == limit {
+		address = response.Location()
+		if address.IsZero() || hops == limit {
 			return response, hops, nil
 		}
 	}

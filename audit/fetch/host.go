@@ -90,7 +90,10 @@ func (h *host) answered(request *http.Request, took time.Duration) {
 
 	if strained := h.recent > 3*h.usual+200*time.Millisecond; strained {
 		h.backoff = max(h.backoff, min(h.recent/2, maxBackoff))
-	} else if h.backoff = h.backoff * 9 / 10; h.backoff < minBackoff/10 {
+		return
+	}
+	h.backoff = h.backoff * 9 / 10
+	if h.backoff < minBackoff/10 {
 		h.backoff = 0
 	}
 }
@@ -126,7 +129,8 @@ func (h *host) canary() *http.Request {
 	}
 	h.canaries++
 	h.rounds = 0
-	if h.givenUp = h.lastGood == nil || h.canaries > maxCanaries; h.givenUp {
+	h.givenUp = h.lastGood == nil || h.canaries > maxCanaries
+	if h.givenUp {
 		return nil
 	}
 	return h.lastGood

@@ -82,7 +82,8 @@ func (n *fakeNetwork) connect(ctx context.Context, hostPort string, permit func(
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.dialled = append(n.dialled, addresses[0].String()); n.down {
+	n.dialled = append(n.dialled, addresses[0].String())
+	if n.down {
 		return nil, &net.OpError{Op: "dial", Err: syscall.ENETUNREACH}
 	}
 	near, far := net.Pipe()

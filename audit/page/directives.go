@@ -27,7 +27,8 @@ func ParseDirectives(lines []string) Directives {
 		for item := range strings.SplitSeq(strings.ToLower(line), ",") {
 			name, value, hasColon := cutTrimmed(item)
 			if hasColon && !takesValue(name) && isAgentName(name) {
-				if agent = name; name == "robots" {
+				agent = name
+				if agent == "robots" {
 					agent = ""
 				}
 				name, value, hasColon = cutTrimmed(value)

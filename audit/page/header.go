@@ -21,7 +21,8 @@ func (p *Page) readHeader(at weburl.URL, header http.Header) {
 	for _, links := range header["Link"] {
 		for link := range strings.SplitSeq(links, "<") {
 			href, parameters, _ := strings.Cut(link, ">")
-			switch parameters = strings.ReplaceAll(strings.ToLower(parameters), `"`, ""); {
+			parameters = strings.ReplaceAll(strings.ToLower(parameters), `"`, "")
+			switch {
 			case strings.Contains(parameters, "rel=canonical"):
 				p.add(at, href, Canonical)
 			case strings.Contains(parameters, "hreflang="):

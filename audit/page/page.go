@@ -69,7 +69,8 @@ func (r *Reader) Read(at weburl.URL, header http.Header, body []byte) (Page, err
 	pageEncoding, name, _ := charset.DetermineEncoding(body, header.Get("Content-Type"))
 	if name != "utf-8" {
 		var err error
-		if body, err = pageEncoding.NewDecoder().Bytes(body); err != nil {
+		body, err = pageEncoding.NewDecoder().Bytes(body)
+		if err != nil {
 			return Page{}, err
 		}
 	}
@@ -103,7 +104,8 @@ func (p *Page) add(base weburl.URL, href string, relation Relation) {
 	if err != nil { // mailto: and the like, or nothing that a crawler could request
 		return
 	}
-	if p.referenceBytes += len(target.String()); p.referenceBytes > maxReferenceBytes {
+	p.referenceBytes += len(target.String())
+	if p.referenceBytes > maxReferenceBytes {
 		p.TooManyLinks = true
 		return
 	}

@@ -42,7 +42,8 @@ func readTag(tokenizer *html.Tokenizer, kind html.TokenType) *tag {
 		return t
 	}
 	t.opensRawText = opensRawText(name)
-	if t.read = readerOf(name); t.read == nil {
+	t.read = readerOf(name)
+	if t.read == nil {
 		return t
 	}
 	for t.attributes = new(attributes); hasAttributes; {
@@ -121,7 +122,8 @@ func srcsetURLs(srcset string) iter.Seq[string] {
 	const space = " \t\n\f\r"
 	return func(yield func(string) bool) {
 		for {
-			if srcset = strings.TrimLeft(srcset, space+","); len(srcset) == 0 {
+			srcset = strings.TrimLeft(srcset, space+",")
+			if len(srcset) == 0 {
 				return
 			}
 			end := strings.IndexAny(srcset, space)

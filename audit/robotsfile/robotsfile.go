@@ -40,7 +40,8 @@ func fetchAt(ctx context.Context, client *fetch.Client, address weburl.URL) (sto
 	}
 	robots.Status, robots.FinalURL = response.Status, response.URL.String()
 	robots.ContentType = response.Header.Get("Content-Type")
-	if robots.Outcome, robots.Detail = outcome(response); robots.Outcome == store.RobotsFound {
+	robots.Outcome, robots.Detail = outcome(response)
+	if robots.Outcome == store.RobotsFound {
 		robots.Body = response.Body
 	}
 	return robots, nil

@@ -46,7 +46,8 @@ func headLines(text string) []string {
 		if line == "" || line[0] == '#' && strings.IndexAny(line, "\t;,|") != 1 { // "#" also heads a column
 			continue
 		}
-		if lines = append(lines, line); len(lines) == HeadRows {
+		lines = append(lines, line)
+		if len(lines) == HeadRows {
 			break
 		}
 	}

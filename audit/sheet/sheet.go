@@ -75,7 +75,8 @@ func Read(data []byte) ([]Sheet, error) {
 		return nil, errors.New("it is an old .xls workbook, or has a password: save it as xlsx or CSV, with no password")
 	case bytes.HasPrefix(data, []byte("\x1F\x8B")):
 		var err error
-		if data, err = gunzip(data); err != nil {
+		data, err = gunzip(data)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +99,8 @@ func (s Sheet) Rows() iter.Seq2[Row, error] {
 			if err == nil && row.Filled() == 0 {
 				continue
 			}
-			if count++; count > MaxRows {
+			count++
+			if count > MaxRows {
 				err = errRows
 			}
 			if !yield(row, err) || err != nil {
@@ -118,7 +120,8 @@ func (s Sheet) Head() ([]Row, error) {
 		if err != nil {
 			return nil, err
 		}
-		if head = append(head, row); len(head) == HeadRows {
+		head = append(head, row)
+		if len(head) == HeadRows {
 			break
 		}
 	}

@@ -45,7 +45,8 @@ func plainRows(text string) iter.Seq2[Row, error] {
 		number := 0
 		for line := range strings.Lines(text) {
 			number++
-			if line = strings.TrimSpace(line); line != "" && !yield(Row{Number: number, Cells: []string{unquote(line)}}, nil) {
+			line = strings.TrimSpace(line)
+			if line != "" && !yield(Row{Number: number, Cells: []string{unquote(line)}}, nil) {
 				return
 			}
 		}

@@ -48,7 +48,8 @@ func workbookRows(book *excelize.File, name string, readLinks func() (hyperlinks
 		rows, err := book.Rows(name)
 		for number := 1; err == nil && rows.Next(); number++ {
 			var cells []string
-			if cells, err = rows.Columns(); err == nil && !yield(links.follow(Row{Number: number, Cells: cells}), nil) {
+			cells, err = rows.Columns()
+			if err == nil && !yield(links.follow(Row{Number: number, Cells: cells}), nil) {
 				return
 			}
 		}

@@ -42,7 +42,8 @@ func newCollector(at weburl.URL) *collector {
 
 // add files an address under its role. It fails only past a limit.
 func (c *collector) add(r role, text string) error {
-	if c.addresses++; c.addresses > MaxEntries {
+	c.addresses++
+	if c.addresses > MaxEntries {
 		return errEntries
 	}
 	if c.urlBytes > MaxBytes {

@@ -50,7 +50,8 @@ type faults [faultKinds]struct {
 }
 
 func (f *faults) note(kind fault, example string) {
-	if f[kind].count++; f[kind].count == 1 {
+	f[kind].count++
+	if f[kind].count == 1 {
 		f[kind].example = strings.TrimSpace(example)
 	}
 }

@@ -152,7 +152,8 @@ func (m *markupReader) start(prefix, name string, raw []byte, empty bool) error 
 	case empty:
 		return nil
 	default:
-		if m.role, m.address = m.roleOf(prefix, name), m.address[:0]; m.role == noRole {
+		m.role, m.address = m.roleOf(prefix, name), m.address[:0]
+		if m.role == noRole {
 			return nil
 		}
 	}
@@ -242,7 +243,8 @@ func (m *markupReader) seekRoot(kind html.TokenType, raw []byte) error {
 	if !isProlog || isLateDeclaration {
 		m.faults[textBefore].count = 1
 	}
-	if m.skipped += len(raw); m.skipped > headBytes {
+	m.skipped += len(raw)
+	if m.skipped > headBytes {
 		return errOtherKind
 	}
 	return nil

@@ -96,7 +96,8 @@ type meter struct {
 func (m *meter) Read(p []byte) (n int, err error) {
 	if m.err == nil {
 		n, m.err = m.r.Read(p)
-		if m.count += n; m.count > MaxBytes {
+		m.count += n
+		if m.count > MaxBytes {
 			m.err = errBytes
 		}
 	}

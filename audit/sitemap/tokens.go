@@ -26,7 +26,8 @@ func tagName(raw []byte) []byte {
 func attribute(tag, name string) string {
 	for {
 		before, after, found := strings.Cut(tag, "=")
-		if after = strings.TrimLeft(after, xmlSpace); !found || after == "" {
+		after = strings.TrimLeft(after, xmlSpace)
+		if !found || after == "" {
 			return ""
 		}
 		var value string
@@ -66,15 +67,16 @@ func unescape(text string) string {
 }
 
 func hasBareAmpersand(raw []byte) bool {
-	if !bytes.Contains(raw, []byte("&")) {
+	_, rest, found := bytes.Cut(raw, []byte("&"))
+	if !found {
 		return false
 	}
-	for rest := string(raw); ; {
-		var found bool
-		if _, rest, found = strings.Cut(rest, "&"); !found || !inXML(referenceName(rest)) {
-			return found
+	for afterAmpersand := range strings.SplitSeq(string(rest), "&") {
+		if !inXML(referenceName(afterAmpersand)) {
+			return true
 		}
 	}
+	return false
 }
 
 // referenceName returns the text between an "&" and a ";" close behind it, or "".

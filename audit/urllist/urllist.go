@@ -127,7 +127,8 @@ func (l *layout) readRow(b *builder, row sheet.Row) error {
 	if isComment := err != nil && strings.HasPrefix(row.Cells[0], "#"); isComment || l.isHeading(row) {
 		return nil
 	}
-	if account.Rows++; err != nil {
+	account.Rows++
+	if err != nil {
 		account.skip(err, row.Number, cell)
 		return nil
 	}

@@ -117,7 +117,8 @@ func (w *weightReader) read(cell string) (weight int64, given bool, err error) {
 func (w *weightReader) digitsOf(cell string) string {
 	match := groupedNumber.FindStringSubmatch(cell)
 	if match == nil {
-		if match = plainNumber.FindStringSubmatch(cell); match == nil {
+		match = plainNumber.FindStringSubmatch(cell)
+		if match == nil {
 			return ""
 		}
 	}

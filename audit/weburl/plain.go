@@ -48,7 +48,8 @@ func (u URL) plainOrigin(link string) string {
 	}
 	rest, ok := strings.CutPrefix(link, "https://")
 	if !ok {
-		if rest, ok = strings.CutPrefix(link, "http://"); !ok {
+		rest, ok = strings.CutPrefix(link, "http://")
+		if !ok {
 			return ""
 		}
 	}

@@ -45,7 +45,8 @@ func (u URL) Resolve(link string) (URL, error) {
 	resolved, ok := u.resolvePlain(link)
 	if !ok {
 		var err error
-		if resolved, err = u.resolveFully(link); err != nil {
+		resolved, err = u.resolveFully(link)
+		if err != nil {
 			return URL{}, err
 		}
 	}

@@ -72,13 +72,17 @@ func Parse(in io.Reader) (Catalogue, error) {
 	return catalogue, nil
 }
 
-func (a *Agent) read(row []string) (err error) {
+func (a *Agent) read(row []string) error {
 	for i, column := range a.columns() {
 		if column.text != nil {
 			*column.text = row[i]
-		} else if *column.boolean, err = strconv.ParseBool(row[i]); err != nil {
+			continue
+		}
+		value, err := strconv.ParseBool(row[i])
+		if err != nil {
 			return fmt.Errorf("%s must be true or false", column.heading)
 		}
+		*column.boolean = value
 	}
 	return nil
 }

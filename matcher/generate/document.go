@@ -81,8 +81,8 @@ func (d *Document) String() string {
 	}
 	add(d.inserted[0]...)
 	for i, line := range d.lines {
-		if line = d.edited(i+1, line); line != "" {
-			out = append(out, line)
+		if edited := d.edited(i+1, line); edited != "" {
+			out = append(out, edited)
 		}
 		add(d.inserted[i+1]...)
 	}

@@ -29,7 +29,8 @@ func layOut(doc *Document, file *matcher.File, members []*agentEdit) {
 	l := &layout{doc, file, map[*matcher.Group]string{}, map[*matcher.Group]edit{}, map[string]bool{}}
 	var staying []*agentEdit
 	for _, m := range inClaimOrder(members) {
-		if l.moved[m.Token] = !l.claim(m); !l.moved[m.Token] {
+		l.moved[m.Token] = !l.claim(m)
+		if !l.moved[m.Token] {
 			staying = append(staying, m)
 		}
 	}

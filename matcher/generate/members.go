@@ -43,7 +43,8 @@ func (r *request) members(file *matcher.File) ([]*agentEdit, error) {
 		}
 		key := fmt.Sprint(compare.GroupsKey(m.selection), tasks)
 		if solved[key] == nil {
-			if solved[key], err = solve(m.selection, tasks); err != nil {
+			solved[key], err = solve(m.selection, tasks)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -76,7 +76,8 @@ func (l *layout) body(m *agentEdit) []string {
 			rules = append(rules, r.String())
 		}
 	}
-	if rules = append(rules, m.addedRules...); rules == nil {
+	rules = append(rules, m.addedRules...)
+	if rules == nil {
 		rules = []string{emptyRule}
 	}
 	return slices.Concat(rules, l.keptSettings(m), m.addedSettings)

@@ -95,7 +95,8 @@ func (r *request) addGroup(g Group) error {
 
 // stateListed states a list of paths, in which blanks mean nothing and never the whole site.
 func (r *request) stateListed(names, paths []string, allowed bool) error {
-	if paths = filled(paths); len(paths) == 0 {
+	paths = filled(paths)
+	if len(paths) == 0 {
 		return nil
 	}
 	return r.state(Statement{Agents: names, Paths: paths, Allowed: allowed, KeepExceptions: true})
@@ -175,8 +176,8 @@ func (r *request) setDelay(names []string, delay time.Duration) error {
 func filled(values []string) []string {
 	var kept []string
 	for _, value := range values {
-		if value = strings.TrimSpace(value); value != "" {
-			kept = append(kept, value)
+		if trimmed := strings.TrimSpace(value); trimmed != "" {
+			kept = append(kept, trimmed)
 		}
 	}
 	return kept

@@ -55,7 +55,8 @@ func (r *request) addSignals(s Signals) (err error) {
 		}
 	}
 	r.settings = append(r.settings, slices.DeleteFunc([]setting{stated, usage}, func(s setting) bool { return s.values == nil })...)
-	if r.licences, err = cleanAddresses([]string{s.Licence}); err != nil || s.Training == NotStated {
+	r.licences, err = cleanAddresses([]string{s.Licence})
+	if err != nil || s.Training == NotStated {
 		return err
 	}
 	token, _ := r.known.Lookup(agents.UsageToken)

@@ -119,10 +119,12 @@ func (s *solution) enforce(t agentRequirement, breach compare.Query) error {
 		}
 		if added.Rule == nil {
 			added = newRule(t.Allow, t.Pattern)
-		} else if added, found = lengthened(added, witness.Verdict.Rule); found {
-			s.rules = s.rules[:len(s.rules)-1]
 		} else {
-			return fmt.Errorf("no rule for %q can outrank %q: shorten or remove that rule", t.Pattern, witness.Verdict.Rule)
+			longer, ok := lengthened(added, witness.Verdict.Rule)
+			if !ok {
+				return fmt.Errorf("no rule for %q can outrank %q: shorten or remove that rule", t.Pattern, witness.Verdict.Rule)
+			}
+			added, s.rules = longer, s.rules[:len(s.rules)-1]
 		}
 		s.rules = append(s.rules, added)
 		s.position[added.Rule] = t.position

@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// An AgentRules judges URLs for many crawlers. Crawlers that read the same groups
-// share one seat, so their rules are compiled once and matched once.
+// AgentRules judge URLs for many crawlers. Crawlers that read the same groups
+// share one rule set, so their rules are compiled once and matched once.
 type AgentRules struct {
 	Selections []Selection // by crawler
-	RuleSetOf  []int       // by crawler: an index into Seats
+	RuleSetOf  []int       // by crawler: an index into RuleSets
 	RuleSets   []*Rules
 }
 
-// AgentRules seats the crawlers, keeping their order.
+// AgentRules compiles the crawlers' rules, keeping the crawlers' order.
 func (f *File) AgentRules(crawlers []Crawler) *AgentRules {
 	agentRules := &AgentRules{}
 	var compiled []Selection
@@ -31,9 +31,9 @@ func (f *File) AgentRules(crawlers []Crawler) *AgentRules {
 	return agentRules
 }
 
-// Decide appends each seat's verdict on target to verdicts.
-func (p *AgentRules) Decide(verdicts []Match, target string) []Match {
-	for _, rules := range p.RuleSets {
+// Decide appends each rule set's verdict on target to verdicts.
+func (a *AgentRules) Decide(verdicts []Match, target string) []Match {
+	for _, rules := range a.RuleSets {
 		verdicts = append(verdicts, rules.Decide(target))
 	}
 	return verdicts

@@ -3,7 +3,7 @@
 //
 // [Parse] accepts any bytes and returns a [File]. [File.Select] finds the
 // groups that bind one [Crawler], and [Selection.Compile] turns them into
-// [Rules], which give a [Match] for a path. A [AgentRules] does that for many
+// [Rules], which give a [Match] for a path. [AgentRules] do that for many
 // crawlers at once. None of these changes once built, so goroutines share them.
 package matcher
 

@@ -31,10 +31,10 @@ type Line struct {
 	Field  Field
 	Key    string // as written
 	Value  string // as written, without the comment
-	Group  *Group // the group that it stands in; nil above the first
+	Group  *Group // the group that it belongs to; nil above the first
 
 	Misspelt bool // the key is one that only Google's leniency accepts
-	NoColon  bool // white space stood in for the colon
+	NoColon  bool // white space took the place of the colon
 	Cut      bool // the end was lost to a size limit or a NUL byte
 }
 

@@ -30,12 +30,12 @@ func (r *Rule) String() string {
 	return strings.TrimSpace(field.String() + ": " + r.Value)
 }
 
-// Blocks reports whether the rule closes the URLs that it decides.
-// An empty Disallow matches every URL and closes none.
+// Blocks reports whether the rule blocks the URLs that it decides.
+// An empty Disallow matches every URL and blocks none.
 func (r *Rule) Blocks() bool { return !r.Allow && r.Pattern != "" }
 
 // Patterns returns what the rule matches with: its own pattern and, for
-// "Allow: /d/index.html", also "/d/$", as Google lets that open the folder.
+// "Allow: /d/index.html", also "/d/$", as Google lets that allow the folder.
 func (r *Rule) Patterns() []string {
 	slash := strings.LastIndexByte(r.Pattern, '/')
 	if r.Allow && slash >= 0 && strings.HasPrefix(r.Pattern[slash:], "/index.htm") {

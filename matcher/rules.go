@@ -16,14 +16,14 @@ type Match struct {
 }
 
 // Allowed reports whether the crawler may fetch the URL.
-func (v Match) Allowed() bool { return v.Rule == nil || !v.Rule.Blocks() }
+func (m Match) Allowed() bool { return m.Rule == nil || !m.Rule.Blocks() }
 
 // Line returns the number of the deciding line, or 0 when no rule matched.
-func (v Match) Line() int {
-	if v.Rule == nil {
+func (m Match) Line() int {
+	if m.Rule == nil {
 		return 0
 	}
-	return v.Rule.Line
+	return m.Rule.Line
 }
 
 // A Candidate is one pattern of a rule, competing to decide a URL.

@@ -63,7 +63,7 @@ func TestRFC9309Matching(t *testing.T) {
 		{"other marks are plain", forAll + "Disallow: /a.b+(c)?", "/a.b+(c)?d", "/axb+(c)?d /a.bbc"},
 		{"non-ASCII is escaped", forAll + "Disallow: /café", "/caf%C3%A9", "/cafe /caf%E9"},
 		{"an escaped slash is no slash", forAll + "Disallow: /*%2F", "/x%2Fy", "/x/y"},
-		{"robots.txt is always open", forAll + "Disallow: /", "/robots.txt?a /robots.txt/ /a/robots.txt /Robots.txt", "/robots.txt @0"},
+		{"robots.txt is always allowed", forAll + "Disallow: /", "/robots.txt?a /robots.txt/ /a/robots.txt /Robots.txt", "/robots.txt @0"},
 	})
 }
 
@@ -72,7 +72,7 @@ func TestRFC9309Priority(t *testing.T) {
 	checkExamples(t, []example{
 		{"longest wins", forAll + "Disallow: /shop/\nAllow: /shop/help\nDisallow: /faq\nAllow: /faq", "/shop/x @2", "/shop/help @3 /faq @5 /Shop/x @0"},
 		{"in any order", forAll + "Allow: /faq\nDisallow: /faq\nAllow: /shop/help\nDisallow: /shop/", "/shop/x @5", "/shop/help @4 /faq @2 /Shop/x @0"},
-		{"a ban inside an exception", forAll + "Disallow: /a\nAllow: /a/b\nDisallow: /a/b/c", "/a/b/c @4", "/a/b @3"},
+		{"a block inside an exception", forAll + "Disallow: /a\nAllow: /a/b\nDisallow: /a/b/c", "/a/b/c @4", "/a/b @3"},
 		{"Allow wins a tie of different rules", forAll + "Disallow: /a*\nAllow: /*b", "/ac", "/ab @3"},
 	})
 }
@@ -100,10 +100,10 @@ func TestGooglePriority(t *testing.T) {
 		{"the earliest of equals is named", forAll + "Disallow: /*b\nDisallow: /a*\nDisallow: /ab", "/ab @2", ""},
 		{"an empty Disallow decides and allows", forAll + "Disallow:", "", "/ @2 /a @2"},
 		{"an empty rule beats nothing", forAll + "Allow:\nDisallow:\nDisallow: /a", "/a @4", "/b @2"},
-		{"index.html opens its folder", forAll + "Disallow: /\nAllow: /d/index.html\nAllow: /e/index.htm", "/d /d/a /d/?a", "/d/ @3 /d/index.html @3 /e/ @4"},
+		{"index.html allows its folder", forAll + "Disallow: /\nAllow: /d/index.html\nAllow: /e/index.htm", "/d /d/a /d/?a", "/d/ @3 /d/index.html @3 /e/ @4"},
 		{"at the folder's length", forAll + "Disallow: /d/**\nAllow: /d/index.html", "/d/ @2", "/d/index.html"},
 		{"no other name does", forAll + "Disallow: /\nAllow: /d/index.php\nAllow: /e/index.html/a\nAllow: /f/myindex.html", "/d/ /e/ /f/", ""},
-		{"index.html closes no folder", forAll + "Disallow: /d/index.html", "/d/index.html", "/d/ @0"},
+		{"index.html blocks no folder", forAll + "Disallow: /d/index.html", "/d/index.html", "/d/ @0"},
 	})
 }
 

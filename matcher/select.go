@@ -99,7 +99,7 @@ func Token(value string) string {
 }
 
 // Extensions returns the lines of a field outside the standard, such as
-// Content-Signal, that stand in the selected groups.
+// Content-Signal, that are in the selected groups.
 func (f *File) Extensions(selection Selection, key string) []Line {
 	var lines []Line
 	for _, group := range selection.Groups {

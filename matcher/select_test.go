@@ -93,21 +93,21 @@ func TestFallbacksAndIgnoringTheStar(t *testing.T) {
 	}
 }
 
-func TestPanelSharesSeats(t *testing.T) {
+func TestAgentRulesShareRuleSets(t *testing.T) {
 	file := Parse([]byte("User-agent: a\nUser-agent: b\nUser-agent: c\nDisallow: /x\nUser-agent: c\nAllow: /x\n" + forAll + "Disallow: /"))
 	crawlers := []Crawler{
 		{Token: "a"}, {Token: "y"}, {Token: "b"}, {Token: "c"}, {Token: "z"}, {Token: "a-image", Fallback: "a"}, {Token: "ads", IgnoresStar: true},
 	}
 	agentRules := file.AgentRules(crawlers)
 	if want := []int{0, 1, 0, 2, 1, 0, 3}; !slices.Equal(agentRules.RuleSetOf, want) || agentRules.Selections[2].Token != "b" {
-		t.Fatalf("seats are %v, want %v; selections are %v", agentRules.RuleSetOf, want, agentRules.Selections)
+		t.Fatalf("rule sets are %v, want %v; selections are %v", agentRules.RuleSetOf, want, agentRules.Selections)
 	}
 	var lines []int
 	for _, verdict := range agentRules.Decide(nil, "/x") {
 		lines = append(lines, verdict.Line())
 	}
 	if want := []int{4, 8, 6, 0}; !slices.Equal(lines, want) {
-		t.Errorf("the seats' deciding lines are %v, want %v", lines, want)
+		t.Errorf("the rule sets' deciding lines are %v, want %v", lines, want)
 	}
 }
 

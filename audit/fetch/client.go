@@ -56,7 +56,7 @@ type Options struct {
 	network network // replaced in tests
 }
 
-// A Client fetches politely: it paces each host, retries passing failures and
+// A Client fetches politely: it paces each host, retries transient failures and
 // bounds every response. It is safe for concurrent use.
 type Client struct {
 	options   Options

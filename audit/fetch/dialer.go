@@ -20,8 +20,8 @@ type network interface {
 	connect(ctx context.Context, hostPort string, permit func(netip.Addr) error) (net.Conn, error)
 }
 
-// dialer keeps a public site from turning the crawler on the network that it
-// runs in. The check is on the address being dialled, so it holds for
+// dialer keeps a public site from sending the crawler into the private network
+// that it runs in. The check is on the address being dialled, so it holds for
 // redirects, and for a name that resolves differently the second time.
 type dialer struct {
 	network  network

@@ -28,13 +28,13 @@ type host struct {
 	lastStart   time.Time
 	pausedTo    time.Time
 
-	recent, usual time.Duration // response times: a moving average, and its low mark
+	recent, usual time.Duration // response times: a moving average, and the lowest that it has lately been
 
 	lastGood   *http.Request
 	lastFailed time.Time
 	rounds     int // of failure in a row; requests that fail together are one
 	canaries   int
-	trouble    error // the kind of the last failure
+	lastCause  error // the kind of the last failure
 	givenUp    bool
 }
 
@@ -52,12 +52,12 @@ func (h *host) wait(ctx context.Context) (time.Time, error) {
 	}
 }
 
-// claim takes the next turn if it is due, and otherwise says how far off it is.
+// claim records the start of a request if one is due, and otherwise says how long to wait.
 func (h *host) claim(now time.Time) (time.Duration, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.givenUp {
-		return 0, h.trouble
+		return 0, h.lastCause
 	}
 	remaining := h.pausedTo.Sub(now)
 	if gap := max(h.minInterval, h.backoff); gap > 0 {
@@ -85,7 +85,7 @@ func (h *host) answered(request *http.Request, took time.Duration) {
 	}
 	// One very slow page is that page's fault, so its weight is capped.
 	h.recent += (min(took, 4*h.recent+minBackoff) - h.recent) / 4
-	// The low mark drifts up, so a site that is simply slow is not held back for ever.
+	// The usual time drifts up, so a site that is simply slow is not held back for ever.
 	h.usual = min(h.recent, h.usual+(h.recent-h.usual)/64)
 
 	if strained := h.recent > 3*h.usual+200*time.Millisecond; strained {
@@ -98,19 +98,19 @@ func (h *host) answered(request *http.Request, took time.Duration) {
 	}
 }
 
-func (h *host) failed(started time.Time, asked time.Duration, trouble error) {
+func (h *host) failed(started time.Time, asked time.Duration, cause error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.givenUp {
 		return
 	}
 	now := time.Now()
-	h.trouble, h.givenUp = trouble, asked > MaxRetryAfter
+	h.lastCause, h.givenUp = cause, asked > MaxRetryAfter
 	if started.After(h.lastFailed) {
 		h.lastFailed = now
 		h.rounds++
 		// One lost connection is chance; a refusal, or a second loss, is strain.
-		if errors.Is(trouble, ErrRateLimited) || h.rounds > 1 {
+		if errors.Is(cause, ErrRateLimited) || h.rounds > 1 {
 			h.backoff = min(max(2*h.backoff, minBackoff), maxBackoff)
 			asked = max(asked, min(4*h.backoff, maxBackoff))
 		}

@@ -49,7 +49,7 @@ func (p *pacer) RoundTrip(request *http.Request) (*http.Response, error) {
 	if canary := host.canary(); canary != nil {
 		// Many failures in a row may be one broken section of a healthy site.
 		response, err := p.send(host, canary.WithContext(withKind(ctx, Page()))) //nolint:bodyclose // in memory
-		if err != nil || isOverloaded(response) || isCutOff(response) {
+		if err != nil || isOverloaded(response) || isGatewayError(response) {
 			host.giveUp()
 		}
 	}
@@ -64,7 +64,7 @@ func (p *pacer) send(host *host, request *http.Request) (*http.Response, error) 
 	response, err := p.next.RoundTrip(request)
 	switch {
 	case request.Context().Err() != nil || isFinal(err): // says nothing about the host's health
-	case err != nil || isCutOff(response):
+	case err != nil || isGatewayError(response):
 		host.failed(started, 0, ErrHostDown)
 	case isOverloaded(response):
 		host.failed(started, RetryAfter(response), ErrRateLimited)
@@ -79,8 +79,8 @@ func isOverloaded(response *http.Response) bool {
 	return (status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable) && challenger(response) == ""
 }
 
-// isCutOff reports whether a CDN or a proxy answered for a server that it cannot reach.
-func isCutOff(response *http.Response) bool {
+// isGatewayError reports whether a CDN or a proxy answered for a server that it cannot reach.
+func isGatewayError(response *http.Response) bool {
 	status := response.StatusCode
 	return status == http.StatusBadGateway || status == http.StatusGatewayTimeout || status >= 521 && status <= 524 // Cloudflare's own
 }
@@ -103,7 +103,7 @@ func RetryAfter(response *http.Response) time.Duration {
 }
 
 // ObeysCrawlDelay reports whether Crawl-delay sets this client's pace. It does
-// not when the user chose a rate, or when there is no server to spare.
+// not when the user chose a rate, or when there is no server, only a folder.
 func (c *Client) ObeysCrawlDelay() bool { return c.pacer != nil && c.options.Rate == nil }
 
 // SetCrawlDelay keeps requests to an origin's host at least delay apart.

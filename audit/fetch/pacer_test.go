@@ -19,11 +19,11 @@ func inBubble(t *testing.T, name string, test func(*testing.T)) {
 }
 
 // refuseOnce answers the first request for /p with a status and a Retry-After.
-func refuseOnce(status int, RetryAfter func() string) http.HandlerFunc {
+func refuseOnce(status int, retryAfter func() string) http.HandlerFunc {
 	var refused atomic.Bool
 	return func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/p" && !refused.Swap(true) {
-			w.Header().Set("Retry-After", RetryAfter())
+			w.Header().Set("Retry-After", retryAfter())
 			w.WriteHeader(status)
 		}
 	}

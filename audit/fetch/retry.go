@@ -12,7 +12,7 @@ const (
 	firstRetry  = 200 * time.Millisecond
 )
 
-// retrier repeats a request after a failure that may pass.
+// retrier repeats a request after a transient failure.
 type retrier struct{ next http.RoundTripper }
 
 func (r retrier) RoundTrip(request *http.Request) (*http.Response, error) {

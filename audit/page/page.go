@@ -47,7 +47,7 @@ type Page struct {
 	Title       string
 	References  []Reference // in document order
 	MetaRobots  []string    // in the form of X-Robots-Tag: see [Directives]
-	Signals     []string    // wishes about AI use, as "name: value"
+	Signals     []string    // preferences about AI use, as "name: value"
 	HasScript   bool
 	HasPassword bool
 

@@ -92,7 +92,7 @@ func TestLimits(t *testing.T) {
 	}
 	long := strings.Repeat("a", weburl.MaxLength)
 	if readPost(t, nil, `<img src="data:,`+long+`">`).LinkTooLong || !readPost(t, nil, `<a href=/`+long+`>`).LinkTooLong {
-		t.Error("a long link is not told from a long picture")
+		t.Error("a long link is not distinguished from a long picture")
 	}
 }
 

@@ -14,7 +14,7 @@ const (
 // tags that the tokenizer has read before. A site's pages are nearly all
 // template, and tokenizing it again for each would be most of a crawl's work.
 //
-// It parses nothing itself. A fuzz test holds the result to that of the whole page.
+// It parses nothing itself. A fuzz test checks that the result equals that of the whole page.
 type skimmer struct {
 	rest  []byte
 	known map[string]*tag // by the exact bytes; nil to hold nothing back

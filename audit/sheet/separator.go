@@ -19,7 +19,7 @@ var (
 func findSeparator(text string) (rune, error) {
 	lines := headLines(text)
 	var best split
-	var doubt error
+	var ambiguity error
 	for _, separator := range "\t;,|" {
 		s := splitAt(lines, separator)
 		switch {
@@ -28,14 +28,14 @@ func findSeparator(text string) (rune, error) {
 				best = s
 			}
 		case s.isAmbiguous():
-			doubt = fmt.Errorf("in lines such as %.100q, the %q may be part of the address or start a new column: "+
+			ambiguity = fmt.Errorf("in lines such as %.100q, the %q may be part of the address or start a new column: "+
 				"add a first line that names the columns, either URL or URL%cClicks", lines[0], string(separator), separator)
 		}
 	}
 	if best.separator != 0 {
 		return best.separator, nil
 	}
-	return 0, doubt
+	return 0, ambiguity
 }
 
 // headLines returns the first lines that are neither blank nor a "# comment".
@@ -61,8 +61,8 @@ type split struct {
 	rows      [][]string // the lines that hold an address
 	width     int        // the commonest number of cells above one
 	even      int        // how many lines have that many
-	cut       int        // how many rows have more than one cell
-	telling   int        // how many of those cannot be one address
+	multiCell int        // how many rows have more than one cell
+	certain   int        // how many of those cannot be one address
 }
 
 func splitAt(lines []string, separator rune) split {
@@ -92,34 +92,34 @@ func (s *split) add(line string, cells []string) {
 	if len(cells) == 1 {
 		return
 	}
-	s.cut++
+	s.multiCell++
 	isOneAddress := addressStart.MatchString(line) && !strings.ContainsFunc(line, unicode.IsSpace) && !strings.Contains(line, `"`) &&
 		!strings.HasSuffix(cells[0], "/") && cells[len(cells)-1] != "" &&
 		(strings.Contains(cells[0], "=") || !slices.ContainsFunc(cells[1:], addressStart.MatchString))
 	if !isOneAddress {
-		s.telling++
+		s.certain++
 	}
 }
 
 func (s split) isTable() bool {
-	mostAreCut := 2*s.cut > len(s.rows)
+	mostAreSplit := 2*s.multiCell > len(s.rows)
 	switch {
 	case s.even == 0:
 		return false
 	case s.separator == '\t' || s.rows == nil:
 		return true
 	case len(s.headings) > 1:
-		return mostAreCut || slices.ContainsFunc(s.headings, func(name string) bool { return strings.EqualFold(name, "URL") })
+		return mostAreSplit || slices.ContainsFunc(s.headings, func(name string) bool { return strings.EqualFold(name, "URL") })
 	case len(s.headings) == 1 && strings.EqualFold(s.headings[0], "URL"):
 		return false
 	}
-	return mostAreCut && s.telling > 0
+	return mostAreSplit && s.certain > 0
 }
 
 // isAmbiguous reports whether every line is like "/news/story,1520". With
 // "?size=10,20" or "/story,12,34.html" throughout, the numbers are the address's.
 func (s split) isAmbiguous() bool {
-	if s.headings != nil || len(s.rows) < 2 || s.cut < len(s.rows) {
+	if s.headings != nil || len(s.rows) < 2 || s.multiCell < len(s.rows) {
 		return false
 	}
 	doubtful := false

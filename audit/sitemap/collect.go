@@ -33,7 +33,7 @@ type collector struct {
 
 	listed    int // pages and children, which the protocol limits
 	addresses int
-	urlBytes  int // short relative entries can stand for long URLs
+	urlBytes  int // short relative entries can expand to long URLs
 }
 
 func newCollector(at weburl.URL) *collector {

@@ -49,7 +49,7 @@ func short(urls []weburl.URL) string {
 
 func checkFaults(t *testing.T, file File, want ...fault) {
 	t.Helper()
-	if !slices.EqualFunc(file.Warnings, want, func(got string, f fault) bool { return strings.HasPrefix(got, explanations[f]) }) {
+	if !slices.EqualFunc(file.Warnings, want, func(got string, f fault) bool { return strings.HasPrefix(got, f.explanation()) }) {
 		t.Errorf("warnings are %q, want kinds %v", file.Warnings, want)
 	}
 }

@@ -136,13 +136,13 @@ func (l *layout) overflows(row sheet.Row) bool {
 		len(row.Cells) > width && sheet.Row{Cells: row.Cells[width:]}.Filled() > 0
 }
 
-func (l *layout) account() ImportSummary {
-	account := ImportSummary{Sheet: l.sheet.Name, Unread: l.unread}
+func (l *layout) summary() ImportSummary {
+	summary := ImportSummary{Sheet: l.sheet.Name, Unread: l.unread}
 	if l.headings.Number > 0 || slices.ContainsFunc(l.sample, func(row sheet.Row) bool { return row.Filled() > 1 }) {
-		account.URLColumn = l.name(l.url)
+		summary.URLColumn = l.name(l.url)
 	}
 	if l.weight != noColumn {
-		account.WeightColumn = l.name(l.weight)
+		summary.WeightColumn = l.name(l.weight)
 	}
-	return account
+	return summary
 }

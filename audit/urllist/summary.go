@@ -17,7 +17,7 @@ type ImportSummary struct {
 
 	Rows       int // below the headings, not counting blank rows and comments
 	Merged     int // rows that repeat a URL; their weights are added to it
-	Spaced     int // rows whose address holds a space, which may be a slip
+	Spaced     int // rows whose address holds a space, which may be a typo
 	Weightless int // rows with no number in the weight column, which count as 0
 	Skipped    []Skip
 
@@ -33,17 +33,17 @@ type Skip struct {
 	FirstCell string
 }
 
-func (a *ImportSummary) skip(why error, row int, cell string) {
+func (s *ImportSummary) skip(why error, row int, cell string) {
 	reason := why.Error()
-	i := slices.IndexFunc(a.Skipped, func(s Skip) bool { return s.Reason == reason })
+	i := slices.IndexFunc(s.Skipped, func(skip Skip) bool { return skip.Reason == reason })
 	if i < 0 {
-		i = len(a.Skipped)
-		a.Skipped = append(a.Skipped, Skip{Reason: reason, FirstRow: row, FirstCell: strings.Clone(cell)})
+		i = len(s.Skipped)
+		s.Skipped = append(s.Skipped, Skip{Reason: reason, FirstRow: row, FirstCell: strings.Clone(cell)})
 	}
-	a.Skipped[i].Count++
+	s.Skipped[i].Count++
 }
 
-// Summary gives the account in plain words: what was read, and then anything
+// Summary describes the import in plain words: what was read, and then anything
 // that was merged or left out.
 func (l List) Summary() string {
 	sentences := []string{"Read " + words.Count(len(l.Entries), "URL") + " from " + l.Import.source() + "."}
@@ -53,39 +53,39 @@ func (l List) Summary() string {
 	return strings.Join(append(sentences, l.Import.Notes...), " ")
 }
 
-func (a ImportSummary) source() string {
-	if a.Sitemap {
+func (s ImportSummary) source() string {
+	if s.Sitemap {
 		return "a sitemap"
 	}
-	source := words.Count(a.Rows, "row")
-	if a.Sheet != "" {
-		source += fmt.Sprintf(" of %.60q", a.Sheet)
+	source := words.Count(s.Rows, "row")
+	if s.Sheet != "" {
+		source += fmt.Sprintf(" of %.60q", s.Sheet)
 	}
-	if a.URLColumn != "" {
-		source += ", in " + a.URLColumn
+	if s.URLColumn != "" {
+		source += ", in " + s.URLColumn
 	}
-	if a.WeightColumn != "" {
-		source += ", weighted by " + a.WeightColumn
+	if s.WeightColumn != "" {
+		source += ", weighted by " + s.WeightColumn
 	}
 	return source
 }
 
-func (a ImportSummary) remarks() []string {
+func (s ImportSummary) remarks() []string {
 	var remarks []string
-	if a.Merged > 0 {
-		remarks = append(remarks, "merged "+words.Count(a.Merged, "repeat"))
+	if s.Merged > 0 {
+		remarks = append(remarks, "merged "+words.Count(s.Merged, "repeat"))
 	}
-	for _, skip := range a.Skipped {
+	for _, skip := range s.Skipped {
 		remarks = append(remarks, skip.String())
 	}
-	if a.Weightless > 0 {
-		remarks = append(remarks, "gave a weight of 0 to "+words.Count(a.Weightless, "row")+" with no number")
+	if s.Weightless > 0 {
+		remarks = append(remarks, "gave a weight of 0 to "+words.Count(s.Weightless, "row")+" with no number")
 	}
-	if a.Spaced > 0 {
-		remarks = append(remarks, "took spaces as part of the address in "+words.Count(a.Spaced, "row"))
+	if s.Spaced > 0 {
+		remarks = append(remarks, "took spaces as part of the address in "+words.Count(s.Spaced, "row"))
 	}
-	if len(a.Unread) > 0 {
-		remarks = append(remarks, "did not read the URLs in "+words.List(a.Unread))
+	if len(s.Unread) > 0 {
+		remarks = append(remarks, "did not read the URLs in "+words.List(s.Unread))
 	}
 	return remarks
 }

@@ -1,6 +1,6 @@
 // Package urllist reads a list of URLs exactly as it was typed or exported:
 // plain text, CSV, TSV, xlsx, a Search Console zip or a sitemap. Clicks or views
-// are kept as weights. Its size limits are those of packages table and sitemap.
+// are kept as weights. Its size limits are those of packages sheet and sitemap.
 package urllist
 
 import (
@@ -106,7 +106,7 @@ func readSitemap(data []byte, base weburl.URL) (List, error) {
 }
 
 func (l *layout) read() (List, error) {
-	b := newBuilder(l.account())
+	b := newBuilder(l.summary())
 	for row, err := range l.sheet.Rows() {
 		if err != nil {
 			return List{}, err
@@ -119,7 +119,7 @@ func (l *layout) read() (List, error) {
 }
 
 func (l *layout) readRow(b *builder, row sheet.Row) error {
-	cell, account := row.Cell(l.url), &b.list.Import
+	cell, summary := row.Cell(l.url), &b.list.Import
 	u, err := ParseAddress(cell, l.base)
 	if errors.Is(err, weburl.ErrNeedsBase) {
 		return fmt.Errorf("%.100q is %w", cell, err)
@@ -127,9 +127,9 @@ func (l *layout) readRow(b *builder, row sheet.Row) error {
 	if isComment := err != nil && strings.HasPrefix(row.Cells[0], "#"); isComment || l.isHeading(row) {
 		return nil
 	}
-	account.Rows++
+	summary.Rows++
 	if err != nil {
-		account.skip(err, row.Number, cell)
+		summary.skip(err, row.Number, cell)
 		return nil
 	}
 	if l.overflows(row) {
@@ -138,13 +138,13 @@ func (l *layout) readRow(b *builder, row sheet.Row) error {
 	}
 	weight, given, err := l.weights.read(row.Cell(l.weight))
 	if err != nil {
-		return fmt.Errorf("in %s, %w", account.WeightColumn, err)
+		return fmt.Errorf("in %s, %w", summary.WeightColumn, err)
 	}
 	if !given && l.weight != noColumn {
-		account.Weightless++
+		summary.Weightless++
 	}
 	if strings.Contains(unwrap(cell), " ") {
-		account.Spaced++
+		summary.Spaced++
 	}
 	b.add(u, weight)
 	return nil
@@ -156,8 +156,8 @@ type builder struct {
 	indexOf map[weburl.URL]int
 }
 
-func newBuilder(account ImportSummary) *builder {
-	return &builder{list: List{HasClicks: account.WeightColumn != "", Import: account}, indexOf: map[weburl.URL]int{}}
+func newBuilder(summary ImportSummary) *builder {
+	return &builder{list: List{HasClicks: summary.WeightColumn != "", Import: summary}, indexOf: map[weburl.URL]int{}}
 }
 
 func (b *builder) add(u weburl.URL, weight int64) {

@@ -111,7 +111,7 @@ func TestLists(t *testing.T) {
 		"commas in URLs":        {site + "/p?size=10,20\n" + site + "/q;v=1,2", "/p?size=10,20 /q;v=1,2", ""},
 		"typed":                 {"- /a\n• <" + site + "/b>\n“/c”\n/d # old\n//e\nwww.example.co.uk", "/a /b /c /d //e https://www.example.co.uk/", ""},
 		"not addresses":         {"/a\nindex.html\na@example.com\nmailto:a@example.com\n7.4\nsee below", "/a", `Skipped 5 rows with no web address (first row 2: "index.html")`},
-		"slip in the first row": {"htps://example.com/a\n/b", "/b", "Skipped 1 row"},
+		"typo in the first row": {"htps://example.com/a\n/b", "/b", "Skipped 1 row"},
 		"several on a line":     {"/a\n" + site + "/b " + site + "/c", "/a", "more than one address"},
 		"not UTF-8":             {"/a\n/caf\xE9", "/a", "saved as CSV UTF-8"},
 		"spaces":                {"/a b", "/a%20b", "Took spaces as part of the address in 1 row"},

@@ -8,7 +8,7 @@ import (
 
 // resolvePlain resolves the links that need no more than joining, which is
 // nearly all of them, some fifty times faster than the full parser. It reports
-// false for any other. A fuzz test holds the two to the same results.
+// false for any other. A fuzz test checks that the two agree.
 func (u URL) resolvePlain(link string) (URL, bool) {
 	link, _, _ = strings.Cut(link, "#")
 	if link == "" {

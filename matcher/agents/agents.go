@@ -10,7 +10,7 @@ import (
 	"robotaudit/matcher/lists"
 )
 
-// UsageToken names the group in which a site states its wish about AI
+// UsageToken names the group in which a site states its preference about AI
 // training. It is a preference and not a crawler, so it gets no verdicts.
 const UsageToken = "__usage_ai-training"
 

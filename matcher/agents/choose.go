@@ -12,7 +12,7 @@ import (
 	"robotaudit/matcher"
 )
 
-// Default is the list that commands judge unless told otherwise.
+// Default is the list that commands judge by default.
 const Default = "core"
 
 // Choose expands a comma-separated list of tokens (known or not), purposes,
@@ -41,8 +41,8 @@ func (c Catalogue) expand(name string) ([]Agent, error) {
 	if name == "" {
 		return nil, nil
 	}
-	if members := c.family(strings.ToLower(name)); len(members) > 0 {
-		return members, nil
+	if family := c.family(strings.ToLower(name)); len(family) > 0 {
+		return family, nil
 	}
 	agent, known := c.Lookup(name)
 	if agent.Token == UsageToken {
@@ -79,38 +79,38 @@ func (c Catalogue) checkToken(name string) error {
 		return fmt.Errorf("%q looks like several names: put commas between them", name)
 	}
 	for _, agent := range c {
-		if isSlipFor(name, agent.Purpose) {
+		if isTypoFor(name, agent.Purpose) {
 			return fmt.Errorf("%q names no crawler or purpose: did you mean %s?", name, agent.Purpose)
 		}
 	}
 	return nil
 }
 
-// isSlipFor reports whether a name is a purpose mistyped, as "ai_training",
+// isTypoFor reports whether a name is a purpose mistyped, as "ai_training",
 // "ai-traning", "training" and "serach" are.
-func isSlipFor(name string, purpose Purpose) bool {
+func isTypoFor(name string, purpose Purpose) bool {
 	typed, meant := lettersAndDigits(name), lettersAndDigits(string(purpose))
 	if typed == meant || "ai"+typed == meant {
 		return true
 	}
-	slips := levenshtein.ComputeDistance(typed, meant)
-	swapped := slips == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(meant))))
-	return len(meant) > len(Ads) && (slips == 1 || swapped)
+	typos := levenshtein.ComputeDistance(typed, meant)
+	swapped := typos == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(meant))))
+	return len(meant) > len(Ads) && (typos == 1 || swapped)
 }
 
 // Nearest returns the known agent that a name outside the catalogue is most
-// likely a slip for, such as GPTBot for "GPT-Bot".
+// likely a typo for, such as GPTBot for "GPT-Bot".
 func (c Catalogue) Nearest(name string) (Agent, bool) {
 	if _, known := c.Lookup(name); known {
 		return Agent{}, false
 	}
 	typed := lettersAndDigits(name)
-	for slips := range 2 {
+	for typos := range 2 {
 		for _, agent := range c {
 			// Short names differ from each other by one letter on purpose.
 			token := lettersAndDigits(agent.Token)
-			if (slips == 0 || len(token) >= 9) && max(len(typed)-len(token), len(token)-len(typed)) <= slips &&
-				levenshtein.ComputeDistance(typed, token) == slips {
+			if (typos == 0 || len(token) >= 9) && max(len(typed)-len(token), len(token)-len(typed)) <= typos &&
+				levenshtein.ComputeDistance(typed, token) == typos {
 				return agent, true
 			}
 		}

@@ -72,7 +72,7 @@ func TestNearest(t *testing.T) {
 		"GoogleExtended": "Google-Extended",
 		"Goglebot":       "Googlebot",
 		"PerplexityBott": "PerplexityBot",
-		"gptbot":         "", // no slip
+		"gptbot":         "", // no typo
 		"CDBot":          "", // short names are all close to each other
 		"examplebot":     "",
 		"":               "",

@@ -1,5 +1,5 @@
 // Package compare answers questions about every possible URL at once: whether
-// two robots.txt files differ, which rules have no effect, what is left open.
+// two robots.txt files differ, which rules have no effect, what is left allowed.
 //
 // The answers are exact. Suppose that a URL is decided by one rule here and by
 // an opposite rule there. Put a "*" in place of each stretch of it that both
@@ -59,9 +59,9 @@ func Files(known agents.Catalogue, before, after *matcher.File) Result {
 	if result.Outcome != Equivalent {
 		return result
 	}
-	if odd := For(before, after, oddReadings(known, before, after)); odd.Outcome != Equivalent {
-		odd.Notes = result.Notes
-		return odd
+	if accidental := For(before, after, accidentalNames(known, before, after)); accidental.Outcome != Equivalent {
+		accidental.Notes = result.Notes
+		return accidental
 	}
 	return result
 }
@@ -82,11 +82,11 @@ func For(before, after *matcher.File, crawlers []matcher.Crawler) Result {
 }
 
 // Expected holds the patterns of the URLs that an edit was meant to change.
-type Expected struct{ Opened, Blocked []matcher.Pattern }
+type Expected struct{ Allowed, Blocked []matcher.Pattern }
 
 func (e Expected) excuses(d Difference) bool {
 	if d.New.Allowed() {
-		return matcher.MatchesAny(e.Opened, d.Example)
+		return matcher.MatchesAny(e.Allowed, d.Example)
 	}
 	return matcher.MatchesAny(e.Blocked, d.Example)
 }
@@ -117,7 +117,7 @@ func (s *search) differences(before, after matcher.Selection, expected Expected)
 				}
 				if pair := [2]matcher.Match{d.Old, d.New}; !seen[pair] {
 					seen[pair] = true
-					d.Example = s.readable(url, slices.Concat(expected.Opened, expected.Blocked), older, newer)
+					d.Example = s.readable(url, slices.Concat(expected.Allowed, expected.Blocked), older, newer)
 					found = append(found, d)
 				}
 				break

@@ -22,7 +22,7 @@ func forAll(rules string) *matcher.File { return parse("User-agent: *|" + rules)
 func describe(changes []Change) string {
 	var texts []string
 	for _, c := range changes {
-		verb := map[bool]string{true: "opens", false: "closes"}[c.New.Allowed()]
+		verb := map[bool]string{true: "allows", false: "blocks"}[c.New.Allowed()]
 		text := fmt.Sprintf("%s %s %s %d>%d", strings.Join(c.Agents, ","), verb, c.Example, c.Old.Line(), c.New.Line())
 		for _, also := range c.Also {
 			text += " and " + also.Example
@@ -42,18 +42,18 @@ func TestRuleEdits(t *testing.T) {
 		{"escapes", "Disallow: /café", "Disallow: /caf%c3%a9", ""},
 		{"rules that no URL matches", "", "Disallow: admin|Disallow: /a b|Disallow: /a/../b|Disallow: /{id}|Disallow: /?a'|Disallow: $", ""},
 		{"the file itself", "", "Disallow: /robots.txt$", ""},
-		{"beside the file itself", "", "Disallow: /robots.txt", "* closes /robots.txtpage 0>2"},
-		{"a new ban", "Disallow: /a", "Disallow: /a|Disallow: /cart/", "* closes /cart/ 0>3"},
-		{"the whole site", "Disallow: /a|Disallow: /b", "Disallow: /", "* closes / 0>2"},
-		{"a lost slash", "Disallow: /admin/", "Disallow: /admin", "* closes /admin 0>2"},
-		{"a lost dollar", "Disallow: /*.pdf$", "Disallow: /*.pdf", "* closes /page.pdfpage 0>2"},
-		{"a dollar inside", "", "Disallow: /a$b", "* closes /a$b 0>2"},
-		{"a parameter", "", "Disallow: /*?sort=", "* closes /page?sort=1 0>2"},
-		{"both ways", "Disallow: /a", "Disallow: /b", "* closes /b 0>2; * opens /a 2>0"},
-		{"a star wins a tie", "Allow: /a|Disallow: /a", "Allow: /a|Disallow: /a*", "* closes /a 2>3"},
-		{"crossing wildcards", "Disallow: /shop/", "Disallow: /shop/|Allow: /*.css$", "* opens /shop/page.css 2>3"},
-		{"index.html opens its folder", "Disallow: /|Allow: /d/i", "Disallow: /|Allow: /d/i|Allow: /d/index.html", "* opens /d/ 2>4"},
-		{"a brace survives in a query", "", "Disallow: /*{", "* closes /page?{ 0>2"},
+		{"beside the file itself", "", "Disallow: /robots.txt", "* blocks /robots.txtpage 0>2"},
+		{"a new block", "Disallow: /a", "Disallow: /a|Disallow: /cart/", "* blocks /cart/ 0>3"},
+		{"the whole site", "Disallow: /a|Disallow: /b", "Disallow: /", "* blocks / 0>2"},
+		{"a lost slash", "Disallow: /admin/", "Disallow: /admin", "* blocks /admin 0>2"},
+		{"a lost dollar", "Disallow: /*.pdf$", "Disallow: /*.pdf", "* blocks /page.pdfpage 0>2"},
+		{"a dollar inside", "", "Disallow: /a$b", "* blocks /a$b 0>2"},
+		{"a parameter", "", "Disallow: /*?sort=", "* blocks /page?sort=1 0>2"},
+		{"both ways", "Disallow: /a", "Disallow: /b", "* blocks /b 0>2; * allows /a 2>0"},
+		{"a star wins a tie", "Allow: /a|Disallow: /a", "Allow: /a|Disallow: /a*", "* blocks /a 2>3"},
+		{"crossing wildcards", "Disallow: /shop/", "Disallow: /shop/|Allow: /*.css$", "* allows /shop/page.css 2>3"},
+		{"index.html allows its folder", "Disallow: /|Allow: /d/i", "Disallow: /|Allow: /d/i|Allow: /d/index.html", "* allows /d/ 2>4"},
+		{"a brace survives in a query", "", "Disallow: /*{", "* blocks /page?{ 0>2"},
 	} {
 		result := Files(agents.Builtin(), forAll(c.before), forAll(c.after))
 		if got := describe(result.Changes); got != c.want || (result.Outcome == Equivalent) != (c.want == "") {
@@ -66,16 +66,16 @@ func TestGroupEdits(t *testing.T) {
 	const general = "User-agent: *|Disallow: /cart|Disallow: /admin|"
 	for _, c := range []struct{ name, before, after, want string }{
 		{"a blocked crawler", general + "Allow: /cart/help", general + "Allow: /cart/help|User-agent: gptbot|User-agent: MJ12bot/1.4|Disallow: /",
-			"GPTBot,MJ12bot closes / 0>7 and /cart/help"},
+			"GPTBot,MJ12bot blocks / 0>7 and /cart/help"},
 		{"a new group takes its followers along", general, general + "User-agent: Yandex|Disallow: /x",
-			"Yandex,YandexBot,YandexImages closes /x 0>5; Yandex,YandexBot,YandexImages opens /cart 2>0 and /admin"},
-		{"a crawler that ignores the star", general, general + "User-agent: AdsBot-Google|Disallow: /cart", "AdsBot-Google closes /cart 0>5"},
+			"Yandex,YandexBot,YandexImages blocks /x 0>5; Yandex,YandexBot,YandexImages allows /cart 2>0 and /admin"},
+		{"a crawler that ignores the star", general, general + "User-agent: AdsBot-Google|Disallow: /cart", "AdsBot-Google blocks /cart 0>5"},
 		{"a copy of the general group", general, general + "User-agent: Googlebot|Disallow: /admin|Disallow: /cart", ""},
-		{"a lost rule joins groups", "User-agent: *|Disallow:|User-agent: A|Disallow: /", "User-agent: *|User-agent: A|Disallow: /", "* closes / 2>3"},
+		{"a lost rule joins groups", "User-agent: *|Disallow:|User-agent: A|Disallow: /", "User-agent: *|User-agent: A|Disallow: /", "* blocks / 2>3"},
 		{"one line in merged groups", "User-agent: A|User-agent: B|Disallow: /a|User-agent: B|Disallow: /b",
-			"User-agent: A|User-agent: B|Disallow:|User-agent: B|Disallow: /b", "A,B opens /a 3>3"},
+			"User-agent: A|User-agent: B|Disallow:|User-agent: B|Disallow: /b", "A,B allows /a 3>3"},
 		{"only Google's cut tells them apart", "User-agent: a1|Disallow: /x|User-agent: a2|Disallow:",
-			"User-agent: a1|Disallow: /x|User-agent: a2|Allow: /x", "a opens /x 2>4"},
+			"User-agent: a1|Disallow: /x|User-agent: a2|Allow: /x", "a allows /x 2>4"},
 	} {
 		if got := describe(Files(agents.Builtin(), parse(c.before), parse(c.after)).Changes); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
@@ -85,7 +85,7 @@ func TestGroupEdits(t *testing.T) {
 
 func TestGivenCrawlersOnly(t *testing.T) {
 	before, after := forAll("Disallow: /a"), forAll("Disallow: /a|User-agent: Googlebot|Disallow: /")
-	for list, want := range map[string]string{"bingbot,GPTBot": "", "bingbot,Applebot": "Applebot closes / 0>4"} {
+	for list, want := range map[string]string{"bingbot,GPTBot": "", "bingbot,Applebot": "Applebot blocks / 0>4"} {
 		chosen, err := agents.Builtin().Choose(list)
 		if err != nil {
 			t.Fatal(err)
@@ -122,9 +122,9 @@ func TestNotes(t *testing.T) {
 }
 
 func TestWorkLimitNeverSaysEquivalent(t *testing.T) {
-	// The Allow is idle, but only all interleavings of the two rules show it.
-	ban := "/" + strings.Repeat("*a", 30)
-	rules := "Disallow: " + ban + "|Allow: " + ban + "*|"
+	// The Allow is redundant, but only all interleavings of the two rules show it.
+	block := "/" + strings.Repeat("*a", 30)
+	rules := "Disallow: " + block + "|Allow: " + block + "*|"
 	before, after := forAll(rules), forAll(rules+"Allow: /"+strings.Repeat("*b", 40))
 	s := &search{left: 100_000}
 	star := matcher.Crawler{Token: matcher.Star}
@@ -133,7 +133,7 @@ func TestWorkLimitNeverSaysEquivalent(t *testing.T) {
 	}
 }
 
-func TestClosed(t *testing.T) {
+func TestBlocksAll(t *testing.T) {
 	for rules, want := range map[string]bool{
 		"": false, "Disallow:": false, "Disallow: /$": false, "Disallow: /*/": false,
 		"Disallow: /": true, "Disallow: *": true, "Disallow: /*$": true,
@@ -141,12 +141,12 @@ func TestClosed(t *testing.T) {
 		"Disallow: /|Allow: /robots.txt$": true, "Disallow: /|Allow: /a b": true,
 	} {
 		if got := BlocksAll(forAll(rules).Select(matcher.Crawler{Token: "A"})); got != want {
-			t.Errorf("%q: closed is %v, want %v", rules, got, want)
+			t.Errorf("%q: BlocksAll is %v, want %v", rules, got, want)
 		}
 	}
 }
 
-func TestIdle(t *testing.T) {
+func TestRedundantRules(t *testing.T) {
 	for rules, want := range map[string][]int{
 		"Disallow: /a|Disallow: /a":                              {3},
 		"Disallow: /a|Disallow: /a*":                             {3},
@@ -158,9 +158,9 @@ func TestIdle(t *testing.T) {
 		"Disallow: /d/$|Allow: /d/index.html":                    {2},
 		"Disallow: /a|User-agent: *|Disallow: /b|Disallow: /a/b": {5},
 	} {
-		idle, err := RedundantRules(agents.Builtin(), forAll(rules), func(*matcher.Rule) bool { return false })
+		redundant, err := RedundantRules(agents.Builtin(), forAll(rules), func(*matcher.Rule) bool { return false })
 		var got []int
-		for _, found := range idle {
+		for _, found := range redundant {
 			got = append(got, found.Rule.Line)
 		}
 		if err != nil || !slices.Equal(got, want) {

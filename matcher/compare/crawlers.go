@@ -48,9 +48,9 @@ func wholeName(value string) string {
 	return strings.TrimSpace(value)
 }
 
-// oddReadings returns the names that lines give only by accident, such as "MJ".
+// accidentalNames returns the names that lines give only by accident, such as "MJ".
 // They would clutter a list of changes, but "equivalent" must hold for them too.
-func oddReadings(known agents.Catalogue, files ...*matcher.File) []matcher.Crawler {
+func accidentalNames(known agents.Catalogue, files ...*matcher.File) []matcher.Crawler {
 	return distinctCrawlers(known, agentNames(files, func(value string) string {
 		if token := matcher.Token(value); token != Name(known, value) {
 			return token

@@ -84,8 +84,8 @@ func settingNotes(field string, before, after *matcher.File, crawlers []matcher.
 	return all.Values
 }
 
-// cameWithBlock reports whether a crawler was shut out by a new group, or let
-// back in. That it also lost or regained the general settings is no news.
+// cameWithBlock reports whether a crawler was blocked by a new group, or
+// unblocked. That it also lost or regained the general settings is not worth a note.
 func cameWithBlock(before, after matcher.Selection) bool {
 	return regrouped(before, after) && (BlocksAll(before) || BlocksAll(after))
 }

@@ -49,7 +49,7 @@ func testCrawlers() []matcher.Crawler {
 	return distinctCrawlers(agents.Builtin(), []string{"*", "Googlebot", "Applebot", "AdsBot-Google"})
 }
 
-// directions returns whether any of the URLs was opened (true) or closed (false).
+// directions returns whether any of the URLs was allowed (true) or blocked (false).
 func directions(before, after *matcher.File, crawler matcher.Crawler, urls []string) map[bool]bool {
 	older, newer := before.Select(crawler).Compile(), after.Select(crawler).Compile()
 	found := map[bool]bool{}
@@ -108,19 +108,19 @@ func checkExamples(t *testing.T, before, after *matcher.File, crawler matcher.Cr
 	return found
 }
 
-func TestIdleRulesChangeNothing(t *testing.T) {
+func TestRedundantRulesChangeNothing(t *testing.T) {
 	r, urls := rand.New(rand.NewPCG(3, 4)), everyURL()
 	flagged := 0
 	for range 400 {
 		lines := randomLines(r, 7)
-		idle, err := RedundantRules(agents.Builtin(), fileOf(lines), func(*matcher.Rule) bool { return false })
+		redundant, err := RedundantRules(agents.Builtin(), fileOf(lines), func(*matcher.Rule) bool { return false })
 		if err != nil {
 			t.Fatal(err)
 		}
-		flagged += len(idle)
+		flagged += len(redundant)
 		withoutAll := slices.Clone(lines)
 		variants := [][]string{withoutAll}
-		for _, found := range idle {
+		for _, found := range redundant {
 			withoutOne := slices.Clone(lines)
 			withoutOne[found.Rule.Line-2], withoutAll[found.Rule.Line-2] = "", ""
 			variants = append(variants, withoutOne)
@@ -134,7 +134,7 @@ func TestIdleRulesChangeNothing(t *testing.T) {
 		}
 	}
 	if flagged < 400 {
-		t.Errorf("only %d rules were idle", flagged)
+		t.Errorf("only %d rules were redundant", flagged)
 	}
 }
 
@@ -150,12 +150,12 @@ func TestQuestionsAgreeWithBruteForce(t *testing.T) {
 		answers := func(url string) bool {
 			return q.Within.Matches(url) && !matcher.MatchesAny(q.Except, url) && rules.Decide(url).Allowed() == q.Allowed
 		}
-		witness, found, err := Find(selection, q)
-		if err != nil || found && !answers(witness.Example) || !found && slices.ContainsFunc(urls, answers) {
-			t.Fatalf("%q, %+v: got %+v, %v, %v", lines, q, witness, found, err)
+		example, found, err := Find(selection, q)
+		if err != nil || found && !answers(example.Example) || !found && slices.ContainsFunc(urls, answers) {
+			t.Fatalf("%q, %+v: got %+v, %v, %v", lines, q, example, found, err)
 		}
 
-		expected := Expected{Opened: q.Except, Blocked: []matcher.Pattern{q.Within}}
+		expected := Expected{Allowed: q.Except, Blocked: []matcher.Pattern{q.Within}}
 		surprises := func(url string) bool {
 			d := Difference{url, rules.Decide(url), otherRules.Decide(url)}
 			return d.Old.Allowed() != d.New.Allowed() && !expected.excuses(d)
@@ -166,7 +166,7 @@ func TestQuestionsAgreeWithBruteForce(t *testing.T) {
 		}
 
 		if BlocksAll(selection) && slices.ContainsFunc(urls, func(url string) bool { return rules.Decide(url).Allowed() }) {
-			t.Fatalf("%q is not closed", lines)
+			t.Fatalf("%q does not block everything", lines)
 		}
 	}
 }

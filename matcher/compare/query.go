@@ -27,29 +27,29 @@ func BlocksAll(selection matcher.Selection) bool {
 	return true
 }
 
-// AllowedExamples yields what the rules leave open: first a URL that no rule closes,
+// AllowedExamples yields what the rules allow: first a URL that no rule blocks,
 // if there is one, then a URL for each Allow rule that decides any.
 func AllowedExamples(selection matcher.Selection) iter.Seq[Example] {
-	return witnesses(selection, true)
+	return examples(selection, true)
 }
 
 // BlockedExamples yields a URL for each Disallow rule that decides any.
 func BlockedExamples(selection matcher.Selection) iter.Seq[Example] {
-	return witnesses(selection, false)
+	return examples(selection, false)
 }
 
-func witnesses(selection matcher.Selection, allowed bool) iter.Seq[Example] {
+func examples(selection matcher.Selection, allowed bool) iter.Seq[Example] {
 	return func(yield func(Example) bool) {
 		s := &search{left: math.MaxInt} // no pairs are tried, so the work is small
-		d := s.compile(selection)
-		show := func(url string) bool { return yield(Example{s.readable(url, nil, d), d.rules.Decide(url)}) }
-		if allowed && weakestLength(d.rules.Decide("/*")) == 0 && !show("/*") {
+		set := s.compile(selection)
+		show := func(url string) bool { return yield(Example{s.readable(url, nil, set), set.rules.Decide(url)}) }
+		if allowed && weakestLength(set.rules.Decide("/*")) == 0 && !show("/*") {
 			return
 		}
 		shown := map[*matcher.Rule]bool{}
-		for _, candidate := range d.giving(allowed) {
+		for _, candidate := range set.giving(allowed) {
 			for url := range s.urlsOf(candidate.Pattern) {
-				if rule := candidate.Rule; !shown[rule] && d.rules.Decide(url).Rule == rule {
+				if rule := candidate.Rule; !shown[rule] && set.rules.Decide(url).Rule == rule {
 					shown[rule] = true
 					if !show(url) {
 						return
@@ -72,12 +72,12 @@ type Query struct {
 // Its only error is [ErrUndecided].
 func Find(selection matcher.Selection, q Query) (Example, bool, error) {
 	s := newSearch()
-	d := s.compile(selection)
-	for url := range s.worthTrying(q.Within, d.giving(q.Allowed)) {
+	set := s.compile(selection)
+	for url := range s.worthTrying(q.Within, set.giving(q.Allowed)) {
 		s.spend(len(q.Except))
-		verdict := s.decide(d, url)
+		verdict := s.decide(set, url)
 		if verdict.Allowed() == q.Allowed && url != "/robots.txt" && !matcher.MatchesAny(q.Except, url) {
-			return Example{s.readable(url, q.Except, d), verdict}, true, nil
+			return Example{s.readable(url, q.Except, set), verdict}, true, nil
 		}
 	}
 	if s.exhausted() {
@@ -105,11 +105,11 @@ func (s *search) worthTrying(p matcher.Pattern, rivals []matcher.Candidate) iter
 // readable fills in the stars of a general URL with ordinary text, such that
 // the same rules decide it and it matches no more of the patterns to avoid. A
 // star that nothing can replace stays: it is as good a character as any.
-func (s *search) readable(url string, avoid []matcher.Pattern, sides ...*compiledRules) string {
+func (s *search) readable(url string, avoid []matcher.Pattern, ruleSets ...*compiledRules) string {
 	avoid = slices.DeleteFunc(slices.Clone(avoid), func(p matcher.Pattern) bool { return p.Matches(url) })
 	serves := func(other string) bool {
-		differs := func(d *compiledRules) bool { return s.decide(d, other) != s.decide(d, url) }
-		return other != "/robots.txt" && matcher.IsTarget(other) && !matcher.MatchesAny(avoid, other) && !slices.ContainsFunc(sides, differs)
+		differs := func(set *compiledRules) bool { return s.decide(set, other) != s.decide(set, url) }
+		return other != "/robots.txt" && matcher.IsTarget(other) && !matcher.MatchesAny(avoid, other) && !slices.ContainsFunc(ruleSets, differs)
 	}
 	const mostStars = 20 // an example with more is past reading anyway
 	for i, stars := 0, 0; i < len(url) && stars < mostStars && !s.exhausted(); i++ {

@@ -14,68 +14,68 @@ type RedundantRule struct {
 }
 
 // RedundantRules returns, in the file's order, the rules that can be removed one at a
-// time or all together. So of two rules that stand in for each other it names
+// time or all together. So of two rules that make each other redundant it names
 // only the later, and it leaves each group a rule, without which the group
 // would run into the next. Rules for which keep is true are left alone.
 //
-// With [ErrUndecided], the rules returned are idle and others may be too.
+// With [ErrUndecided], the rules returned are redundant and others may be too.
 func RedundantRules(known agents.Catalogue, file *matcher.File, keep func(*matcher.Rule) bool) ([]RedundantRule, error) {
 	s := newSearch()
-	sides := s.sidesByGroup(known, file)
-	var idle []RedundantRule
+	ruleSets := s.ruleSetsByGroup(known, file)
+	var redundant []RedundantRule
 	removed := map[*matcher.Rule]bool{}
 	for _, group := range slices.Backward(file.Groups) {
 		left := len(group.Rules)
 		for _, rule := range slices.Backward(group.Rules) {
-			if left == 1 || sides[group] == nil || keep(rule) {
+			if left == 1 || ruleSets[group] == nil || keep(rule) {
 				continue
 			}
-			if s.matters(rule, sides[group], nil) || s.matters(rule, sides[group], removed) {
+			if s.matters(rule, ruleSets[group], nil) || s.matters(rule, ruleSets[group], removed) {
 				continue
 			}
 			removed[rule] = true
 			left--
-			idle = append(idle, RedundantRule{Rule: rule})
+			redundant = append(redundant, RedundantRule{Rule: rule})
 		}
 	}
-	for i, found := range idle {
-		rest := sides[found.Rule.Group][0].rules.Without(func(r *matcher.Rule) bool { return removed[r] })
+	for i, found := range redundant {
+		rest := ruleSets[found.Rule.Group][0].rules.Without(func(r *matcher.Rule) bool { return removed[r] })
 		for url := range s.urlsOf(matcher.ParsePattern(found.Rule.Pattern)) {
-			idle[i].Instead = rest.Decide(url)
+			redundant[i].Instead = rest.Decide(url)
 			break
 		}
 	}
-	slices.Reverse(idle)
+	slices.Reverse(redundant)
 	if s.exhausted() {
-		return idle, ErrUndecided
+		return redundant, ErrUndecided
 	}
-	return idle, nil
+	return redundant, nil
 }
 
-// sidesByGroup returns every set of rules that each group is part of.
-func (s *search) sidesByGroup(known agents.Catalogue, file *matcher.File) map[*matcher.Group][]*compiledRules {
-	sides := map[*matcher.Group][]*compiledRules{}
+// ruleSetsByGroup returns every set of rules that each group is part of.
+func (s *search) ruleSetsByGroup(known agents.Catalogue, file *matcher.File) map[*matcher.Group][]*compiledRules {
+	ruleSets := map[*matcher.Group][]*compiledRules{}
 	seen := map[string]bool{}
-	for _, crawler := range slices.Concat(Crawlers(known, file), oddReadings(known, file), []matcher.Crawler{agents.UsageCrawler()}) {
+	for _, crawler := range slices.Concat(Crawlers(known, file), accidentalNames(known, file), []matcher.Crawler{agents.UsageCrawler()}) {
 		selection := file.Select(crawler)
 		if key := GroupsKey(selection); !seen[key] {
 			seen[key] = true
 			compiled := s.compile(selection)
 			for _, group := range selection.Groups {
-				sides[group] = append(sides[group], compiled)
+				ruleSets[group] = append(ruleSets[group], compiled)
 			}
 		}
 	}
-	return sides
+	return ruleSets
 }
 
 // matters reports whether, with some rules removed already, removing one more
 // changes a verdict or might.
-func (s *search) matters(rule *matcher.Rule, sides []*compiledRules, removed map[*matcher.Rule]bool) bool {
+func (s *search) matters(rule *matcher.Rule, ruleSets []*compiledRules, removed map[*matcher.Rule]bool) bool {
 	if rule.Pattern == "" {
 		return false
 	}
-	for _, all := range sides {
+	for _, all := range ruleSets {
 		if s.exhausted() {
 			break
 		}

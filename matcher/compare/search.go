@@ -18,7 +18,7 @@ const (
 	compileCost = 200 // for each rule
 )
 
-// A search is one question's account of work.
+// A search counts the work done to answer one question.
 type search struct{ left int }
 
 func newSearch() *search { return &search{left: workLimit} }
@@ -41,14 +41,14 @@ func (s *search) outcome(differs bool) Outcome {
 	return Equivalent
 }
 
-// A compiledRules is one crawler's rules, ready to be searched.
+// compiledRules are one crawler's rules, ready to be searched.
 type compiledRules struct {
-	rules         *matcher.Rules
-	bans, permits []matcher.Candidate // strongest first
-	wildcards     int                 // what a verdict may cost depends on these
+	rules             *matcher.Rules
+	disallows, allows []matcher.Candidate // strongest first
+	wildcards         int                 // what a verdict may cost depends on these
 }
 
-// compile prepares a selection. Once the work limit is reached it gives an empty side.
+// compile prepares a selection. Once the work limit is reached it gives no rules.
 func (s *search) compile(selection matcher.Selection) *compiledRules {
 	if s.exhausted() {
 		selection = matcher.Selection{}
@@ -60,29 +60,31 @@ func (s *search) compile(selection matcher.Selection) *compiledRules {
 		switch {
 		case candidate.Length == 0: // an empty rule decides as no rule would
 		case candidate.Rule.Allow:
-			compiled.permits = append(compiled.permits, candidate)
+			compiled.allows = append(compiled.allows, candidate)
 		default:
-			compiled.bans = append(compiled.bans, candidate)
+			compiled.disallows = append(compiled.disallows, candidate)
 		}
 	}
 	return compiled
 }
 
-func (d *compiledRules) without(absent func(*matcher.Rule) bool) *compiledRules {
-	fewer := *d
-	fewer.rules = d.rules.Without(absent)
+func (set *compiledRules) without(absent func(*matcher.Rule) bool) *compiledRules {
+	fewer := *set
+	fewer.rules = set.rules.Without(absent)
 	return &fewer
 }
 
 // giving returns the candidates that give a verdict.
-func (d *compiledRules) giving(allowed bool) []matcher.Candidate {
+func (set *compiledRules) giving(allowed bool) []matcher.Candidate {
 	if allowed {
-		return d.permits
+		return set.allows
 	}
-	return d.bans
+	return set.disallows
 }
 
-func (d *compiledRules) candidates() []matcher.Candidate { return slices.Concat(d.bans, d.permits) }
+func (set *compiledRules) candidates() []matcher.Candidate {
+	return slices.Concat(set.disallows, set.allows)
+}
 
 type ruleKey struct {
 	allow   bool
@@ -92,21 +94,21 @@ type ruleKey struct {
 func keyOf(rule *matcher.Rule) ruleKey { return ruleKey{rule.Allow, rule.Pattern} }
 
 // missingFrom returns the candidates of the rules that other lacks.
-func (d *compiledRules) missingFrom(other *compiledRules) []matcher.Candidate {
+func (set *compiledRules) missingFrom(other *compiledRules) []matcher.Candidate {
 	has := map[ruleKey]bool{}
 	for _, candidate := range other.candidates() {
 		has[keyOf(candidate.Rule)] = true
 	}
-	return slices.DeleteFunc(d.candidates(), func(c matcher.Candidate) bool { return has[keyOf(c.Rule)] })
+	return slices.DeleteFunc(set.candidates(), func(c matcher.Candidate) bool { return has[keyOf(c.Rule)] })
 }
 
-func (s *search) decide(d *compiledRules, url string) matcher.Match {
-	s.spend(decideCost + len(url) + d.wildcards*(1+len(url)/64)/2)
-	return d.rules.Decide(url)
+func (s *search) decide(set *compiledRules, url string) matcher.Match {
+	s.spend(decideCost + len(url) + set.wildcards*(1+len(url)/64)/2)
+	return set.rules.Decide(url)
 }
 
-// effects yields URLs that c's rule decides on one side, and that get the
-// opposite verdict on the other. If a weaker rule, or no rule, gives any URL
+// effects yields URLs that c's rule decides in with, and that get the
+// opposite verdict in without. If a weaker rule, or no rule, gives any URL
 // of c that opposite verdict, it yields at least one.
 func (s *search) effects(c matcher.Candidate, with, without *compiledRules) iter.Seq[string] {
 	return func(yield func(string) bool) {

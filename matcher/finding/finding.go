@@ -23,7 +23,7 @@ type Severity int
 const (
 	Notice   Severity = iota + 1 // worth knowing; often deliberate
 	Warning                      // the file or site probably does not do what was meant
-	Critical                     // search traffic is being lost, or something private is open
+	Critical                     // search traffic is being lost, or something private is exposed
 )
 
 // String returns "notice", "warning" or "critical".

@@ -20,12 +20,12 @@ import (
 // families, as [agents.Choose] reads them. Where two paths disagree about a
 // URL the longer wins, as in robots.txt itself. What is asked for everyone
 // reaches crawlers with groups of their own too, except that it allows nothing
-// to a crawler that is shut out by name.
+// to a crawler that is blocked by name.
 type Plan struct {
-	Closed     bool     // close the whole site
-	Disallow   []string // paths to close to everyone
+	Closed     bool     // block the whole site
+	Disallow   []string // paths to block for everyone
 	Allow      []string // exceptions
-	Block      []string // agents to shut out altogether
+	Block      []string // agents to block from the whole site
 	Groups     []Group
 	Policy     []Statement
 	CrawlDelay time.Duration
@@ -48,7 +48,7 @@ type Statement struct {
 	Allowed bool
 
 	// KeepExceptions spares the file's longer rules for parts of a path, so
-	// that opening "/shop/" leaves "/shop/cart" closed.
+	// that allowing "/shop/" leaves "/shop/cart" blocked.
 	KeepExceptions bool
 
 	// WholeGroup extends the statement to all who read the agents' groups. That
@@ -63,7 +63,7 @@ type Statement struct {
 // A Result is a file and what its owner should know before publishing it.
 type Result struct {
 	Text     string
-	Warnings []lint.Problem // gravest first
+	Warnings []lint.Problem // most severe first
 }
 
 // A FieldError is a value in a [Plan] that cannot be used.
@@ -94,13 +94,13 @@ func (p Plan) Edit(known agents.Catalogue, existing []byte) (Result, error) {
 	if err := r.checkEditable(before); err != nil {
 		return Result{}, err
 	}
-	members, err := r.members(before)
+	agentEdits, err := r.agentEdits(before)
 	if err != nil {
 		return Result{}, err
 	}
 
 	doc := NewDocument(text)
-	layOut(doc, before, members)
+	layOut(doc, before, agentEdits)
 	r.addAddresses(doc, before)
 	text = doc.String()
 
@@ -108,10 +108,10 @@ func (p Plan) Edit(known agents.Catalogue, existing []byte) (Result, error) {
 	if after.Overflow != "" {
 		return Result{}, errors.New("the file would be longer than the 500 KiB that crawlers read: block folders, not single URLs")
 	}
-	if err := prove(before, after, members); err != nil {
+	if err := prove(before, after, agentEdits); err != nil {
 		return Result{}, fmt.Errorf("cannot make this edit safely: %w", err)
 	}
-	return Result{Text: text, Warnings: r.warnings(before, after, members, fresh)}, nil
+	return Result{Text: text, Warnings: r.warnings(before, after, agentEdits, fresh)}, nil
 }
 
 func (r *request) checkEditable(file *matcher.File) error {

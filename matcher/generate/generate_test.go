@@ -46,8 +46,8 @@ func checkExamples(t *testing.T, examples []example) {
 
 func TestNewFiles(t *testing.T) {
 	checkExamples(t, []example{
-		{name: "open", plan: Plan{Disallow: list(" "), Block: list(""), Groups: []Group{{}}}, want: all + "Disallow:|"},
-		{name: "closed", plan: Plan{Closed: true, Block: list("GPTBot")}, want: all + "Disallow: /|", warnings: "blocks-everything"},
+		{name: "allow all", plan: Plan{Disallow: list(" "), Block: list(""), Groups: []Group{{}}}, want: all + "Disallow:|"},
+		{name: "block all", plan: Plan{Closed: true, Block: list("GPTBot")}, want: all + "Disallow: /|", warnings: "blocks-everything"},
 		{
 			name: "a shop",
 			plan: Plan{
@@ -111,7 +111,7 @@ func TestEdits(t *testing.T) {
 		},
 		{name: "nothing to do", from: all + "Disallow: /a", plan: Plan{Disallow: list("/a/b")}, want: all + "Disallow: /a"},
 		{
-			name: "a ban reaches named groups", from: all + "Disallow:|User-agent: bingbot|Disallow: /b|User-agent: GPTBot|Disallow: /|User-agent: AdsBot-Google|Allow: /|",
+			name: "a block reaches named groups", from: all + "Disallow:|User-agent: bingbot|Disallow: /b|User-agent: GPTBot|Disallow: /|User-agent: AdsBot-Google|Allow: /|",
 			plan: Plan{Disallow: list("/a/"), Allow: list("/a/x")},
 			want: all + "Disallow: /a/|Allow: /a/x|User-agent: bingbot|Disallow: /b|Disallow: /a/|Allow: /a/x|User-agent: GPTBot|Disallow: /|User-agent: AdsBot-Google|Allow: /|",
 		},
@@ -142,7 +142,7 @@ func TestEdits(t *testing.T) {
 			want: all + "Content-Signal: search=yes, ai-input=no # legal|Allow: /|",
 		},
 		{
-			name: "a patch removes a ban", from: all + "Disallow: /shop/ # why|User-agent: GPTBot|Disallow: /|", plan: patch("/shop/"),
+			name: "a patch removes a block", from: all + "Disallow: /shop/ # why|User-agent: GPTBot|Disallow: /|", plan: patch("/shop/"),
 			want: all + "# why|Disallow:|User-agent: GPTBot|Disallow: /|",
 		},
 		{name: "a patch adds an exception", from: all + "Disallow: /shop/|", plan: patch("/shop/hat$"), want: all + "Disallow: /shop/|Allow: /shop/hat$|"},

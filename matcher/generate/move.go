@@ -10,17 +10,17 @@ import (
 	"robotaudit/matcher/signal"
 )
 
-// moveOut takes the members that move out of their groups, and returns the
+// moveOut takes the moving crawlers out of their groups, and returns the
 // lines of their new ones. Those with the same rules share one.
-func (l *layout) moveOut(members []*agentEdit) [][]string {
+func (l *layout) moveOut(agentEdits []*agentEdit) [][]string {
 	var groups lists.Groups[string, []string] // the User-agent lines, by the text below them
-	for _, m := range members {
-		if !l.moved[m.Token] {
+	for _, a := range agentEdits {
+		if !l.moved[a.Token] {
 			continue
 		}
-		l.leave(m)
-		agentLines := groups.At(strings.Join(l.body(m), "\n"), nil)
-		*agentLines = append(*agentLines, "User-agent: "+m.Token)
+		l.leave(a)
+		agentLines := groups.At(strings.Join(l.body(a), "\n"), nil)
+		*agentLines = append(*agentLines, "User-agent: "+a.Token)
 	}
 	l.removeOrphans()
 	for i, body := range groups.Keys {
@@ -29,20 +29,20 @@ func (l *layout) moveOut(members []*agentEdit) [][]string {
 	return groups.Values
 }
 
-func (l *layout) leave(m *agentEdit) {
-	if !m.hasOwnGroup() {
+func (l *layout) leave(a *agentEdit) {
+	if !a.hasOwnGroup() {
 		return
 	}
-	for _, group := range m.selection.Groups {
+	for _, group := range a.selection.Groups {
 		for _, line := range group.Agents {
-			if matcher.Names(line.Value, m.Token) {
+			if matcher.Names(line.Value, a.Token) {
 				l.doc.Replace(line.Number, "")
 			}
 		}
 	}
 }
 
-func (l *layout) isDeserted(group *matcher.Group) bool {
+func (l *layout) hasNoAgentsLeft(group *matcher.Group) bool {
 	return !slices.ContainsFunc(group.Agents, func(line matcher.Line) bool { return !l.doc.isRemoved(line.Number) })
 }
 
@@ -58,40 +58,40 @@ func (l *layout) removeOrphans() {
 		case line.Field == matcher.Blank:
 			continue
 		case runLeft && is(compare.CrawlDelay),
-			line.Group != nil && (line.IsRule() || slices.ContainsFunc(compare.SettingFields(), is)) && l.isDeserted(line.Group):
+			line.Group != nil && (line.IsRule() || slices.ContainsFunc(compare.SettingFields(), is)) && l.hasNoAgentsLeft(line.Group):
 			l.doc.Replace(line.Number, "")
 		}
 		inRun = line.Field == matcher.UserAgent
 	}
 }
 
-// body returns the lines of a member's new group.
-func (l *layout) body(m *agentEdit) []string {
-	if m.closed && m.Token != matcher.Star {
+// body returns the lines of a crawler's new group.
+func (l *layout) body(a *agentEdit) []string {
+	if a.blocksAll && a.Token != matcher.Star {
 		return []string{"Disallow: /"}
 	}
 	var rules []string
-	for _, r := range m.rules {
+	for _, r := range a.rules {
 		if r.Line > 0 && r.Pattern != "" {
 			rules = append(rules, r.String())
 		}
 	}
-	rules = append(rules, m.addedRules...)
+	rules = append(rules, a.addedRules...)
 	if rules == nil {
 		rules = []string{emptyRule}
 	}
-	return slices.Concat(rules, l.keptSettings(m), m.addedSettings)
+	return slices.Concat(rules, l.keptSettings(a), a.addedSettings)
 }
 
-func (l *layout) keptSettings(m *agentEdit) []string {
+func (l *layout) keptSettings(a *agentEdit) []string {
 	var lines []string
 	for _, field := range append(compare.SettingFields(), signal.License) {
-		for _, line := range l.file.Extensions(m.selection, field) {
-			text, replaced := m.replaced[line.Number]
+		for _, line := range l.file.Extensions(a.selection, field) {
+			text, replaced := a.replaced[line.Number]
 			switch {
 			case replaced:
 			case field == compare.CrawlDelay: // in a joined group, the line may be another crawler's
-				text = field + ": " + compare.Setting(l.file, m.Crawler, field)
+				text = field + ": " + compare.Setting(l.file, a.Crawler, field)
 			default:
 				text = field + ": " + line.Value
 			}

@@ -9,67 +9,67 @@ import (
 )
 
 // prove reads the new text as a crawler would, and checks for every URL that
-// each member got what was asked and nothing else.
-func prove(before, after *matcher.File, members []*agentEdit) error {
+// each crawler got what was asked and nothing else.
+func prove(before, after *matcher.File, agentEdits []*agentEdit) error {
 	type reading struct {
 		*solution
 		groups string
 	}
 	proven := map[reading]bool{}
-	for _, m := range members {
-		selection := after.Select(m.Crawler)
-		if key := (reading{m.solution, compare.GroupsKey(selection)}); !proven[key] {
+	for _, a := range agentEdits {
+		selection := after.Select(a.Crawler)
+		if key := (reading{a.solution, compare.GroupsKey(selection)}); !proven[key] {
 			proven[key] = true
-			if err := m.proveRules(selection); err != nil {
+			if err := a.proveRules(selection); err != nil {
 				return err
 			}
 		}
-		if err := m.proveSettings(before, after); err != nil {
+		if err := a.proveSettings(before, after); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m *agentEdit) proveRules(after matcher.Selection) error {
+func (a *agentEdit) proveRules(after matcher.Selection) error {
 	rules := rulesOf(after)
-	for _, breach := range m.breaches {
-		witness, found, err := rules.find(breach)
+	for _, violation := range a.violations {
+		example, found, err := rules.find(violation)
 		if err != nil {
 			return err
 		}
 		if found {
-			return fmt.Errorf("%q would not get the verdict asked for %q: edit its groups by hand", m.Token, witness.Example)
+			return fmt.Errorf("%q would not get the verdict asked for %q: edit its groups by hand", a.Token, example.Example)
 		}
 	}
 	var expected compare.Expected
-	for _, t := range m.tasks {
-		if t.Allow {
-			expected.Opened = append(expected.Opened, t.patterns()...)
+	for _, req := range a.requirements {
+		if req.Allow {
+			expected.Allowed = append(expected.Allowed, req.patterns()...)
 		} else {
-			expected.Blocked = append(expected.Blocked, t.pattern)
+			expected.Blocked = append(expected.Blocked, req.pattern)
 		}
 	}
-	switch surprises, outcome := compare.UnexpectedChanges(m.selection, after, expected); outcome {
+	switch unexpected, outcome := compare.UnexpectedChanges(a.selection, after, expected); outcome {
 	case compare.Different:
-		return fmt.Errorf("it would also change %q for %q: edit its groups by hand", surprises[0].Example, m.Token)
+		return fmt.Errorf("it would also change %q for %q: edit its groups by hand", unexpected[0].Example, a.Token)
 	case compare.Undecided:
 		return compare.ErrUndecided
 	}
 	return nil
 }
 
-func (m *agentEdit) proveSettings(before, after *matcher.File) error {
-	if m.closed && m.Token != matcher.Star {
+func (a *agentEdit) proveSettings(before, after *matcher.File) error {
+	if a.blocksAll && a.Token != matcher.Star {
 		return nil // it fetches nothing to which they could apply
 	}
 	for _, field := range compare.SettingFields() {
-		right := compare.Setting(before, m.Crawler, field) == compare.Setting(after, m.Crawler, field)
-		if wanted := m.settings[field]; wanted != nil {
-			right = sameSet(currentValues(after, m.Crawler, field), merged(field, currentValues(before, m.Crawler, field), wanted))
+		right := compare.Setting(before, a.Crawler, field) == compare.Setting(after, a.Crawler, field)
+		if wanted := a.settings[field]; wanted != nil {
+			right = sameSet(currentValues(after, a.Crawler, field), merged(field, currentValues(before, a.Crawler, field), wanted))
 		}
 		if !right {
-			return fmt.Errorf("%q would get the wrong %s: end each group with an Allow or Disallow line first", m.Token, field)
+			return fmt.Errorf("%q would get the wrong %s: end each group with an Allow or Disallow line first", a.Token, field)
 		}
 	}
 	return nil

@@ -22,17 +22,17 @@ const (
 	maxValueBytes = 8192
 )
 
-// A request is a plan, checked and broken into single demands.
+// A request is a plan, checked and broken into single requirements.
 type request struct {
 	known              agents.Catalogue
-	demands            []*requirement // weakest first
+	requirements       []*requirement // weakest first
 	settings           []setting
 	sitemaps, licences []string
 	named              []agents.Agent // every agent that is asked for by name
-	repairs            []lint.Problem
+	pathWarnings       []lint.Problem
 }
 
-// An audience is whom a demand or a setting is for.
+// An audience is whom a requirement or a setting is for.
 type audience struct {
 	everyone bool
 	agents   []agents.Agent
@@ -57,26 +57,26 @@ func (p Plan) request(known agents.Catalogue) (*request, error) {
 		}
 	}
 	if p.Closed {
-		check("Closed", r.state(Statement{}))
+		check("Closed", r.addStatement(Statement{}))
 	}
-	check("Disallow", r.stateListed(nil, p.Disallow, false))
-	check("Allow", r.stateListed(nil, p.Allow, true))
+	check("Disallow", r.addPaths(nil, p.Disallow, false))
+	check("Allow", r.addPaths(nil, p.Allow, true))
 	if block := filled(p.Block); len(block) > 0 {
-		check("Block", r.state(Statement{Agents: block}))
+		check("Block", r.addStatement(Statement{Agents: block}))
 	}
 	check("CrawlDelay", r.setDelay(nil, p.CrawlDelay))
 	for _, group := range p.Groups {
 		check("Groups", r.addGroup(group))
 	}
 	for _, statement := range p.Policy {
-		check("Policy", r.state(statement))
+		check("Policy", r.addStatement(statement))
 	}
 	check("Signals", r.addSignals(p.Signals))
 	var err error
 	r.sitemaps, err = cleanAddresses(p.Sitemaps)
 	check("Sitemaps", err)
 
-	slices.SortStableFunc(r.demands, func(a, b *requirement) int {
+	slices.SortStableFunc(r.requirements, func(a, b *requirement) int {
 		if a.overrules || b.overrules {
 			return lists.CompareBools(a.overrules, b.overrules)
 		}
@@ -90,31 +90,31 @@ func (r *request) addGroup(g Group) error {
 	if len(names) == 0 && (len(filled(slices.Concat(g.Disallow, g.Allow))) > 0 || g.CrawlDelay != 0) {
 		return errors.New("a group names no crawler: give a token such as Googlebot")
 	}
-	return cmp.Or(r.stateListed(names, g.Disallow, false), r.stateListed(names, g.Allow, true), r.setDelay(names, g.CrawlDelay))
+	return cmp.Or(r.addPaths(names, g.Disallow, false), r.addPaths(names, g.Allow, true), r.setDelay(names, g.CrawlDelay))
 }
 
-// stateListed states a list of paths, in which blanks mean nothing and never the whole site.
-func (r *request) stateListed(names, paths []string, allowed bool) error {
+// addPaths adds a list of paths. A blank one is ignored, and never means the whole site.
+func (r *request) addPaths(names, paths []string, allowed bool) error {
 	paths = filled(paths)
 	if len(paths) == 0 {
 		return nil
 	}
-	return r.state(Statement{Agents: names, Paths: paths, Allowed: allowed, KeepExceptions: true})
+	return r.addStatement(Statement{Agents: names, Paths: paths, Allowed: allowed, KeepExceptions: true})
 }
 
-func (r *request) state(s Statement) error {
+func (r *request) addStatement(s Statement) error {
 	to, err := r.audience(s.Agents)
 	if err != nil {
 		return err
 	}
-	return r.demandOf(to, s)
+	return r.require(to, s)
 }
 
-func (r *request) demandOf(to audience, s Statement) error {
+func (r *request) require(to audience, s Statement) error {
 	if len(s.Paths) == 0 {
 		s.Paths = []string{"/"}
 	}
-	if len(r.demands)+len(s.Paths) > maxPaths {
+	if len(r.requirements)+len(s.Paths) > maxPaths {
 		return fmt.Errorf("more than %d paths: block folders, not single URLs", maxPaths)
 	}
 	for _, typed := range s.Paths {
@@ -122,9 +122,9 @@ func (r *request) demandOf(to audience, s Statement) error {
 		if err != nil {
 			return err
 		}
-		r.demands = append(r.demands, &requirement{
+		r.requirements = append(r.requirements, &requirement{
 			rule: newRule(s.Allowed, path), audience: to,
-			keepExceptions: s.KeepExceptions, wholeGroup: s.WholeGroup, overrules: s.Overrules, position: len(r.demands),
+			keepExceptions: s.KeepExceptions, wholeGroup: s.WholeGroup, overrules: s.Overrules, position: len(r.requirements),
 		})
 	}
 	return nil

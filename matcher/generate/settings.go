@@ -22,7 +22,7 @@ type Signals struct {
 // A Wish is a stated preference.
 type Wish string
 
-// The wishes.
+// The preferences.
 const (
 	NotStated Wish = ""
 	Yes       Wish = "yes"
@@ -40,18 +40,18 @@ func (r *request) addSignals(s Signals) (err error) {
 	stated := setting{audience: audience{everyone: true}, field: signal.ContentSignal}
 	usage := setting{audience: stated.audience, field: signal.ContentUsage}
 	for _, use := range []struct {
-		wish                Wish
+		preference          Wish
 		signalKey, usageKey string
 	}{{s.Search, "search", "search"}, {s.AIInput, "ai-input", ""}, {s.Training, "ai-train", "train-ai"}} {
-		if use.wish == NotStated {
+		if use.preference == NotStated {
 			continue
 		}
-		if use.wish != Yes && use.wish != No {
-			return fmt.Errorf("%q is not an answer for %s: give yes or no", use.wish, use.signalKey)
+		if use.preference != Yes && use.preference != No {
+			return fmt.Errorf("%q is not an answer for %s: give yes or no", use.preference, use.signalKey)
 		}
-		stated.values = append(stated.values, use.signalKey+"="+string(use.wish))
+		stated.values = append(stated.values, use.signalKey+"="+string(use.preference))
 		if s.ContentUsage && use.usageKey != "" {
-			usage.values = append(usage.values, use.usageKey+"="+string(use.wish[:1]))
+			usage.values = append(usage.values, use.usageKey+"="+string(use.preference[:1]))
 		}
 	}
 	r.settings = append(r.settings, slices.DeleteFunc([]setting{stated, usage}, func(s setting) bool { return s.values == nil })...)
@@ -61,7 +61,7 @@ func (r *request) addSignals(s Signals) (err error) {
 	}
 	token, _ := r.known.Lookup(agents.UsageToken)
 	r.named = append(r.named, token)
-	return r.demandOf(audience{agents: []agents.Agent{token}}, Statement{Allowed: s.Training == Yes})
+	return r.require(audience{agents: []agents.Agent{token}}, Statement{Allowed: s.Training == Yes})
 }
 
 // settingsFor returns the values that a crawler should get, by field.
@@ -101,8 +101,8 @@ func currentValues(file *matcher.File, crawler matcher.Crawler, field string) []
 	return values
 }
 
-// merged returns the current values with the wanted ones put in. Wishes on
-// other matters stay.
+// merged returns the current values with the wanted ones put in. Preferences
+// with other keys stay.
 func merged(field string, current, wanted []string) []string {
 	if field == compare.CrawlDelay {
 		return wanted

@@ -22,7 +22,7 @@ func newRule(allow bool, path string) rule {
 
 func parsed(r *matcher.Rule) rule { return rule{r, matcher.ParsePattern(r.Pattern)} }
 
-// patterns includes the folder that an index.html opens.
+// patterns includes the folder that an index.html allows.
 func (r rule) patterns() []matcher.Pattern {
 	patterns := []matcher.Pattern{r.pattern}
 	for _, text := range r.Patterns()[1:] {
@@ -60,83 +60,83 @@ func (rules ruleSet) find(q compare.Query) (compare.Example, bool, error) {
 	return compare.Find(rules.near(q.Within), q)
 }
 
-// A solution is one crawler's rules once its tasks are done.
+// A solution is one crawler's rules once its requirements are met.
 type solution struct {
-	tasks    []agentRequirement
-	breaches []compare.Query // what no URL may answer any more
-	rules    ruleSet
-	removed  []rule
-	position map[*matcher.Rule]int // of each added rule's demand in the plan
-	closed   bool
+	requirements []agentRequirement
+	violations   []compare.Query // queries that must find no URL
+	rules        ruleSet
+	removed      []rule
+	position     map[*matcher.Rule]int // of each added rule's requirement in the plan
+	blocksAll    bool
 }
 
-// solve does the tasks from the weakest up. Each changes only URLs in its own
-// path, so every URL ends with the verdict of the strongest task that matches it.
-func solve(selection matcher.Selection, tasks []agentRequirement) (*solution, error) {
-	s := &solution{tasks: tasks, rules: rulesOf(selection), position: map[*matcher.Rule]int{}}
-	for i, t := range tasks {
-		if t.optional {
+// solve meets the requirements from the weakest up. Each changes only URLs in its
+// own path, so every URL ends with the verdict of the strongest one that matches it.
+func solve(selection matcher.Selection, requirements []agentRequirement) (*solution, error) {
+	s := &solution{requirements: requirements, rules: rulesOf(selection), position: map[*matcher.Rule]int{}}
+	for i, req := range requirements {
+		if req.optional {
 			continue
 		}
-		breach := compare.Query{Within: t.pattern, Except: s.exceptions(t, tasks[i+1:]), Allowed: !t.Allow}
-		s.breaches = append(s.breaches, breach)
-		if err := s.enforce(t, breach); err != nil {
+		violation := compare.Query{Within: req.pattern, Except: s.exceptions(req, requirements[i+1:]), Allowed: !req.Allow}
+		s.violations = append(s.violations, violation)
+		if err := s.enforce(req, violation); err != nil {
 			return nil, err
 		}
 	}
-	s.closed = compare.BlocksAll(s.rules.near(matcher.Pattern{}))
+	s.blocksAll = compare.BlocksAll(s.rules.near(matcher.Pattern{}))
 	return s, nil
 }
 
-// exceptions returns the parts of a task's path that may keep the opposite verdict.
-func (s *solution) exceptions(t agentRequirement, stronger []agentRequirement) []matcher.Pattern {
+// exceptions returns the parts of a requirement's path that may keep the opposite verdict.
+func (s *solution) exceptions(req agentRequirement, stronger []agentRequirement) []matcher.Pattern {
 	var except []matcher.Pattern
 	for _, other := range stronger {
-		if other.opposes(t.rule) {
+		if other.opposes(req.rule) {
 			except = append(except, other.patterns()...)
 		}
 	}
 	for _, r := range s.rules {
-		if t.keepExceptions && r.Line > 0 && r.opposes(t.rule) && r.outranks(t.rule) && !compare.Covers(r.pattern, t.pattern) {
+		if req.keepExceptions && r.Line > 0 && r.opposes(req.rule) && r.outranks(req.rule) && !compare.Covers(r.pattern, req.pattern) {
 			except = append(except, r.patterns()...)
 		}
 	}
 	return except
 }
 
-// enforce takes the mildest step that ends a breach: none, then removing the
+// enforce takes the smallest step that ends a violation: none, then removing the
 // opposite rules inside the path, then adding a rule, then lengthening it.
-func (s *solution) enforce(t agentRequirement, breach compare.Query) error {
-	if _, found, err := s.rules.find(breach); !found {
+func (s *solution) enforce(req agentRequirement, violation compare.Query) error {
+	if _, found, err := s.rules.find(violation); !found {
 		return err
 	}
-	s.removeInside(t, breach.Except)
+	s.removeInside(req, violation.Except)
 	var added rule
 	for {
-		witness, found, err := s.rules.find(breach)
+		example, found, err := s.rules.find(violation)
 		if !found {
 			return err
 		}
 		if added.Rule == nil {
-			added = newRule(t.Allow, t.Pattern)
+			added = newRule(req.Allow, req.Pattern)
 		} else {
-			longer, ok := lengthened(added, witness.Verdict.Rule)
+			longer, ok := lengthened(added, example.Verdict.Rule)
 			if !ok {
-				return fmt.Errorf("no rule for %q can outrank %q: shorten or remove that rule", t.Pattern, witness.Verdict.Rule)
+				return fmt.Errorf("no rule for %q can outrank %q: shorten or remove that rule", req.Pattern, example.Verdict.Rule)
 			}
 			added, s.rules = longer, s.rules[:len(s.rules)-1]
 		}
 		s.rules = append(s.rules, added)
-		s.position[added.Rule] = t.position
+		s.position[added.Rule] = req.position
 	}
 }
 
-func (s *solution) removeInside(t agentRequirement, except []matcher.Pattern) {
+func (s *solution) removeInside(req agentRequirement, except []matcher.Pattern) {
 	s.rules = slices.DeleteFunc(s.rules, func(r rule) bool {
-		if r.Line == 0 || !r.opposes(t.rule) || !compare.CanMatch(r.pattern) {
+		if r.Line == 0 || !r.opposes(req.rule) || !compare.CanMatch(r.pattern) {
 			return false
 		}
-		outside := slices.ContainsFunc(r.patterns(), func(p matcher.Pattern) bool { return !compare.Covers(t.pattern, p) })
+		outside := slices.ContainsFunc(r.patterns(), func(p matcher.Pattern) bool { return !compare.Covers(req.pattern, p) })
 		excepted := slices.ContainsFunc(except, func(p matcher.Pattern) bool { return compare.Covers(p, r.pattern) })
 		if outside || excepted {
 			return false

@@ -25,7 +25,7 @@ func (r *request) cleanPath(typed string) (string, error) {
 	pasted := lint.IsAddress(typed) && fragment == "" && (path == "/" || strings.HasSuffix(matcher.Escape(address), path))
 	repaired := path != matcher.Escape(typed) && !pasted
 	switch {
-	case repaired && pattern.Matches("/*"): // a guess must never close or open the whole site
+	case repaired && pattern.Matches("/*"): // a guess must never block or allow the whole site
 		return "", fmt.Errorf(`%q has no path that crawlers see: give one such as /private/, or "/" for the whole site`, typed)
 	case !compare.CanMatch(pattern) || len(path) > maxValueBytes:
 		return "", fmt.Errorf("%q can match no URL: give a path such as /private/", typed)
@@ -33,14 +33,14 @@ func (r *request) cleanPath(typed string) (string, error) {
 		return "", fmt.Errorf("%q looks like a whole line: give the path alone", typed)
 	}
 	if repaired {
-		r.repairs = append(r.repairs, lint.Problem{
+		r.pathWarnings = append(r.pathWarnings, lint.Problem{
 			ID: "path-corrected", Severity: finding.Warning,
 			Message: fmt.Sprintf("%q would not work as a rule, so it is written as %q.", typed, path),
 			Fix:     "Check that this is the path that you meant.",
 		})
 	}
 	if strings.Contains(path, ",/") || strings.Contains(path, ",http") {
-		r.repairs = append(r.repairs, lint.Problem{
+		r.pathWarnings = append(r.pathWarnings, lint.Problem{
 			ID: "path-is-list", Severity: finding.Warning,
 			Message: fmt.Sprintf("%q looks like several paths, but is written as one, with the comma as part of it.", typed),
 			Fix:     "Give each path by itself.",

@@ -12,17 +12,17 @@ import (
 	"robotaudit/matcher/lists"
 )
 
-func (r *request) warnings(before, after *matcher.File, members []*agentEdit, fresh bool) []lint.Problem {
-	all := slices.Concat(lint.File(r.known, after), r.repairs, r.strangers(before), r.userFetchers(after), r.followers(before, after, members), outranked(after, members))
+func (r *request) warnings(before, after *matcher.File, agentEdits []*agentEdit, fresh bool) []lint.Problem {
+	all := slices.Concat(lint.File(r.known, after), r.pathWarnings, r.unknownAgents(before), r.userFetchers(after), r.fallbackAgents(before, after, agentEdits), outranked(after, agentEdits))
 	if fresh {
-		all = append(all, r.needlessExceptions(members)...)
+		all = append(all, r.needlessExceptions(agentEdits)...)
 	}
 	slices.SortStableFunc(all, func(a, b lint.Problem) int { return int(b.Severity - a.Severity) })
 	return all
 }
 
-// strangers points out names that may be slips for a family. The linter finds slips for a token.
-func (r *request) strangers(file *matcher.File) []lint.Problem {
+// unknownAgents points out names that may be typos for a family. The linter finds typos for a token.
+func (r *request) unknownAgents(file *matcher.File) []lint.Problem {
 	var tokens []string
 	for _, agent := range r.named {
 		_, near := r.known.Nearest(agent.Token)
@@ -66,99 +66,99 @@ func (r *request) userFetchers(file *matcher.File) []lint.Problem {
 	}}
 }
 
-// followers warns of crawlers that nobody named, whose verdicts change because
+// fallbackAgents warns of crawlers that nobody named, whose verdicts change because
 // they fall back on one that was named.
-func (r *request) followers(before, after *matcher.File, members []*agentEdit) []lint.Problem {
-	var findings []lint.Problem
-	for _, m := range members {
-		if !slices.ContainsFunc(m.tasks, func(t agentRequirement) bool { return t.names(m.Token) }) {
+func (r *request) fallbackAgents(before, after *matcher.File, agentEdits []*agentEdit) []lint.Problem {
+	var problems []lint.Problem
+	for _, a := range agentEdits {
+		if !slices.ContainsFunc(a.requirements, func(req agentRequirement) bool { return req.names(a.Token) }) {
 			continue
 		}
 		var tokens []string
 		for _, agent := range r.known {
-			isMember := func(other *agentEdit) bool { return other.Token == agent.Token }
-			if agent.Fallback == m.Token && after.Select(agent.Crawler).Token == m.Token && !slices.ContainsFunc(members, isMember) {
+			hasEdit := func(other *agentEdit) bool { return other.Token == agent.Token }
+			if agent.Fallback == a.Token && after.Select(agent.Crawler).Token == a.Token && !slices.ContainsFunc(agentEdits, hasEdit) {
 				tokens = append(tokens, agent.Token)
 			}
 		}
-		if tokens == nil || compare.For(before, after, []matcher.Crawler{m.Crawler}).Outcome == compare.Equivalent {
+		if tokens == nil || compare.For(before, after, []matcher.Crawler{a.Crawler}).Outcome == compare.Equivalent {
 			continue
 		}
 		slices.Sort(tokens)
-		findings = append(findings, lint.Problem{
+		problems = append(problems, lint.Problem{
 			ID: "fallback-follows", Severity: finding.Notice,
-			Message: fmt.Sprintf("The rules for %s also bind the crawlers that fall back on its group: %s.", m.Token, lint.List(tokens)),
+			Message: fmt.Sprintf("The rules for %s also bind the crawlers that fall back on its group: %s.", a.Token, lint.List(tokens)),
 			Fix:     "Give any of them that should be treated otherwise a group of its own.",
 		})
 	}
-	return findings
+	return problems
 }
 
 // outranked warns of paths that a longer rule keeps from taking full effect.
-func outranked(file *matcher.File, members []*agentEdit) []lint.Problem {
-	var findings []lint.Problem
-	told := map[*requirement]bool{}
-	for _, m := range members {
+func outranked(file *matcher.File, agentEdits []*agentEdit) []lint.Problem {
+	var problems []lint.Problem
+	reported := map[*requirement]bool{}
+	for _, a := range agentEdits {
 		var rules ruleSet
-		for i, t := range m.tasks {
-			if told[t.requirement] || !t.keepExceptions || !t.byName && m.Token != matcher.Star {
+		for i, req := range a.requirements {
+			if reported[req.requirement] || !req.keepExceptions || !req.byName && a.Token != matcher.Star {
 				continue
 			}
-			told[t.requirement] = true
+			reported[req.requirement] = true
 			if rules == nil {
-				rules = rulesOf(file.Select(m.Crawler))
+				rules = rulesOf(file.Select(a.Crawler))
 			}
-			// Past the work limit this hint is dropped; the proof has held already.
-			if witness, found, _ := rules.find(unforeseen(t, m.tasks[i+1:])); found && witness.Verdict.Rule != nil {
-				findings = append(findings, outrankedFinding(t, witness))
+			// Past the work limit this hint is dropped; the edit is already proven.
+			if example, found, _ := rules.find(escapeQuery(req, a.requirements[i+1:])); found && example.Verdict.Rule != nil {
+				problems = append(problems, outrankedProblem(req, example))
 			}
 		}
 	}
-	return findings
+	return problems
 }
 
-// unforeseen asks for a URL that escapes a task, other than by the plan's own
-// exceptions and the bans inside them.
-func unforeseen(t agentRequirement, stronger []agentRequirement) compare.Query {
-	q := compare.Query{Within: t.pattern, Allowed: !t.Allow}
+// escapeQuery asks for a URL that escapes a requirement, other than by the plan's own
+// exceptions and the blocks inside them.
+func escapeQuery(req agentRequirement, stronger []agentRequirement) compare.Query {
+	q := compare.Query{Within: req.pattern, Allowed: !req.Allow}
 	for _, other := range stronger {
-		if other.opposes(t.rule) && (other.Allow || compare.Covers(t.pattern, other.pattern)) {
+		if other.opposes(req.rule) && (other.Allow || compare.Covers(req.pattern, other.pattern)) {
 			q.Except = append(q.Except, other.patterns()...)
 		}
 	}
 	return q
 }
 
-func outrankedFinding(t agentRequirement, witness compare.Example) lint.Problem {
+func outrankedProblem(req agentRequirement, example compare.Example) lint.Problem {
 	state := "allowed"
-	if t.Allow {
+	if req.Allow {
 		state = "blocked"
 	}
-	line := witness.Verdict.Line()
+	line := example.Verdict.Line()
 	return lint.Problem{
 		ID: "rule-outranked", Severity: finding.Notice, Line: line, Lines: []int{line},
-		Message: fmt.Sprintf("%q outranks %q, so %q stays %s.", witness.Verdict.Rule, t.Rule, witness.Example, state),
+		Message: fmt.Sprintf("%q outranks %q, so %q stays %s.", example.Verdict.Rule, req.Rule, example.Example, state),
 		Fix:     "The longest matching rule wins. If this is not meant, give a longer path, or remove that line.",
 	}
 }
 
 // needlessExceptions explains why an exception that was asked for is not in a new file.
-func (r *request) needlessExceptions(members []*agentEdit) []lint.Problem {
+func (r *request) needlessExceptions(agentEdits []*agentEdit) []lint.Problem {
 	written := map[int]bool{}
-	for _, m := range members {
-		for _, position := range m.position {
+	for _, a := range agentEdits {
+		for _, position := range a.position {
 			written[position] = true
 		}
 	}
-	var findings []lint.Problem
-	for _, d := range r.demands {
-		if d.Allow && d.keepExceptions && !written[d.position] && d.Pattern != "/" {
-			findings = append(findings, lint.Problem{
+	var problems []lint.Problem
+	for _, req := range r.requirements {
+		if req.Allow && req.keepExceptions && !written[req.position] && req.Pattern != "/" {
+			problems = append(problems, lint.Problem{
 				ID: lint.RuleHasNoEffect, Severity: finding.Notice,
-				Message: fmt.Sprintf("%q would allow nothing that is blocked, so it is left out.", d.Rule),
+				Message: fmt.Sprintf("%q would allow nothing that is blocked, so it is left out.", req.Rule),
 				Fix:     "An exception must be longer than the path that it is an exception to.",
 			})
 		}
 	}
-	return findings
+	return problems
 }

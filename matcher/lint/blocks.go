@@ -20,10 +20,10 @@ var (
 		`^/(\.well-known|wp-content|wp-includes|_next|assets|static|css|js|scripts|styles|fonts|images|img)(/|$)`)
 )
 
-// shutOutBy returns the rule that leaves a crawler no page to crawl, or nil.
-func shutOutBy(selection matcher.Selection) *matcher.Rule {
-	for opening := range compare.AllowedExamples(selection) {
-		rule := opening.Verdict.Rule
+// siteBlockingRule returns the rule that leaves a crawler no page to crawl, or nil.
+func siteBlockingRule(selection matcher.Selection) *matcher.Rule {
+	for allowed := range compare.AllowedExamples(selection) {
+		rule := allowed.Verdict.Rule
 		if rule == nil || !assetFile.MatchString(rule.Pattern) && !notPages.MatchString(rule.Pattern) {
 			return nil
 		}
@@ -35,10 +35,10 @@ func shutOutBy(selection matcher.Selection) *matcher.Rule {
 func (s *subject) blockedAgents(among []agents.Agent) (tokens []string, rules []*matcher.Rule) {
 	for _, agent := range among {
 		selection := s.Select(agent.Crawler)
-		if _, known := s.shutOut[selection.Token]; !known {
-			s.shutOut[selection.Token] = shutOutBy(selection)
+		if _, known := s.siteBlocks[selection.Token]; !known {
+			s.siteBlocks[selection.Token] = siteBlockingRule(selection)
 		}
-		if rule := s.shutOut[selection.Token]; rule != nil {
+		if rule := s.siteBlocks[selection.Token]; rule != nil {
 			tokens, rules = append(tokens, agent.Token), append(rules, rule)
 		}
 	}
@@ -68,7 +68,7 @@ func blocksEverything(s *subject) []Problem {
 
 func blocksAISearch(s *subject) []Problem {
 	if engines, _ := s.blockedAgents(s.known.SearchEngines()); engines != nil {
-		return nil // the greater problem says it all
+		return nil // blocksEverything covers it
 	}
 	tokens, rules := s.blockedAgents(s.known.Where(func(a agents.Agent) bool { return a.Purpose == agents.AISearch && a.Core }))
 	if tokens == nil {
@@ -76,7 +76,7 @@ func blocksAISearch(s *subject) []Problem {
 	}
 	problem := problemAt(rules, List(tokens)+" may not crawl any page, so the site is unlikely to be cited or linked in those AI answers.")
 	if !slices.ContainsFunc(tokens, func(token string) bool { return isNamed(s.File, token) }) {
-		problem.Severity = finding.Notice // the site admits a chosen few
+		problem.Severity = finding.Notice // the site allows only the crawlers that it names
 	}
 	return []Problem{problem}
 }

@@ -65,12 +65,12 @@ func isSignal(key string) bool {
 	return strings.EqualFold(key, signal.ContentSignal) || strings.EqualFold(key, signal.ContentUsage) || strings.EqualFold(key, signal.License)
 }
 
-// nearestField returns the field that a key is, or is a slip for.
+// nearestField returns the field that a key is, or is a typo for.
 func nearestField(key string) (string, bool) {
 	key = strings.ToLower(strings.TrimSpace(key))
 	for _, field := range []string{"Disallow", "Allow", "User-agent", "Sitemap", compare.CrawlDelay} {
-		slips := min(len(field)/3, 2)
-		if len(key) <= len(field)+slips && levenshtein.ComputeDistance(key, strings.ToLower(field)) <= slips {
+		typos := min(len(field)/3, 2)
+		if len(key) <= len(field)+typos && levenshtein.ComputeDistance(key, strings.ToLower(field)) <= typos {
 			return field, key != "crawl-delay"
 		}
 	}

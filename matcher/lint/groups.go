@@ -12,105 +12,105 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// A leak is the general rules that some named crawlers escape.
-type leak struct {
+// droppedRules are the "*" group's rules that some named crawlers do not get.
+type droppedRules struct {
 	tokens []string
 	lines  []int // where they are named
 	lost   []compare.Example
 }
 
 func groupDropsRules(s *subject) []Problem {
-	if s.unread != nil {
-		return []Problem{{Severity: finding.Notice, Message: "Not every group was checked: " + s.unread.Error() + ".", Fix: "Name each crawler in one group only."}}
+	if s.readersErr != nil {
+		return []Problem{{Severity: finding.Notice, Message: "Not every group was checked: " + s.readersErr.Error() + ".", Fix: "Name each crawler in one group only."}}
 	}
 	general := s.readers[0].Selection
 	if !general.Compile().Decide("/*").Allowed() {
-		return nil // named groups are how a closed site lets crawlers in
+		return nil // named groups are how a blocked site lets crawlers in
 	}
-	bans := slices.Collect(compare.BlockedExamples(general))
-	slices.SortFunc(bans, func(a, b compare.Example) int { return a.Verdict.Line() - b.Verdict.Line() })
-	leaks := map[finding.Severity]*leak{}
+	blocks := slices.Collect(compare.BlockedExamples(general))
+	slices.SortFunc(blocks, func(a, b compare.Example) int { return a.Verdict.Line() - b.Verdict.Line() })
+	dropped := map[finding.Severity]*droppedRules{}
 	for _, readers := range s.readers[1:] {
-		lost := lostBans(readers.Selection, bans)
+		lost := lostBlocks(readers.Selection, blocks)
 		for _, crawler := range readers.Crawlers {
-			severity := leakSeverity(s, crawler, readers.Selection)
+			severity := droppedSeverity(s, crawler, readers.Selection)
 			if lost == nil || severity == 0 {
 				continue
 			}
-			if leaks[severity] == nil {
-				leaks[severity] = &leak{lost: lost}
+			if dropped[severity] == nil {
+				dropped[severity] = &droppedRules{lost: lost}
 			}
-			leaks[severity].tokens = append(leaks[severity].tokens, crawler.Token)
-			leaks[severity].lines = append(leaks[severity].lines, agentLine(readers.Selection, s.Select(crawler).Token).Number)
+			dropped[severity].tokens = append(dropped[severity].tokens, crawler.Token)
+			dropped[severity].lines = append(dropped[severity].lines, agentLine(readers.Selection, s.Select(crawler).Token).Number)
 		}
 	}
 	var problems []Problem
 	for _, severity := range []finding.Severity{finding.Warning, finding.Notice} {
-		if found := leaks[severity]; found != nil {
+		if found := dropped[severity]; found != nil {
 			problems = append(problems, found.problem(severity))
 		}
 	}
 	return problems
 }
 
-// lostBans returns the bans that a group neither repeats nor lifts by an Allow for that path.
-func lostBans(selection matcher.Selection, bans []compare.Example) []compare.Example {
+// lostBlocks returns the blocks that a group neither repeats nor overrides with an Allow for that path.
+func lostBlocks(selection matcher.Selection, blocks []compare.Example) []compare.Example {
 	rules := selection.Compile()
 	var lost []compare.Example
-	for _, ban := range bans {
-		if verdict := rules.Decide(ban.Example); verdict.Allowed() && (verdict.Rule == nil || matcher.IsBlanket(verdict.Rule.Pattern)) {
-			lost = append(lost, ban)
+	for _, block := range blocks {
+		if verdict := rules.Decide(block.Example); verdict.Allowed() && (verdict.Rule == nil || matcher.IsBlanket(verdict.Rule.Pattern)) {
+			lost = append(lost, block)
 		}
 	}
 	return lost
 }
 
-// leakSeverity is a warning only for a large crawler whose group looks like an
-// addition to the general rules. One that plainly opens everything is a choice.
-func leakSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selection) finding.Severity {
+// droppedSeverity is a warning only for a large crawler whose group looks like an
+// addition to the general rules. One that plainly allows everything is a choice.
+func droppedSeverity(s *subject, crawler matcher.Crawler, selection matcher.Selection) finding.Severity {
 	agent, _ := s.known.Lookup(crawler.Token)
 	rules := selection.Rules()
-	opensAll := len(rules) > 0 && !slices.ContainsFunc(rules, func(r *matcher.Rule) bool { return r.Blocks() || !matcher.IsBlanket(r.Pattern) })
-	// Of those that fall back on a name, only bingbot on msnbot and the like is news.
+	allowsAll := len(rules) > 0 && !slices.ContainsFunc(rules, func(r *matcher.Rule) bool { return r.Blocks() || !matcher.IsBlanket(r.Pattern) })
+	// A fallback is worth reporting only from a core crawler to a minor name, as from bingbot to msnbot.
 	named, _ := s.known.Lookup(s.Select(crawler).Token)
 	follows := named.Token != crawler.Token && (named.Core || !agent.Core)
 	switch {
-	case crawler.IgnoresStar, follows, opensAll && !agent.Core:
+	case crawler.IgnoresStar, follows, allowsAll && !agent.Core:
 		return 0
-	case agent.Core && !opensAll:
+	case agent.Core && !allowsAll:
 		return finding.Warning
 	}
 	return finding.Notice
 }
 
-func (l *leak) problem(severity finding.Severity) Problem {
-	first := l.lost[0]
+func (d *droppedRules) problem(severity finding.Severity) Problem {
+	first := d.lost[0]
 	message := fmt.Sprintf(`%s reads a named group, so it ignores the "*" group and may crawl %s, which line %d blocks for others.`,
-		nameOf(l.tokens[0]), quote(first.Example), first.Verdict.Line())
-	if len(l.lost) > 1 {
-		message += " It escapes " + words.Count(len(l.lost)-1, "more rule") + " too."
+		nameOf(d.tokens[0]), quote(first.Example), first.Verdict.Line())
+	if len(d.lost) > 1 {
+		message += " It escapes " + words.Count(len(d.lost)-1, "more rule") + " too."
 	}
-	if len(l.tokens) > 1 {
-		message += " Rules are lost in the same way for " + List(l.tokens[1:]) + "."
+	if len(d.tokens) > 1 {
+		message += " Rules are lost in the same way for " + List(d.tokens[1:]) + "."
 	}
-	return Problem{Severity: severity, Line: l.lines[0], Lines: l.lines, Message: message}
+	return Problem{Severity: severity, Line: d.lines[0], Lines: d.lines, Message: message}
 }
 
 func groupJoined(s *subject) []Problem {
 	var c causes
 	for _, group := range s.Groups {
-		ban := slices.IndexFunc(group.Rules, (*matcher.Rule).Blocks)
-		if ban < 0 {
+		block := slices.IndexFunc(group.Rules, (*matcher.Rule).Blocks)
+		if block < 0 {
 			continue
 		}
 		start := 0
 		for i := range len(group.Agents) - 1 {
-			if end, ok := s.seam(group, start, i); ok {
+			if end, ok := s.intendedEnd(group, start, i); ok {
 				names := s.tokensOf(group.Agents[start : i+1])
 				c.add(fmt.Sprint(group.Agents[0].Number), Problem{
 					Line: end.Number,
 					Message: fmt.Sprintf("The group that ends here has no Allow or Disallow, so it runs into the next. %s on line %d then also binds %s.",
-						quoteRule(group.Rules[ban]), group.Rules[ban].Line, List(names)),
+						quoteRule(group.Rules[block]), group.Rules[block].Line, List(names)),
 					Corrected: end.Text + "\nDisallow:",
 				})
 				start = i + 1
@@ -120,9 +120,9 @@ func groupJoined(s *subject) []Problem {
 	return c.problems()
 }
 
-// seam returns the line at which the author seems to have ended a group made
+// intendedEnd returns the line at which the author seems to have ended a group made
 // of the agents from start to i, if there is one before the next agent.
-func (s *subject) seam(group *matcher.Group, start, i int) (matcher.Line, bool) {
+func (s *subject) intendedEnd(group *matcher.Group, start, i int) (matcher.Line, bool) {
 	between := s.Lines[group.Agents[i].Number : group.Agents[i+1].Number-1]
 	for _, line := range slices.Backward(between) {
 		if line.Field == matcher.Other && !line.NoColon {

@@ -12,7 +12,7 @@ import (
 // A fault is what is wrong with one line. A line has at most one: the first
 // thing to fix.
 type fault struct {
-	id, cause string // faults with the same id and cause make one finding
+	id, cause string // faults with the same id and cause make one problem
 	Problem
 }
 
@@ -60,7 +60,7 @@ func (s *subject) diagnose(line matcher.Line) *fault {
 			Message: quote(line.Field.String()+": "+line.Value) + " comes before any User-agent line, so no crawler obeys it.",
 		}}
 	}
-	return cmp.Or(runTogether(line), s.valueFault(line), forgiven(line))
+	return cmp.Or(runTogether(line), s.valueFault(line), toleratedFault(line))
 }
 
 func (s *subject) valueFault(line matcher.Line) *fault {
@@ -87,8 +87,8 @@ func runTogether(line matcher.Line) *fault {
 	}}
 }
 
-// forgiven finds what Google's parser lets pass and others may not.
-func forgiven(line matcher.Line) *fault {
+// toleratedFault finds what Google's parser lets pass and others may not.
+func toleratedFault(line matcher.Line) *fault {
 	corrected := rewritten(line, line.Field.String(), line.Value)
 	switch {
 	case line.Cut && !strings.HasSuffix(strings.TrimRight(line.Text, " \t\x00"), line.Value):

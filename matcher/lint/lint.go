@@ -26,8 +26,8 @@ type Problem struct {
 	Corrected string           `json:"corrected,omitempty"` // text to put in place of Line; it may be several lines
 }
 
-// Count returns how many lines the finding concerns, or 1 for the whole file.
-func (f Problem) Count() int { return max(1, len(f.Lines)) }
+// Count returns how many lines the problem concerns, or 1 for the whole file.
+func (p Problem) Count() int { return max(1, len(p.Lines)) }
 
 // A Check is one kind of problem, and the search for it.
 type Check struct {
@@ -35,7 +35,7 @@ type Check struct {
 	run func(*subject) []Problem
 }
 
-// File returns the file's findings, gravest first and then by line.
+// File returns the file's problems, most severe first and then by line.
 func File(known agents.Catalogue, file *matcher.File) []Problem {
 	s := newSubject(known, file)
 	var all []Problem
@@ -48,32 +48,32 @@ func File(known agents.Catalogue, file *matcher.File) []Problem {
 	return all
 }
 
-// complete fills in what a finding left to its check.
-func (c Check) complete(f Problem) Problem {
-	f.ID, f.Severity, f.Fix = c.ID, cmp.Or(f.Severity, c.Severity), cmp.Or(f.Fix, c.Fix)
-	if f.Line > 0 {
-		f.Lines = append(f.Lines, f.Line)
+// complete fills in what a problem left to its check.
+func (c Check) complete(p Problem) Problem {
+	p.ID, p.Severity, p.Fix = c.ID, cmp.Or(p.Severity, c.Severity), cmp.Or(p.Fix, c.Fix)
+	if p.Line > 0 {
+		p.Lines = append(p.Lines, p.Line)
 	}
-	slices.Sort(f.Lines)
-	f.Lines = slices.Compact(f.Lines)
-	return f
+	slices.Sort(p.Lines)
+	p.Lines = slices.Compact(p.Lines)
+	return p
 }
 
 // A subject is a file with the analysis that checks share.
 type subject struct {
 	*matcher.File
-	known   agents.Catalogue
-	format  format
-	readers []compare.Readers // the first are those of the "*" group
-	unread  error             // why readers is incomplete
-	faults  map[int]fault     // by line number
-	ties    []tie
-	shutOut map[string]*matcher.Rule // answers of shutOutBy, by token
+	known      agents.Catalogue
+	format     format
+	readers    []compare.Readers // the first are those of the "*" group
+	readersErr error             // why readers is incomplete
+	faults     map[int]fault     // by line number
+	ties       []tie
+	siteBlocks map[string]*matcher.Rule // results of siteBlockingRule, by token
 }
 
 func newSubject(known agents.Catalogue, file *matcher.File) *subject {
-	s := &subject{File: file, known: known, format: formatOf(file), shutOut: map[string]*matcher.Rule{}}
-	s.readers, s.unread = compare.ReadersOf(known, file)
+	s := &subject{File: file, known: known, format: formatOf(file), siteBlocks: map[string]*matcher.Rule{}}
+	s.readers, s.readersErr = compare.ReadersOf(known, file)
 	// In a file of any other format, every line is wrong for the one reason.
 	if s.format == plainText {
 		s.faults = s.lineFaults()
@@ -84,24 +84,24 @@ func newSubject(known agents.Catalogue, file *matcher.File) *subject {
 
 func (s *subject) line(number int) matcher.Line { return s.Lines[number-1] }
 
-// causes gathers findings, joining those that have one cause.
+// causes gathers problems, joining those that have one cause.
 type causes struct {
 	groups lists.Groups[string, []Problem]
 }
 
-func (c *causes) add(cause string, f Problem) {
+func (c *causes) add(cause string, p Problem) {
 	same := c.groups.At(cause, nil)
-	*same = append(*same, f)
+	*same = append(*same, p)
 }
 
-// problems returns one finding for each cause. A few lines that each have
+// problems returns one problem for each cause. A few lines that each have
 // their own correction stay apart, so that every correction is shown.
 func (c *causes) problems() []Problem {
 	const few = 3
 	var all []Problem
 	for _, same := range c.groups.Values {
 		repeated := len(same) > 1 && same[0].Message == same[1].Message
-		uncorrected := slices.ContainsFunc(same, func(f Problem) bool { return f.Corrected == "" })
+		uncorrected := slices.ContainsFunc(same, func(p Problem) bool { return p.Corrected == "" })
 		if len(same) <= few && !uncorrected && !repeated {
 			all = append(all, same...)
 		} else {

@@ -156,12 +156,12 @@ func TestCorrectionsCureTheirFindings(t *testing.T) {
 }
 
 func TestOrdinaryFilesRaiseNoWarning(t *testing.T) {
-	const shopBans = "Disallow: /admin|Disallow: /cart|Disallow: /carts|Disallow: /checkout|Disallow: /collections/*sort_by*|" +
+	const shopRules = "Disallow: /admin|Disallow: /cart|Disallow: /carts|Disallow: /checkout|Disallow: /collections/*sort_by*|" +
 		"Disallow: /*/collections/*%2b*|Disallow: /*?*oseid=*|Disallow: /cdn/wpm/*.js|Disallow: /search|Sitemap: https://example.com/sitemap.xml|"
 	for name, text := range map[string]string{
 		"blog": all + "Disallow: /wp-admin/|Allow: /wp-admin/admin-ajax.php||Sitemap: https://example.com/wp-sitemap.xml",
-		"shop": all + shopBans + "User-agent: adsbot-google|Disallow: /checkout|User-agent: Nutch|Disallow: /|" +
-			"User-agent: AhrefsBot|Crawl-delay: 10|" + shopBans + "User-agent: MJ12bot|Crawl-delay: 10||User-agent: Pinterest|Crawl-delay: 1",
+		"shop": all + shopRules + "User-agent: adsbot-google|Disallow: /checkout|User-agent: Nutch|Disallow: /|" +
+			"User-agent: AhrefsBot|Crawl-delay: 10|" + shopRules + "User-agent: MJ12bot|Crawl-delay: 10||User-agent: Pinterest|Crawl-delay: 1",
 		"CDN block": all + "Content-signal: search=yes, ai-train=no|Allow: /|User-agent: Amazonbot|Disallow: /|" + all + "Disallow: /cart",
 	} {
 		if findings := File(agents.Builtin(), parse(text)); len(findings) > 0 && findings[0].Severity > finding.Notice {

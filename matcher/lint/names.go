@@ -52,7 +52,7 @@ func (s *subject) listedNames(value string) []string {
 	return nil
 }
 
-// meantAgent returns the crawler that a value misses by a slip, or by giving
+// meantAgent returns the crawler that a value misses by a typo, or by giving
 // its whole User-Agent header.
 func (s *subject) meantAgent(value string) (agents.Agent, bool) {
 	if parts := nameInHeader.FindStringSubmatch(value); parts != nil {

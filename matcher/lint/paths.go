@@ -50,7 +50,7 @@ func withoutStrays(text string) string {
 
 // RepairPath returns the rule's path that text was probably meant to be: a
 // full address cut to its path and query, a missing "/" supplied, and spaces
-// and the like escaped. A sound path comes back as it is.
+// and the like escaped. A valid path comes back as it is.
 func RepairPath(text string) string {
 	if utf8.ValidString(text) && (hasStrayEnds(text) || !canMatch(text)) {
 		text = withoutStrays(text)
@@ -124,7 +124,7 @@ func neverMatches(line matcher.Line, id, reason string) *fault {
 		consequence = "allows nothing"
 	}
 	found := &fault{id, reason, Problem{Message: quote(line.Field.String()+": "+line.Value) + " " + consequence + ", as " + reason + "."}}
-	// Following a correction must never close the whole site.
+	// Following a correction must never block the whole site.
 	if repaired := RepairPath(line.Value); canMatch(repaired) && (line.Field == matcher.Allow || !matcher.IsBlanket(repaired)) {
 		found.Corrected = rewritten(line, line.Field.String(), repaired)
 	}

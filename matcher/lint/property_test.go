@@ -13,8 +13,8 @@ import (
 	"robotaudit/matcher/internal/realfiles"
 )
 
-// checkIdleRules removes every rule said to have no effect, and returns how many there were.
-func checkIdleRules(t *testing.T, name string, file *matcher.File, findings []Problem) int {
+// checkRedundantRules removes every rule said to have no effect, and returns how many there were.
+func checkRedundantRules(t *testing.T, name string, file *matcher.File, findings []Problem) int {
 	t.Helper()
 	texts := make([]string, len(file.Lines))
 	for i, line := range file.Lines {
@@ -34,7 +34,7 @@ func checkIdleRules(t *testing.T, name string, file *matcher.File, findings []Pr
 		}
 	}
 	if result := compare.Files(agents.Builtin(), file, matcher.Parse([]byte(strings.Join(texts, "\n")))); result.Outcome != compare.Equivalent {
-		t.Errorf("%s is %s without its idle rules: %+v", name, result.Outcome, result.Changes)
+		t.Errorf("%s is %s without its redundant rules: %+v", name, result.Outcome, result.Changes)
 	}
 	return removed
 }
@@ -49,7 +49,7 @@ func TestRulesWithNoEffectCanGo(t *testing.T) {
 			rule := pick("Allow: ", "Disallow: ") + pick("/", "/", "/", "*", "") + pick("a", "b", "*", "") + pick("a", "/", "*", "$", " b", "/index.html", "")
 			text += pick(rule, rule, rule, rule, "User-agent: "+pick("*", "Googlebot", "A1", "A2", ""), pick("Crawl-delay: 1", "", "?")) + "|"
 		}
-		removed += checkIdleRules(t, text, parse(text), File(agents.Builtin(), parse(text)))
+		removed += checkRedundantRules(t, text, parse(text), File(agents.Builtin(), parse(text)))
 	}
 	if removed < 300 {
 		t.Errorf("only %d rules had no effect", removed)
@@ -64,7 +64,7 @@ func TestRealFiles(t *testing.T) {
 		file := matcher.Parse(data)
 		findings := File(agents.Builtin(), file)
 		times = append(times, time.Since(start))
-		checkIdleRules(t, name, file, findings)
+		checkRedundantRules(t, name, file, findings)
 	}
 	slices.Sort(times)
 	t.Logf("median %v, worst %v", times[len(times)/2], times[len(times)-1])

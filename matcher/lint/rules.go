@@ -8,8 +8,8 @@ import (
 	"robotaudit/matcher/compare"
 )
 
-// A tie is a ban that an Allow of the same path undoes.
-type tie struct{ ban, allow *matcher.Rule }
+// A tie is a Disallow that an Allow of the same path undoes.
+type tie struct{ block, allow *matcher.Rule }
 
 func ties(readers []compare.Readers) []tie {
 	path := func(rule *matcher.Rule) string {
@@ -40,9 +40,9 @@ func ties(readers []compare.Readers) []tie {
 func allowCancelsBlock(s *subject) []Problem {
 	var c causes
 	for _, t := range s.ties {
-		problem := Problem{Line: t.allow.Line, Lines: []int{t.ban.Line}}
-		problem.Message = fmt.Sprintf("%s cancels %s on line %d", quoteRule(t.allow), quoteRule(t.ban), t.ban.Line)
-		if !matcher.IsBlanket(t.ban.Pattern) {
+		problem := Problem{Line: t.allow.Line, Lines: []int{t.block.Line}}
+		problem.Message = fmt.Sprintf("%s cancels %s on line %d", quoteRule(t.allow), quoteRule(t.block), t.block.Line)
+		if !matcher.IsBlanket(t.block.Pattern) {
 			problem.Message += ", so that line blocks nothing."
 			c.add("path", problem)
 			continue
@@ -72,16 +72,16 @@ func ruleHasNoEffect(s *subject) []Problem {
 	}
 	tied := map[*matcher.Rule]bool{}
 	for _, t := range s.ties {
-		tied[t.ban], tied[t.allow] = true, true
+		tied[t.block], tied[t.allow] = true, true
 	}
-	idle, err := compare.RedundantRules(s.known, s.File, func(rule *matcher.Rule) bool {
-		// "Allow: /" and an empty Disallow are customary ways to say that the rest is open.
+	redundant, err := compare.RedundantRules(s.known, s.File, func(rule *matcher.Rule) bool {
+		// "Allow: /" and an empty Disallow are customary ways to say that the rest is allowed.
 		_, faulty := s.faults[rule.Line]
 		return faulty || tied[rule] || s.line(rule.Line).Cut || !rule.Blocks() && matcher.IsBlanket(rule.Pattern)
 	})
 	var c causes
-	for _, found := range idle {
-		c.add(whyIdle(found))
+	for _, found := range redundant {
+		c.add(whyRedundant(found))
 	}
 	if err != nil {
 		c.add("undecided", Problem{Message: "Not every rule was checked for an effect: " + err.Error() + ".", Fix: "Use fewer stars in each rule."})
@@ -89,17 +89,17 @@ func ruleHasNoEffect(s *subject) []Problem {
 	return c.problems()
 }
 
-func whyIdle(idle compare.RedundantRule) (cause string, problem Problem) {
-	rule, other := idle.Rule, idle.Instead.Rule
+func whyRedundant(redundant compare.RedundantRule) (cause string, problem Problem) {
+	rule, other := redundant.Rule, redundant.Instead.Rule
 	problem.Line = rule.Line
 	switch {
 	case other != nil && other.Allow == rule.Allow && other.Pattern == rule.Pattern:
 		cause, problem.Message = "repeated", fmt.Sprintf("%s repeats line %d.", quoteRule(rule), other.Line)
-	case idle.Instead.Allowed() != rule.Allow && other != nil:
+	case redundant.Instead.Allowed() != rule.Allow && other != nil:
 		cause, problem.Message = "beaten", fmt.Sprintf("%s never applies: %s on line %d always outranks it.", quoteRule(rule), quoteRule(other), other.Line)
 		problem.Fix = "The longest matching rule wins, wherever it stands. Make this one longer, or remove it."
 	case rule.Allow:
-		cause, problem.Message = "open", quoteRule(rule)+" allows nothing that would be blocked without it."
+		cause, problem.Message = "allowed", quoteRule(rule)+" allows nothing that would be blocked without it."
 	case other != nil:
 		cause, problem.Message = "covered", fmt.Sprintf("%s adds nothing to %s on line %d.", quoteRule(rule), quoteRule(other), other.Line)
 	default:

@@ -52,7 +52,7 @@ func changesSince(ctx context.Context, db *store.Store, result *Result) (*Change
 // sawAsMuch reports whether a run's settings leave out nothing that an earlier run's took in.
 func sawAsMuch(now, then store.Settings) bool {
 	sameFilter := slices.Equal(now.Include, then.Include) && slices.Equal(now.Exclude, then.Exclude)
-	return (sameFilter || len(now.Include)+len(now.Exclude) == 0) && (!now.NoCrawl || then.NoCrawl) && (!now.SameOrigin || then.SameOrigin)
+	return (sameFilter || !now.Filtered()) && (!now.NoCrawl || then.NoCrawl) && (!now.SameOrigin || then.SameOrigin)
 }
 
 // compareFindings reports good news only from a thorough run, as one that saw

@@ -28,13 +28,12 @@ func (s *Session) Collect(ctx context.Context, db *store.Store) (store.Run, erro
 		return run, err
 	}
 	ending := store.Finished
-	if errors.Is(context.Cause(ctx), errOutOfTime) {
+	switch {
+	case errors.Is(context.Cause(ctx), errOutOfTime):
 		ending = store.OutOfTime
-	} else if ctx.Err() != nil {
+	case ctx.Err() != nil:
 		ending = store.Interrupted
-	}
-	// The crawl has ended as it has: what is cut short from here on reads "not checked".
-	if ending == store.Finished {
+	default: // the crawl is finished even if these are cut short; they then read "not checked"
 		if err := s.crawler.FetchExtras(ctx); err != nil {
 			return run, err
 		}

@@ -60,23 +60,23 @@ func TestVersion1OpensWhole(t *testing.T) {
 	expect("the first run", []any{runs[0].Home, runs[0].Ending, runs[0].Started.Year(), strings.Contains(runs[0].Summary, `"pages":25`)},
 		[]any{site, Finished, 2027, true}, nil)
 
-	count, url := rowsOf(t, db.URLs(ctx, 1))
+	count, url := rowsOf(t, urlsTable().rows(ctx, db.db, 1))
 	expect("URLs", []any{count, url}, []any{32, URL{1, site + "/"}}, nil)
-	count, _ = rowsOf(t, db.Seeds(ctx, 1))
+	count, _ = rowsOf(t, seedsTable().rows(ctx, db.db, 1))
 	expect("seeds", count, 9, nil)
-	count, sitemap := rowsOf(t, db.Sitemaps(ctx, 1))
+	count, sitemap := rowsOf(t, sitemapsTable().rows(ctx, db.db, 1))
 	expect("sitemaps", []any{count, sitemap.Format, len(sitemap.Pages)}, []any{1, "urlset", 20}, nil)
-	count, home := rowsOf(t, db.Responses(ctx, 1))
+	count, home := rowsOf(t, responsesTable().rows(ctx, db.db, 1))
 	expect("responses", []any{count, home.Status, home.Title, len(home.Links), len(home.Resources)},
 		[]any{17, 200, "Furniture that lasts | Oak & Linen", 10, 2}, nil)
 
 	robots, err := db.Robots(ctx, 2)
 	expect("robots.txt files", len(robots), 1, err)
 	expect("the edit", strings.HasSuffix(string(robots[0].Body), "Disallow: /shop/\n"), true, nil)
-	limits, err := db.Limits(ctx, 2)
+	limits, err := collect(limitsTable().rows(ctx, db.db, 2))
 	expect("limits", len(limits), 1, err)
 	expect("the limit", limits[0].Kind, LimitPages, nil)
-	files, err := db.Files(ctx, 1)
+	files, err := collect(filesTable().rows(ctx, db.db, 1))
 	expect("well-known files", len(files), 2, err)
 
 	count, _ = rowsOf(t, db.KnownPages(ctx))

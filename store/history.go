@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 )
 
 // MaxVersions is how many versions of robots.txt are kept.
@@ -30,6 +31,8 @@ type Day struct {
 	Exposed int  `json:"Exposed"` // open to at least one crawler for AI training
 }
 
+func (d *Day) fields() []any { return []any{&d.Date, &d.Pages, &d.Blocked, &d.Exposed} }
+
 // History returns the site's history, without the versions' bodies.
 func (s *Store) History(ctx context.Context) (history History, err error) {
 	version := func(v *Version) []any { return []any{&v.Seen, &v.Origin, &v.Effect} }
@@ -37,17 +40,13 @@ func (s *Store) History(ctx context.Context) (history History, err error) {
 	if err != nil {
 		return history, err
 	}
-	day := func(d *Day) []any { return []any{&d.Date, &d.Pages, &d.Blocked, &d.Exposed} }
-	history.Days, err = collect(scan(ctx, s.db, day, `SELECT day, pages, blocked, exposed FROM monitor_counts ORDER BY day`))
+	history.Days, err = collect(scan(ctx, s.db, (*Day).fields, `SELECT day, pages, blocked, exposed FROM monitor_counts ORDER BY day`))
 	return history, err
 }
 
 func addHistory(ctx context.Context, tx *sql.Tx, history History) error {
-	for _, day := range history.Days {
-		_, err := tx.ExecContext(ctx, `REPLACE INTO monitor_counts VALUES (?, ?, ?, ?)`, day.Date, day.Pages, day.Blocked, day.Exposed)
-		if err != nil {
-			return err
-		}
+	if err := executeFor(ctx, tx, `REPLACE INTO monitor_counts VALUES (?, ?, ?, ?)`, (*Day).fields, slices.Chunk(history.Days, 1)); err != nil {
+		return err
 	}
 	for _, version := range history.Versions {
 		if err := addVersion(ctx, tx, version); err != nil {

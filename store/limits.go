@@ -1,7 +1,5 @@
 package store
 
-import "context"
-
 // A LimitKind names a reason for leaving URLs unvisited.
 type LimitKind string
 
@@ -44,9 +42,4 @@ func limitsTable() table[Limit] {
 	return table[Limit]{"limits", "kind, pattern, count, example", "rowid", func(l *Limit) []any {
 		return []any{&l.Kind, &l.Pattern, &l.Count, &l.Example}
 	}}
-}
-
-// Limits returns the limits that a run reached.
-func (s *Store) Limits(ctx context.Context, run RunID) ([]Limit, error) {
-	return collect(limitsTable().each(ctx, s.db, run))
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"iter"
+	"slices"
 )
 
 // A KnownPage is one that the monitor has read without a noindex.
@@ -13,6 +14,8 @@ type KnownPage struct {
 	Read    Time // when it last answered
 	Noindex bool // it had one then
 }
+
+func (p *KnownPage) fields() []any { return []any{&p.URL, &p.Read, &p.Noindex} }
 
 // A MonitorUpdate is what one check of the monitor stores, together or not at all.
 type MonitorUpdate struct {
@@ -32,8 +35,7 @@ func (s *Store) MonitorState(ctx context.Context) (memory []byte, err error) {
 
 // KnownPages streams the pages that the monitor remembers, in order of URL.
 func (s *Store) KnownPages(ctx context.Context) iter.Seq2[*KnownPage, error] {
-	fields := func(p *KnownPage) []any { return []any{&p.URL, &p.Read, &p.Noindex} }
-	return scan(ctx, s.db, fields, `SELECT url, read_at, noindex FROM monitor_pages ORDER BY url`)
+	return scan(ctx, s.db, (*KnownPage).fields, `SELECT url, read_at, noindex FROM monitor_pages ORDER BY url`)
 }
 
 // UpdateMonitor stores a memo.
@@ -45,34 +47,9 @@ func (s *Store) UpdateMonitor(ctx context.Context, memo MonitorUpdate) error {
 		if err := addHistory(ctx, tx, memo.History); err != nil || memo.Pages == nil {
 			return err
 		}
-		return replacePages(ctx, tx, memo.Pages)
-	})
-}
-
-func replacePages(ctx context.Context, tx *sql.Tx, pages []KnownPage) error {
-	if _, err := tx.ExecContext(ctx, `DELETE FROM monitor_pages`); err != nil {
-		return err
-	}
-	insert, err := tx.PrepareContext(ctx, `INSERT INTO monitor_pages VALUES (?, ?, ?)`)
-	if err != nil {
-		return err
-	}
-	defer insert.Close()
-	for _, page := range pages {
-		if _, err := insert.ExecContext(ctx, page.URL, page.Read, page.Noindex); err != nil {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM monitor_pages`); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// DeleteRun removes a run and all its facts. Later runs reuse the room.
-func (s *Store) DeleteRun(ctx context.Context, run RunID) error {
-	statements, err := collect(scan(ctx, s.db, func(text *string) []any { return []any{text} }, `
-		SELECT 'DELETE FROM ' || t.name || ' WHERE run_id = ?'
-		FROM sqlite_schema t, pragma_foreign_key_list(t.name) k WHERE k."table" = 'runs'`))
-	if err != nil {
-		return err
-	}
-	return s.execute(ctx, run, append(statements, `DELETE FROM runs WHERE id = ?`)...)
+		return executeFor(ctx, tx, `INSERT INTO monitor_pages VALUES (?, ?, ?)`, (*KnownPage).fields, slices.Chunk(memo.Pages, 1))
+	})
 }

@@ -80,10 +80,9 @@ func (s *Store) format(ctx context.Context) (found int, err error) {
 	err = s.db.QueryRowContext(ctx, `
 		SELECT application_id, (SELECT count(*) FROM sqlite_schema), user_version
 		FROM pragma_application_id, pragma_user_version`).Scan(&id, &tables, &userVersion)
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code() == sqlite3.SQLITE_NOTADB {
+	switch failure, ok := errors.AsType[*sqlite.Error](err); {
+	case ok && failure.Code() == sqlite3.SQLITE_NOTADB:
 		return 0, ErrNotOurs
-	}
-	switch {
 	case err != nil:
 		return 0, err
 	case id != applicationID && (id != 0 || tables > 0):

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"iter"
 )
 
@@ -106,7 +105,18 @@ func responsesTable() table[Response] {
 	}
 }
 
-// Responses streams a run's responses in crawl order, reusing one value.
-func (s *Store) Responses(ctx context.Context, run RunID) iter.Seq2[*Response, error] {
-	return responsesTable().each(ctx, s.db, run)
+// A File is a request made beside the crawl: for a well-known file such as
+// llms.txt, or for a page under another crawler's name.
+type File struct {
+	URL    string
+	Agent  string // the token whose User-Agent was sent; "" for our own
+	Status int    // 0 when there was no answer
+	Detail string // what went wrong, in words
+	Body   []byte
+}
+
+func filesTable() table[File] {
+	return table[File]{"files", "url, agent, status, detail, body", "rowid", func(f *File) []any {
+		return []any{&f.URL, &f.Agent, &f.Status, &f.Detail, &f.Body}
+	}}
 }

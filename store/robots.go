@@ -44,7 +44,7 @@ func robotsTable() table[Robots] {
 
 // Robots returns a run's robots.txt files.
 func (s *Store) Robots(ctx context.Context, run RunID) ([]Robots, error) {
-	return collect(robotsTable().each(ctx, s.db, run))
+	return collect(robotsTable().rows(ctx, s.db, run))
 }
 
 // HomeRobots returns the robots.txt of a run's home. Its outcome is not known if the run has none.

@@ -80,6 +80,9 @@ type Settings struct {
 	FollowRedirects bool `json:"follow_redirects,omitempty"`
 }
 
+// Filtered reports whether --include or --exclude was given.
+func (s Settings) Filtered() bool { return len(s.Include)+len(s.Exclude) > 0 }
+
 // Value implements [driver.Valuer].
 func (s Settings) Value() (driver.Value, error) {
 	text, err := json.Marshal(s)
@@ -164,6 +167,17 @@ func (s *Store) EndRun(ctx context.Context, run Run, ending Ending, at time.Time
 func (s *Store) SetSummary(ctx context.Context, run RunID, summary []byte) error {
 	_, err := s.db.ExecContext(ctx, `UPDATE runs SET summary = ? WHERE id = ?`, string(summary), run)
 	return err
+}
+
+// DeleteRun removes a run and all its facts. Later runs reuse the room.
+func (s *Store) DeleteRun(ctx context.Context, run RunID) error {
+	statements, err := collect(scan(ctx, s.db, func(text *string) []any { return []any{text} }, `
+		SELECT 'DELETE FROM ' || t.name || ' WHERE run_id = ?'
+		FROM sqlite_schema t, pragma_foreign_key_list(t.name) k WHERE k."table" = 'runs'`))
+	if err != nil {
+		return err
+	}
+	return s.execute(ctx, run, append(statements, `DELETE FROM runs WHERE id = ?`)...)
 }
 
 // execute runs statements about one run in one transaction.

@@ -1,10 +1,5 @@
 package store
 
-import (
-	"context"
-	"iter"
-)
-
 // What can name a sitemap, other than a robots.txt or an index.
 const (
 	NamedByUser  = "user"
@@ -42,12 +37,7 @@ func sitemapsTable() table[Sitemap] {
 	}
 }
 
-// Sitemaps streams a run's sitemaps in the order read, reusing one value.
-func (s *Store) Sitemaps(ctx context.Context, run RunID) iter.Seq2[*Sitemap, error] {
-	return sitemapsTable().each(ctx, s.db, run)
-}
-
-// WithoutURLs returns a copy that is cheap to keep, and safe to keep from [Store.Sitemaps].
+// WithoutURLs returns a copy that is cheap to keep, and safe to keep from [Store.Read].
 func (s Sitemap) WithoutURLs() Sitemap {
 	s.Pages, s.Alternates, s.Media = nil, nil, nil
 	return s

@@ -24,6 +24,33 @@ type Store struct {
 // Close folds the write-ahead log into the file, so that it is complete alone.
 func (s *Store) Close() error { return errors.Join(s.db.Close(), os.RemoveAll(s.scratch)) }
 
+// A Reader takes a run's facts, one kind after another in the order of its fields. A nil field
+// skips that kind. The value passed is reused, lists included, so a function copies what it keeps.
+type Reader struct {
+	Robots   func(*Robots)
+	URL      func(*URL)
+	Seed     func(*Seed)
+	Sitemap  func(*Sitemap)
+	Response func(*Response)
+	Limit    func(*Limit)
+	Staged   func(*Staged)
+	File     func(*File)
+}
+
+// Read streams a run's facts to a reader, each kind in the order stored.
+func (s *Store) Read(ctx context.Context, run RunID, r Reader) error {
+	return untilError(
+		func() error { return robotsTable().each(ctx, s.db, run, r.Robots) },
+		func() error { return urlsTable().each(ctx, s.db, run, r.URL) },
+		func() error { return seedsTable().each(ctx, s.db, run, r.Seed) },
+		func() error { return sitemapsTable().each(ctx, s.db, run, r.Sitemap) },
+		func() error { return responsesTable().each(ctx, s.db, run, r.Response) },
+		func() error { return limitsTable().each(ctx, s.db, run, r.Limit) },
+		func() error { return stagedTable().each(ctx, s.db, run, r.Staged) },
+		func() error { return filesTable().each(ctx, s.db, run, r.File) },
+	)
+}
+
 // transact runs work in one transaction.
 func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := s.db.BeginTx(ctx, nil)
@@ -35,4 +62,13 @@ func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+func untilError(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -63,7 +63,7 @@ func TestFactsComeBackAsStored(t *testing.T) {
 	var err error
 	got.Robots, err = s.Robots(t.Context(), run.ID)
 	must(t, err)
-	got.Responses, err = collect(s.Responses(t.Context(), run.ID))
+	got.Responses, err = collect(responsesTable().rows(t.Context(), s.db, run.ID))
 	must(t, err)
 	if !reflect.DeepEqual(got, batch) {
 		t.Errorf("got %+v, want %+v", got, batch)
@@ -103,7 +103,7 @@ func TestTheLogDoesNotKeepGrowing(t *testing.T) {
 	s, run, path := newRun(t)
 	for first := 1; first < total; first += rows {
 		must(t, s.writeNow(run.ID, someURLs(first, rows)))
-		for _, err := range s.URLs(t.Context(), run.ID) {
+		for _, err := range urlsTable().rows(t.Context(), s.db, run.ID) {
 			must(t, err)
 			break // a reader that stops early must not stay open
 		}

@@ -28,7 +28,7 @@ func (t table[T]) insert(ctx context.Context, tx *sql.Tx, run RunID, facts []T) 
 		}
 		row := "(" + strconv.FormatInt(int64(run), 10) + strings.Repeat(", ?", columns) + ")"
 		query := "INSERT INTO " + t.name + " (run_id, " + t.columns + ") VALUES " + row + strings.Repeat(", "+row, rows-1)
-		if err := t.executeFor(ctx, tx, query, slices.Chunk(facts[:whole], rows)); err != nil {
+		if err := executeFor(ctx, tx, query, t.fields, slices.Chunk(facts[:whole], rows)); err != nil {
 			return err
 		}
 		facts = facts[whole:]
@@ -36,7 +36,8 @@ func (t table[T]) insert(ctx context.Context, tx *sql.Tx, run RunID, facts []T) 
 	return nil
 }
 
-func (t table[T]) executeFor(ctx context.Context, tx *sql.Tx, query string, chunks iter.Seq[[]T]) error {
+// executeFor runs a statement once for each chunk, with the fields of its rows as arguments.
+func executeFor[T any](ctx context.Context, tx *sql.Tx, query string, fields func(*T) []any, chunks iter.Seq[[]T]) error {
 	statement, err := tx.PrepareContext(ctx, query)
 	if err != nil {
 		return err
@@ -46,7 +47,7 @@ func (t table[T]) executeFor(ctx context.Context, tx *sql.Tx, query string, chun
 	for chunk := range chunks {
 		values = values[:0]
 		for i := range chunk {
-			values = append(values, t.fields(&chunk[i])...)
+			values = append(values, fields(&chunk[i])...)
 		}
 		if _, err := statement.ExecContext(ctx, values...); err != nil {
 			return err
@@ -55,10 +56,24 @@ func (t table[T]) executeFor(ctx context.Context, tx *sql.Tx, query string, chun
 	return nil
 }
 
-// each streams a run's facts in the order that they were stored. The value is
+// rows streams a run's facts in the order that they were stored. The value is
 // reused, lists included, so a caller copies what it keeps.
-func (t table[T]) each(ctx context.Context, db *sql.DB, run RunID) iter.Seq2[*T, error] {
+func (t table[T]) rows(ctx context.Context, db *sql.DB, run RunID) iter.Seq2[*T, error] {
 	return scan(ctx, db, t.fields, "SELECT "+t.columns+" FROM "+t.name+" WHERE run_id = ? ORDER BY "+t.order, run)
+}
+
+// each calls take with each of a run's facts. If take is nil, it reads nothing.
+func (t table[T]) each(ctx context.Context, db *sql.DB, run RunID, take func(*T)) error {
+	if take == nil {
+		return nil
+	}
+	for fact, err := range t.rows(ctx, db, run) {
+		if err != nil {
+			return err
+		}
+		take(fact)
+	}
+	return nil
 }
 
 func scan[T any](ctx context.Context, db *sql.DB, fields func(*T) []any, query string, arguments ...any) iter.Seq2[*T, error] {

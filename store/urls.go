@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"iter"
 )
 
 // A URLID numbers a URL within its run, from 1 in the order found. 0 is none.
@@ -16,11 +15,6 @@ type URL struct {
 
 func urlsTable() table[URL] {
 	return table[URL]{"urls", "id, url", "id", func(u *URL) []any { return []any{&u.ID, &u.Address} }}
-}
-
-// URLs streams a run's URLs in order of id.
-func (s *Store) URLs(ctx context.Context, run RunID) iter.Seq2[*URL, error] {
-	return urlsTable().each(ctx, s.db, run)
 }
 
 // CountURLs returns how many URLs a run has.
@@ -51,7 +45,24 @@ func seedsTable() table[Seed] {
 	}}
 }
 
-// Seeds streams the URLs that the user named.
-func (s *Store) Seeds(ctx context.Context, run RunID) iter.Seq2[*Seed, error] {
-	return seedsTable().each(ctx, s.db, run)
+// A Naming is where in a page or a sitemap a host is named.
+type Naming string
+
+// The places.
+const (
+	InCanonical    Naming = "canonical"
+	InHreflang     Naming = "hreflang"
+	InLink         Naming = "link" // or the address of an asset
+	InSitemapEntry Naming = "sitemap"
+)
+
+// Staged records that a page or a sitemap names the staging host. Everywhere
+// else, such addresses are stored as the live ones that they stand for.
+type Staged struct {
+	URL string
+	As  Naming
+}
+
+func stagedTable() table[Staged] {
+	return table[Staged]{"staged", "url, named_in", "rowid", func(s *Staged) []any { return []any{&s.URL, &s.As} }}
 }

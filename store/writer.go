@@ -54,7 +54,7 @@ func (w *Writer) Wait() error {
 func (w *Writer) write(batch Batch) error {
 	ctx := context.Background() // what was seen is stored even when the crawl is cancelled
 	err := w.store.transact(ctx, func(tx *sql.Tx) error {
-		for _, insert := range []func() error{
+		return untilError(
 			func() error { return urlsTable().insert(ctx, tx, w.run, batch.URLs) },
 			func() error { return seedsTable().insert(ctx, tx, w.run, batch.Seeds) },
 			func() error { return robotsTable().insert(ctx, tx, w.run, batch.Robots) },
@@ -63,12 +63,7 @@ func (w *Writer) write(batch Batch) error {
 			func() error { return stagedTable().insert(ctx, tx, w.run, batch.Staged) },
 			func() error { return filesTable().insert(ctx, tx, w.run, batch.Files) },
 			func() error { return limitsTable().insert(ctx, tx, w.run, batch.Limits) },
-		} {
-			if err := insert(); err != nil {
-				return err
-			}
-		}
-		return nil
+		)
 	})
 	if err != nil {
 		return fmt.Errorf("writing %s: %w; make room on the disk, and add --resume to go on from what was stored", FileName, err)

@@ -23,6 +23,11 @@ func (r *Ruling) Verdict(agent Agent) Verdict {
 	return VerdictOf(matcher.Match{Rule: r.Rule(agent)})
 }
 
+// BlocksAny reports whether at least one of the crawlers is blocked.
+func (r *Ruling) BlocksAny(crawlers []Agent) bool {
+	return slices.ContainsFunc(crawlers, func(agent Agent) bool { return r.Verdict(agent) == Blocked })
+}
+
 // Rule returns the rule that decides for a crawler, or nil if none matches.
 func (r *Ruling) Rule(agent Agent) *matcher.Rule {
 	return r.matches[r.Origin.agentRules.RuleSetOf[agent.index]].Rule
@@ -63,3 +68,41 @@ func PerRuling[T any](compute func(*Ruling) T) func(*Ruling) T {
 		return value
 	}
 }
+
+// A Verdict says whether a crawler may fetch a URL.
+type Verdict uint8
+
+// The verdicts. A URL is unknown when its origin's robots.txt could not be read.
+const (
+	Unknown Verdict = iota
+	Allowed
+	Blocked
+)
+
+func (v Verdict) String() string { return [...]string{"unknown", "allowed", "blocked"}[v] }
+
+// MarshalText writes the verdict as its name.
+func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// VerdictOf puts the matcher's answer in these terms.
+func VerdictOf(verdict matcher.Match) Verdict {
+	if verdict.Allowed() {
+		return Allowed
+	}
+	return Blocked
+}
+
+// A Tally counts verdicts.
+type Tally struct {
+	Allowed int `json:"allowed"`
+	Blocked int `json:"blocked"`
+	Unknown int `json:"unknown"`
+}
+
+// Add counts a verdict n times.
+func (t *Tally) Add(verdict Verdict, n int) {
+	*[...]*int{&t.Unknown, &t.Allowed, &t.Blocked}[verdict] += n
+}
+
+// Total returns how many verdicts were counted.
+func (t Tally) Total() int { return t.Allowed + t.Blocked + t.Unknown }

@@ -17,27 +17,25 @@ type block struct {
 	byEngine [2]*matcher.Rule // nil for an engine that it does not bind
 }
 
-// blocks returns a function that gives the bans on a URL.
-func (s *subject) blocks() func(*access.Ruling) []block {
-	return access.PerRuling(func(ruling *access.Ruling) (bans []block) {
-		for i, engine := range s.Engines {
-			if ruling.Verdict(engine) != access.Blocked {
-				continue
-			}
-			rule := ruling.Rule(engine)
-			if len(bans) == 0 || bans[0].rule.Pattern != rule.Pattern {
-				bans = append(bans, block{origin: ruling.Origin, rule: rule})
-			}
-			bans[len(bans)-1].byEngine[i] = rule
+// blocksOn returns the blocks on the URLs that have a ruling.
+func (s *subject) blocksOn(ruling *access.Ruling) (found []block) {
+	for i, engine := range s.Engines {
+		if ruling.Verdict(engine) != access.Blocked {
+			continue
 		}
-		return bans
-	})
+		rule := ruling.Rule(engine)
+		if len(found) == 0 || found[0].rule.Pattern != rule.Pattern {
+			found = append(found, block{origin: ruling.Origin, rule: rule})
+		}
+		found[len(found)-1].byEngine[i] = rule
+	}
+	return found
 }
 
 // byBlock groups the closed pages that match by the rule that closes them.
 func (s *subject) byBlock(matches func(*site.URL, block) bool) *Grouping[block] {
 	var group Grouping[block]
-	blocksOn := s.blocks()
+	blocksOn := access.PerRuling(s.blocksOn)
 	for page := range s.Pages() {
 		for _, ban := range blocksOn(page.Ruling) {
 			if matches(page, ban) {

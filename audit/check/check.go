@@ -23,8 +23,9 @@ const (
 // A Check is one kind of finding: what it is, the data that it needs, and the search for it.
 type Check struct {
 	finding.Info
-	needs []need
-	run   func(*subject) []Cause
+	requires []need // without these it does not run, as what it found could be false
+	needs    []need // without these it can still find true faults, but cannot pass
+	run      func(*subject) []Cause
 }
 
 // A subject is what the checks look at.
@@ -32,7 +33,7 @@ type subject struct {
 	*site.Site
 	coverage.Coverage
 	statements []policy.Statement
-	lint       []Cause // about each of the site's own files
+	lint       map[string][]Cause // by id, about each of the site's own files
 	checks     []Check
 	found      map[string][]Cause // by id, so that no check runs twice
 }
@@ -92,24 +93,20 @@ func Run(s *site.Site, expected policy.Policy) Results {
 
 // run returns what a check finds. If that is nothing, it also says why the check has still not passed, if so.
 func (s *subject) run(check Check) (causes []Cause, reason string) {
-	if reason = s.lacks(check.needs, true); reason != "" {
-		return nil, reason
+	if unmet := s.unmet(check.requires...); unmet != "" {
+		return nil, unmet
 	}
-	for _, cause := range s.search(check) {
+	if _, done := s.found[check.ID]; !done {
+		s.found[check.ID] = check.run(s)
+	}
+	for _, cause := range s.found[check.ID] {
 		if cause.reportedUnder == "" {
 			causes = append(causes, cause)
 		} else {
 			reason = "it is reported under " + cause.reportedUnder
 		}
 	}
-	return causes, cmp.Or(reason, s.lacks(check.needs, false))
-}
-
-func (s *subject) search(check Check) []Cause {
-	if _, done := s.found[check.ID]; !done {
-		s.found[check.ID] = check.run(s)
-	}
-	return s.found[check.ID]
+	return causes, cmp.Or(reason, s.unmet(check.needs...))
 }
 
 // causesOf returns what another check finds, wherever it stands in [Checks].

@@ -20,13 +20,12 @@ func fileChecks() []Check {
 	for _, c := range lint.Checks() {
 		checks = append(checks, Check{
 			Info:  c.Info,
-			needs: []need{needRobots()},
+			needs: []need{needRobots},
 			run: func(s *subject) []Cause {
-				causes := slices.DeleteFunc(slices.Clone(s.lint), func(cause Cause) bool { return cause.id != c.ID })
-				for i := range causes {
-					s.weighAgainstSite(&causes[i])
+				for i := range s.lint[c.ID] {
+					s.weighAgainstSite(c.ID, &s.lint[c.ID][i])
 				}
-				return causes
+				return s.lint[c.ID]
 			},
 		})
 	}
@@ -34,8 +33,8 @@ func fileChecks() []Check {
 }
 
 // weighAgainstSite holds what the linter could only suppose against what the site's real URLs showed.
-func (s *subject) weighAgainstSite(cause *Cause) {
-	switch cause.id {
+func (s *subject) weighAgainstSite(id string, cause *Cause) {
+	switch id {
 	case lint.GroupDropsRules:
 		groupAt := func(line int) int { return cause.Origin.File.Lines[line-1].Group.Agents[0].Number }
 		if s.shows(groupLeak, cause, groupAt) {
@@ -44,7 +43,7 @@ func (s *subject) weighAgainstSite(cause *Cause) {
 	case lint.BlocksAssets:
 		if s.shows(assetBlocked, cause, func(line int) int { return line }) {
 			cause.reportedUnder = assetBlocked
-		} else if len(s.causesOf(assetBlocked)) == 0 && s.lacks([]need{needPages(), needSiteSeen(), needWholeCrawl()}, false) == "" {
+		} else if len(s.causesOf(assetBlocked)) == 0 && s.unmet(needPages, needSiteSeen, needWholeCrawl) == "" {
 			cause.downgrade("No page that was crawled loads such a file, so this matters only if a script does.")
 		}
 	}
@@ -60,7 +59,8 @@ func (s *subject) shows(id string, cause *Cause, placeOf func(line int) int) boo
 }
 
 // lintFiles lints each different file that governs some of the site's pages.
-func lintFiles(s *site.Site) (causes []Cause) {
+func lintFiles(s *site.Site) map[string][]Cause {
+	causes := map[string][]Cause{}
 	var linted [][]byte
 	for _, origin := range s.Origins {
 		body := origin.Robots.Body
@@ -75,14 +75,14 @@ func lintFiles(s *site.Site) (causes []Cause) {
 			if origin != s.Home {
 				cause.Summary = "On " + string(origin.Name) + ": " + cause.Summary
 			}
-			causes = append(causes, cause)
+			causes[finding.ID] = append(causes[finding.ID], cause)
 		}
 	}
 	return causes
 }
 
 func fileCause(known agents.Catalogue, origin *access.Origin, finding lint.Problem, all []lint.Problem) Cause {
-	cause := Cause{id: finding.ID, Severity: finding.Severity, Summary: finding.Message, Fix: finding.Fix, Origin: origin}
+	cause := Cause{Severity: finding.Severity, Summary: finding.Message, Fix: finding.Fix, Origin: origin}
 	if finding.Line > 0 {
 		others := slices.DeleteFunc(slices.Clone(finding.Lines), func(line int) bool { return line == finding.Line })
 		cause.Lines = append([]int{finding.Line}, others...)
@@ -112,5 +112,5 @@ func linesWith(id string, findings []lint.Problem) (count int) {
 }
 
 func (s *subject) hasFileFinding(id string) bool {
-	return slices.ContainsFunc(s.lint, func(cause Cause) bool { return cause.id == id && cause.Origin == s.Home })
+	return slices.ContainsFunc(s.lint[id], func(cause Cause) bool { return cause.Origin == s.Home })
 }

@@ -40,7 +40,6 @@ type Cause struct {
 
 	Patch         *Patch
 	repair        *repair
-	id            string // of a cause that the linter found
 	reportedUnder string // the check that tells this cause better, so that it is left out here
 }
 

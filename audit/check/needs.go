@@ -10,104 +10,69 @@ import (
 	"robotaudit/store"
 )
 
-// A need is data without which a check cannot pass.
-type need struct {
-	lack func(*subject) string // why the data is missing, or ""
+// A need is data without which a check cannot pass. Its value is the reason given when the data is missing.
+type need string
 
-	// With part of its data a check can still find true faults, and only may
-	// not pass. Without a vital need, what it found could be false.
-	required bool
-}
+const (
+	needRobots       need = "robots.txt could not be read"
+	needAssetHosts   need = "some files are on hosts whose robots.txt was not read"
+	needOtherOrigins need = "no other form of the site's address was read"
+	needPages        need = "pages were not crawled"
+	needBlockedPages need = "blocked pages were not fetched (--fetch-blocked)"
+	needSiteSeen     need = "the audit could not see the site"
+	needFinish       need = "the crawl stopped early"
+	needWholeCrawl   need = "only part of the site was crawled"
+	needSitemap      need = "no sitemap was found"
+	needEverySitemap need = "not every sitemap may have been read"
+	needList         need = "no URL list was given (--urls)"
+	needPolicy       need = "no policy was stated"
+)
 
-// lacks returns why one of the needs, or of the vital ones, is not met.
-func (s *subject) lacks(needs []need, requiredOnly bool) string {
-	for _, need := range needs {
-		if need.required || !requiredOnly {
-			if reason := need.lack(s); reason != "" {
-				return reason
-			}
-		}
+// unmet returns the reason of the first need that is not met, or "".
+func (s *subject) unmet(needs ...need) string {
+	if i := slices.IndexFunc(needs, s.lacks); i >= 0 {
+		return string(needs[i])
 	}
 	return ""
 }
 
-func when(missing func(*subject) bool, reason string) need {
-	return need{lack: func(s *subject) string {
-		if missing(s) {
-			return reason
-		}
-		return ""
-	}}
-}
-
-func (n need) asRequired() need {
-	n.required = true
-	return n
-}
-
-func needRobots() need {
-	return when(func(s *subject) bool { return !s.Home.Known() || robotsfile.Forbidden(s.Home.Robots) }, "robots.txt could not be read")
-}
-
-func needAssetHosts() need {
-	return when(func(s *subject) bool {
+func (s *subject) lacks(n need) bool {
+	switch n {
+	case needRobots:
+		return !s.Home.Known() || robotsfile.Forbidden(s.Home.Robots)
+	case needAssetHosts:
 		return slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
 			_, assets := o.Counts()
 			return assets > 0 && !o.Known()
 		})
-	}, "some files are on hosts whose robots.txt was not read")
-}
-
-func needPages() need {
-	return when(func(s *subject) bool { return s.Start == nil }, "pages were not crawled").asRequired()
-}
-
-func needSiteSeen() need {
-	return when(func(s *subject) bool { return s.NotSeenReason != "" }, "the audit could not see the site")
-}
-
-func needFinish() need {
-	return when(func(s *subject) bool { return s.StoppedEarly }, "the crawl stopped early")
-}
-
-func needWholeCrawl() need {
-	return when(func(s *subject) bool {
-		return len(s.Gaps) > 0 || len(s.Run.Settings.Include)+len(s.Run.Settings.Exclude) > 0
-	}, "only part of the site was crawled")
-}
-
-func needSitemap() need {
-	return when(func(s *subject) bool {
-		return !slices.ContainsFunc(s.Sitemaps, func(m site.Sitemap) bool { return m.Listed > 0 })
-	}, "no sitemap was found")
-}
-
-func needEverySitemap() need {
-	return when(func(s *subject) bool {
-		return s.Has(coverage.SitemapUnread) || s.Run.Ending != store.Finished
-	}, "not every sitemap may have been read")
-}
-
-func needList() need {
-	return when(func(s *subject) bool { return !s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InList) }) },
-		"no URL list was given (--urls)")
-}
-
-func needBlockedPages() need {
-	return when(func(s *subject) bool {
+	case needOtherOrigins:
+		return !slices.ContainsFunc(s.Origins, s.isOtherForm)
+	case needPages:
+		return s.Start == nil
+	case needBlockedPages:
 		return s.AnyPage(func(u *site.URL) bool { return u.Answer == nil && s.Owns(u) && s.blocked(u) })
-	}, "blocked pages were not fetched (--fetch-blocked)")
+	case needSiteSeen:
+		return s.NotSeenReason != ""
+	case needFinish:
+		return s.StoppedEarly
+	case needWholeCrawl:
+		return len(s.Gaps) > 0 || s.Run.Settings.Filtered()
+	case needSitemap:
+		return !slices.ContainsFunc(s.Sitemaps, func(m site.Sitemap) bool { return m.Listed > 0 })
+	case needEverySitemap:
+		return s.Has(coverage.SitemapUnread) || s.Run.Ending != store.Finished
+	case needList:
+		return !s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InList) })
+	case needPolicy:
+		return len(s.statements) == 0
+	}
+	panic("unknown need: " + n)
 }
 
-func needOtherOrigins() need {
-	return when(func(s *subject) bool {
-		return !slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
-			return o != s.Home && o.Own && o.Known() && o.Robots.Outcome != store.RobotsSupplied
-		})
-	}, "no other form of the site's address was read")
+// isOtherForm reports whether an origin is another form of the site's address, and its own robots.txt was read.
+func (s *subject) isOtherForm(o *access.Origin) bool {
+	return o != s.Home && o.Own && o.Known() && o.Robots.Outcome != store.RobotsSupplied
 }
 
 // blocked reports whether a URL is blocked for Googlebot or bingbot.
-func (s *subject) blocked(u *site.URL) bool {
-	return slices.ContainsFunc(s.Engines, func(engine access.Agent) bool { return u.Ruling.Verdict(engine) == access.Blocked })
-}
+func (s *subject) blocked(u *site.URL) bool { return u.Ruling.BlocksAny(s.Engines) }

@@ -18,7 +18,7 @@ func blockChecks() []Check {
 				"They cannot rank on their content, and drop out of results or show with no description.",
 			Fix: "Allow the pages that should be found. Take the others out of the sitemap.",
 		},
-		needs: []need{needRobots(), needSitemap(), needEverySitemap()},
+		needs: []need{needRobots, needSitemap, needEverySitemap},
 		run:   blockedInSitemap,
 	}, {
 		Info: finding.Info{
@@ -27,8 +27,8 @@ func blockChecks() []Check {
 			Explanation: "Search engines may not read these pages, so the visits that they bring will fall away.",
 			Fix:         "Allow the pages that should go on bringing visits.",
 		},
-		needs: []need{needList().asRequired(), needRobots()},
-		run:   listedButBlocked,
+		requires: []need{needList}, needs: []need{needRobots},
+		run: listedButBlocked,
 	}, {
 		Info: finding.Info{
 			ID: siteNoindexed, Severity: finding.Critical,
@@ -36,8 +36,8 @@ func blockChecks() []Check {
 			Explanation: "A noindex on the start page or on nearly every page takes the site out of search results, whatever robots.txt allows.",
 			Fix:         "Unless this is a staging site, remove the robots meta tag or X-Robots-Tag header. It is often a CMS setting left on after launch.",
 		},
-		needs: []need{needPages(), needSiteSeen()},
-		run:   siteNoindex,
+		requires: []need{needPages}, needs: []need{needSiteSeen},
+		run: siteNoindex,
 	}, {
 		Info: finding.Info{
 			ID: "blocked-noindex", Severity: finding.Warning,
@@ -46,8 +46,8 @@ func blockChecks() []Check {
 				"so the URL can stay in search results for as long as anything links to it.",
 			Fix: "Allow these pages, so that the noindex is seen and takes effect.",
 		},
-		needs: []need{needPages(), needRobots(), needBlockedPages(), needSiteSeen(), needFinish()},
-		run:   hiddenNoindex,
+		requires: []need{needPages}, needs: []need{needRobots, needBlockedPages, needSiteSeen, needFinish},
+		run: hiddenNoindex,
 	}, {
 		Info: finding.Info{
 			ID: "blocked-but-linked", Severity: finding.Notice,
@@ -56,17 +56,14 @@ func blockChecks() []Check {
 				"For a cart or a login that is normal.",
 			Fix: "Check that no real content is among them. To keep a page out of results, allow it and give it a noindex.",
 		},
-		needs: []need{needPages(), needRobots(), needSiteSeen(), needFinish()},
-		run:   blockedButLinked,
+		requires: []need{needPages}, needs: []need{needRobots, needSiteSeen, needFinish},
+		run: blockedButLinked,
 	}}
 }
 
-func foundIn(ways site.Sources) func(*site.URL, block) bool {
-	return func(u *site.URL, _ block) bool { return u.FoundIn.Has(ways) }
-}
-
 func blockedInSitemap(s *subject) []Cause {
-	return s.byBlock(foundIn(site.InSitemap)).Causes(func(b block, urls []AffectedURL) Cause {
+	inSitemap := func(u *site.URL, _ block) bool { return u.FoundIn.Has(site.InSitemap) }
+	return s.byBlock(inSitemap).Causes(func(b block, urls []AffectedURL) Cause {
 		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "sitemap URL"))
 		if allURLs(urls, func(u *site.URL) bool { return u.IsPersonal() && u.Clicks == 0 }) {
 			cause.Severity, cause.repair = finding.Warning, nil
@@ -161,7 +158,8 @@ func blockedButLinked(s *subject) []Cause {
 	if s.hasFileFinding(lint.BlocksEverything) {
 		return []Cause{{reportedUnder: lint.BlocksEverything}}
 	}
-	return s.byBlock(foundIn(site.AsLink)).Causes(func(b block, urls []AffectedURL) Cause {
+	linked := func(u *site.URL, _ block) bool { return u.FoundIn.Has(site.AsLink) }
+	return s.byBlock(linked).Causes(func(b block, urls []AffectedURL) Cause {
 		return s.blocking(b, words.Count(len(urls), "linked page"))
 	})
 }

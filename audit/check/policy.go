@@ -22,10 +22,7 @@ func policyChecks() []Check {
 			Explanation: "The configuration states who should and should not crawl these pages, and robots.txt says otherwise.",
 			Fix:         "Change robots.txt, or the policy if that is out of date. `robotaudit generate --config` writes a file that satisfies it.",
 		},
-		needs: []need{
-			when(func(s *subject) bool { return len(s.statements) == 0 }, "no policy was stated").asRequired(),
-			needRobots(),
-		},
+		requires: []need{needPolicy}, needs: []need{needRobots},
 		run: policyViolations,
 	}}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func referenceChecks() []Check {
-	needs := []need{needPages(), needRobots(), needSiteSeen(), needFinish()}
+	requires, needs := []need{needPages}, []need{needRobots, needSiteSeen, needFinish}
 	return []Check{{
 		Info: finding.Info{
 			ID: assetBlocked, Severity: finding.Critical,
@@ -21,7 +21,7 @@ func referenceChecks() []Check {
 				"and rank it so. A blocked image stays out of image search.",
 			Fix: "Allow the files that public pages load.",
 		},
-		needs: slices.Concat(needs, []need{needAssetHosts()}), run: blockedAssets,
+		requires: requires, needs: slices.Concat(needs, []need{needAssetHosts}), run: blockedAssets,
 	}, {
 		Info: finding.Info{
 			ID: "canonical-blocked", Severity: finding.Critical,
@@ -30,7 +30,7 @@ func referenceChecks() []Check {
 				"Search engines cannot read the page that they are told to prefer, and may list neither.",
 			Fix: "Allow the target, or point the link at a page that is crawlable.",
 		},
-		needs: needs, run: blockedCanonicals,
+		requires: requires, needs: needs, run: blockedCanonicals,
 	}, {
 		Info: finding.Info{
 			ID: "redirect-blocked", Severity: finding.Warning,
@@ -38,7 +38,7 @@ func referenceChecks() []Check {
 			Explanation: "A crawler follows the redirect and is stopped at its end, so the old page's standing passes to nothing.",
 			Fix:         "Allow the target, or redirect to a page that is crawlable.",
 		},
-		needs: needs, run: blockedRedirects,
+		requires: requires, needs: needs, run: blockedRedirects,
 	}, {
 		Info: finding.Info{
 			ID: "redirect-loop", Severity: finding.Warning,
@@ -46,14 +46,14 @@ func referenceChecks() []Check {
 			Explanation: "Neither visitors nor crawlers ever arrive at a page.",
 			Fix:         "Make each of these redirect to a page that answers.",
 		},
-		needs: []need{needPages(), needSiteSeen(), needFinish()}, run: redirectLoops,
+		requires: []need{needPages}, needs: []need{needSiteSeen, needFinish}, run: redirectLoops,
 	}}
 }
 
-// blockedReferences groups the closed URLs that open pages refer to in one way, by the rule that closes them.
-func (s *subject) blockedReferences(as site.Sources, passed map[*site.URL]inheritedClicks) *Grouping[block] {
+// blockedReferences returns a cause for each rule that blocks URLs which crawlable pages refer to in one way.
+func (s *subject) blockedReferences(as site.Sources, passed map[*site.URL]inheritedClicks, noun string, severity finding.Severity) []Cause {
 	var group Grouping[block]
-	blocksOn := s.blocks()
+	blocksOn := access.PerRuling(s.blocksOn)
 	for _, end := range s.BlockedReferences {
 		if end.As != as {
 			continue
@@ -64,7 +64,11 @@ func (s *subject) blockedReferences(as site.Sources, passed map[*site.URL]inheri
 			}
 		}
 	}
-	return &group
+	return group.Causes(func(b block, urls []AffectedURL) Cause {
+		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), noun))
+		cause.Severity = severity
+		return cause
+	})
 }
 
 // An inheritedClicks is what a URL inherits from the open pages that hand over to it.
@@ -91,23 +95,19 @@ func (s *subject) inherited(targets func(*site.URL) []*site.URL) map[*site.URL]i
 
 func blockedAssets(s *subject) []Cause {
 	staging := s.causesOf(siteNoindexed) != nil
-	describe := func(noun string, severity finding.Severity) func(block, []AffectedURL) Cause {
-		return func(b block, urls []AffectedURL) Cause {
-			cause := s.wronglyBlocking(b, urls, words.Count(len(urls), noun))
-			cause.Severity = severity
-			switch {
-			// Trackers and widgets close their files on purpose, and pages draw well without them.
-			case !b.origin.Name.Related(s.Home.Name) && !anyURL(urls, isStylesheet), allURLs(urls, isHostsScript):
-				cause.downgrade("These look like a third party's. They matter only if the page's content needs them.")
-			case !staging && !slices.ContainsFunc(urls, func(m AffectedURL) bool { return !m.Via.Noindex(s.Engines) }):
-				cause.downgrade("Only pages with a noindex load these, so nothing is lost.")
-			}
-			return cause
+	causes := slices.Concat(
+		s.blockedReferences(site.AsResource, nil, "CSS or JavaScript file", finding.Critical),
+		s.blockedReferences(site.AsMedia, nil, "image or media file", finding.Warning))
+	for i, cause := range causes {
+		switch {
+		// Trackers and widgets block their files on purpose, and pages draw well without them.
+		case !cause.Origin.Name.Related(s.Home.Name) && !anyURL(cause.URLs, isStylesheet), allURLs(cause.URLs, isHostsScript):
+			causes[i].downgrade("These look like a third party's. They matter only if the page's content needs them.")
+		case !staging && !slices.ContainsFunc(cause.URLs, func(m AffectedURL) bool { return !m.Via.Noindex(s.Engines) }):
+			causes[i].downgrade("Only pages with a noindex load these, so nothing is lost.")
 		}
 	}
-	return slices.Concat(
-		s.blockedReferences(site.AsResource, nil).Causes(describe("CSS or JavaScript file", finding.Critical)),
-		s.blockedReferences(site.AsMedia, nil).Causes(describe("image or media file", finding.Warning)))
+	return causes
 }
 
 func blockedCanonicals(s *subject) []Cause {
@@ -117,37 +117,33 @@ func blockedCanonicals(s *subject) []Cause {
 		}
 		return []*site.URL{page.Answer.Canonical}
 	})
-	describe := func(noun string, severity finding.Severity) func(block, []AffectedURL) Cause {
-		return func(b block, urls []AffectedURL) Cause {
-			cause := s.wronglyBlocking(b, urls, words.Count(len(urls), noun))
-			cause.Severity = severity
-			if allURLs(urls, func(u *site.URL) bool { return u.IsPersonal() && passed[u] == inheritedClicks{} }) {
-				cause.downgrade("A cart, login or account page is rightly blocked, so nothing is lost.")
-			}
-			return cause
+	causes := slices.Concat(
+		s.blockedReferences(site.AsCanonical, passed, "canonical target", finding.Critical),
+		s.blockedReferences(site.AsAlternate, nil, "hreflang target", finding.Warning))
+	for i, cause := range causes {
+		if allURLs(cause.URLs, func(u *site.URL) bool { return u.IsPersonal() && passed[u] == inheritedClicks{} }) {
+			causes[i].downgrade("A cart, login or account page is rightly blocked, so nothing is lost.")
 		}
 	}
-	return slices.Concat(
-		s.blockedReferences(site.AsCanonical, passed).Causes(describe("canonical target", finding.Critical)),
-		s.blockedReferences(site.AsAlternate, nil).Causes(describe("hreflang target", finding.Warning)))
+	return causes
 }
 
 func blockedRedirects(s *subject) []Cause {
 	passed := s.inherited((*site.URL).Chain)
-	return s.blockedReferences(site.AsRedirect, passed).Causes(func(b block, urls []AffectedURL) Cause {
-		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "redirect target"))
-		if allURLs(urls, (*site.URL).IsLogin) { // opening it would bring nothing back
-			cause.repair, cause.Fix = nil, "These pages send crawlers to a login. Serve them without one if they should be found."
+	causes := s.blockedReferences(site.AsRedirect, passed, "redirect target", finding.Warning)
+	for i, cause := range causes {
+		if allURLs(cause.URLs, (*site.URL).IsLogin) { // allowing it would bring no visits back
+			causes[i].repair, causes[i].Fix = nil, "These pages send crawlers to a login. Serve them without one if they should be found."
 		}
 		switch {
-		case anyURL(urls, func(u *site.URL) bool { return passed[u].clicks > 0 || passed[u].start }):
-			cause.Severity = finding.Critical
-		case anyURL(urls, func(u *site.URL) bool { return passed[u].inSitemap }):
-		case !b.origin.Own, allURLs(urls, (*site.URL).IsUtility):
-			cause.downgrade("That is normal for a link to a login, a cart or another site.")
+		case anyURL(cause.URLs, func(u *site.URL) bool { return passed[u].clicks > 0 || passed[u].start }):
+			causes[i].Severity = finding.Critical
+		case anyURL(cause.URLs, func(u *site.URL) bool { return passed[u].inSitemap }):
+		case !cause.Origin.Own, allURLs(cause.URLs, (*site.URL).IsUtility):
+			causes[i].downgrade("That is normal for a link to a login, a cart or another site.")
 		}
-		return cause
-	})
+	}
+	return causes
 }
 
 func redirectLoops(s *subject) []Cause {

@@ -16,7 +16,7 @@ import (
 )
 
 func ruleChecks() []Check {
-	needs := []need{needRobots(), needSiteSeen(), needFinish()}
+	needs := []need{needRobots, needSiteSeen, needFinish}
 	return []Check{{
 		Info: finding.Info{
 			ID: "prefix-overreach", Severity: finding.Warning,
@@ -50,7 +50,7 @@ func ruleChecks() []Check {
 				"A form that is blocked hides its redirects; one that is allowed exposes what the main file blocks.",
 			Fix: "Redirect every form, its robots.txt too, to the main one.",
 		},
-		needs: []need{needRobots().asRequired(), needOtherOrigins()}, run: disagreeingOrigins,
+		requires: []need{needRobots}, needs: []need{needOtherOrigins}, run: disagreeingOrigins,
 	}}
 }
 
@@ -80,9 +80,8 @@ func overreach(s *subject) []Cause {
 }
 
 func disagreeingOrigins(s *subject) (causes []Cause) {
-	for _, origin := range s.Origins[1:] {
-		supplied := origin.Robots.Outcome == store.RobotsSupplied
-		if !origin.Own || !origin.Known() || supplied {
+	for _, origin := range s.Origins {
+		if !s.isOtherForm(origin) {
 			continue
 		}
 		changes := compare.Files(s.Catalogue, s.Home.File, origin.File).Changes

@@ -24,8 +24,8 @@ func sitemapChecks() []Check {
 				"Others waste the crawler's visits and teach it to distrust the sitemap.",
 			Fix: "Fix the pages that should be found. Take the others out of the sitemap, or list their final address.",
 		},
-		needs: []need{needPages(), needSitemap(), needEverySitemap(), needSiteSeen(), needFinish()},
-		run:   notIndexable,
+		requires: []need{needPages}, needs: []need{needSitemap, needEverySitemap, needSiteSeen, needFinish},
+		run: notIndexable,
 	}, {
 		Info: finding.Info{
 			ID: "sitemap-broken", Severity: finding.Warning,
@@ -33,7 +33,7 @@ func sitemapChecks() []Check {
 			Explanation: "Search engines may reject the file, and then find new and changed pages late or never.",
 			Fix:         "Fix the file, or stop naming it.",
 		},
-		needs: []need{needSitemap(), needEverySitemap()},
+		needs: []need{needSitemap, needEverySitemap},
 		run:   brokenSitemaps,
 	}, {
 		Info: finding.Info{
@@ -42,8 +42,8 @@ func sitemapChecks() []Check {
 			Explanation: "Visitors cannot reach these pages, and search engines take a page that nothing links to as unimportant.",
 			Fix:         "Link to the pages that matter. Take the others out of the sitemap.",
 		},
-		needs: []need{needPages(), needSitemap(), needSiteSeen().asRequired(), needWholeCrawl().asRequired()},
-		run:   orphans,
+		requires: []need{needPages, needSiteSeen, needWholeCrawl}, needs: []need{needSitemap},
+		run: orphans,
 	}}
 }
 

@@ -79,13 +79,8 @@ func (s survey) startRefused(landing *site.URL) *Gap {
 func (s survey) onlyLogin(landing *site.URL) bool {
 	// A login page links to a few others, such as a password reset and the terms.
 	const besideLogin = 4
-	boxes := 0
-	for page := range s.Pages() {
-		if page != landing && wasRead(page) && page.Answer.HasPassword && !page.IsUtility() {
-			boxes++
-		}
-	}
-	return boxes < 2 && s.pagesRead() <= besideLogin
+	boxes := s.countPages(func(u *site.URL) bool { return u != landing && wasRead(u) && u.Answer.HasPassword && !u.IsUtility() })
+	return boxes < 2 && s.countPages(wasRead) <= besideLogin
 }
 
 // mostlyRefused describes a site that let the crawler in and then turned most requests away.
@@ -103,7 +98,7 @@ func (s survey) mostlyRefused() *Gap {
 		}
 	}
 	const fewest = 5
-	switch read := s.pagesRead(); {
+	switch read := s.countPages(wasRead); {
 	case len(challenged) > read:
 		return &Gap{Summary: "A bot challenge answered instead of most pages.", Fix: challengeFix, URLs: challenged}
 	case len(refused) >= fewest && len(refused) > 2*read:
@@ -128,12 +123,12 @@ func (s survey) noLinks(landing *site.URL) *Gap {
 			Summary: "robots.txt blocks the start page for robotaudit, so no link was followed from it.",
 			Fix:     "If you manage the site, add --fetch-blocked, or give the file that will go live with --robots.",
 		}
-	case answer == nil && s.Run.Ending == store.Finished && s.pagesRead() == 0:
+	case answer == nil && s.Run.Ending == store.Finished && s.countPages(wasRead) == 0:
 		return &Gap{Summary: "A limit was reached before any page could be read.", Fix: "Lift the limit, and audit again."}
 	case answer == nil, answer.HasLinks, s.AnyPage(func(u *site.URL) bool { return u.Depth > 0 && u.OK() && u.Answer.HasLinks }):
 		return nil // a choice of languages may lead on by hreflang alone
-	case len(s.Run.Settings.Include)+len(s.Run.Settings.Exclude) > 0:
-		if s.pagesRead() > 1 {
+	case s.Run.Settings.Filtered():
+		if s.countPages(wasRead) > 1 {
 			return nil
 		}
 		return &Gap{
@@ -160,9 +155,9 @@ func wasRead(page *site.URL) bool {
 	return page.OK() && (!page.Answer.HasPassword || !page.IsLogin() && !loginTitle.MatchString(page.Answer.Title))
 }
 
-func (s survey) pagesRead() (count int) {
+func (s survey) countPages(matches func(*site.URL) bool) (count int) {
 	for page := range s.Pages() {
-		if wasRead(page) {
+		if matches(page) {
 			count++
 		}
 	}

@@ -9,34 +9,23 @@ import (
 	"robotaudit/store"
 )
 
+// No real URL has more folders than this.
 const maxFolders = 25
-
-// tooDeep returns the pattern of a URL with more folders than any real one has, or "".
-func tooDeep(address weburl.URL) string {
-	if strings.Count(address.Path(), "/") <= maxFolders {
-		return ""
-	}
-	folder, _, _ := strings.Cut(address.Path()[1:], "/")
-	return "/" + folder + "/*/*/*/*"
-}
-
-// combinations spots URLs that multiply: filters that combine, and relative
-// links on a page that answers at every depth.
-type combinations struct{ isPage func(weburl.URL) bool }
 
 // heldAddress finds an address inside a query, as in "/login?next=/login%3Fnext=...".
 var heldAddress = regexp.MustCompile(`\?|%(25)*3F`)
 
-// pattern names the combination that a link leads into. Its kind is empty if there is none.
-func (c combinations) pattern(from, to weburl.URL) limit {
+// combination spots URLs that multiply: filters that combine, and relative links on a
+// page that answers at every depth. The limit's kind is empty if the link leads to neither.
+func (t *traps) combination(from, to weburl.URL) limit {
 	path, target := to.Path(), to.Target()
 	if to.Query() != "" && len(heldAddress.FindAllStringIndex(to.Query(), 2)) == 2 {
 		return limit{store.TrapRepeat, path + "?*"}
 	}
-	first, found := c.optionalPart(to, 1)
+	first, found := t.optionalPart(to, 1)
 	second, foundBoth := part{}, false
 	if found {
-		second, foundBoth = c.optionalPart(to, first.end)
+		second, foundBoth = t.optionalPart(to, first.end)
 	}
 	switch {
 	case foundBoth && second.start > len(path), togglesFilter(from, to):
@@ -60,7 +49,7 @@ var (
 // optionalPart finds the first part, from an offset on, without which a URL is
 // still a page. Each level of an ordinary path depends on those before it, but
 // in /shop/red/large/wool, "red/" can go, and so can "large/".
-func (c combinations) optionalPart(address weburl.URL, offset int) (part, bool) {
+func (t *traps) optionalPart(address weburl.URL, offset int) (part, bool) {
 	const mostPieces, mostInPart = 2 * maxFolders, 3
 	origin, target := address.Origin(), address.Target()
 	cuts := []int{offset}
@@ -71,7 +60,7 @@ func (c combinations) optionalPart(address weburl.URL, offset int) (part, bool) 
 	}
 	for i, start := range cuts {
 		for _, end := range cuts[i+1 : min(i+1+mostInPart, len(cuts))] {
-			if c.isPage(origin.At(target[:start]+target[end:])) && !parallelFolders.MatchString(target[start:end]) {
+			if t.isPage(origin.At(target[:start]+target[end:])) && !parallelFolders.MatchString(target[start:end]) {
 				return part{start, end}, true
 			}
 		}

@@ -63,8 +63,9 @@ type Crawler struct {
 	startPages map[weburl.URL]*visit // fetched while finding the site's home
 
 	frontier *frontier
-	origins  *origins
-	files    map[weburl.URL]bool // what was named as a sitemap; one that is true is no page, even where linked
+	origins  map[weburl.Origin]*origin // nil while the robots.txt is on its way
+	unasked  []weburl.Origin           // those whose robots.txt is yet to be asked for
+	files    map[weburl.URL]bool       // what was named as a sitemap; one that is true is no page, even where linked
 	limits   tally
 
 	sitemapCount int
@@ -84,22 +85,22 @@ func (c *Crawler) Home() weburl.Origin { return c.scope.Home }
 func (c *Crawler) Run(ctx context.Context, db *store.Store, run store.Run) error {
 	c.scope.Home = weburl.Origin(run.Home)
 	c.writer = db.Writer(run.ID)
-	stored, err := c.replay(context.WithoutCancel(ctx), db, run.ID)
+	seeded, sitemaps, err := c.replay(context.WithoutCancel(ctx), db, run.ID)
 	if err != nil {
 		return err
 	}
-	if !stored.seeded {
+	if !seeded {
 		c.seed()
 	}
 	c.storeFirstRobots()
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if err = c.readSitemaps(ctx, stored.sitemaps); err == nil {
-		c.announceDelay()
-		err = c.dispatch(ctx)
+	if err := c.readSitemaps(ctx, sitemaps); err != nil {
+		return err
 	}
-	if err != nil {
+	c.announceDelay()
+	if err := c.dispatch(ctx); err != nil {
 		return err
 	}
 	c.batch.Limits = c.limitsReached(ctx.Err() != nil)
@@ -135,13 +136,17 @@ func (c *Crawler) identify(address weburl.URL) store.URLID {
 		return 0
 	}
 	if len(c.frontier.ids) == MaxURLs {
-		c.limits.count(store.LimitURLs, "", address)
+		c.limits.count(limit{kind: store.LimitURLs}, address)
 		return 0
 	}
-	id := c.frontier.add(address)
+	id := c.add(address)
 	c.batch.URLs = append(c.batch.URLs, store.URL{ID: id, Address: address.String()})
-	c.origins.meet(address.Origin())
 	return id
+}
+
+func (c *Crawler) add(address weburl.URL) store.URLID {
+	c.meet(address.Origin())
+	return c.frontier.add(address)
 }
 
 // identifyPage is identify for a page, which the user's filter may leave out.

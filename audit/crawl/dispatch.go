@@ -44,7 +44,7 @@ func (c *Crawler) dispatch(ctx context.Context) error {
 			}
 		}
 		if d.busy == 0 {
-			break
+			return nil
 		}
 		select {
 		case takeIn := <-d.results:
@@ -56,7 +56,6 @@ func (c *Crawler) dispatch(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
 }
 
 // startRound gives every host one turn, and reports whether any took it.
@@ -81,12 +80,16 @@ func (d *dispatcher) start(work func() (takeIn func())) {
 }
 
 func (d *dispatcher) startRobots(ctx context.Context) bool {
-	origin, ok := d.origins.next()
-	if !ok {
+	for len(d.unasked) > 0 && d.origins[d.unasked[0]] != nil {
+		d.unasked = d.unasked[1:]
+	}
+	if len(d.unasked) == 0 {
 		return false
 	}
-	if d.origins.asked() > MaxOrigins && !d.scope.Contains(origin) {
-		d.limits.count(store.LimitOrigins, "", origin.Root())
+	origin := d.unasked[0]
+	d.unasked = d.unasked[1:]
+	if asked := len(d.origins) - len(d.unasked); asked > MaxOrigins && !d.scope.Contains(origin) {
+		d.limits.count(limit{kind: store.LimitOrigins}, origin.Root())
 		d.storeRobots(d.learn(store.Robots{Origin: string(origin), Outcome: store.RobotsNotContacted, Detail: "the site names more origins than the limit"}))
 		return true
 	}
@@ -111,7 +114,7 @@ func (d *dispatcher) startPage(ctx context.Context, lane *lane) bool {
 	}
 	id := lane.queue[0]
 	entry := d.frontier.entries[id]
-	if d.origins.get(entry.url.Origin()) == nil {
+	if d.origins[entry.url.Origin()] == nil {
 		return false // its robots.txt is on the way
 	}
 	lane.queue = lane.queue[1:]

@@ -17,14 +17,6 @@ func CheckPattern(pattern string) error {
 	return err
 }
 
-func newFilter(include, exclude []string) (f filter, err error) {
-	if f.include, err = parsePatterns(include); err != nil {
-		return f, err
-	}
-	f.exclude, err = parsePatterns(exclude)
-	return f, err
-}
-
 func parsePatterns(texts []string) ([]matcher.Pattern, error) {
 	var patterns []matcher.Pattern
 	for _, text := range texts {

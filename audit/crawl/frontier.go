@@ -141,13 +141,14 @@ func (f *frontier) takeResponse(response *store.Response) {
 		if to.trail = step; id == response.Redirect {
 			to.trail.redirects = longer(from.trail.redirects)
 		}
-		if to.state == listed || follows(id) {
-			f.enqueue(id)
-		} else if to.heldBy = f.traps.hold(from.url, to.url, to.trail); to.heldBy != nil {
-			to.state = held
-		} else {
-			f.enqueue(id)
+		if to.state != listed && !follows(id) {
+			to.heldBy = f.traps.hold(from.url, to.url, to.trail)
+			if to.heldBy != nil {
+				to.state = held
+				continue
+			}
 		}
+		f.enqueue(id)
 	}
 }
 

@@ -31,16 +31,17 @@ func (e *DownError) Unwrap() error { return e.Cause }
 // URL leads, as example.com may lead to www.example.com. It stores nothing,
 // so a site that is down leaves no trace in its folder.
 func FindHome(ctx context.Context, client *fetch.Client, options Options) (*Crawler, error) {
-	filter, err := newFilter(options.Settings.Include, options.Settings.Exclude)
-	if err != nil {
+	include, includeErr := parsePatterns(options.Settings.Include)
+	exclude, excludeErr := parsePatterns(options.Settings.Exclude)
+	if err := cmp.Or(includeErr, excludeErr); err != nil {
 		return nil, err
 	}
 	start := options.Start.Origin()
 	c := &Crawler{
-		Options: options, client: client, filter: filter,
+		Options: options, client: client, filter: filter{include, exclude},
 		scope:      weburl.Scope{Start: start, Home: start},
 		startPages: map[weburl.URL]*visit{}, files: map[weburl.URL]bool{},
-		origins: newOrigins(), limits: tally{},
+		origins: map[weburl.Origin]*origin{}, limits: tally{},
 	}
 	readers := &sync.Pool{New: func() any { return new(page.Reader) }}
 	c.loaders.New = func() any { return newLoader(client, readers) }
@@ -106,11 +107,11 @@ func (c *Crawler) moveHome(ctx context.Context, origin weburl.Origin) bool {
 	}
 	previous := c.scope.Home
 	c.scope.Home = origin
-	if c.origins.get(origin) == nil {
+	if c.origins[origin] == nil {
 		robots, _ := c.fetchRobots(ctx, origin) // the outcome holds the cause
 		c.learn(robots)
 	}
-	if c.origins.get(origin).robots.Outcome == store.RobotsNotContacted {
+	if c.origins[origin].robots.Outcome == store.RobotsNotContacted {
 		c.scope.Home = previous
 	}
 	return c.scope.Home == origin
@@ -118,14 +119,14 @@ func (c *Crawler) moveHome(ctx context.Context, origin weburl.Origin) bool {
 
 // storeFirstRobots stores the robots.txt files that landing fetched, unless the run has them.
 func (c *Crawler) storeFirstRobots() {
-	for _, name := range slices.Sorted(maps.Keys(c.origins.known)) {
-		if origin := c.origins.get(name); origin != nil && !origin.stored {
+	for _, name := range slices.Sorted(maps.Keys(c.origins)) {
+		if origin := c.origins[name]; origin != nil && !origin.stored {
 			c.storeRobots(origin)
 		}
 	}
 	if c.AlsoRobots != nil {
 		for _, origin := range c.AlsoRobots(c.scope.Home) {
-			c.origins.meet(origin)
+			c.meet(origin)
 		}
 	}
 }

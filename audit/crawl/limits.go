@@ -19,10 +19,9 @@ type limit struct {
 // A tally counts the URLs that each limit kept out.
 type tally map[limit]*store.Limit
 
-func (t tally) count(kind store.LimitKind, pattern string, example weburl.URL) {
-	key := limit{kind, pattern}
+func (t tally) count(key limit, example weburl.URL) {
 	if t[key] == nil {
-		t[key] = &store.Limit{Kind: kind, Pattern: pattern, Example: example.String()}
+		t[key] = &store.Limit{Kind: key.kind, Pattern: key.pattern, Example: example.String()}
 	}
 	t[key].Count++
 }
@@ -32,8 +31,7 @@ func (t tally) count(kind store.LimitKind, pattern string, example weburl.URL) {
 func (c *Crawler) limitsReached(stopped bool) []store.Limit {
 	for _, entry := range c.frontier.entries {
 		if entry.state != recorded && entry.state != done && !c.Settings.NoCrawl && c.permitted(entry.url) {
-			reason := c.whyUnvisited(entry, stopped)
-			c.limits.count(reason.kind, reason.pattern, entry.url)
+			c.limits.count(c.whyUnvisited(entry, stopped), entry.url)
 		}
 	}
 	var limits []store.Limit

@@ -21,7 +21,16 @@ import (
 func (c *Crawler) load(ctx context.Context, address weburl.URL) *visit {
 	l := c.loaders.Get().(*loader)
 	defer c.loaders.Put(l)
-	return l.load(ctx, address)
+	l.transport.address, l.collector.Context = address, ctx
+	err := l.collector.Visit(address.String())
+	if err == nil {
+		return l.result
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // without colly's spelling of the URL
+	}
+	problem, detail := failure(err)
+	return &visit{err: err, response: store.Response{Problem: problem, Detail: detail}}
 }
 
 // A loader requests pages through a colly collector, one at a time, and reads
@@ -49,19 +58,6 @@ func newLoader(client *fetch.Client, readers *sync.Pool) *loader {
 		l.result = read(reader, l.transport.answer(response))
 	})
 	return l
-}
-
-func (l *loader) load(ctx context.Context, address weburl.URL) *visit {
-	l.transport.address, l.collector.Context = address, ctx
-	err := l.collector.Visit(address.String())
-	if err == nil {
-		return l.result
-	}
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err // without colly's spelling of the URL
-	}
-	problem, detail := failure(err)
-	return &visit{err: err, response: store.Response{Problem: problem, Detail: detail}}
 }
 
 // A pageTransport sends a collector's requests through the client.

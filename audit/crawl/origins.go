@@ -20,35 +20,12 @@ type origin struct {
 	stored bool
 }
 
-// origins are those that the crawl has met.
-type origins struct {
-	known   map[weburl.Origin]*origin // nil while the robots.txt is on its way
-	unasked []weburl.Origin
-}
-
-func newOrigins() *origins { return &origins{known: map[weburl.Origin]*origin{}} }
-
-func (o *origins) get(name weburl.Origin) *origin { return o.known[name] }
-
-func (o *origins) asked() int { return len(o.known) - len(o.unasked) }
-
-func (o *origins) meet(name weburl.Origin) {
-	if _, met := o.known[name]; !met {
-		o.known[name] = nil
-		o.unasked = append(o.unasked, name)
+// meet queues an origin's robots.txt, unless the origin is known.
+func (c *Crawler) meet(name weburl.Origin) {
+	if _, met := c.origins[name]; !met {
+		c.origins[name] = nil
+		c.unasked = append(c.unasked, name)
 	}
-}
-
-// next returns an origin whose robots.txt is yet to be asked for.
-func (o *origins) next() (weburl.Origin, bool) {
-	for len(o.unasked) > 0 {
-		name := o.unasked[0]
-		o.unasked = o.unasked[1:]
-		if o.known[name] == nil {
-			return name, true
-		}
-	}
-	return "", false
 }
 
 // learn takes in an origin's robots.txt.
@@ -60,13 +37,13 @@ func (c *Crawler) learn(robots store.Robots) *origin {
 		learnt.delay = file.CrawlDelay(self)
 	}
 	if learnt.delay > 0 && learnt.delay <= MaxCrawlDelay {
-		if earlier := c.origins.get(name); earlier == nil && c.scope.Contains(name) && !c.Settings.NoCrawl {
+		if earlier := c.origins[name]; earlier == nil && c.scope.Contains(name) && !c.Settings.NoCrawl {
 			c.Say(fmt.Sprintf("%s asks for %s between requests (Crawl-delay), so 1,000 pages take about %s; --rate overrides it",
 				name.RobotsTxt(), learnt.delay, words.Duration(1000*learnt.delay)))
 		}
 		c.client.SetCrawlDelay(name, learnt.delay)
 	}
-	c.origins.known[name] = learnt
+	c.origins[name] = learnt
 	return learnt
 }
 
@@ -77,7 +54,7 @@ func (c *Crawler) storeRobots(o *origin) {
 
 // announceDelay says what a Crawl-delay means now that the sitemaps show the site's size.
 func (c *Crawler) announceDelay() {
-	home, pages := c.origins.get(c.scope.Home), c.frontier.waiting()
+	home, pages := c.origins[c.scope.Home], c.frontier.waiting()
 	if home != nil && home.delay > 0 && home.delay <= MaxCrawlDelay && pages > 1 && !c.Settings.NoCrawl {
 		c.Say(fmt.Sprintf("at that pace, the %s pages known so far take about %s", words.Number(pages), words.Duration(time.Duration(pages)*home.delay)))
 	}
@@ -86,7 +63,7 @@ func (c *Crawler) announceDelay() {
 // permitted reports whether robots.txt, or the user, lets us fetch a URL.
 // While a file is unreachable it permits nothing (RFC 9309, section 2.3.1.4).
 func (c *Crawler) permitted(address weburl.URL) bool {
-	o := c.origins.get(address.Origin())
+	o := c.origins[address.Origin()]
 	if o == nil || o.robots.Outcome == store.RobotsNotContacted && o.robots.Redirects == 0 {
 		return false
 	}
@@ -96,5 +73,5 @@ func (c *Crawler) permitted(address weburl.URL) bool {
 
 // MayFetch is permitted, on a host whose Crawl-delay lets a crawl end.
 func (c *Crawler) MayFetch(address weburl.URL) bool {
-	return c.permitted(address) && c.origins.get(address.Origin()).delay <= MaxCrawlDelay
+	return c.permitted(address) && c.origins[address.Origin()].delay <= MaxCrawlDelay
 }

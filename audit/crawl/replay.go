@@ -7,50 +7,22 @@ import (
 	"robotaudit/store"
 )
 
-// replayed is the work that a run has done already.
-type replayed struct {
-	seeded   bool
-	sitemaps map[weburl.URL]store.Sitemap
-}
-
-// replay rebuilds the crawler's state from a run's facts, in the order that
-// they first arrived. For a new run there are none.
-func (c *Crawler) replay(ctx context.Context, db *store.Store, run store.RunID) (replayed, error) {
-	stored := replayed{sitemaps: map[weburl.URL]store.Sitemap{}}
-	files, err := db.Robots(ctx, run)
-	if err != nil {
-		return stored, err
-	}
-	for _, robots := range files {
-		c.learn(robots).stored = true
-	}
-	for url, err := range db.URLs(ctx, run) {
-		if err != nil {
-			return stored, err
-		}
-		address := weburl.Restore(url.Address)
-		c.frontier.add(address)
-		c.origins.meet(address.Origin())
-	}
-	for seed, err := range db.Seeds(ctx, run) {
-		if err != nil {
-			return stored, err
-		}
-		stored.seeded = true
-		c.frontier.takeSeed(*seed)
-	}
-	for sitemap, err := range db.Sitemaps(ctx, run) {
-		if err != nil {
-			return stored, err
-		}
-		c.takeSitemap(sitemap)
-		stored.sitemaps[weburl.Restore(sitemap.URL)] = sitemap.WithoutURLs()
-	}
-	for response, err := range db.Responses(ctx, run) {
-		if err != nil {
-			return stored, err
-		}
-		c.takeResponse(response)
-	}
-	return stored, nil
+// replay rebuilds the crawler's state from a run's facts, in the order that they first arrived.
+// It returns whether the run has its seeds, and the sitemaps that it has read.
+func (c *Crawler) replay(ctx context.Context, db *store.Store, run store.RunID) (seeded bool, sitemaps map[weburl.URL]store.Sitemap, err error) {
+	sitemaps = map[weburl.URL]store.Sitemap{}
+	err = db.Read(ctx, run, store.Reader{
+		Robots: func(robots *store.Robots) { c.learn(*robots).stored = true },
+		URL:    func(stored *store.URL) { c.add(weburl.Restore(stored.Address)) },
+		Seed: func(seed *store.Seed) {
+			seeded = true
+			c.frontier.takeSeed(*seed)
+		},
+		Sitemap: func(row *store.Sitemap) {
+			c.takeSitemap(row)
+			sitemaps[weburl.Restore(row.URL)] = row.WithoutURLs()
+		},
+		Response: c.takeResponse,
+	})
+	return seeded, sitemaps, err
 }

@@ -40,14 +40,6 @@ func (s sequences) onlyCounts(from weburl.URL, title string, found []weburl.URL)
 	return seen
 }
 
-// endlessSeries returns the pattern of a URL that was reached by too much counting, or "".
-func endlessSeries(address weburl.URL, counted uint8) string {
-	if counted > longCount || counted > longCalendar && isDated(address) {
-		return stemOf(address) + "*"
-	}
-	return ""
-}
-
 // stemOf returns what comes before a URL's first number or token, or "" if it has neither.
 func stemOf(address weburl.URL) string {
 	target := address.Target()

@@ -77,7 +77,7 @@ func (c *Crawler) firstSitemaps() (jobs []*sitemapJob) {
 	}
 	add(c.Start, c.Settings.Sitemaps, store.NamedByUser)
 	for _, name := range []weburl.Origin{c.scope.Home, c.scope.Start} {
-		if origin := c.origins.get(name); origin != nil {
+		if origin := c.origins[name]; origin != nil {
 			add(name.RobotsTxt(), origin.file.Sitemaps(), name.RobotsTxt().String())
 		}
 	}
@@ -97,7 +97,7 @@ func (c *Crawler) addSitemap(jobs []*sitemapJob, address weburl.URL, namedBy str
 	case named:
 		return jobs
 	case depth > MaxSitemapDepth || c.sitemapCount == MaxSitemaps:
-		c.limits.count(store.LimitSitemaps, "", address)
+		c.limits.count(limit{kind: store.LimitSitemaps}, address)
 		return jobs
 	}
 	c.files[address] = true

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"cmp"
+	"strings"
 
 	"robotaudit/audit/weburl"
 	"robotaudit/store"
@@ -21,9 +22,9 @@ type budget struct {
 // small section costs nothing. A held URL is looked at again each time another
 // page links to it.
 type traps struct {
-	sequences    sequences
-	sessions     sessions
-	combinations combinations
+	sequences sequences
+	sessions  sessions
+	isPage    func(weburl.URL) bool
 
 	patternLimit int
 	budgets      map[limit]*budget
@@ -34,7 +35,7 @@ type traps struct {
 func newTraps(options Options, isPage func(weburl.URL) bool) *traps {
 	patternLimit := cmp.Or(options.PatternLimit, DefaultPatternLimit)
 	t := &traps{
-		sequences: sequences{}, sessions: sessions{}, combinations: combinations{isPage},
+		sequences: sequences{}, sessions: sessions{}, isPage: isPage,
 		patternLimit: patternLimit, budgets: map[limit]*budget{}, shared: trapsInAll * patternLimit,
 	}
 	if options.MaxPages == 0 {
@@ -91,8 +92,9 @@ func (t *traps) suspect(from, to weburl.URL, trail trail) (limit, int) {
 	if trail.redirects > MaxRedirects {
 		return limit{kind: store.LimitRedirects}, 0
 	}
-	if pattern := tooDeep(to); pattern != "" {
-		return limit{store.TrapRepeat, pattern}, 0
+	if strings.Count(to.Path(), "/") > maxFolders {
+		folder, _, _ := strings.Cut(to.Path()[1:], "/")
+		return limit{store.TrapRepeat, "/" + folder + "/*/*/*/*"}, 0
 	}
 	// One copy of a page is enough. A few more allow for a wrong guess.
 	if id, found := t.sessions.idIn(to); found && namesSession(id.slot) {
@@ -100,11 +102,8 @@ func (t *traps) suspect(from, to weburl.URL, trail trail) (limit, int) {
 	} else if found {
 		return limit{store.TrapSession, id.pattern()}, max(5*t.patternLimit/DefaultPatternLimit, 1)
 	}
-	if pattern := endlessSeries(to, trail.counting); pattern != "" {
-		return limit{store.TrapSequence, pattern}, t.patternLimit
+	if trail.counting > longCount || trail.counting > longCalendar && isDated(to) {
+		return limit{store.TrapSequence, stemOf(to) + "*"}, t.patternLimit
 	}
-	if combination := t.combinations.pattern(from, to); combination.kind != "" {
-		return combination, t.patternLimit
-	}
-	return limit{}, 0
+	return t.combination(from, to), t.patternLimit
 }

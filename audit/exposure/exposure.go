@@ -78,24 +78,21 @@ type Probe struct {
 
 // Of describes the exposure of a site that was also judged for [Needs].
 func Of(s *site.Site) Exposure {
-	exposure := Exposure{Sections: s.Sections()}
+	sections, index := s.Sections(), newPreferenceIndex(s)
+	a := newSiteAccess(s, sections)
+	e := Exposure{
+		Sections: sections, Caveats: a.caveats(), Probes: probes(s.Files),
+		Preferences: index.preferences(), Contradictions: index.contradictions(a),
+	}
 	for _, purpose := range agents.AIPurposes() {
 		use := Use{Purpose: purpose}
-		for _, agent := range s.Agents {
-			if agent.Purpose == purpose {
-				use.Rows = append(use.Rows, Row{agent, s.Tally(agent)})
-			}
+		for _, agent := range a.serving(purpose) {
+			use.Rows = append(use.Rows, Row{agent, s.Tally(agent)})
 		}
 		if use.Rows != nil {
-			exposure.Uses = append(exposure.Uses, use)
+			e.Uses = append(e.Uses, use)
 		}
 	}
-	judged := newSiteAccess(s, exposure.Sections)
-	survey := newPreferenceIndex(s)
-	judged.describeOperators(&exposure)
-	exposure.Caveats = judged.caveats()
-	exposure.Preferences = survey.preferences()
-	exposure.Contradictions = survey.contradictions(judged)
-	exposure.Probes = probes(s.Files)
-	return exposure
+	a.describeOperators(&e)
+	return e
 }

@@ -56,8 +56,10 @@ func declarationsOf(s *site.Site) *declarations {
 	if body := d.wellKnown(s, mining, crawl.TDMRepPath); body != nil {
 		d.readReservations(body)
 	}
-	if body := d.wellKnown(s, guide, crawl.LLMsPath); body != nil {
-		d.readGuide(body)
+	if body := d.wellKnown(s, guide, crawl.LLMsPath); markdownTitle.Match(body) {
+		d.general = append(d.general, preference{guide, Yes, crawl.LLMsPath})
+	} else if body != nil {
+		d.note(guide, NotStated, "the file "+crawl.LLMsPath+" lacks the Markdown title that makes it one")
 	}
 	for kind := range signalKindCount {
 		if len(d.byPath[kind]) > maxPaths {
@@ -77,11 +79,7 @@ func (d *declarations) readUsageToken(file *matcher.File) {
 		return
 	}
 	for _, candidate := range selection.Candidates() {
-		answer := Yes
-		if candidate.Rule.Blocks() {
-			answer = No
-		}
-		stated := preference{usageToken, answer, lineSource(candidate.Rule.Line)}
+		stated := preference{usageToken, yesIf(!candidate.Rule.Blocks()), lineSource(candidate.Rule.Line)}
 		d.byPath[usageToken] = append(d.byPath[usageToken], pathPreference{stated, candidate.Rule.Pattern, candidate.Pattern})
 	}
 	if !compare.BlocksAll(selection) { // what the group does not disallow, it allows
@@ -161,11 +159,3 @@ func (d *declarations) readReservations(body []byte) {
 }
 
 var markdownTitle = regexp.MustCompile(`(?m)^#[ \t]+\S`)
-
-func (d *declarations) readGuide(body []byte) {
-	if markdownTitle.Match(body) {
-		d.general = append(d.general, preference{guide, Yes, crawl.LLMsPath})
-	} else {
-		d.note(guide, NotStated, "the file "+crawl.LLMsPath+" lacks the Markdown title that makes it one")
-	}
-}

@@ -23,15 +23,11 @@ func probes(files []store.File) []Probe {
 		answers := borrowed.At(file.Agent, nil)
 		*answers = append(*answers, file)
 	}
-	var refused, others []Probe
+	var all []Probe
 	for _, answers := range borrowed.Values {
-		if probe := hint(answers, own); probe.Refused {
-			refused = append(refused, probe)
-		} else {
-			others = append(others, probe)
-		}
+		all = append(all, hint(answers, own))
 	}
-	return slices.Concat(refused, others)
+	return slices.Concat(partition(all, func(probe Probe) bool { return probe.Refused }))
 }
 
 // hint compares one agent's answers with those that robotaudit got for the same pages.

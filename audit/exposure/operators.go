@@ -97,12 +97,12 @@ func operatorOf(agent agents.Agent) string {
 	return agent.Operator
 }
 
-func partition(rulings []*access.Ruling, matches func(*access.Ruling) bool) (matching, others []*access.Ruling) {
-	for _, ruling := range rulings {
-		if matches(ruling) {
-			matching = append(matching, ruling)
+func partition[T any](list []T, matches func(T) bool) (matching, others []T) {
+	for _, item := range list {
+		if matches(item) {
+			matching = append(matching, item)
 		} else {
-			others = append(others, ruling)
+			others = append(others, item)
 		}
 	}
 	return matching, others

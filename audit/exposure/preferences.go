@@ -88,11 +88,6 @@ func (c *pageGroup) says(t signalKind, answer Answer) bool {
 	return slices.ContainsFunc(c.stated, func(w preference) bool { return w.kind == t && w.answer == answer })
 }
 
-// saying returns the cohorts that give a topic one answer.
-func (v *preferenceIndex) saying(t signalKind, answer Answer) []*pageGroup {
-	return slices.DeleteFunc(slices.Clone(v.groups), func(c *pageGroup) bool { return !c.says(t, answer) })
-}
-
 func pagesIn(groups []*pageGroup) (pages int) {
 	for _, c := range groups {
 		pages += c.pages
@@ -124,7 +119,8 @@ func (v *preferenceIndex) preferences() (rows []Preference) {
 // detail says where a topic is given an answer and for how much of the site, or returns "" if nowhere.
 func (v *preferenceIndex) detail(t signalKind, answer Answer) string {
 	var sentences []string
-	if groups := v.saying(t, answer); len(groups) > 0 {
+	groups := slices.DeleteFunc(slices.Clone(v.groups), func(c *pageGroup) bool { return !c.says(t, answer) })
+	if len(groups) > 0 {
 		var stated []preference
 		for _, c := range groups {
 			stated = append(stated, c.stated...)
@@ -136,7 +132,7 @@ func (v *preferenceIndex) detail(t signalKind, answer Answer) string {
 	if sources := sourcesOf(v.general, t, answer); sources != "" {
 		sentences = append(sentences, "In "+sources+".")
 	}
-	if remark := remarkOn(t); sentences != nil && remark != "" {
+	if remark := t.question().remark; sentences != nil && remark != "" {
 		sentences = append(sentences, remark)
 	}
 	return strings.Join(sentences, " ")
@@ -150,14 +146,6 @@ func (v *preferenceIndex) reachable(t signalKind) (wishes []preference) {
 		}
 	}
 	return wishes
-}
-
-func remarkOn(t signalKind) string {
-	return map[signalKind]string{
-		licence: "Its terms were not read.",
-		guide:   "It neither grants nor denies anything.",
-		noAI:    "No large operator is known to read it.",
-	}[t]
 }
 
 // sourcesOf lists where some of the wishes give a topic one answer.

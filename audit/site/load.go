@@ -26,7 +26,6 @@ type Options struct {
 // A loader holds what is needed only while a run is read.
 type loader struct {
 	*Site
-	db        *store.Store
 	options   Options
 	byName    map[weburl.Origin]*access.Origin
 	traits    map[traitsKey]*Traits
@@ -37,16 +36,15 @@ type loader struct {
 // Load reads a run and judges its URLs.
 func Load(ctx context.Context, db *store.Store, run store.Run, options Options) (*Site, error) {
 	l := &loader{
-		Site: &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue},
-		db:   db, options: options,
-		byName: map[weburl.Origin]*access.Origin{}, traits: map[traitsKey]*Traits{}, blockedAt: map[Reference]int{},
+		Site:    &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue},
+		options: options,
+		byName:  map[weburl.Origin]*access.Origin{}, traits: map[traitsKey]*Traits{}, blockedAt: map[Reference]int{},
 	}
 	l.indexAgents()
-	for _, read := range []func(context.Context) error{l.readOrigins, l.readURLs, l.readSeeds, l.readSitemaps, l.readResponses, l.readRest} {
-		if err := read(ctx); err != nil {
-			return nil, fmt.Errorf("reading run %d: %w", run.ID, err)
-		}
+	if err := l.read(ctx, db); err != nil {
+		return nil, fmt.Errorf("reading run %d: %w", run.ID, err)
 	}
+	l.Home = l.origin(l.Scope.Home)
 	l.classify()
 	return l.Site, nil
 }
@@ -62,19 +60,32 @@ func (l *loader) indexAgents() {
 	l.Anyone, l.Engines, l.Agents = l.judged[0], l.judged[1:3], l.judged[3:][:len(l.options.Agents)]
 }
 
-func (l *loader) readOrigins(ctx context.Context) error {
-	files, err := l.db.Robots(ctx, l.Run.ID)
+func (l *loader) read(ctx context.Context, db *store.Store) error {
+	count, err := db.CountURLs(ctx, l.Run.ID)
 	if err != nil {
 		return err
 	}
-	for _, robots := range files {
-		if i := slices.IndexFunc(l.options.Newer, func(r store.Robots) bool { return r.Origin == robots.Origin }); i >= 0 {
-			robots = l.options.Newer[i]
-		}
-		l.addOrigin(robots)
+	l.urls = make([]URL, count+1)
+	err = db.Read(ctx, l.Run.ID, store.Reader{
+		Robots: l.takeRobots, URL: l.takeURL, Seed: l.takeSeed, Sitemap: l.takeSitemap, Response: l.takeResponse,
+		Limit:  func(limit *store.Limit) { l.Limits = append(l.Limits, *limit) },
+		Staged: func(staged *store.Staged) { l.Staged = append(l.Staged, *staged) },
+		File:   func(file *store.File) { l.Files = append(l.Files, *file) },
+	})
+	// Responses come nearest first, so one pass gives every depth, unless a page
+	// was fetched late: after a resume, or once a limit let it go.
+	for err == nil && l.redo {
+		l.redo = false
+		err = db.Read(ctx, l.Run.ID, store.Reader{Response: l.shortenAll})
 	}
-	l.Home = l.origin(l.Scope.Home)
-	return nil
+	return err
+}
+
+func (l *loader) takeRobots(robots *store.Robots) {
+	if i := slices.IndexFunc(l.options.Newer, func(r store.Robots) bool { return r.Origin == robots.Origin }); i >= 0 {
+		robots = &l.options.Newer[i]
+	}
+	l.addOrigin(*robots)
 }
 
 func (l *loader) addOrigin(robots store.Robots) *access.Origin {
@@ -97,63 +108,29 @@ func (l *loader) origin(name weburl.Origin) *access.Origin {
 	return l.addOrigin(store.Robots{Origin: string(name), Outcome: store.RobotsNotContacted, Detail: "the audit stopped first"})
 }
 
-func (l *loader) readURLs(ctx context.Context) error {
-	count, err := l.db.CountURLs(ctx, l.Run.ID)
-	if err != nil {
-		return err
-	}
-	l.urls = make([]URL, count+1)
-	for stored, err := range l.db.URLs(ctx, l.Run.ID) {
-		if err != nil {
-			return err
-		}
-		address := weburl.Restore(stored.Address)
-		l.urls[stored.ID] = URL{Address: address, Depth: Unreached, Ruling: l.origin(address.Origin()).Judge(address.Target())}
-	}
-	return nil
+func (l *loader) takeURL(stored *store.URL) {
+	address := weburl.Restore(stored.Address)
+	l.urls[stored.ID] = URL{Address: address, Depth: Unreached, Ruling: l.origin(address.Origin()).Judge(address.Target())}
 }
 
-func (l *loader) readSeeds(ctx context.Context) error {
-	for seed, err := range l.db.Seeds(ctx, l.Run.ID) {
-		if err != nil {
-			return err
-		}
-		if u := &l.urls[seed.URL]; seed.Source == store.FromStart {
-			l.Start, u.Depth = u, 0
-			u.FoundIn |= AsStart
-		} else {
-			u.FoundIn |= InList
-			u.Clicks += seed.Clicks
-			l.HasClicks = l.HasClicks || seed.Clicks > 0
-		}
+func (l *loader) takeSeed(seed *store.Seed) {
+	if u := &l.urls[seed.URL]; seed.Source == store.FromStart {
+		l.Start, u.Depth = u, 0
+		u.FoundIn |= AsStart
+	} else {
+		u.FoundIn |= InList
+		u.Clicks += seed.Clicks
+		l.HasClicks = l.HasClicks || seed.Clicks > 0
 	}
-	return nil
 }
 
-func (l *loader) readSitemaps(ctx context.Context) error {
-	for sitemap, err := range l.db.Sitemaps(ctx, l.Run.ID) {
-		if err != nil {
-			return err
+func (l *loader) takeSitemap(sitemap *store.Sitemap) {
+	for as, ids := range map[Sources]store.IDs{InSitemap: sitemap.Pages, AsAlternate: sitemap.Alternates, AsMedia: sitemap.Media} {
+		for _, id := range ids {
+			l.urls[id].FoundIn |= as
 		}
-		for as, ids := range map[Sources]store.IDs{InSitemap: sitemap.Pages, AsAlternate: sitemap.Alternates, AsMedia: sitemap.Media} {
-			for _, id := range ids {
-				l.urls[id].FoundIn |= as
-			}
-		}
-		l.Sitemaps = append(l.Sitemaps, Sitemap{sitemap.WithoutURLs(), len(sitemap.Pages)})
 	}
-	return nil
-}
-
-func (l *loader) readRest(ctx context.Context) (err error) {
-	if l.Limits, err = l.db.Limits(ctx, l.Run.ID); err != nil {
-		return err
-	}
-	if l.Staged, err = l.db.Staged(ctx, l.Run.ID); err != nil {
-		return err
-	}
-	l.Files, err = l.db.Files(ctx, l.Run.ID)
-	return err
+	l.Sitemaps = append(l.Sitemaps, Sitemap{sitemap.WithoutURLs(), len(sitemap.Pages)})
 }
 
 // classify types each URL, now that every way of finding it is known.

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"context"
 	"iter"
 	"slices"
 	"strings"
@@ -11,38 +10,8 @@ import (
 	"robotaudit/store"
 )
 
-// readResponses folds the link graph into the URLs as it streams by, since it
-// is many times their size.
-func (l *loader) readResponses(ctx context.Context) error {
-	if err := l.eachResponse(ctx, l.takeResponse); err != nil {
-		return err
-	}
-	// Responses come nearest first, so one pass gives every depth, unless a page
-	// was fetched late: after a resume, or once a limit let it go.
-	for l.redo {
-		l.redo = false
-		err := l.eachResponse(ctx, func(response *store.Response) {
-			for reference := range l.references(response) {
-				l.shorten(reference)
-			}
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (l *loader) eachResponse(ctx context.Context, take func(*store.Response)) error {
-	for response, err := range l.db.Responses(ctx, l.Run.ID) {
-		if err != nil {
-			return err
-		}
-		take(response)
-	}
-	return nil
-}
-
+// takeResponse adds a page's links to the URLs that they name and keeps none,
+// since the links are many times the size of the URLs.
 func (l *loader) takeResponse(response *store.Response) {
 	from := l.url(response.URL)
 	from.Answer = &Answer{
@@ -84,6 +53,12 @@ func (l *loader) references(response *store.Response) iter.Seq[Reference] {
 				return
 			}
 		}
+	}
+}
+
+func (l *loader) shortenAll(response *store.Response) {
+	for reference := range l.references(response) {
+		l.shorten(reference)
 	}
 }
 

@@ -86,12 +86,6 @@ func (s *Site) Landing() *URL {
 // Owns reports whether a URL is on one of the site's own origins.
 func (s *Site) Owns(u *URL) bool { return u.Ruling.Origin.Own }
 
-// Noindex reports whether a page asks one of the given crawlers not to index it.
-func (u *URL) Noindex(crawlers []access.Agent) bool {
-	return u.Answer != nil && len(u.Answer.Directives) > 0 &&
-		slices.ContainsFunc(crawlers, func(a access.Agent) bool { return u.Answer.Directives.Has(a.Token, "noindex") })
-}
-
 // Tally counts a crawler's verdicts on the site's pages.
 func (s *Site) Tally(agent access.Agent) (tally access.Tally) {
 	for _, origin := range s.Origins {

@@ -2,6 +2,7 @@
 package sitetest
 
 import (
+	"cmp"
 	"io"
 	"mime"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"testing"
 )
 
 // Pages is a site: the content at each path and query. Anything else is a 404.
@@ -49,11 +51,7 @@ func Answer(w http.ResponseWriter, r *http.Request, content string) {
 		}
 	}
 	if w.Header()["Content-Type"] == nil {
-		mediaType := mime.TypeByExtension(path.Ext(r.URL.Path))
-		if mediaType == "" {
-			mediaType = "text/html; charset=utf-8"
-		}
-		w.Header().Set("Content-Type", mediaType)
+		w.Header().Set("Content-Type", cmp.Or(mime.TypeByExtension(path.Ext(r.URL.Path)), "text/html; charset=utf-8"))
 	}
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, content) // a crawler may hang up
@@ -95,6 +93,13 @@ func NewServer(site http.Handler) *Server {
 		site.ServeHTTP(w, r)
 	}))
 	return s
+}
+
+// Serve starts a server for the length of a test.
+func Serve(t testing.TB, site http.Handler) *Server {
+	server := NewServer(site)
+	t.Cleanup(server.Close)
+	return server
 }
 
 // Asked returns the path and query of each request so far.

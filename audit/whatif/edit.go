@@ -76,9 +76,10 @@ func (e *Edit) affected() []matcher.Crawler {
 // Engines returns the search engines among some tokens of a change, where
 // [matcher.Star] stands for those that have no group of their own.
 func (e *Edit) Engines(tokens []string) (engines []string) {
+	anyone := matcher.Crawler{Token: matcher.Star}
 	for _, engine := range e.Known.SearchEngines() {
-		unnamed := e.Old.Select(engine.Crawler).Token == e.Old.Select(anyone()).Token &&
-			e.New.Select(engine.Crawler).Token == e.New.Select(anyone()).Token
+		unnamed := e.Old.Select(engine.Crawler).Token == e.Old.Select(anyone).Token &&
+			e.New.Select(engine.Crawler).Token == e.New.Select(anyone).Token
 		if slices.ContainsFunc(tokens, func(token string) bool {
 			return strings.EqualFold(token, engine.Token) || token == matcher.Star && unnamed
 		}) {
@@ -98,5 +99,3 @@ func (e *Edit) EnginesBlocked() []string {
 	}
 	return e.Engines(tokens)
 }
-
-func anyone() matcher.Crawler { return matcher.Crawler{Token: matcher.Star} }

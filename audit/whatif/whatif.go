@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"robotaudit/audit/access"
-	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
@@ -54,24 +53,9 @@ type Impact struct {
 	Shifts           []Shift // those that block first, then the largest
 }
 
-// Of yields the URLs of a site that the file of its home governs. That is the
-// home's own, and those of its other forms that serve the same bytes.
-func Of(s *site.Site) iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		governed := access.PerRuling(func(r *access.Ruling) bool {
-			return r.Origin == s.Home || r.Origin.Own && servesSame(r.Origin.Robots, s.Home.Robots)
-		})
-		for u := range s.URLs() {
-			if governed(u.Ruling) && !yield(Entry{URL: u.Address, Clicks: u.Clicks}) {
-				return
-			}
-		}
-	}
-}
-
 // Replay judges each URL under both files.
 func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.Seq[Entry]) Impact {
-	r := replay{crawlers: crawlers, before: before.AgentRules(crawlers), after: after.AgentRules(crawlers), shifts: map[shiftKey]*Shift{}}
+	r := replay{crawlers: crawlers, before: before.AgentRules(crawlers), after: after.AgentRules(crawlers)}
 	var impact Impact
 	known := map[string][]*Shift{} // by the deciding lines of every seat
 	var key []byte
@@ -88,7 +72,7 @@ func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.S
 		impact.add(entry, shifts)
 	}
 
-	for _, shift := range r.ordered {
+	for _, shift := range r.shifts.Values {
 		impact.Shifts = append(impact.Shifts, *shift)
 	}
 	slices.SortStableFunc(impact.Shifts, func(a, b Shift) int {
@@ -114,8 +98,7 @@ func (i *Impact) add(entry Entry, shifts []*Shift) {
 type replay struct {
 	crawlers      []matcher.Crawler
 	before, after *matcher.AgentRules
-	shifts        map[shiftKey]*Shift
-	ordered       []*Shift
+	shifts        lists.Groups[shiftKey, *Shift]
 }
 
 type shiftKey struct {
@@ -124,27 +107,17 @@ type shiftKey struct {
 }
 
 // shiftsOf returns the shifts that a URL with these verdicts, by seat, is part of.
-func (r *replay) shiftsOf(before, after []matcher.Match) []*Shift {
-	var changes []Shift
+func (r *replay) shiftsOf(before, after []matcher.Match) (shifts []*Shift) {
+	var changes lists.Groups[[2]matcher.Match, Shift]
 	for i, crawler := range r.crawlers {
-		was, is := before[r.before.RuleSetOf[i]], after[r.after.RuleSetOf[i]]
-		if was.Allowed() == is.Allowed() {
-			continue
+		if was, is := before[r.before.RuleSetOf[i]], after[r.after.RuleSetOf[i]]; was.Allowed() != is.Allowed() {
+			change := changes.At([2]matcher.Match{was, is}, Shift{Old: was, New: is})
+			change.Agents = append(change.Agents, crawler.Token)
 		}
-		at := slices.IndexFunc(changes, func(s Shift) bool { return s.Old == was && s.New == is })
-		if at < 0 {
-			at, changes = len(changes), append(changes, Shift{Old: was, New: is})
-		}
-		changes[at].Agents = append(changes[at].Agents, crawler.Token)
 	}
-	shifts := make([]*Shift, len(changes))
-	for i, change := range changes {
+	for _, change := range changes.Values {
 		key := shiftKey{change.Old, change.New, strings.Join(change.Agents, ",")}
-		if r.shifts[key] == nil {
-			r.shifts[key] = &change
-			r.ordered = append(r.ordered, &change)
-		}
-		shifts[i] = r.shifts[key]
+		shifts = append(shifts, *r.shifts.At(key, &change))
 	}
 	return shifts
 }

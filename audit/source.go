@@ -80,7 +80,8 @@ func looksLikePath(text string) bool {
 }
 
 func withScheme(typed string) string {
-	if typed = strings.TrimSpace(typed); weburl.HasScheme(typed) {
+	typed = strings.TrimSpace(typed)
+	if weburl.HasScheme(typed) {
 		return typed
 	}
 	return "https://" + typed

@@ -27,7 +27,8 @@ func (ids IDs) Value() (driver.Value, error) {
 func (ids *IDs) Scan(column any) error {
 	text, _ := column.(string)
 	*ids = (*ids)[:0]
-	if text = strings.Trim(text, "[]"); text == "" {
+	text = strings.Trim(text, "[]")
+	if text == "" {
 		return nil
 	}
 	for number := range strings.SplitSeq(text, ",") {

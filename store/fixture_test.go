@@ -36,7 +36,8 @@ func rowsOf[T any](t *testing.T, rows iter.Seq2[*T, error]) (count int, first T)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if count++; count == 1 {
+		count++
+		if count == 1 {
 			first = *row
 		}
 	}

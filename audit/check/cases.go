@@ -89,7 +89,8 @@ func respellings(value string, urls []AffectedURL) (lines []string) {
 				pieces[i], target = target[at:at+len(text)]+piece[len(text):], target[at+len(text):]
 			}
 		}
-		if lines = lists.AppendNew(lines, "Disallow: "+strings.Join(pieces, "*")); len(lines) == most {
+		lines = lists.AppendNew(lines, "Disallow: "+strings.Join(pieces, "*"))
+		if len(lines) == most {
 			break
 		}
 	}

@@ -41,7 +41,8 @@ func (c *Crawler) wellKnown(ctx context.Context, address weburl.URL) store.File 
 		if err != nil {
 			return store.File{URL: file.URL, Detail: fetch.Describe(err)}
 		}
-		if address = c.client.Live(response.Location()); address.IsZero() {
+		address = c.client.Live(response.Location())
+		if address.IsZero() {
 			return declaration(file.URL, response)
 		}
 		file.Detail = "it redirects to " + address.String() + ", which was not followed"

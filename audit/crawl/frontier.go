@@ -138,7 +138,8 @@ func (f *frontier) takeResponse(response *store.Response) {
 		if to.state >= queued { // named twice by this page
 			continue
 		}
-		if to.trail = step; id == response.Redirect {
+		to.trail = step
+		if id == response.Redirect {
 			to.trail.redirects = longer(from.trail.redirects)
 		}
 		if to.state != listed && !follows(id) {

@@ -90,7 +90,8 @@ func (c *Crawler) followStart(ctx context.Context, robots store.Robots) error {
 			return cmp.Or(ctx.Err(), error(&DownError{c.scope.Start, visit.err}))
 		}
 		c.startPages[address] = visit
-		if address = c.client.Live(visit.redirect()); address.IsZero() || !c.moveHome(ctx, address.Origin()) {
+		address = c.client.Live(visit.redirect())
+		if address.IsZero() || !c.moveHome(ctx, address.Origin()) {
 			break
 		}
 	}

@@ -79,7 +79,8 @@ func tokensOf(address weburl.URL) iter.Seq[token] {
 			if start <= len(path) {
 				separators = "/?;"
 			}
-			if end = start + strings.IndexAny(target[start:], separators); end < start {
+			end = start + strings.IndexAny(target[start:], separators)
+			if end < start {
 				end = len(target)
 			}
 			slot, named := target[:start], false

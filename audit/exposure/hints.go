@@ -47,7 +47,8 @@ func hint(answers []store.File, own map[string]store.File) Probe {
 			compared++
 		}
 	}
-	if probe.Refused = refusals != nil; probe.Refused {
+	probe.Refused = refusals != nil
+	if probe.Refused {
 		first := refusals[0]
 		probe.Hint = fmt.Sprintf("This User-Agent was refused from this address on %s of %s that robots.txt allows it and robotaudit could get. "+
 			"At %s, %s. The real crawler may be let in: check the CDN's bot settings.", words.Number(len(refusals)), words.Count(compared, "page"),

@@ -47,7 +47,8 @@ func newPreferenceIndex(s *site.Site) *preferenceIndex {
 			v.groups = append(v.groups, known[like])
 		}
 		known[like].pages++
-		if v.pages++; like.traits != nil {
+		v.pages++
+		if like.traits != nil {
 			v.read++
 		}
 	}

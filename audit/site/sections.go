@@ -88,7 +88,8 @@ func (s *Section) add(ruling *access.Ruling, pages int) {
 
 func (s *Site) folderOf(page *URL) (in folder, below bool) {
 	name, rest, _ := strings.Cut(page.Address.Path()[1:], "/")
-	if in.name = name; !s.Owns(page) {
+	in.name = name
+	if !s.Owns(page) {
 		in.origin = page.Ruling.Origin.Name
 	}
 	return in, rest != "" && name != ""

@@ -109,7 +109,8 @@ func (u *URL) Chain() []*URL {
 	for u.Answer != nil && u.Answer.Redirect != nil && len(chain) < longest {
 		u = u.Answer.Redirect
 		looped := slices.Contains(chain, u)
-		if chain = append(chain, u); looped {
+		chain = append(chain, u)
+		if looped {
 			break
 		}
 	}

@@ -91,7 +91,8 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 		check := func(token string, verdict access.Verdict, lines []int) {
 			agent, _ := agents.Builtin().Lookup(token)
 			want := file.Select(agent.Crawler).Compile().Decide(target)
-			if told = append(told, token); verdict != access.VerdictOf(want) || slices.Contains(lines, want.Line()) != (want.Rule != nil) {
+			told = append(told, token)
+			if verdict != access.VerdictOf(want) || slices.Contains(lines, want.Line()) != (want.Rule != nil) {
 				t.Fatalf("%s on %s is %v by lines %v, but line %d decides in\n%s", token, target, verdict, lines, want.Line(), text)
 			}
 		}
@@ -105,7 +106,8 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 				check(token, outcome.Verdict, outcome.Lines)
 			}
 		}
-		if slices.Sort(told); len(told) != 2*len(tokens) || len(slices.Compact(told)) != len(tokens) {
+		slices.Sort(told)
+		if len(told) != 2*len(tokens) || len(slices.Compact(told)) != len(tokens) {
 			t.Fatalf("not every crawler is told of once in\n%s", text)
 		}
 	}

@@ -19,7 +19,7 @@ type Changes struct {
 	Since   time.Time
 	Earlier Summary
 
-	New      []FindingSummary // or graver than before
+	New      []FindingSummary // or more severe than before
 	Resolved []FindingSummary // only those whose check has now passed
 	Resized  []Resized
 
@@ -32,8 +32,8 @@ type Resized struct {
 	Was int
 }
 
-// changesSince returns nil if there is no earlier run to compare with. A trial of
-// a file that never went live is no part of the live site's history.
+// changesSince returns nil if there is no earlier run to compare with. A run under
+// a draft robots.txt is no part of the live site's history.
 func changesSince(ctx context.Context, db *store.Store, result *Result) (*Changes, error) {
 	run := result.Site.Run
 	earlier, err := db.LatestRun(ctx, store.Filter{Before: run.ID, NoDraft: !run.Draft(), SawSite: true})
@@ -55,7 +55,7 @@ func sawAsMuch(now, then store.Settings) bool {
 	return (sameFilter || !now.Filtered()) && (!now.NoCrawl || then.NoCrawl) && (!now.SameOrigin || then.SameOrigin)
 }
 
-// compareFindings reports good news only from a thorough run, as one that saw
+// compareFindings reports fixed or smaller findings only from a thorough run, as one that saw
 // less than the last may just have missed the fault.
 func (c *Changes) compareFindings(result *Result, thorough bool) {
 	earlier := slices.Concat(c.Earlier.Findings, c.Earlier.Accepted)

@@ -10,7 +10,7 @@ import (
 	"robotaudit/matcher/lists"
 )
 
-// A Block is one rule and the URLs that it closes to any chosen crawler.
+// A Block is one rule and the URLs that it blocks for any chosen crawler.
 type Block struct {
 	Origin        *access.Origin
 	Rule          *matcher.Rule
@@ -66,19 +66,19 @@ func (b *Block) add(ruling *access.Ruling, tokens []string, sections []site.Sect
 	slices.SortStableFunc(b.Sections, func(a, b SectionCount) int { return b.Pages - a.Pages })
 }
 
-// countURLs adds what only the URLs themselves can tell.
+// countURLs adds what the rulings alone do not hold: fetches, clicks and examples.
 func (r *Result) countURLs() {
 	blockOf := map[*matcher.Rule]*Block{}
 	for i, block := range r.Blocks {
 		blockOf[block.Rule] = &r.Blocks[i]
 	}
-	bansOn := access.PerRuling(func(ruling *access.Ruling) []access.Decision { return ruling.Blocks(r.Site.Agents) })
+	blocksOn := access.PerRuling(func(ruling *access.Ruling) []access.Decision { return ruling.Blocks(r.Site.Agents) })
 	for u := range r.Site.URLs() {
 		if u.Answer != nil && u.Answer.Status != 0 {
 			r.Counts.Fetched++
 		}
-		for _, ban := range bansOn(u.Ruling) {
-			block := blockOf[ban.Rule]
+		for _, decision := range blocksOn(u.Ruling) {
+			block := blockOf[decision.Rule]
 			block.Clicks += u.Clicks
 			if len(block.Examples) < maxBlockExamples {
 				block.Examples = append(block.Examples, u)

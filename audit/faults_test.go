@@ -18,7 +18,7 @@ import (
 // seededSite has pages that link at random, some of them blocked and some only in a sitemap.
 func seededSite(random *rand.Rand) pages {
 	paths := slices.Concat(numbered("/p%d", 130), numbered("/x%d", 15))
-	site := pages{"/robots.txt": closesX, "/sitemap.xml": index("/a.xml", "/b.xml"), "/a.xml": sitetest.Sitemap(paths[:60]...), "/b.xml": sitetest.Sitemap(paths[110:]...)}
+	site := pages{"/robots.txt": blocksX, "/sitemap.xml": index("/a.xml", "/b.xml"), "/a.xml": sitetest.Sitemap(paths[:60]...), "/b.xml": sitetest.Sitemap(paths[110:]...)}
 	for _, path := range append(paths, "/") {
 		for range 3 {
 			site[path] += sitetest.Links(paths[random.IntN(len(paths))])

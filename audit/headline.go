@@ -21,21 +21,21 @@ func (r *Result) Headline() Headline {
 	case r.NotSeenReason != "":
 		return Headline{finding.Critical, "This audit could not see the site, so it is not an all-clear.", r.NotSeenReason}
 	case critical > 0:
-		return Headline{finding.Critical, words.Count(critical, "critical problem") + words.Agree(critical, " needs", " need") + " fixing now.", r.reach()}
+		return Headline{finding.Critical, words.Count(critical, "critical problem") + words.Agree(critical, " needs", " need") + " fixing now.", r.crawlableText()}
 	case !r.Complete:
-		return Headline{finding.Warning, "Nothing critical so far, but only part of the site was seen.", r.reach()}
+		return Headline{finding.Warning, "Nothing critical so far, but only part of the site was seen.", r.crawlableText()}
 	case warnings > 0:
-		return Headline{finding.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to fix.", r.reach()}
+		return Headline{finding.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to fix.", r.crawlableText()}
 	case len(r.Accepted) > 0:
-		return Headline{0, "No new problems found.", r.reach()}
+		return Headline{0, "No new problems found.", r.crawlableText()}
 	case r.Site.Start == nil:
-		return Headline{0, "No problems found in robots.txt or the listed URLs.", r.reach() + " Pages were not fetched."}
+		return Headline{0, "No problems found in robots.txt or the listed URLs.", r.crawlableText() + " Pages were not fetched."}
 	}
-	return Headline{0, "No problems found.", r.reach()}
+	return Headline{0, "No problems found.", r.crawlableText()}
 }
 
-// reach says how much of the site the search engines may crawl.
-func (r *Result) reach() string {
+// crawlableText says how much of the site the search engines may crawl.
+func (r *Result) crawlableText() string {
 	google, bing := r.Site.Tally(r.Site.Engines[0]), r.Site.Tally(r.Site.Engines[1])
 	found := words.Count(r.Counts.Pages, "page") + " found"
 	switch {

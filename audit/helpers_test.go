@@ -49,11 +49,11 @@ func resolving(hosts ...string) sitetest.Option {
 	})
 }
 
-// standingFor audits a staging host or a folder as the live site.
-func standingFor(t *testing.T, live, standIn string) sitetest.Option {
+// auditedAs audits a staging host or a folder as the live site.
+func auditedAs(t *testing.T, live, staged string) sitetest.Option {
 	base, err := weburl.ParseTyped(live)
 	must(t, err)
-	source, err := audit.ParseSource(standIn, base)
+	source, err := audit.ParseSource(staged, base)
 	must(t, err)
 	return with(func(request *audit.Request) { request.Source = source })
 }
@@ -88,20 +88,20 @@ func numbered(format string, count int) (texts []string) {
 }
 
 // filled adds the same content at each path.
-func filled(site pages, content string, paths ...string) pages {
+func filled(all pages, content string, paths ...string) pages {
 	for _, path := range paths {
-		site[path] = content
+		all[path] = content
 	}
-	return site
+	return all
 }
 
 // except answers one path with a handler of its own.
-func except(site http.Handler, path string, handler http.HandlerFunc) http.Handler {
+func except(rest http.Handler, path string, handler http.HandlerFunc) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == path {
 			handler(w, r)
 		} else {
-			site.ServeHTTP(w, r)
+			rest.ServeHTTP(w, r)
 		}
 	})
 }

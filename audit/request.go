@@ -24,13 +24,13 @@ type Request struct {
 	Source  Source
 	Owner   store.Owner   // the user, unless it is set
 	Agents  string        // kept with the run, for later reports
-	Fetch   fetch.Options // the site is taken from Target
-	Crawl   crawl.Options // so is the start; a non-nil Robots stands in for the site's file
+	Fetch   fetch.Options // the site is taken from Source
+	Crawl   crawl.Options // so is the start; a non-nil Robots replaces the site's file
 	Resume  bool
 	MaxTime time.Duration
 }
 
-// prepare completes the options with what the target implies, and opens its folder if it has one.
+// prepare completes the options with what the source implies, and opens its folder if it has one.
 func (r *Request) prepare() (err error) {
 	source, options, crawling := r.Source, &r.Fetch, &r.Crawl
 	if crawling.Robots != nil {

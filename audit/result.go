@@ -13,11 +13,11 @@ import (
 	"robotaudit/store"
 )
 
-// A JudgeOptions says how to judge a stored run.
+// JudgeOptions say how to judge a stored run.
 type JudgeOptions struct {
 	Catalogue agents.Catalogue
 	Agents    []agents.Agent
-	Robots    []byte         // if not nil, stands in for the site's own file
+	Robots    []byte         // if not nil, replaces the site's own file
 	Newer     []store.Robots // read since the run, and used in place of its own
 	Policy    policy.Policy
 }
@@ -49,18 +49,18 @@ type AgentTally struct {
 }
 
 // Judge reads a stored run and works out everything that reports say. It uses no network.
-func Judge(ctx context.Context, db *store.Store, run store.Run, judging JudgeOptions) (*Result, error) {
-	options := site.Options{
-		Catalogue: judging.Catalogue, Agents: judging.Agents, Also: exposure.Needs(judging.Catalogue), Robots: judging.Robots, Newer: judging.Newer,
+func Judge(ctx context.Context, db *store.Store, run store.Run, options JudgeOptions) (*Result, error) {
+	load := site.Options{
+		Catalogue: options.Catalogue, Agents: options.Agents, Also: exposure.Needs(options.Catalogue), Robots: options.Robots, Newer: options.Newer,
 	}
-	for _, statement := range judging.Policy.Statements {
-		options.Also = append(options.Also, statement.Agents...)
+	for _, statement := range options.Policy.Statements {
+		load.Also = append(load.Also, statement.Agents...)
 	}
-	s, err := site.Load(ctx, db, run, options)
+	s, err := site.Load(ctx, db, run, load)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Site: s, Results: check.Run(s, judging.Policy), Exposure: exposure.Of(s)}
+	result := &Result{Site: s, Results: check.Run(s, options.Policy), Exposure: exposure.Of(s)}
 	for _, agent := range s.Agents {
 		result.Agents = append(result.Agents, AgentTally{agent.Token, s.Tally(agent)})
 	}

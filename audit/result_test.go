@@ -83,7 +83,7 @@ func TestBlocksAreTotalledByRule(t *testing.T) {
 	}
 }
 
-func changesInBrief(c *audit.Changes) string {
+func changesText(c *audit.Changes) string {
 	if c == nil {
 		return "first"
 	}
@@ -98,7 +98,7 @@ func changesInBrief(c *audit.Changes) string {
 		news = append(news, fmt.Sprintf("%s %d to %d", f.ID, f.Was, f.Count))
 	}
 	if c.Robots != nil {
-		news = append(news, fmt.Sprintf("%s: %d blocked, %d opened", c.Robots.Outcome, c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Allowed.URLs))
+		news = append(news, fmt.Sprintf("%s: %d blocked, %d allowed", c.Robots.Outcome, c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Allowed.URLs))
 	}
 	return strings.Join(news, "; ")
 }
@@ -122,14 +122,14 @@ func TestChangesSinceTheLastRun(t *testing.T) {
 	}{
 		{"first", []run{live(shop)}, "first"},
 		{"reworded", []run{live(shop), live("# shop\nDisallow: /shop/*")}, same},
-		{"broken", []run{live(""), live(shop)}, "new sitemap-url-blocked; new blocked-but-linked; different: 2 blocked, 0 opened"},
-		{"mended", []run{live(shop), live("")}, "resolved sitemap-url-blocked; resolved blocked-but-linked; different: 0 blocked, 2 opened"},
-		{"half mended", []run{live(shop), live("Disallow: /shop/desk")},
-			"sitemap-url-blocked 2 to 1; blocked-but-linked 2 to 1; different: 0 blocked, 1 opened"},
-		{"graver", []run{{withImage, unadjusted}, {withStyles, unadjusted}}, "new asset-blocked" + same},
+		{"broken", []run{live(""), live(shop)}, "new sitemap-url-blocked; new blocked-but-linked; different: 2 blocked, 0 allowed"},
+		{"fixed", []run{live(shop), live("")}, "resolved sitemap-url-blocked; resolved blocked-but-linked; different: 0 blocked, 2 allowed"},
+		{"half fixed", []run{live(shop), live("Disallow: /shop/desk")},
+			"sitemap-url-blocked 2 to 1; blocked-but-linked 2 to 1; different: 0 blocked, 1 allowed"},
+		{"more severe", []run{{withImage, unadjusted}, {withStyles, unadjusted}}, "new asset-blocked" + same},
 		{"only left out", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.Exclude = []string{"/shop/"} }}}, same},
 		{"only unreadable", []run{live(shop), {challenged, unadjusted}}, "new robots-unreachable"},
-		{"past a blind run", []run{live(shop), {challenged, unadjusted}, live(shop)}, same},
+		{"past a run that did not see the site", []run{live(shop), {challenged, unadjusted}, live(shop)}, same},
 		{"past a draft", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Robots = []byte{} }}, live(shop)}, same},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -139,7 +139,7 @@ func TestChangesSinceTheLastRun(t *testing.T) {
 			folder, got := t.TempDir(), ""
 			for i, run := range c.runs {
 				at.Store(int32(i))
-				got = changesInBrief(sitetest.AuditIn(t, folder, server.URL, run.adjust).Changes)
+				got = changesText(sitetest.AuditIn(t, folder, server.URL, run.adjust).Changes)
 			}
 			if got != c.want {
 				t.Errorf(" got %s\nwant %s", got, c.want)

@@ -10,12 +10,12 @@ import (
 	"robotaudit/matcher/finding"
 )
 
-const closesX = "User-agent: *\nDisallow: /x\n"
+const blocksX = "User-agent: *\nDisallow: /x\n"
 
 func TestMissingIsNotUnreachable(t *testing.T) {
 	t.Parallel()
 	answer := func(head string) http.HandlerFunc {
-		return func(w http.ResponseWriter, r *http.Request) { sitetest.Answer(w, r, "HTTP "+head+"\n\n"+closesX) }
+		return func(w http.ResponseWriter, r *http.Request) { sitetest.Answer(w, r, "HTTP "+head+"\n\n"+blocksX) }
 	}
 	for _, c := range []struct {
 		name        string
@@ -49,7 +49,7 @@ func TestMissingIsNotUnreachable(t *testing.T) {
 
 func TestAnHTMLPageAsRobotsTxt(t *testing.T) {
 	const shell = "HTTP 200\nContent-Type: text/html\n\n<!doctype html>\n<title>Shop</title>\n<div id=app></div>\n"
-	for robots, want := range map[string]string{shell: "200 allowed", redirect(302, "/login"): "200 allowed", shell + closesX: "- blocked"} {
+	for robots, want := range map[string]string{shell: "200 allowed", redirect(302, "/login"): "200 allowed", shell + blocksX: "- blocked"} {
 		result := auditPages(t, pages{"/robots.txt": robots, "/login": shell, "/": sitetest.Links("/x"), "/x": ""})
 		said := sitetest.Causes(result, "html-file")
 		if x := rows(result)["/x"]; x != want || said == "" || strings.Contains(said, "\n") || sitetest.Causes(result, "malformed-line") != "" {
@@ -69,7 +69,7 @@ func TestRulesBelongToTheirOrigin(t *testing.T) {
 }
 
 func TestRobotsTxtIsFollowedThroughFiveRedirects(t *testing.T) {
-	site := pages{"/": sitetest.Links("/x"), "/x": "", "/r0": closesX}
+	site := pages{"/": sitetest.Links("/x"), "/x": "", "/r0": blocksX}
 	hops := numbered("/r%d", 6)
 	for n := 1; n < len(hops); n++ {
 		site[hops[n]] = redirect(301, hops[n-1])
@@ -100,6 +100,6 @@ func TestACrawlDelayPastTheLimitIsNamed(t *testing.T) {
 	result := auditPages(t, pages{"/robots.txt": "User-agent: *\nCrawl-delay: 3600\n", "/": sitetest.Links("/a")})
 	says(t, result, "crawl-limited", "Crawl-delay over the limit")
 	if result.Counts.Fetched != 0 || result.NotSeenReason == "" {
-		t.Errorf("fetched %d pages, and blind is %q", result.Counts.Fetched, result.NotSeenReason)
+		t.Errorf("fetched %d pages, and NotSeenReason is %q", result.Counts.Fetched, result.NotSeenReason)
 	}
 }

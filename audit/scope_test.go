@@ -24,10 +24,10 @@ import (
 )
 
 func TestSpellings(t *testing.T) {
-	site := pages{"/robots.txt": "User-agent: *\nDisallow: /team/\n", "/x": "", "/team": ""}
-	server := sitetest.Serve(t, site)
+	content := pages{"/robots.txt": "User-agent: *\nDisallow: /team/\n", "/x": "", "/team": ""}
+	server := sitetest.Serve(t, content)
 	unicode, ascii := named(server.URL, "BÜCHER.example"), named(server.URL, "xn--bcher-kva.example")
-	site["/"] = sitetest.Links(unicode+"/x#top", ascii+"/x", "/team", "/team/")
+	content["/"] = sitetest.Links(unicode+"/x#top", ascii+"/x", "/team", "/team/")
 	result := sitetest.Audit(t, unicode, resolving("xn--bcher-kva.example"))
 	sitetest.Equal(t, rows(result), map[string]string{"/": "200 allowed", "/x": "200 allowed", "/team": "200 allowed", "/team/": "- blocked"})
 	if result.Counts.Pages != 4 || len(result.Site.Origins) != 1 {
@@ -76,8 +76,8 @@ func TestManyURLsRedirectToOne(t *testing.T) {
 
 func TestRateLimitedIsNotBroken(t *testing.T) {
 	rest := numbered("/p%d", 10)
-	site := filled(pages{"/": sitetest.Links("/p") + sitetest.Links(rest...), "/p": "HTTP 429\nRetry-After: 86400"}, "", rest...)
-	result := auditPages(t, site, with(func(request *audit.Request) { request.Fetch.Concurrency = 1 }))
+	content := filled(pages{"/": sitetest.Links("/p") + sitetest.Links(rest...), "/p": "HTTP 429\nRetry-After: 86400"}, "", rest...)
+	result := auditPages(t, content, with(func(request *audit.Request) { request.Fetch.Concurrency = 1 }))
 	says(t, result, "crawl-limited", "10 URLs were left unvisited: "+result.Site.Home.Name.Host()+" kept asking for fewer requests (rate limited)")
 	sitetest.Equal(t, rows(result)["/p"], "429 allowed")
 	sitetest.Equal(t, result.Failed, true)
@@ -152,11 +152,11 @@ func TestStagingSendsNothingToProduction(t *testing.T) {
 	production := sitetest.Serve(t, pages{})
 	live := named(production.URL, "live.test")
 	staging := sitetest.Serve(t, pages{
-		"/robots.txt": closesX + "Sitemap: " + live + "/map.xml\n", "/map.xml": sitetest.Sitemap("/listed"),
+		"/robots.txt": blocksX + "Sitemap: " + live + "/map.xml\n", "/map.xml": sitetest.Sitemap("/listed"),
 		"/":    sitetest.Links(live+"/a", "{origin}/a", named(production.URL, "www.live.test")+"/www", "/old", "/x") + `<img src="` + live + `/i.png">`,
 		"/old": redirect(301, live+"/a"), "/a": "", "/www": "", "/listed": "",
 	})
-	result := sitetest.Audit(t, staging.URL, standingFor(t, live, staging.URL), resolving("live.test", "www.live.test"))
+	result := sitetest.Audit(t, staging.URL, auditedAs(t, live, staging.URL), resolving("live.test", "www.live.test"))
 	sitetest.Equal(t, rows(result), map[string]string{
 		"/": "200 allowed", "/a": "200 allowed", "/www": "200 allowed", "/listed": "200 allowed", "/old": "301 allowed", "/x": "- blocked", "/i.png": "- allowed",
 	})
@@ -172,14 +172,14 @@ func TestAFolder(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, fstest.MapFS{
 		"index.html":       {Data: []byte(sitetest.Links("guide", "x.html", "gone") + `<script src="https://cdn.test/j.js"></script>`)},
-		"guide/index.html": {}, "robots.txt": {Data: []byte(closesX)}, "sitemap.xml": {Data: []byte("https://live.test/docs/guide/")},
+		"guide/index.html": {}, "robots.txt": {Data: []byte(blocksX)}, "sitemap.xml": {Data: []byte("https://live.test/docs/guide/")},
 	}))
 	const live = "https://live.test"
-	sitetest.Equal(t, rows(sitetest.Audit(t, live, standingFor(t, live, dir))), map[string]string{
+	sitetest.Equal(t, rows(sitetest.Audit(t, live, auditedAs(t, live, dir))), map[string]string{
 		"/": "200 allowed", "/guide": "301 allowed", "/guide/": "200 allowed", "/x.html": "- blocked", "/gone": "404 allowed",
 		"/j.js": "- unknown", "/docs/guide/": "404 allowed",
 	})
-	mounted := sitetest.Audit(t, live, standingFor(t, live+"/docs", dir), listedOnly(), with(func(request *audit.Request) {
+	mounted := sitetest.Audit(t, live, auditedAs(t, live+"/docs", dir), listedOnly(), with(func(request *audit.Request) {
 		request.Crawl.Robots = []byte("User-agent: *\nDisallow: /docs/g\n")
 	}))
 	sitetest.Equal(t, rows(mounted), map[string]string{"/docs/guide/": "- blocked"})

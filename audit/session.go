@@ -15,7 +15,7 @@ import (
 	"robotaudit/store"
 )
 
-// A Session is contact made with a site, with nothing stored yet.
+// A Session is a connection to a site, with nothing stored yet.
 type Session struct {
 	request Request
 	client  *fetch.Client
@@ -26,7 +26,7 @@ type Session struct {
 var errOutOfTime = errors.New("--max-time ran out before the site answered")
 
 // Connect reaches the site. It fails with a [crawl.DownError] if nothing answers.
-// The caller closes the visit.
+// The caller closes the session.
 func Connect(ctx context.Context, request Request) (*Session, error) {
 	s := &Session{request: request, started: time.Now()}
 	if err := s.request.prepare(); err != nil {
@@ -52,7 +52,7 @@ func Connect(ctx context.Context, request Request) (*Session, error) {
 	return s, nil
 }
 
-// Close releases the visit's connections, or its folder.
+// Close releases the session's connections, or its folder.
 func (s *Session) Close() error { return s.client.Close() }
 
 // Home returns the origin that the start URL leads to.
@@ -73,7 +73,7 @@ func (s *Session) findHome(ctx context.Context) (err error) {
 	s.client = fetch.New(ctx, s.request.Fetch)
 	s.crawler, err = crawl.FindHome(ctx, s.client, s.request.Crawl)
 	if down, isDown := errors.AsType[*crawl.DownError](err); isDown {
-		down.Origin = s.request.Source.Server // not the live site that it may stand for
+		down.Origin = s.request.Source.Server // not the live site whose staging host this may be
 	}
 	return err
 }
@@ -121,8 +121,8 @@ func (s *Session) fetchRobots(ctx context.Context, origins []weburl.Origin) []st
 	files := make([]store.Robots, len(origins))
 	var fetches sync.WaitGroup
 	for i, origin := range origins {
-		if standIn := s.request.Crawl.Robots; standIn != nil && own.Contains(origin) {
-			files[i] = robotsfile.Supplied(origin, standIn)
+		if supplied := s.request.Crawl.Robots; supplied != nil && own.Contains(origin) {
+			files[i] = robotsfile.Supplied(origin, supplied)
 			continue
 		}
 		fetches.Go(func() { files[i], _ = robotsfile.Fetch(ctx, s.client, origin) }) // the outcome holds the cause

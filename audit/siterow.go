@@ -33,7 +33,7 @@ type SiteRow struct {
 	Name        string `json:"name"` // of the site's folder
 	Site        string `json:"site"`
 	Status      Status `json:"status"`
-	Problem     string `json:"problem"`  // why it was not checked, or its gravest finding
+	Problem     string `json:"problem"`  // why it was not checked, or its most severe finding
 	Reported    bool   `json:"reported"` // the folder's reports are this audit's
 	*SiteCounts        // nil if it was not checked
 }
@@ -49,38 +49,38 @@ type SiteCounts struct {
 	Uses     []UseCounts  `json:"ai,omitempty"`
 }
 
-// A UseCounts is how the AI crawlers of one purpose fare.
+// UseCounts are the verdicts for the AI crawlers of one purpose.
 type UseCounts struct {
 	Purpose agents.Purpose `json:"purpose"`
 	Allowed int            `json:"open"` // how many may crawl at least one page
 	Agents  []AgentTally   `json:"agents"`
 }
 
-// SiteRow returns the result in brief, as that of the site in a named folder.
+// SiteRow returns the result's row in a list of sites, under the name of the site's folder.
 func (r *Result) SiteRow(name string) SiteRow {
-	brief := SiteRow{Name: name, Site: string(r.Site.Home.Name), Status: r.status(), Reported: true}
+	row := SiteRow{Name: name, Site: string(r.Site.Home.Name), Status: r.status(), Reported: true}
 	if r.Failed {
-		brief.Problem = cmp.Or(r.NotSeenReason, "The audit was interrupted.")
-		return brief
+		row.Problem = cmp.Or(r.NotSeenReason, "The audit was interrupted.")
+		return row
 	}
-	brief.Problem = r.firstProblem()
-	brief.SiteCounts = &SiteCounts{
+	row.Problem = r.firstProblem()
+	row.SiteCounts = &SiteCounts{
 		Critical: r.CountOf(finding.Critical), Warning: r.CountOf(finding.Warning), Notice: r.CountOf(finding.Notice),
 		Complete: r.Complete, Pages: r.Counts.Pages, Google: r.Site.Tally(r.Site.Engines[0]),
 	}
 	for _, use := range r.Exposure.Uses {
-		open, _ := use.Reach()
-		summary := UseCounts{Purpose: use.Purpose, Allowed: open}
-		for _, row := range use.Rows {
-			summary.Agents = append(summary.Agents, AgentTally{row.Agent.Token, row.Tally})
+		allowed, _ := use.Reach()
+		counts := UseCounts{Purpose: use.Purpose, Allowed: allowed}
+		for _, judged := range use.Rows {
+			counts.Agents = append(counts.Agents, AgentTally{judged.Agent.Token, judged.Tally})
 		}
-		brief.Uses = append(brief.Uses, summary)
+		row.Uses = append(row.Uses, counts)
 	}
-	return brief
+	return row
 }
 
 // firstProblem prefers a fault of the site's to a gap in the audit, which may be
-// only its effect: a site that is closed to everyone cannot be seen either.
+// only its effect: a site that is blocked for everyone cannot be seen either.
 func (r *Result) firstProblem() string {
 	if r.Worst() < finding.Warning {
 		return r.NotSeenReason
@@ -110,19 +110,19 @@ func (r *Result) status() Status {
 	return Clear
 }
 
-// Use returns how a purpose's crawlers fare. It has no Agents if none was judged.
-func (b SiteRow) Use(purpose agents.Purpose) UseCounts {
-	if b.SiteCounts != nil {
-		if i := slices.IndexFunc(b.Uses, func(use UseCounts) bool { return use.Purpose == purpose }); i >= 0 {
-			return b.Uses[i]
+// Use returns the verdicts for a purpose's crawlers. It has no Agents if none was judged.
+func (r SiteRow) Use(purpose agents.Purpose) UseCounts {
+	if r.SiteCounts != nil {
+		if i := slices.IndexFunc(r.Uses, func(use UseCounts) bool { return use.Purpose == purpose }); i >= 0 {
+			return r.Uses[i]
 		}
 	}
 	return UseCounts{Purpose: purpose}
 }
 
 // Tally returns an AI crawler's verdicts, or nil if it was not judged.
-func (f *SiteCounts) Tally(token string) *access.Tally {
-	for _, use := range f.Uses {
+func (c *SiteCounts) Tally(token string) *access.Tally {
+	for _, use := range c.Uses {
 		if i := slices.IndexFunc(use.Agents, func(agent AgentTally) bool { return agent.Token == token }); i >= 0 {
 			return &use.Agents[i].Tally
 		}
@@ -131,13 +131,13 @@ func (f *SiteCounts) Tally(token string) *access.Tally {
 }
 
 // WorstFirst orders sites by status, then by their findings, then by how much
-// of each is closed to Google.
+// of each is blocked for Google.
 func WorstFirst(a, b SiteRow) int {
 	order := []Status{NotChecked, Critical, Partial, Warning, Clear}
 	byStatus := slices.Index(order, a.Status) - slices.Index(order, b.Status)
 	if byStatus != 0 || a.SiteCounts == nil || b.SiteCounts == nil {
 		return byStatus
 	}
-	closed := func(f *SiteCounts) float64 { return float64(f.Google.Blocked) / float64(max(f.Pages, 1)) }
-	return cmp.Or(b.Critical-a.Critical, b.Warning-a.Warning, cmp.Compare(closed(b.SiteCounts), closed(a.SiteCounts)))
+	blockedShare := func(c *SiteCounts) float64 { return float64(c.Google.Blocked) / float64(max(c.Pages, 1)) }
+	return cmp.Or(b.Critical-a.Critical, b.Warning-a.Warning, cmp.Compare(blockedShare(b.SiteCounts), blockedShare(a.SiteCounts)))
 }

@@ -12,12 +12,12 @@ import (
 	"robotaudit/store"
 )
 
-// A Source is what to audit: a site, or a folder or staging host that stands in for one.
+// A Source is what to audit: a site, or a folder or staging host that is audited as one.
 type Source struct {
 	Start  weburl.URL    // the live address to start from
 	Server weburl.Origin // where requests go
 	Folder string        // answers them instead, if set
-	Staged bool          // Server or Folder stands in for the live site
+	Staged bool          // Server or Folder is audited as the live site
 
 	guessedScheme bool
 	login         *url.Userinfo // typed as part of the address
@@ -61,18 +61,18 @@ func ParseSource(site string, base weburl.URL) (Source, error) {
 	return source, nil
 }
 
-func (t Source) inFolder(name string, info os.FileInfo) (Source, error) {
+func (s Source) inFolder(name string, info os.FileInfo) (Source, error) {
 	switch {
 	case !info.IsDir():
-		return t, fmt.Errorf("%s is a file: give a site's address or a folder of built files (a list of URLs goes in --urls)", name)
-	case !t.Staged:
-		return t, fmt.Errorf("%s %w", name, ErrNeedsBaseURL)
+		return s, fmt.Errorf("%s is a file: give a site's address or a folder of built files (a list of URLs goes in --urls)", name)
+	case !s.Staged:
+		return s, fmt.Errorf("%s %w", name, ErrNeedsBaseURL)
 	}
-	if !strings.HasSuffix(t.Start.Path(), "/") {
-		t.Start = t.Start.Origin().At(t.Start.Path() + "/")
+	if !strings.HasSuffix(s.Start.Path(), "/") {
+		s.Start = s.Start.Origin().At(s.Start.Path() + "/")
 	}
-	t.Folder, t.Server = name, t.Start.Origin()
-	return t, nil
+	s.Folder, s.Server = name, s.Start.Origin()
+	return s, nil
 }
 
 func looksLikePath(text string) bool {
@@ -88,26 +88,26 @@ func withScheme(typed string) string {
 }
 
 // Name returns the site's host as a folder name.
-func (t Source) Name() string {
-	return strings.NewReplacer(":", "_", "[", "", "]", "").Replace(t.Start.Origin().Host())
+func (s Source) Name() string {
+	return strings.NewReplacer(":", "_", "[", "", "]", "").Replace(s.Start.Origin().Host())
 }
 
 // kind says where pages come from, and names that unless it is the live site.
-func (t Source) kind() (store.Kind, string) {
+func (s Source) kind() (store.Kind, string) {
 	switch {
-	case t.Folder != "":
-		return store.Folder, "folder " + filepath.Base(t.Folder) // the rest of the path is no business of the report's readers
-	case t.Staged:
-		return store.Staging, string(t.Server)
+	case s.Folder != "":
+		return store.Folder, "folder " + filepath.Base(s.Folder) // the rest of the path is no business of the report's readers
+	case s.Staged:
+		return store.Staging, string(s.Server)
 	}
 	return store.Live, ""
 }
 
-// overHTTP returns the target on plain http.
-func (t Source) overHTTP() Source {
-	t.Server = weburl.Origin("http://" + t.Server.Host())
-	if !t.Staged {
-		t.Start = t.Start.On(t.Server)
+// overHTTP returns the source on plain http.
+func (s Source) overHTTP() Source {
+	s.Server = weburl.Origin("http://" + s.Server.Host())
+	if !s.Staged {
+		s.Start = s.Start.On(s.Server)
 	}
-	return t
+	return s
 }

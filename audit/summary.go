@@ -10,7 +10,7 @@ import (
 	"robotaudit/store"
 )
 
-// A Summary is a result in brief: the content of summary.json.
+// A Summary is a result without its URLs: the content of summary.json.
 type Summary struct {
 	Format        int              `json:"format"`
 	Site          string           `json:"site"`
@@ -42,7 +42,7 @@ type SkippedSummary struct {
 	Reason string `json:"reason"`
 }
 
-// Summary returns the result in brief.
+// Summary returns the content of summary.json.
 func (r *Result) Summary() Summary {
 	summary := Summary{
 		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, NotSeenReason: r.NotSeenReason, URLs: r.Counts, Agents: r.Agents,

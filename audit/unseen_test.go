@@ -15,7 +15,7 @@ const (
 	appShell    = `<div id=app></div><script src=/app.js></script>`
 )
 
-func TestBlindAuditsSaySoFirst(t *testing.T) {
+func TestAuditsThatCannotSeeTheSiteSaySoFirst(t *testing.T) {
 	ten := numbered("/p%d", 10)
 	toTen := func(content string) pages { return filled(pages{"/": sitetest.Links(ten...)}, content, ten...) }
 	for _, c := range []struct {
@@ -39,7 +39,7 @@ func TestBlindAuditsSaySoFirst(t *testing.T) {
 		{"a start page that hangs up", except(pages{}, "/", hangUp), "closed the connection", true},
 		{"a loop", pages{"/": redirect(302, "/a"), "/a": redirect(302, "/")}, "in a loop", true},
 		{"no links", pages{"/": "<h1>Coming soon</h1>" + sitetest.Links("/", "#top")}, "leads nowhere", false},
-		{"a closed start page", pages{"/robots.txt": "User-agent: robotaudit\nDisallow: /\n"}, "blocks the start page", false},
+		{"a blocked start page", pages{"/robots.txt": "User-agent: robotaudit\nDisallow: /\n"}, "blocks the start page", false},
 		{"JavaScript only", pages{"/": appShell}, "after JavaScript runs", false},
 		{"JavaScript only, with a sitemap", filled(pages{"/sitemap.xml": sitetest.Sitemap(ten...)}, appShell, append(ten, "/")...), "after JavaScript runs", false},
 	} {
@@ -56,14 +56,14 @@ func TestBlindAuditsSaySoFirst(t *testing.T) {
 	}
 }
 
-func TestAFilterDoesNotHideBlindness(t *testing.T) {
+func TestAFilterDoesNotHideAnUnseenSite(t *testing.T) {
 	result := auditPages(t, pages{"/": appShell}, with(func(request *audit.Request) { request.Crawl.Settings.Exclude = []string{"/cart"} }))
 	if result.NotSeenReason == "" || result.Complete {
-		t.Errorf("blind is %q, and complete is %t", result.NotSeenReason, result.Complete)
+		t.Errorf("NotSeenReason is %q, and complete is %t", result.NotSeenReason, result.Complete)
 	}
 }
 
-func TestSitesThatOnlyLookClosed(t *testing.T) {
+func TestSitesThatOnlyLookUnreadable(t *testing.T) {
 	withBox := func(paths ...string) pages {
 		return filled(pages{}, "<title>Shop</title>"+passwordBox+sitetest.Links(paths...), append(paths, "/")...)
 	}

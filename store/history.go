@@ -28,7 +28,7 @@ type Day struct {
 	Date    Time `json:"Date"` // its start, in UTC
 	Pages   int  `json:"Pages"`
 	Blocked int  `json:"Blocked"` // for Googlebot
-	Exposed int  `json:"Exposed"` // open to at least one crawler for AI training
+	Exposed int  `json:"Exposed"` // allowed for at least one crawler for AI training
 }
 
 func (d *Day) fields() []any { return []any{&d.Date, &d.Pages, &d.Blocked, &d.Exposed} }

@@ -22,7 +22,7 @@ const (
 	TrapRepeat   LimitKind = "repeating-path"
 )
 
-// GivesUpHost reports whether the limit is a host that was no longer asked.
+// GivesUpHost reports whether the limit is a host that the crawl gave up on.
 func (k LimitKind) GivesUpHost() bool { return k == LimitRate || k == LimitHostDown }
 
 // StopsCrawl reports whether the limit leaves real pages unvisited, as keeping out of a trap does not.

@@ -24,13 +24,13 @@ type MonitorUpdate struct {
 	History
 }
 
-// MonitorState returns that of the last [MonitorUpdate], or nil if there was none.
-func (s *Store) MonitorState(ctx context.Context) (memory []byte, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT memory FROM monitor`).Scan(&memory)
+// MonitorState returns the State of the last [MonitorUpdate], or nil if there was none.
+func (s *Store) MonitorState(ctx context.Context) (state []byte, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT memory FROM monitor`).Scan(&state)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
-	return memory, err
+	return state, err
 }
 
 // KnownPages streams the pages that the monitor remembers, in order of URL.
@@ -38,18 +38,18 @@ func (s *Store) KnownPages(ctx context.Context) iter.Seq2[*KnownPage, error] {
 	return scan(ctx, s.db, (*KnownPage).fields, `SELECT url, read_at, noindex FROM monitor_pages ORDER BY url`)
 }
 
-// UpdateMonitor stores a memo.
-func (s *Store) UpdateMonitor(ctx context.Context, memo MonitorUpdate) error {
+// UpdateMonitor stores an update.
+func (s *Store) UpdateMonitor(ctx context.Context, update MonitorUpdate) error {
 	return s.transact(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `REPLACE INTO monitor VALUES (1, ?)`, string(memo.State)); err != nil {
+		if _, err := tx.ExecContext(ctx, `REPLACE INTO monitor VALUES (1, ?)`, string(update.State)); err != nil {
 			return err
 		}
-		if err := addHistory(ctx, tx, memo.History); err != nil || memo.Pages == nil {
+		if err := addHistory(ctx, tx, update.History); err != nil || update.Pages == nil {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM monitor_pages`); err != nil {
 			return err
 		}
-		return executeFor(ctx, tx, `INSERT INTO monitor_pages VALUES (?, ?, ?)`, (*KnownPage).fields, slices.Chunk(memo.Pages, 1))
+		return executeFor(ctx, tx, `INSERT INTO monitor_pages VALUES (?, ?, ?)`, (*KnownPage).fields, slices.Chunk(update.Pages, 1))
 	})
 }

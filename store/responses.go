@@ -43,7 +43,7 @@ type Response struct {
 
 	XRobotsTag Lines // the headers, as sent
 	MetaRobots Lines // in the same form: "noindex", or "googlebot: noindex"
-	Signals    Lines // stated wishes about AI use, as "name: value"
+	Signals    Lines // stated preferences about AI use, as "name: value"
 
 	HasScript   bool
 	HasPassword bool // it has a password field, as a login page does

@@ -11,7 +11,7 @@ type Outcome string
 // The outcomes. The first three give verdicts; the rest leave them unknown.
 const (
 	RobotsFound        Outcome = "found"
-	RobotsSupplied     Outcome = "supplied" // the user's file stands in
+	RobotsSupplied     Outcome = "supplied" // the user's file was used instead
 	RobotsMissing      Outcome = "missing"  // 4xx or endless redirects: everything is allowed
 	RobotsUnreachable  Outcome = "unreachable"
 	RobotsChallenged   Outcome = "challenged"

@@ -74,7 +74,7 @@ type Settings struct {
 	Sitemaps     []string `json:"sitemaps,omitempty"`
 	Include      []string `json:"include,omitempty"`
 	Exclude      []string `json:"exclude,omitempty"`
-	RobotsSHA256 string   `json:"robots_sha256,omitempty"` // of a file that stands in for the site's
+	RobotsSHA256 string   `json:"robots_sha256,omitempty"` // of a file that replaces the site's
 
 	// FollowRedirects follows each to its end: past any trap, and to other sites, whose rules are obeyed.
 	FollowRedirects bool `json:"follow_redirects,omitempty"`

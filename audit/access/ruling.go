@@ -84,9 +84,9 @@ func (v Verdict) String() string { return [...]string{"unknown", "allowed", "blo
 // MarshalText writes the verdict as its name.
 func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
-// VerdictOf puts the matcher's answer in these terms.
-func VerdictOf(verdict matcher.Match) Verdict {
-	if verdict.Allowed() {
+// VerdictOf turns the matcher's answer into a verdict.
+func VerdictOf(match matcher.Match) Verdict {
+	if match.Allowed() {
 		return Allowed
 	}
 	return Blocked

@@ -9,12 +9,12 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// A block is a rule that closes URLs to search engines. The same rule written
-// once for each engine is one ban.
+// A block is a rule that blocks URLs for search engines. The same rule written
+// once for each engine is one block.
 type block struct {
 	origin   *access.Origin
 	rule     *matcher.Rule
-	byEngine [2]*matcher.Rule // nil for an engine that it does not bind
+	byEngine [2]*matcher.Rule // nil for an engine that it does not apply to
 }
 
 // blocksOn returns the blocks on the URLs that have a ruling.
@@ -32,27 +32,27 @@ func (s *subject) blocksOn(ruling *access.Ruling) (found []block) {
 	return found
 }
 
-// byBlock groups the closed pages that match by the rule that closes them.
+// byBlock groups the blocked pages that match by the rule that blocks them.
 func (s *subject) byBlock(matches func(*site.URL, block) bool) *Grouping[block] {
 	var group Grouping[block]
 	blocksOn := access.PerRuling(s.blocksOn)
 	for page := range s.Pages() {
-		for _, ban := range blocksOn(page.Ruling) {
-			if matches(page, ban) {
-				group.Add(ban, affected(page))
+		for _, b := range blocksOn(page.Ruling) {
+			if matches(page, b) {
+				group.Add(b, affected(page))
 			}
 		}
 	}
 	return &group
 }
 
-// rules returns each place where the ban is written.
+// rules returns each place where the rule is written.
 func (b block) rules() []*matcher.Rule {
 	return slices.Compact(slices.DeleteFunc(b.byEngine[:], func(rule *matcher.Rule) bool { return rule == nil }))
 }
 
-// boundBy returns the engines that a ban binds.
-func (s *subject) boundBy(b block) (engines []access.Agent) {
+// enginesOf returns the engines that a block applies to.
+func (s *subject) enginesOf(b block) (engines []access.Agent) {
 	for i, rule := range b.byEngine {
 		if rule != nil {
 			engines = append(engines, s.Engines[i])
@@ -61,16 +61,16 @@ func (s *subject) boundBy(b block) (engines []access.Agent) {
 	return engines
 }
 
-// blocking is the cause that a ban closes some things, such as "3 sitemap URLs".
+// blocking is the cause that a rule blocks some things, such as "3 sitemap URLs".
 func (s *subject) blocking(b block, things string) Cause {
-	cause := Cause{Summary: quoteRule(b.origin, b.rule) + " blocks " + things + " for " + listOf(s.boundBy(b)) + ".", Origin: b.origin}
+	cause := Cause{Summary: quoteRule(b.origin, b.rule) + " blocks " + things + " for " + listOf(s.enginesOf(b)) + ".", Origin: b.origin}
 	for _, rule := range b.rules() {
 		cause.Lines = append(cause.Lines, rule.Line)
 	}
 	return cause
 }
 
-// wronglyBlocking is the cause that a ban closes URLs which should be open, with the ways to open them.
+// wronglyBlocking is the cause that a rule blocks URLs which should be crawlable, with the ways to allow them.
 func (s *subject) wronglyBlocking(b block, urls []AffectedURL, things string) Cause {
 	cause := s.blocking(b, things)
 	if !b.origin.Own {
@@ -84,7 +84,7 @@ func (s *subject) wronglyBlocking(b block, urls []AffectedURL, things string) Ca
 	if lines := exceptionsFor(b.rule, urls); lines != nil && !matcher.IsBlanket(b.rule.Pattern) && (urls[0].URL.Type == site.Asset || s.blockedBy(b) > len(urls)) {
 		ways = append(ways, func(rule *matcher.Rule) edit { return adding(rule.Line, lines) })
 	}
-	cause.repair = &repair{works: giving(access.Allowed, s.boundBy(b), urls)}
+	cause.repair = &repair{works: giving(access.Allowed, s.enginesOf(b), urls)}
 	for _, way := range append(ways, removing, reversing) {
 		var edits []edit
 		for _, rule := range b.rules() {
@@ -95,14 +95,14 @@ func (s *subject) wronglyBlocking(b block, urls []AffectedURL, things string) Ca
 	return cause
 }
 
-// blockedBy counts all the URLs that a ban closes to a search engine.
-func (s *subject) blockedBy(b block) (closed int) {
+// blockedBy counts all the URLs that a rule blocks for a search engine.
+func (s *subject) blockedBy(b block) (count int) {
 	for _, ruling := range b.origin.Rulings {
 		if slices.ContainsFunc(s.Engines, func(engine access.Agent) bool { return ruling.Rule(engine) == b.rule }) {
-			closed += ruling.Pages + ruling.Assets
+			count += ruling.Pages + ruling.Assets
 		}
 	}
-	return closed
+	return count
 }
 
 func listOf(crawlers []access.Agent) string {

@@ -13,7 +13,7 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// A miss is a rule that would close an open page if letter case did not count.
+// A miss is a rule that would block a crawlable page if letter case did not count.
 type miss struct {
 	origin *access.Origin
 	lines  [2]int // by engine; 0 for one that has no such rule
@@ -33,17 +33,17 @@ func caseMismatches(s *subject) []Cause {
 	var verdicts []matcher.Match
 	for page := range s.Pages() {
 		found := miss{origin: page.Ruling.Origin}
-		panel := folded[found.origin]
-		if panel == nil || s.blocked(page) || page.Answer != nil && !page.OK() { // a redirect or a 404 exposes nothing
+		agentRules := folded[found.origin]
+		if agentRules == nil || s.blocked(page) || page.Answer != nil && !page.OK() { // a redirect or a 404 exposes nothing
 			continue
 		}
 		lower := matcher.Escape(strings.ToLower(page.Address.Target()))
 		if lower == page.Address.Target() && !hasCapitals[found.origin] {
 			continue
 		}
-		verdicts = panel.Decide(verdicts[:0], lower)
-		for i, seat := range panel.RuleSetOf {
-			if verdict := verdicts[seat]; !verdict.Allowed() && verdict.Line() <= len(found.origin.File.Lines) {
+		verdicts = agentRules.Decide(verdicts[:0], lower)
+		for i, ruleSet := range agentRules.RuleSetOf {
+			if verdict := verdicts[ruleSet]; !verdict.Allowed() && verdict.Line() <= len(found.origin.File.Lines) {
 				found.lines[i] = verdict.Line()
 			}
 		}
@@ -65,7 +65,7 @@ func (s *subject) missCause(m miss, urls []AffectedURL) Cause {
 	valueAt := func(line int) string { return m.origin.File.Lines[line-1].Value }
 	cause.Summary = fmt.Sprintf("%s does not block %s, which %s only in letter case.", quote("Disallow: "+valueAt(cause.Lines[0])),
 		words.Count(len(urls), "page"), words.Agree(len(urls), "differs", "differ"))
-	if anyURL(urls, (*site.URL).IsWanted) { // closing them on a guess would cost their visits
+	if anyURL(urls, (*site.URL).IsWanted) { // blocking them on a guess would cost their visits
 		cause.Fix = "Some of these are in the sitemap or bring visits, so the rule may be meant only for its own spelling. If so, leave it."
 		return cause
 	}
@@ -80,8 +80,8 @@ func (s *subject) missCause(m miss, urls []AffectedURL) Cause {
 // respellings returns a rule in the first few ways that the URLs spell it.
 func respellings(value string, urls []AffectedURL) (lines []string) {
 	const most = 6
-	for _, m := range urls {
-		target := m.URL.Address.Target()
+	for _, a := range urls {
+		target := a.URL.Address.Target()
 		pieces := strings.Split(value, "*")
 		for i, piece := range pieces {
 			text, _ := strings.CutSuffix(piece, "$")

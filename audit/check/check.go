@@ -40,7 +40,7 @@ type subject struct {
 
 // Results hold every check's outcome.
 type Results struct {
-	Findings   []Finding // gravest first
+	Findings   []Finding // most severe first
 	Accepted   []Finding
 	Passed     []finding.Info
 	NotChecked []Skipped
@@ -49,7 +49,7 @@ type Results struct {
 }
 
 // Skipped is a check that has not passed, though it has no finding: it lacked
-// its data, or what it found is told by another.
+// its data, or what it found is reported by another.
 type Skipped struct {
 	finding.Info
 	Reason string
@@ -109,13 +109,13 @@ func (s *subject) run(check Check) (causes []Cause, reason string) {
 	return causes, cmp.Or(reason, s.unmet(check.needs...))
 }
 
-// causesOf returns what another check finds, wherever it stands in [Checks].
+// causesOf returns what another check finds, wherever it is in [Checks].
 func (s *subject) causesOf(id string) []Cause {
 	causes, _ := s.run(s.checks[slices.IndexFunc(s.checks, func(c Check) bool { return c.ID == id })])
 	return causes
 }
 
-// Worst returns the gravest severity found, or 0 if nothing was.
+// Worst returns the highest severity found, or 0 if nothing was.
 func (r *Results) Worst() finding.Severity {
 	if len(r.Findings) == 0 {
 		return 0

@@ -53,7 +53,7 @@ Sitemap: {origin}/sitemap.xml
 	for _, shop.fetchBlocked = range []bool{false, true} {
 		result := shop.audit(t)
 		if headline := result.Headline(); result.Worst() > finding.Notice || headline.Severity != 0 || !result.Complete {
-			t.Errorf("%s%s", headline.Text, told(result))
+			t.Errorf("%s%s", headline.Text, findingsText(result))
 		}
 	}
 }
@@ -80,7 +80,7 @@ func TestClicksAtStake(t *testing.T) {
 		}
 	}
 	if first := findingOf(result, "sitemap-url-blocked").Causes[0]; first.Clicks != 320 || first.URLs[0].URL.Address.Path() != "/b/2" {
-		t.Errorf("the cause and the URL with most clicks should come first:%s", told(result))
+		t.Errorf("the cause and the URL with most clicks should come first:%s", findingsText(result))
 	}
 }
 
@@ -102,7 +102,7 @@ func TestAcceptanceHoldsThroughItsLastDay(t *testing.T) {
 		}}.audit(t)
 		expectOutcome(t, result, id, c.want)
 		if c.want == "accepted" && (result.Accepted[0].Acceptance != c.accept || result.Worst() == finding.Critical) {
-			t.Errorf("got %+v%s", result.Accepted[0].Acceptance, told(result))
+			t.Errorf("got %+v%s", result.Accepted[0].Acceptance, findingsText(result))
 		}
 	}
 }

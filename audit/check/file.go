@@ -32,7 +32,7 @@ func fileChecks() []Check {
 	return checks
 }
 
-// weighAgainstSite holds what the linter could only suppose against what the site's real URLs showed.
+// weighAgainstSite drops or downgrades a linter's cause when the site's real URLs show more.
 func (s *subject) weighAgainstSite(id string, cause *Cause) {
 	switch id {
 	case lint.GroupDropsRules:
@@ -69,43 +69,43 @@ func lintFiles(s *site.Site) map[string][]Cause {
 			continue
 		}
 		linted = append(linted, body)
-		findings := lint.File(s.Catalogue, origin.File)
-		for _, finding := range findings {
-			cause := fileCause(s.Catalogue, origin, finding, findings)
+		problems := lint.File(s.Catalogue, origin.File)
+		for _, problem := range problems {
+			cause := fileCause(s.Catalogue, origin, problem, problems)
 			if origin != s.Home {
 				cause.Summary = "On " + string(origin.Name) + ": " + cause.Summary
 			}
-			causes[finding.ID] = append(causes[finding.ID], cause)
+			causes[problem.ID] = append(causes[problem.ID], cause)
 		}
 	}
 	return causes
 }
 
-func fileCause(known agents.Catalogue, origin *access.Origin, finding lint.Problem, all []lint.Problem) Cause {
-	cause := Cause{Severity: finding.Severity, Summary: finding.Message, Fix: finding.Fix, Origin: origin}
-	if finding.Line > 0 {
-		others := slices.DeleteFunc(slices.Clone(finding.Lines), func(line int) bool { return line == finding.Line })
-		cause.Lines = append([]int{finding.Line}, others...)
+func fileCause(known agents.Catalogue, origin *access.Origin, problem lint.Problem, all []lint.Problem) Cause {
+	cause := Cause{Severity: problem.Severity, Summary: problem.Message, Fix: problem.Fix, Origin: origin}
+	if problem.Line > 0 {
+		others := slices.DeleteFunc(slices.Clone(problem.Lines), func(line int) bool { return line == problem.Line })
+		cause.Lines = append([]int{problem.Line}, others...)
 	}
-	switch corrected := strings.Split(finding.Corrected, "\n"); {
-	case finding.Corrected == "":
+	switch corrected := strings.Split(problem.Corrected, "\n"); {
+	case problem.Corrected == "":
 	case len(cause.Lines) == 1:
 		cause.repair = &repair{
-			choices: [][]edit{{func(d *generate.Document) { d.Rewrite(finding.Line, finding.Corrected) }}},
+			choices: [][]edit{{func(d *generate.Document) { d.Rewrite(problem.Line, problem.Corrected) }}},
 			works: func(edited *matcher.File) bool {
-				return linesWith(finding.ID, lint.File(known, edited)) < linesWith(finding.ID, all)
+				return linesWith(problem.ID, lint.File(known, edited)) < linesWith(problem.ID, all)
 			},
 		}
 	case len(corrected) == 1: // the linter corrects only the first line, which as a patch would leave the cause
-		cause.Fix += fmt.Sprintf(" For example, line %d should read %s.", finding.Line, quote(finding.Corrected))
+		cause.Fix += fmt.Sprintf(" For example, line %d should read %s.", problem.Line, quote(problem.Corrected))
 	}
 	return cause
 }
 
-func linesWith(id string, findings []lint.Problem) (count int) {
-	for _, finding := range findings {
-		if finding.ID == id {
-			count += len(finding.Lines)
+func linesWith(id string, problems []lint.Problem) (count int) {
+	for _, problem := range problems {
+		if problem.ID == id {
+			count += len(problem.Lines)
 		}
 	}
 	return count

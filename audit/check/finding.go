@@ -15,10 +15,10 @@ import (
 
 // A Finding is everything that one check found.
 type Finding struct {
-	finding.Info         // with the Severity of its gravest cause
+	finding.Info         // with the Severity of its most severe cause
 	Count        int     // distinct URLs or lines
 	Clicks       int64   // their clicks
-	Causes       []Cause // gravest first, then by clicks and size
+	Causes       []Cause // most severe first, then by clicks and size
 	Acceptance   policy.Acceptance
 }
 
@@ -40,7 +40,7 @@ type Cause struct {
 
 	Patch         *Patch
 	repair        *repair
-	reportedUnder string // the check that tells this cause better, so that it is left out here
+	reportedUnder string // the check that reports this cause better, so that it is left out here
 }
 
 // An AffectedURL is a URL that a cause concerns, and the page that leads to it.
@@ -50,7 +50,7 @@ type AffectedURL struct {
 }
 
 // Clicks returns the clicks that are at stake on the URL.
-func (m AffectedURL) Clicks() int64 { return m.URL.Clicks + m.inherited }
+func (a AffectedURL) Clicks() int64 { return a.URL.Clicks + a.inherited }
 
 // Count returns how many URLs or lines the cause concerns.
 func (c Cause) Count() int {
@@ -87,8 +87,8 @@ func NewFinding(check finding.Info, causes []Cause) Finding {
 	for i := range causes {
 		cause := &causes[i]
 		cause.Severity = cmp.Or(cause.Severity, check.Severity)
-		for _, mention := range cause.URLs {
-			cause.Clicks += mention.Clicks()
+		for _, a := range cause.URLs {
+			cause.Clicks += a.Clicks()
 		}
 		slices.SortStableFunc(cause.URLs, func(a, b AffectedURL) int {
 			return cmp.Or(cmp.Compare(b.Clicks(), a.Clicks()), cmp.Compare(b.URL.Inlinks, a.URL.Inlinks))
@@ -112,10 +112,10 @@ func (f *Finding) countDistinct() {
 	urls, addresses, lines := map[*site.URL]bool{}, map[string]bool{}, map[line]bool{}
 	for _, cause := range f.Causes {
 		f.Count += cause.Unlisted
-		for _, mention := range cause.URLs {
-			if !urls[mention.URL] {
-				urls[mention.URL] = true
-				f.Clicks += mention.Clicks()
+		for _, a := range cause.URLs {
+			if !urls[a.URL] {
+				urls[a.URL] = true
+				f.Clicks += a.Clicks()
 			}
 		}
 		for _, address := range cause.Addresses {
@@ -136,9 +136,9 @@ type Grouping[K comparable] struct {
 }
 
 // Add puts a URL under a key.
-func (g *Grouping[K]) Add(key K, mention AffectedURL) {
+func (g *Grouping[K]) Add(key K, a AffectedURL) {
 	urls := g.groups.At(key, nil)
-	*urls = append(*urls, mention)
+	*urls = append(*urls, a)
 }
 
 // Causes returns a cause for each key, with its URLs.
@@ -166,10 +166,10 @@ func quote(text string) string {
 	return `"` + words.Clip(text, longest) + `"`
 }
 
-func anyURL(mentions []AffectedURL, matches func(*site.URL) bool) bool {
-	return slices.ContainsFunc(mentions, func(m AffectedURL) bool { return matches(m.URL) })
+func anyURL(urls []AffectedURL, matches func(*site.URL) bool) bool {
+	return slices.ContainsFunc(urls, func(a AffectedURL) bool { return matches(a.URL) })
 }
 
-func allURLs(mentions []AffectedURL, matches func(*site.URL) bool) bool {
-	return !anyURL(mentions, func(u *site.URL) bool { return !matches(u) })
+func allURLs(urls []AffectedURL, matches func(*site.URL) bool) bool {
+	return !anyURL(urls, func(u *site.URL) bool { return !matches(u) })
 }

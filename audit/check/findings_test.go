@@ -53,7 +53,7 @@ func siteTrials() map[string][]trial {
 			{"products", "critical 2", scene{robots: shop, sitemap: products}},
 			{"for one engine", "critical 2", scene{robots: "User-agent: bingbot\nDisallow: /shop/", sitemap: products}},
 			{"by two rules, counted once", "critical 2", scene{robots: shop + "User-agent: bingbot\nDisallow: /s*/", sitemap: products}},
-			{"under a shorter ban too", "critical 7", scene{
+			{"under a shorter block too", "critical 7", scene{
 				robots: shop + "Disallow: /shop/a/", sitemap: strings.Fields("/shop/a/1 /shop/a/2 /shop/a/3 /shop/a/4 /shop/a/5 /shop/a/6 /shop/a/7"),
 			}},
 			{"only a cart", "warning 1", scene{robots: all + "Disallow: /cart/", sitemap: []string{"/", "/cart/"}}},
@@ -70,8 +70,8 @@ func siteTrials() map[string][]trial {
 			{"pages that live at a query", "critical 1", scene{robots: all + "Disallow: /*?", clicks: map[string]int64{"/": 900, "/item?id=1": 400}}},
 			{"a filter with a stray click", "warning 1", scene{robots: all + "Disallow: /*?", clicks: map[string]int64{"/": 900, "/?sort=1": 1}}},
 			{"a cart", "notice 1", scene{robots: all + "Disallow: /cart", clicks: map[string]int64{"/": 900, "/cart": 0}}},
-			{"open", passed, scene{robots: shop, clicks: map[string]int64{"/shop": 5}}},
-			{"told with the sitemap", notChecked, scene{robots: shop, sitemap: products, clicks: map[string]int64{"/shop/chair": 5}}},
+			{"allowed", passed, scene{robots: shop, clicks: map[string]int64{"/shop": 5}}},
+			{"reported with the sitemap", notChecked, scene{robots: shop, sitemap: products, clicks: map[string]int64{"/shop/chair": 5}}},
 			{"no list", notChecked, scene{robots: shop}},
 		},
 		"site-noindex": {
@@ -92,7 +92,7 @@ func siteTrials() map[string][]trial {
 		"blocked-but-linked": {
 			{"linked", "notice 2", scene{robots: shop, home: links("/shop/a", "/shop/b", "/shop/a#top")}},
 			{"not linked", passed, scene{robots: shop, sitemap: products}},
-			{"a closed site", notChecked, scene{robots: all + "Disallow: /", fetchBlocked: true}},
+			{"a blocked site", notChecked, scene{robots: all + "Disallow: /", fetchBlocked: true}},
 		},
 		"asset-blocked": {
 			{"styles and scripts", "critical 2", scene{robots: shop, home: styles}},
@@ -103,7 +103,7 @@ func siteTrials() map[string][]trial {
 			{"a host's checkout script", "notice 1", scene{robots: all + "Disallow: /checkouts/", home: `<script src=/checkouts/preloads.js></script>`}},
 			{"only for a noindex page", "notice 2", scene{robots: shop, pages: pages{"/about": noindex + styles}}},
 			{"for a noindex page first", "critical 2", scene{robots: shop, home: links("/b"), pages: pages{"/about": noindex + styles, "/b": styles}}},
-			{"only for a closed page", passed, scene{robots: shop, home: links("/shop/"), pages: pages{"/shop/": styles}, fetchBlocked: true}},
+			{"only for a blocked page", passed, scene{robots: shop, home: links("/shop/"), pages: pages{"/shop/": styles}, fetchBlocked: true}},
 			{"let through", passed, scene{robots: shop + "Allow: /shop/*.css\nAllow: /shop/*.js", home: styles}},
 			{"host not contacted", notChecked, scene{home: `<script src={third}/t.js></script>`, third: pages{}, change: sameOrigin}},
 			{"crawl cut short", notChecked, scene{robots: shop, home: links("/a", "/b"), pages: pages{"/b": styles}, change: twoPages}},
@@ -112,15 +112,15 @@ func siteTrials() map[string][]trial {
 			{"canonical", "critical 1", scene{robots: shop, pages: pages{"/about": canonical("/shop/about")}}},
 			{"hreflang", "warning 1", scene{robots: shop, home: `<link rel=alternate hreflang=de href=/shop/de>`}},
 			{"a login", "notice 1", scene{robots: all + "Disallow: /login$", home: links("/login?next=1"), pages: pages{"/login?next=1": canonical("/login")}}},
-			{"to an open page", passed, scene{robots: shop, pages: pages{"/about": canonical("/")}}},
+			{"to a crawlable page", passed, scene{robots: shop, pages: pages{"/about": canonical("/")}}},
 		},
 		"redirect-blocked": {
-			{"to a closed page", "warning 1", scene{robots: shop, pages: pages{"/about": redirect("/shop/new")}}},
+			{"to a blocked page", "warning 1", scene{robots: shop, pages: pages{"/about": redirect("/shop/new")}}},
 			{"with clicks two hops away", "critical 1", scene{
 				robots: shop, pages: pages{"/about": redirect("/shop/new"), "/old": redirect("/about")}, clicks: map[string]int64{"/old": 40},
 			}},
 			{"to a login", "notice 1", scene{robots: all + "Disallow: /login", pages: pages{"/about": redirect("/login")}}},
-			{"to an open page", passed, scene{robots: shop, pages: pages{"/about": redirect("/shop")}}},
+			{"to a crawlable page", passed, scene{robots: shop, pages: pages{"/about": redirect("/shop")}}},
 		},
 		"redirect-loop": {
 			{"entered from outside", "warning 3", scene{home: links("/ok"), pages: pages{"/about": redirect("/b"), "/b": redirect("/c"), "/c": redirect("/b")}}},
@@ -136,7 +136,7 @@ func siteTrials() map[string][]trial {
 		},
 		"sitemap-broken": {
 			{"named and missing", "warning 1", scene{robots: "Sitemap: {origin}/sitemap.xml"}},
-			{"closed", "warning 1", scene{robots: all + "Disallow: /*.xml\nSitemap: {origin}/sitemap.xml", sitemap: products}},
+			{"blocked", "warning 1", scene{robots: all + "Disallow: /*.xml\nSitemap: {origin}/sitemap.xml", sitemap: products}},
 			{"sound", passed, scene{robots: "Sitemap: {origin}/sitemap.xml", sitemap: products}},
 			{"never named", notChecked, scene{}},
 		},
@@ -160,7 +160,7 @@ func siteTrials() map[string][]trial {
 			{"only a redirect", passed, scene{robots: shop, home: links("/Shop/"), pages: pages{"/Shop/": redirect("/shop/")}}},
 		},
 		"group-leak": {
-			{"a group that adds a ban", "warning 2", scene{robots: shop + "Allow: /shop/open\nUser-agent: GPTBot\nDisallow: /blog/", home: links("/shop/a", "/shop/b", "/shop/open")}},
+			{"a group that adds a block", "warning 2", scene{robots: shop + "Allow: /shop/open\nUser-agent: GPTBot\nDisallow: /blog/", home: links("/shop/a", "/shop/b", "/shop/open")}},
 			{"an image crawler", "notice 1", scene{robots: shop + "User-agent: Googlebot-Image\nAllow: /", home: links("/shop/a")}},
 			{"a control token", "notice 1", scene{robots: shop + "User-agent: Google-Extended\nDisallow: /blog/", home: links("/shop/a")}},
 			{"repeated", passed, scene{robots: shop + "User-agent: GPTBot\nDisallow: /shop/", home: links("/shop/a")}},
@@ -168,8 +168,8 @@ func siteTrials() map[string][]trial {
 			{"a list of the welcome", passed, scene{robots: all + "Disallow: /\nUser-agent: Googlebot\nUser-agent: robotaudit\nAllow: /"}},
 		},
 		"policy-violated": {
-			{"open to training", "critical 2", scene{robots: "User-agent: GPTBot\nDisallow: /", policy: []policy.Statement{expect(access.Blocked, "ai-training")}}},
-			{"closed to search", "critical 1", scene{robots: shop, home: links("/shop/a"), policy: []policy.Statement{expect(access.Allowed, "search", "/$", "/shop/")}}},
+			{"allowed for training", "critical 2", scene{robots: "User-agent: GPTBot\nDisallow: /", policy: []policy.Statement{expect(access.Blocked, "ai-training")}}},
+			{"blocked for search", "critical 1", scene{robots: shop, home: links("/shop/a"), policy: []policy.Statement{expect(access.Allowed, "search", "/$", "/shop/")}}},
 			{"a path with no page", "critical 1", scene{policy: []policy.Statement{expect(access.Blocked, "MyBot", "/private/")}}},
 			{"a later statement wins", passed, scene{
 				robots: "User-agent: GPTBot\nDisallow: /\nAllow: /about",

@@ -12,7 +12,7 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// A leak is a named group that lets crawlers into pages which the * group closes.
+// A leak is a named group that lets crawlers into pages which the * group blocks.
 type leak struct {
 	origin   *access.Origin
 	group    *matcher.Group
@@ -46,7 +46,7 @@ func groupLeaks(s *subject) []Cause {
 }
 
 // escapes reports whether only a group of its own lets a crawler past a general
-// ban. Closing everything to * and naming exceptions is deliberate, and so is
+// block. Blocking everything for * and naming exceptions is deliberate, and so is
 // a particular Allow.
 func (s *subject) escapes(agent access.Agent, ruling *access.Ruling) bool {
 	own := ruling.Rule(agent)
@@ -82,7 +82,7 @@ func (s *subject) rulesToRepeat(l *leak) (lines []string) {
 }
 
 // collectsPages is false for a control token, which fetches nothing, and for
-// the crawlers that sites open up to for images, advertising and link previews.
+// the crawlers that sites allow for images, advertising and link previews.
 func collectsPages(agent access.Agent) bool {
 	return agent.Kind != agents.ControlToken && !agent.MediaOnly && agent.Purpose != agents.Ads && agent.Purpose != agents.Social
 }

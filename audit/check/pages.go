@@ -69,7 +69,7 @@ func blockedInSitemap(s *subject) []Cause {
 			cause.Severity, cause.repair = finding.Warning, nil
 			cause.Fix = "A cart, login or account page is rightly blocked. Take it out of the sitemap."
 		} else if allURLs(urls, func(u *site.URL) bool { return u.LooksPrivate() && u.Clicks == 0 }) {
-			cause.repair = nil // opening them could do more harm than the fault
+			cause.repair = nil // allowing them could do more harm than the fault
 			cause.Fix = "These look like account, search or print pages. If so, keep them blocked and take them out of the sitemap."
 		}
 		return cause
@@ -100,8 +100,8 @@ func listedButBlocked(s *subject) []Cause {
 func harmOfBlocking(urls []AffectedURL, all int64) finding.Severity {
 	const goodShare = 20 // one part in
 	var clicks int64
-	for _, m := range urls {
-		clicks += m.Clicks()
+	for _, a := range urls {
+		clicks += a.Clicks()
 	}
 	switch {
 	case anyURL(urls, func(u *site.URL) bool { return u.Clicks > 0 && !u.IsUtility() }),
@@ -144,7 +144,7 @@ func siteNoindex(s *subject) []Cause {
 }
 
 func hiddenNoindex(s *subject) []Cause {
-	hidden := func(u *site.URL, b block) bool { return u.Noindex(s.Engines) && u.Noindex(s.boundBy(b)) }
+	hidden := func(u *site.URL, b block) bool { return u.Noindex(s.Engines) && u.Noindex(s.enginesOf(b)) }
 	return s.byBlock(hidden).Causes(func(b block, urls []AffectedURL) Cause {
 		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "page")+" with a noindex")
 		if allURLs(urls, func(u *site.URL) bool { return u.IsUtility() && u.Clicks == 0 }) {

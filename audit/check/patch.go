@@ -87,8 +87,8 @@ func newPatch(s *site.Site, cause *Cause) *Patch {
 
 func sideEffects(s *site.Site, after *matcher.File, meant []AffectedURL) whatif.Impact {
 	concerned := make(map[weburl.URL]bool, len(meant))
-	for _, m := range meant {
-		concerned[m.URL.Address] = true
+	for _, a := range meant {
+		concerned[a.URL.Address] = true
 	}
 	return whatif.Replay(s.Home.File, after, access.Crawlers(s.Reported()), func(yield func(whatif.Entry) bool) {
 		for entry := range whatif.Of(s) {
@@ -124,21 +124,21 @@ func removing(rule *matcher.Rule) edit {
 	return replacing(rule)
 }
 
-// reversing opens a rule's URLs where removing it would leave them to a shorter ban.
+// reversing allows a rule's URLs where removing it would leave them blocked by a shorter rule.
 func reversing(rule *matcher.Rule) edit {
 	return replacing(rule, "Allow: "+rule.Value)
 }
 
-// exceptionsFor returns Allow lines that open just these URLs, or their kinds
+// exceptionsFor returns Allow lines that allow just these URLs, or their kinds
 // of asset. It returns none if that takes many.
 func exceptionsFor(rule *matcher.Rule, urls []AffectedURL) (lines []string) {
 	const most = 6
-	for _, m := range urls {
-		pattern := m.URL.Address.Target() + "$"
-		if kind := path.Ext(m.URL.Address.Path()); m.URL.Type == site.Asset && kind != "" && !strings.HasSuffix(rule.Pattern, "$") {
+	for _, a := range urls {
+		pattern := a.URL.Address.Target() + "$"
+		if kind := path.Ext(a.URL.Address.Path()); a.URL.Type == site.Asset && kind != "" && !strings.HasSuffix(rule.Pattern, "$") {
 			pattern = strings.TrimSuffix(rule.Pattern, "*") + "*" + kind // a file's name or version changes with each release
-			if wider := matcher.ParsePattern(pattern); !wider.Matches(m.URL.Address.Target()) {
-				pattern = m.URL.Address.Path() + "*"
+			if wider := matcher.ParsePattern(pattern); !wider.Matches(a.URL.Address.Target()) {
+				pattern = a.URL.Address.Path() + "*"
 			}
 		}
 		lines = lists.AppendNew(lines, "Allow: "+pattern)

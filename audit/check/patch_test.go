@@ -60,13 +60,13 @@ func verifyPatch(t *testing.T, before *audit.Result, id string, cause check.Caus
 			t.Errorf("%s\n%sleaves: %s", cause.Summary, cause.Patch.Diff, left.Summary)
 		}
 	}
-	opened, blocked := changedVerdicts(before.Site, after.Site, concerned)
-	if others := cause.Patch.Others; others.Allowed.URLs != opened || others.Blocked.URLs != blocked || cause.Patch.Fixed != len(cause.URLs) {
-		t.Errorf("%s\nopens %d other URLs and blocks %d, and says %+v", cause.Patch.Diff, opened, blocked, cause.Patch)
+	allowed, blocked := changedVerdicts(before.Site, after.Site, concerned)
+	if others := cause.Patch.Others; others.Allowed.URLs != allowed || others.Blocked.URLs != blocked || cause.Patch.Fixed != len(cause.URLs) {
+		t.Errorf("%s\nallows %d other URLs and blocks %d, and says %+v", cause.Patch.Diff, allowed, blocked, cause.Patch)
 	}
 }
 
-func changedVerdicts(before, after *site.Site, except map[string]bool) (opened, blocked int) {
+func changedVerdicts(before, after *site.Site, except map[string]bool) (allowed, blocked int) {
 	now := slices.Collect(after.URLs())
 	for i, was := range slices.Collect(before.URLs()) {
 		became := func(verdict access.Verdict) bool {
@@ -75,13 +75,13 @@ func changedVerdicts(before, after *site.Site, except map[string]bool) (opened, 
 			})
 		}
 		if became(access.Allowed) {
-			opened++
+			allowed++
 		}
 		if became(access.Blocked) {
 			blocked++
 		}
 	}
-	return opened, blocked
+	return allowed, blocked
 }
 
 func TestPatchesMakeTheSmallestChange(t *testing.T) {
@@ -89,24 +89,24 @@ func TestPatchesMakeTheSmallestChange(t *testing.T) {
 	many := strings.Fields("/shop/a/1 /shop/a/2 /shop/a/3 /shop/a/4 /shop/a/5 /shop/a/6 /shop/a/7")
 	for _, c := range []struct {
 		name, id, want string
-		opened         int
+		allowed        int
 		scene
 	}{
 		{"remove", "sitemap-url-blocked", "-Disallow: /shop/", 0, scene{robots: shop, sitemap: []string{"/shop/a"}}},
 		{"except", "sitemap-url-blocked", "+Allow: /shop/a$", 0, scene{robots: shop, sitemap: []string{"/shop/a"}, home: links("/shop/cart")}},
 		{"own up to the rest", "sitemap-url-blocked", "-Disallow: /shop/", 1, scene{robots: shop, sitemap: many, home: links("/shop/cart")}},
-		{"outrank a shorter ban", "sitemap-url-blocked", "-Disallow: /shop/a/|+Allow: /shop/a/", 0, scene{robots: shop + "Disallow: /shop/a/", sitemap: many}},
+		{"outrank a shorter block", "sitemap-url-blocked", "-Disallow: /shop/a/|+Allow: /shop/a/", 0, scene{robots: shop + "Disallow: /shop/a/", sitemap: many}},
 		{"keep the group apart", "sitemap-url-blocked", "-Disallow: /shop/|+Disallow:", 0, scene{robots: all + "Disallow: /shop/\nUser-agent: GPTBot\nDisallow: /", sitemap: many}},
 		{"in both engines' groups", "sitemap-url-blocked", "-Disallow: /shop/|-Disallow: /shop/", 0, scene{robots: shop + "User-agent: Googlebot\nDisallow: /shop/\nDisallow: /tmp/", sitemap: many}},
 		{"narrow", "prefix-overreach", "-Disallow: /ab|+Disallow: /ab$|+Disallow: /ab/|+Disallow: /ab?", 0, scene{robots: all + "Disallow: /ab", home: links("/ab", "/ab/c")}},
 		{"by kind of file", "asset-blocked", "+Allow: /shop/*.css", 0, scene{robots: shop, home: `<link rel=stylesheet href="/shop/a.css?v=2">`}},
 		{"a versioned file", "asset-blocked", "+Allow: /a.css*", 0, scene{robots: all + "Disallow: /*?", home: `<link rel=stylesheet href="/a.css?v=2">`}},
-		{"repeat a ban with its exception", "group-leak", "+Disallow: /shop/|+Allow: /shop/open", 0, scene{
+		{"repeat a block with its exception", "group-leak", "+Disallow: /shop/|+Allow: /shop/open", 0, scene{
 			robots: shop + "Allow: /shop/open\nUser-agent: GPTBot\nDisallow: /blog/", home: links("/shop/a", "/shop/open"),
 		}},
 		{"each spelling", "case-mismatch", "+Disallow: /*.PDF$|+Disallow: /*.Pdf$", 0, scene{robots: all + "Disallow: /*.pdf$", home: links("/a.PDF", "/b.Pdf")}},
-		{"never close a wanted page", "case-mismatch", "", 0, scene{robots: all + "Disallow: /About", sitemap: []string{"/about"}}},
-		{"open the site", "blocks-everything", "-Disallow: /|+Disallow:", 2, scene{robots: all + "Disallow: /", fetchBlocked: true}},
+		{"never block a wanted page", "case-mismatch", "", 0, scene{robots: all + "Disallow: /About", sitemap: []string{"/about"}}},
+		{"allow the site", "blocks-everything", "-Disallow: /|+Disallow:", 2, scene{robots: all + "Disallow: /", fetchBlocked: true}},
 		{"none that would not work", "blocks-everything", "", 0, scene{robots: all + "Disallow: /\nDisallow: /*"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -115,16 +115,16 @@ func TestPatchesMakeTheSmallestChange(t *testing.T) {
 			result := sitetest.Audit(t, address, c.settings)
 			causes := findingOf(result, c.id).Causes
 			if len(causes) != 1 {
-				t.Fatalf("want one cause of %s:%s", c.id, told(result))
+				t.Fatalf("want one cause of %s:%s", c.id, findingsText(result))
 			}
 			var changes []string
-			opened := 0
+			allowed := 0
 			if patch := causes[0].Patch; patch != nil {
 				changes = slices.DeleteFunc(strings.Split(patch.Diff, "\n")[2:], func(line string) bool { return strings.IndexAny(line, "+-") != 0 })
-				opened = patch.Others.Allowed.URLs
+				allowed = patch.Others.Allowed.URLs
 			}
-			if got := strings.Join(changes, "|"); got != c.want || opened != c.opened {
-				t.Errorf("got %q opening %d others, want %q opening %d", got, opened, c.want, c.opened)
+			if got := strings.Join(changes, "|"); got != c.want || allowed != c.allowed {
+				t.Errorf("got %q allowing %d others, want %q allowing %d", got, allowed, c.want, c.allowed)
 			}
 			verifyPatch(t, result, c.id, causes[0], address, c.scene)
 		})

@@ -31,15 +31,15 @@ func policyChecks() []Check {
 type compiledStatement struct {
 	policy.Statement
 	patterns []matcher.Pattern
-	reach    []matcher.Pattern // the patterns, with the folder that allowing an index.html opens
+	reach    []matcher.Pattern // the patterns, with the folder that allowing an index.html also allows
 	crawlers []access.Agent
 }
 
-func (p compiledStatement) scope() string {
-	if slices.Contains(p.Paths, "/") {
+func (c compiledStatement) scope() string {
+	if slices.Contains(c.Paths, "/") {
 		return "the whole site"
 	}
-	return words.List(p.Paths)
+	return words.List(c.Paths)
 }
 
 func (s *subject) compiledStatements() []compiledStatement {
@@ -63,7 +63,7 @@ func (s *subject) compiledStatements() []compiledStatement {
 	return statements
 }
 
-// violatingAgents returns the crawlers for which a URL breaks the first promise, and no later one takes over.
+// violatingAgents returns the crawlers for which a URL breaks the first statement, and no later one overrules it.
 func violatingAgents(statements []compiledStatement, ruling *access.Ruling, target string) (tokens []string) {
 	for _, agent := range statements[0].crawlers {
 		if verdict := ruling.Verdict(agent); verdict == access.Unknown || verdict == statements[0].Expect {
@@ -91,7 +91,7 @@ func policyViolations(s *subject) (causes []Cause) {
 	return causes
 }
 
-// violations finds where the first promise is broken, and for whom. A path that
+// violations finds where the first statement is broken, and for whom. A path that
 // no page was found under is tried as it is written.
 func (s *subject) violations(statements []compiledStatement) (cause Cause, tokens []string) {
 	breaks := func(ruling *access.Ruling, target string) bool {

@@ -54,13 +54,13 @@ func referenceChecks() []Check {
 func (s *subject) blockedReferences(as site.Sources, passed map[*site.URL]inheritedClicks, noun string, severity finding.Severity) []Cause {
 	var group Grouping[block]
 	blocksOn := access.PerRuling(s.blocksOn)
-	for _, end := range s.BlockedReferences {
-		if end.As != as {
+	for _, reference := range s.BlockedReferences {
+		if reference.As != as {
 			continue
 		}
-		for _, ban := range blocksOn(end.To.Ruling) {
-			if slices.ContainsFunc(s.boundBy(ban), func(engine access.Agent) bool { return end.From.Ruling.Verdict(engine) == access.Allowed }) {
-				group.Add(ban, AffectedURL{URL: end.To, Via: end.From, inherited: passed[end.To].clicks})
+		for _, b := range blocksOn(reference.To.Ruling) {
+			if slices.ContainsFunc(s.enginesOf(b), func(engine access.Agent) bool { return reference.From.Ruling.Verdict(engine) == access.Allowed }) {
+				group.Add(b, AffectedURL{URL: reference.To, Via: reference.From, inherited: passed[reference.To].clicks})
 			}
 		}
 	}
@@ -71,23 +71,23 @@ func (s *subject) blockedReferences(as site.Sources, passed map[*site.URL]inheri
 	})
 }
 
-// An inheritedClicks is what a URL inherits from the open pages that hand over to it.
+// inheritedClicks is what a URL inherits from the crawlable pages that redirect to it or name it as canonical.
 type inheritedClicks struct {
 	clicks           int64
-	start, inSitemap bool // one of them is
+	start, inSitemap bool // one of those pages is the start page, or is in the sitemap
 }
 
-// inherited follows each page that matters to the first closed URL among its heirs.
+// inherited credits the start page, and each page with clicks or in the sitemap, to the first blocked URL among its targets.
 func (s *subject) inherited(targets func(*site.URL) []*site.URL) map[*site.URL]inheritedClicks {
 	passed := map[*site.URL]inheritedClicks{}
 	for page := range s.Pages() {
 		if page.Answer == nil || !page.IsWanted() && page != s.Start || s.blocked(page) {
 			continue
 		}
-		line := targets(page)
-		if i := slices.IndexFunc(line, s.blocked); i >= 0 {
-			was := passed[line[i]]
-			passed[line[i]] = inheritedClicks{was.clicks + page.Clicks, was.start || page == s.Start, was.inSitemap || page.FoundIn.Has(site.InSitemap)}
+		chain := targets(page)
+		if i := slices.IndexFunc(chain, s.blocked); i >= 0 {
+			was := passed[chain[i]]
+			passed[chain[i]] = inheritedClicks{was.clicks + page.Clicks, was.start || page == s.Start, was.inSitemap || page.FoundIn.Has(site.InSitemap)}
 		}
 	}
 	return passed
@@ -103,7 +103,7 @@ func blockedAssets(s *subject) []Cause {
 		// Trackers and widgets block their files on purpose, and pages draw well without them.
 		case !cause.Origin.Name.Related(s.Home.Name) && !anyURL(cause.URLs, isStylesheet), allURLs(cause.URLs, isHostsScript):
 			causes[i].downgrade("These look like a third party's. They matter only if the page's content needs them.")
-		case !staging && !slices.ContainsFunc(cause.URLs, func(m AffectedURL) bool { return !m.Via.Noindex(s.Engines) }):
+		case !staging && !slices.ContainsFunc(cause.URLs, func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) }):
 			causes[i].downgrade("Only pages with a noindex load these, so nothing is lost.")
 		}
 	}

@@ -62,7 +62,7 @@ func overreaches(rule *matcher.Rule, u *site.URL) bool {
 	return plain && rest != "" && isWord(rule.Pattern[len(rule.Pattern)-1]) && (isWord(rest[0]) || rest[0] == '-' || rest[0] == '_')
 }
 
-// sibling is what follows "/search" or "/checkout" in the names of pages that are closed with it on purpose.
+// sibling is what follows "/search" or "/checkout" in the names of pages that are blocked with it on purpose.
 var sibling = regexp.MustCompile(`(?i)^(s|[-_]?(results?|success|confirm\w*|complete|check|callback|ajax))(\.\w+)?(/|$)`)
 
 func overreach(s *subject) []Cause {

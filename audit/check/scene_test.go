@@ -104,7 +104,7 @@ func outcomeOf(r *audit.Result, id string) string {
 	return "not checked"
 }
 
-func told(r *audit.Result) string {
+func findingsText(r *audit.Result) string {
 	var text strings.Builder
 	for _, f := range r.Findings {
 		for _, cause := range f.Causes {
@@ -117,6 +117,6 @@ func told(r *audit.Result) string {
 func expectOutcome(t *testing.T, r *audit.Result, id, want string) {
 	t.Helper()
 	if got := outcomeOf(r, id); got != want {
-		t.Errorf("%s: got %s, want %s%s", id, got, want, told(r))
+		t.Errorf("%s: got %s, want %s%s", id, got, want, findingsText(r))
 	}
 }

@@ -115,8 +115,8 @@ func (s *subject) ruleBlockingSitemap(address weburl.URL) string {
 	if i < 0 || s.hasFileFinding(lint.BlocksEverything) {
 		return ""
 	}
-	if bans := s.Origins[i].Judge(address.Target()).Blocks(s.Engines[:1]); len(bans) > 0 {
-		return quoteRule(s.Origins[i], bans[0].Rule)
+	if decisions := s.Origins[i].Judge(address.Target()).Blocks(s.Engines[:1]); len(decisions) > 0 {
+		return quoteRule(s.Origins[i], decisions[0].Rule)
 	}
 	return ""
 }

@@ -46,15 +46,15 @@ func (c Coverage) Has(kind Kind) bool {
 	return slices.ContainsFunc(c.Gaps, func(gap Gap) bool { return gap.Kind == kind })
 }
 
-// A survey is a site whose coverage is being worked out.
-type survey struct {
+// A subject is a site whose coverage is being worked out.
+type subject struct {
 	*site.Site
 	*Coverage
 }
 
 // Of works out a run's coverage.
 func Of(run *site.Site) Coverage {
-	s := survey{run, &Coverage{StoppedEarly: run.Run.Ending != store.Finished}}
+	s := subject{run, &Coverage{StoppedEarly: run.Run.Ending != store.Finished}}
 	gap, failed := s.notSeen()
 	if gap != nil {
 		s.Gaps, s.NotSeenReason = []Gap{*gap}, gap.Summary

@@ -11,7 +11,7 @@ import (
 	"robotaudit/store"
 )
 
-func (s survey) earlyEnd() []Gap {
+func (s subject) earlyEnd() []Gap {
 	gap := Gap{Kind: EndedEarly, Fix: "Run the same command with --resume to go on from here."}
 	switch s.Run.Ending {
 	case store.Finished:
@@ -32,7 +32,7 @@ func (s survey) earlyEnd() []Gap {
 	return []Gap{gap}
 }
 
-func (s survey) failedPages() []Gap {
+func (s subject) failedPages() []Gap {
 	var gaps lists.Groups[string, Gap] // by what went wrong
 	for page := range s.Pages() {
 		alreadySaid := s.NotSeenReason != "" && page == s.Landing()
@@ -61,7 +61,7 @@ func fixFor(problem store.Problem) string {
 	return "Look at the server's logs for these pages. Once they answer, --resume fetches them again."
 }
 
-func (s survey) unreadSitemaps() (gaps []Gap) {
+func (s subject) unreadSitemaps() (gaps []Gap) {
 	for _, sitemap := range s.Sitemaps {
 		if sitemap.Problem == "" || sitemap.Problem == store.Unusable || s.NotSeenReason != "" || !s.Home.Known() {
 			continue
@@ -76,8 +76,8 @@ func (s survey) unreadSitemaps() (gaps []Gap) {
 	return gaps
 }
 
-// unjudgedPages are the site's pages whose robots.txt was out of bounds.
-func (s survey) unjudgedPages() []Gap {
+// unjudgedPages are the site's pages whose robots.txt was not read.
+func (s subject) unjudgedPages() []Gap {
 	var gaps lists.Groups[*access.Origin, Gap]
 	for page := range s.Pages() {
 		origin := page.Ruling.Origin
@@ -95,7 +95,7 @@ func (s survey) unjudgedPages() []Gap {
 }
 
 // limitsReached has one gap for each kind of limit, naming its patterns.
-func (s survey) limitsReached() (gaps []Gap) {
+func (s subject) limitsReached() (gaps []Gap) {
 	var byKind lists.Groups[store.LimitKind, []store.Limit]
 	for _, limit := range s.Limits {
 		if limit.Kind != store.LimitStopped { // earlyEnd counts those

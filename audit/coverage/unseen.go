@@ -24,9 +24,9 @@ const (
 // notSeen says why the audit saw next to nothing, or is nil. Such a run has few
 // findings, and must not pass for a clean one. It failed if the site could not
 // be had at all, rather than having little to show a crawler.
-func (s survey) notSeen() (gap *Gap, failed bool) {
+func (s subject) notSeen() (gap *Gap, failed bool) {
 	if !s.Home.Known() && !s.Run.Settings.FetchBlocked {
-		return nil, true // robots-unreachable says it all
+		return nil, true // robots-unreachable reports this
 	}
 	landing := s.Landing()
 	if landing == nil {
@@ -44,7 +44,7 @@ func (s survey) notSeen() (gap *Gap, failed bool) {
 }
 
 // startRefused describes a start page that could not be had.
-func (s survey) startRefused(landing *site.URL) *Gap {
+func (s subject) startRefused(landing *site.URL) *Gap {
 	behindLogin := &Gap{Summary: fmt.Sprintf("The site is behind a login: the start page leads to %s.", landing.Address), Fix: loginFix}
 	switch answer := landing.Answer; {
 	case s.Start.Loops():
@@ -76,7 +76,7 @@ func (s survey) startRefused(landing *site.URL) *Gap {
 
 // onlyLogin tells a start page that is a login form from one with a login box
 // in its header, which the site's ordinary pages have too.
-func (s survey) onlyLogin(landing *site.URL) bool {
+func (s subject) onlyLogin(landing *site.URL) bool {
 	// A login page links to a few others, such as a password reset and the terms.
 	const besideLogin = 4
 	boxes := s.countPages(func(u *site.URL) bool { return u != landing && wasRead(u) && u.Answer.HasPassword && !u.IsUtility() })
@@ -84,7 +84,7 @@ func (s survey) onlyLogin(landing *site.URL) bool {
 }
 
 // mostlyRefused describes a site that let the crawler in and then turned most requests away.
-func (s survey) mostlyRefused() *Gap {
+func (s subject) mostlyRefused() *Gap {
 	var challenged, refused []*site.URL
 	for page := range s.Pages() {
 		switch answer := page.Answer; {
@@ -92,7 +92,7 @@ func (s survey) mostlyRefused() *Gap {
 		case answer.Problem == store.Challenged:
 			challenged = append(challenged, page)
 		case answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden, leadsToLogin(page), page.OK() && !wasRead(page):
-			if !page.IsUtility() { // an account page is meant to be
+			if !page.IsUtility() { // an account page is meant to be refused
 				refused = append(refused, page)
 			}
 		}
@@ -116,7 +116,7 @@ func leadsToLogin(page *site.URL) bool {
 }
 
 // noLinks describes a start page from which a crawler gets no further.
-func (s survey) noLinks(landing *site.URL) *Gap {
+func (s subject) noLinks(landing *site.URL) *Gap {
 	switch answer := landing.Answer; {
 	case answer == nil && len(s.Limits) == 0 && s.Run.Ending == store.Finished:
 		return &Gap{
@@ -155,7 +155,7 @@ func wasRead(page *site.URL) bool {
 	return page.OK() && (!page.Answer.HasPassword || !page.IsLogin() && !loginTitle.MatchString(page.Answer.Title))
 }
 
-func (s survey) countPages(matches func(*site.URL) bool) (count int) {
+func (s subject) countPages(matches func(*site.URL) bool) (count int) {
 	for page := range s.Pages() {
 		if matches(page) {
 			count++

@@ -75,7 +75,7 @@ var (
 )
 
 // togglesFilter reports whether a link adds, drops or swaps one of several
-// values in the query of the page that it stands on. Turning the page is no
+// values in the query of the page that it stands on. Going to the next page is no
 // such change, and nor is choosing an item, as in "?view=product&id=7".
 func togglesFilter(from, to weburl.URL) bool {
 	if from.Query() == "" || from.Path() != to.Path() {

@@ -58,7 +58,7 @@ func (c *Crawler) dispatch(ctx context.Context) error {
 	}
 }
 
-// startRound gives every host one turn, and reports whether any took it.
+// startRound starts at most one request for each host, and reports whether any made progress.
 func (d *dispatcher) startRound(ctx context.Context) bool {
 	progressed := d.hasWorker() && d.startRobots(ctx)
 	if d.Settings.NoCrawl {

@@ -81,12 +81,12 @@ func (c *Crawler) probe(ctx context.Context) (files []store.File) {
 		if agent.Kind == agents.ControlToken {
 			continue
 		}
-		open, obstacle := pagesFor(agent, c.origins[c.scope.Home], pages)
+		allowed, obstacle := pagesFor(agent, c.origins[c.scope.Home], pages)
 		if obstacle != "" {
 			files = append(files, store.File{Agent: agent.Token, Detail: obstacle})
 		}
 		userAgent := strings.NewReplacer("W.X.Y.Z", browserVersion, "X.X.X.X", browserVersion).Replace(agent.UserAgent)
-		for _, page := range open {
+		for _, page := range allowed {
 			if !asked[page] {
 				files, asked[page] = append(files, c.probeOnce(ctx, page, "", fetch.Page())), true
 			}
@@ -97,7 +97,7 @@ func (c *Crawler) probe(ctx context.Context) (files []store.File) {
 }
 
 // pagesFor returns the pages to request under an agent's name, or why there are none.
-func pagesFor(agent agents.Agent, home *origin, pages []weburl.URL) (open []weburl.URL, obstacle string) {
+func pagesFor(agent agents.Agent, home *origin, pages []weburl.URL) (allowed []weburl.URL, obstacle string) {
 	switch {
 	case agent.UserAgent == "":
 		return nil, "no User-Agent string is published for it"
@@ -108,14 +108,14 @@ func pagesFor(agent agents.Agent, home *origin, pages []weburl.URL) (open []webu
 	}
 	rules := home.file.Select(agent.Crawler).Compile()
 	for _, page := range pages {
-		if len(open) < pagesPerProbe && rules.Decide(page.Target()).Allowed() {
-			open = append(open, page)
+		if len(allowed) < pagesPerProbe && rules.Decide(page.Target()).Allowed() {
+			allowed = append(allowed, page)
 		}
 	}
-	if open == nil {
+	if allowed == nil {
 		return nil, "robots.txt asks it to stay out of the pages that would be tried"
 	}
-	return open, ""
+	return allowed, ""
 }
 
 // probeOnce records how a page answered. One that was never sent has no URL.

@@ -27,7 +27,7 @@ func (e *DownError) Error() string {
 
 func (e *DownError) Unwrap() error { return e.Cause }
 
-// FindHome makes first contact with a site and finds its home: where the start
+// FindHome connects to a site and finds its home: where the start
 // URL leads, as example.com may lead to www.example.com. It stores nothing,
 // so a site that is down leaves no trace in its folder.
 func FindHome(ctx context.Context, client *fetch.Client, options Options) (*Crawler, error) {
@@ -98,7 +98,7 @@ func (c *Crawler) followStart(ctx context.Context, robots store.Robots) error {
 	return nil
 }
 
-// moveHome makes origin the site's home, unless it is someone else's or out of bounds.
+// moveHome makes origin the site's home, unless it is someone else's or may not be contacted.
 func (c *Crawler) moveHome(ctx context.Context, origin weburl.Origin) bool {
 	if origin == c.scope.Home {
 		return true
@@ -118,7 +118,7 @@ func (c *Crawler) moveHome(ctx context.Context, origin weburl.Origin) bool {
 	return c.scope.Home == origin
 }
 
-// storeFirstRobots stores the robots.txt files that landing fetched, unless the run has them.
+// storeFirstRobots stores the robots.txt files that [FindHome] fetched, unless the run has them.
 func (c *Crawler) storeFirstRobots() {
 	for _, name := range slices.Sorted(maps.Keys(c.origins)) {
 		if origin := c.origins[name]; origin != nil && !origin.stored {

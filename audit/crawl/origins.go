@@ -71,7 +71,7 @@ func (c *Crawler) permitted(address weburl.URL) bool {
 	return c.Settings.FetchBlocked && managed || o.robots.Outcome.Known() && o.rules.Decide(address.Target()).Allowed()
 }
 
-// MayFetch is permitted, on a host whose Crawl-delay lets a crawl end.
+// MayFetch reports whether a URL is permitted, and its host's Crawl-delay is short enough for a crawl to end.
 func (c *Crawler) MayFetch(address weburl.URL) bool {
 	return c.permitted(address) && c.origins[address.Origin()].delay <= MaxCrawlDelay
 }

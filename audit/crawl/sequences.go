@@ -8,7 +8,7 @@ import (
 	"robotaudit/audit/weburl"
 )
 
-// How many steps in a row may only count before a series is suspect. A tree of
+// How many links in a row may change only a number before a series is suspect. A tree of
 // numbered pages is rarely this deep, nor an archive of years, months and days.
 const (
 	longCount    = 20
@@ -18,7 +18,7 @@ const (
 const digits = "0123456789"
 
 // sequences spots links that count on for ever, as a calendar's do. It holds
-// the titles of the pages that only counted, without their numbers.
+// the titles of the pages that led only to more of their series, without their numbers.
 type sequences map[string]bool
 
 // onlyCounts reports whether a page leads to nothing new but more of its own

@@ -17,7 +17,7 @@ type budget struct {
 	left int
 }
 
-// traps keeps the crawl out of endless corners. A URL that looks like one is
+// traps keeps the crawl out of endless URL spaces. A URL that looks like one is
 // not refused, only charged to its pattern's budget, so a false alarm on a
 // small section costs nothing. A held URL is looked at again each time another
 // page links to it.

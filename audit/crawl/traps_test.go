@@ -336,8 +336,8 @@ func TestEndlessRedirectsEnd(t *testing.T) {
 	if said := sitetest.Causes(result, "crawl-limited"); result.Counts.Fetched != 12 || said != want {
 		t.Errorf("fetched %d pages, and the report says %q", result.Counts.Fetched, said)
 	}
-	if blind := sitetest.Audit(t, server.URL+"/hop").NotSeenReason; blind != "The start page redirects without end." {
-		t.Errorf("starting there, the report says %q", blind)
+	if reason := sitetest.Audit(t, server.URL+"/hop").NotSeenReason; reason != "The start page redirects without end." {
+		t.Errorf("starting there, the report says %q", reason)
 	}
 }
 

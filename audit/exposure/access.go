@@ -31,8 +31,8 @@ type siteAccess struct {
 	ai       []access.Agent          // the AI agents that were chosen
 	fetchers map[string]access.Agent // by control token: the crawler that does its fetching
 
-	// The rulings of the pages, in three sets. A cart that is closed to everyone
-	// says nothing about AI, so it is not among those that are told of.
+	// The rulings of the pages, in three sets. A cart that is blocked for everyone
+	// says nothing about AI, so it is not reportable.
 	reportable, blockedForAll, unknown []*access.Ruling
 }
 
@@ -53,28 +53,28 @@ func newSiteAccess(s *site.Site, sections []site.Section) *siteAccess {
 			case !origin.Own || ruling.Pages == 0:
 			case !origin.Known():
 				a.unknown = append(a.unknown, ruling)
-			case a.admitsAny(ruling, a.ai) || a.admitsAny(ruling, a.Engines):
+			case a.allowsAny(ruling, a.ai) || a.allowsAny(ruling, a.Engines):
 				a.reportable = append(a.reportable, ruling)
 			default:
 				a.blockedForAll = append(a.blockedForAll, ruling)
 			}
 		}
 	}
-	if a.reportable == nil { // the whole site is closed, which is then the thing to tell
+	if a.reportable == nil { // the whole site is blocked, so that is what to report
 		a.reportable, a.blockedForAll = a.blockedForAll, nil
 	}
 	return a
 }
 
-// admits reports whether an agent may use the pages with a ruling. For a
-// control token, the crawler that does its fetching must get in too.
-func (a *siteAccess) admits(ruling *access.Ruling, agent access.Agent) bool {
+// allows reports whether an agent may use the pages with a ruling. For a
+// control token, the crawler that does its fetching must be allowed too.
+func (a *siteAccess) allows(ruling *access.Ruling, agent access.Agent) bool {
 	fetcher, hasFetcher := a.fetchers[agent.Token]
 	return ruling.Verdict(agent) == access.Allowed && (!hasFetcher || ruling.Verdict(fetcher) == access.Allowed)
 }
 
-func (a *siteAccess) admitsAny(ruling *access.Ruling, list []access.Agent) bool {
-	return slices.ContainsFunc(list, func(agent access.Agent) bool { return a.admits(ruling, agent) })
+func (a *siteAccess) allowsAny(ruling *access.Ruling, list []access.Agent) bool {
+	return slices.ContainsFunc(list, func(agent access.Agent) bool { return a.allows(ruling, agent) })
 }
 
 // serving returns the chosen agents that have a purpose.
@@ -111,7 +111,7 @@ type Caveats struct {
 func (a *siteAccess) caveats() Caveats {
 	trainers := a.serving(agents.AITraining)
 	besideBlocked := func(list, blocked []access.Agent) []string {
-		return tokensWhere(list, a.reportable, func(r *access.Ruling, agent access.Agent) bool { return a.admits(r, agent) && r.BlocksAny(blocked) })
+		return tokensWhere(list, a.reportable, func(r *access.Ruling, agent access.Agent) bool { return a.allows(r, agent) && r.BlocksAny(blocked) })
 	}
 	c := Caveats{
 		TrainingBlocked: tokensWhere(trainers, a.reportable, blocks) != nil,
@@ -123,15 +123,15 @@ func (a *siteAccess) caveats() Caveats {
 		if somewhere(func(r *access.Ruling) bool { return blocks(r, agent) }) {
 			c.BlockedByObedience[agent.Obeys] = append(c.BlockedByObedience[agent.Obeys], agent.Token)
 		}
-		if agent.Caveat != "" && somewhere(func(r *access.Ruling) bool { return blocks(r, agent) && a.admits(r, a.fetchers[agent.Token]) }) {
+		if agent.Caveat != "" && somewhere(func(r *access.Ruling) bool { return blocks(r, agent) && a.allows(r, a.fetchers[agent.Token]) }) {
 			c.TokenNotes = append(c.TokenNotes, agent.Caveat)
 		}
-		if somewhere(func(r *access.Ruling) bool { return !blocks(r, agent) && !a.admits(r, agent) }) {
+		if somewhere(func(r *access.Ruling) bool { return !blocks(r, agent) && !a.allows(r, agent) }) {
 			c.IdleTokens, c.IdleFetchers = append(c.IdleTokens, agent.Token), lists.AppendNew(c.IdleFetchers, agent.FetchedBy)
 		}
 		for _, field := range []string{signal.ContentSignal, signal.ContentUsage} {
 			reads := func(agent access.Agent) bool { return a.Home.File.Extensions(a.Home.Selection(agent), field) != nil }
-			if agent.Kind != agents.ControlToken && reads(a.Anyone) && !reads(agent) && somewhere(func(r *access.Ruling) bool { return a.admits(r, agent) }) {
+			if agent.Kind != agents.ControlToken && reads(a.Anyone) && !reads(agent) && somewhere(func(r *access.Ruling) bool { return a.allows(r, agent) }) {
 				c.MissingSignal[field] = append(c.MissingSignal[field], agent.Token)
 			}
 		}

@@ -8,12 +8,12 @@ import (
 	"robotaudit/matcher/agents"
 )
 
-// An Exposure is a site's openness to the AI agents that were judged.
+// An Exposure is how much of a site the AI agents that were judged may crawl.
 type Exposure struct {
 	Sections []site.Section
 	Uses     []Use // those for which an agent was judged
 
-	Private      []Part     // the pages that search engines and nearly all AI agents are kept from
+	Private      []Part     // the pages that search engines and nearly all AI agents are blocked from
 	Exempt       []string   // the AI agents that may crawl some of those
 	UnknownPages int        // whose robots.txt was not read
 	Operators    []Operator // and their access to the other pages; none if there are none
@@ -38,15 +38,15 @@ type Row struct {
 
 // Reach counts the use's agents that may crawl at least one page, and those
 // with an unknown verdict on every page.
-func (u Use) Reach() (open, unknown int) {
+func (u Use) Reach() (allowed, unknown int) {
 	for _, row := range u.Rows {
 		if row.Allowed > 0 {
-			open++
+			allowed++
 		} else if row.Blocked == 0 {
 			unknown++
 		}
 	}
-	return open, unknown
+	return allowed, unknown
 }
 
 // An Answer is what a site has stated about one use.
@@ -60,7 +60,7 @@ const (
 	NotChecked Answer = "not checked" // the audit did not see where it would be stated
 )
 
-// A Preference is a wish that a site can state. None blocks a fetch.
+// A Preference is what a site states about one use of its content. None blocks a fetch.
 type Preference struct {
 	ID     string `json:"-"`
 	Signal string `json:"signal"` // such as "Content-Signal"

@@ -31,7 +31,7 @@ func exposureOf(t *testing.T, pages sitetest.Pages, options ...option) exposure.
 	return sitetest.Audit(t, sitetest.Serve(t, pages).URL, options...).Exposure
 }
 
-func judging(t *testing.T, list string) option {
+func withAgents(t *testing.T, list string) option {
 	chosen, err := agents.Builtin().Choose(list)
 	if err != nil {
 		t.Fatal(err)
@@ -51,33 +51,33 @@ func TestSentences(t *testing.T) {
 		name, agents, robots string
 		want                 []string
 	}{
-		{"training closed on a section", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /blog/",
+		{"training blocked on a section", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /blog/",
 			[]string{"OpenAI may crawl every page except /blog/ for training; every page for ChatGPT search."}},
-		{"an open site", "core", "", []string{
+		{"a crawlable site", "core", "", []string{
 			"Google, Apple, Meta and Amazon may crawl every page for training and AI answers.",
 			"DuckDuckGo and Microsoft may crawl every page for AI answers.",
 			"OpenAI and Anthropic may crawl every page for training, AI answers and a user's request.",
 			"Perplexity may crawl every page for AI answers and a user's request.",
 			"ByteDance and Common Crawl may crawl every page for training.",
 		}},
-		{"a cart that is closed to all is told once", "GPTBot,CCBot", "User-agent: *\nDisallow: /cart/", []string{
+		{"a cart that is blocked for all is reported once", "GPTBot,CCBot", "User-agent: *\nDisallow: /cart/", []string{
 			"Search engines and AI crawlers alike are asked to stay out of /cart/. The other pages are called public here.",
 			"OpenAI and Common Crawl may crawl every public page for training.",
 		}},
-		{"one leak is told once too", "GPTBot,CCBot,Bytespider,ClaudeBot", "User-agent: *\nDisallow: /cart/\nUser-agent: CCBot\nDisallow: /blog/", []string{
+		{"one leak is reported once too", "GPTBot,CCBot,Bytespider,ClaudeBot", "User-agent: *\nDisallow: /cart/\nUser-agent: CCBot\nDisallow: /blog/", []string{
 			"Search engines and AI crawlers alike are asked to stay out of /cart/. Some or all of that is allowed for CCBot. The other pages are called public here.",
 			"OpenAI, ByteDance and Anthropic may crawl every public page for training.",
 			"Common Crawl may crawl every public page except /blog/ for training.",
 		}},
-		{"a closed site", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: *\nDisallow: /",
+		{"a blocked site", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: *\nDisallow: /",
 			[]string{"OpenAI may crawl no page for training, ChatGPT search or a user's request."}},
 		{"the smaller part is named", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /\nAllow: /press/",
 			[]string{"OpenAI may crawl only /press/ for training; every page for ChatGPT search."}},
 		{"parts of sections", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /blog/a\nDisallow: /about",
 			[]string{"OpenAI may crawl every page except part of /blog/ and 1 top-level page for training; every page for ChatGPT search."}},
-		{"search closed and training open", "GPTBot,OAI-SearchBot", "User-agent: OAI-SearchBot\nDisallow: /blog/",
+		{"search blocked and training allowed", "GPTBot,OAI-SearchBot", "User-agent: OAI-SearchBot\nDisallow: /blog/",
 			[]string{"OpenAI may crawl every page for training; every page except /blog/ for ChatGPT search."}},
-		{"each use closed elsewhere", "ClaudeBot,Claude-SearchBot,Claude-User", "User-agent: ClaudeBot\nDisallow: /blog/\nUser-agent: Claude-User\nDisallow: /press/",
+		{"each use blocked elsewhere", "ClaudeBot,Claude-SearchBot,Claude-User", "User-agent: ClaudeBot\nDisallow: /blog/\nUser-agent: Claude-User\nDisallow: /press/",
 			[]string{"Anthropic may crawl every page except /blog/ for training; every page for Claude's search; every page except /press/ for a user's request."}},
 		{"two uses alike", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: GPTBot\nDisallow: /blog/\nUser-agent: OAI-SearchBot\nUser-agent: ChatGPT-User\nDisallow: /press/",
 			[]string{"OpenAI may crawl every page except /blog/ for training; every page except /press/ for ChatGPT search and a user's request."}},
@@ -85,7 +85,7 @@ func TestSentences(t *testing.T) {
 			[]string{"Google may crawl no page for training; every page for AI Overviews."}},
 		{"a control token needs its crawler", "Applebot-Extended", "User-agent: Googlebot\nDisallow: /blog/",
 			[]string{"Apple may crawl every page except /blog/ for training and Apple's AI answers."}},
-		{"one open crawler lets an operator in", "Bytespider,TikTokSpider", "User-agent: Bytespider\nDisallow: /",
+		{"one allowed crawler lets an operator in", "Bytespider,TikTokSpider", "User-agent: Bytespider\nDisallow: /",
 			[]string{"ByteDance may crawl every page for training."}},
 		{"an unreadable file", "core", "HTTP 403\ncf-mitigated: challenge\n\n",
 			[]string{"robots.txt could not be read, so it is not known what any AI operator may do."}},
@@ -93,13 +93,13 @@ func TestSentences(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			expectLines(t, view.AccessSentences(exposureOf(t, magazine(c.robots, nil), judging(t, c.agents))), c.want)
+			expectLines(t, view.AccessSentences(exposureOf(t, magazine(c.robots, nil), withAgents(t, c.agents))), c.want)
 		})
 	}
 }
 
 func TestEveryOperatorOfTheCatalogueIsDescribed(t *testing.T) {
-	got := exposureOf(t, magazine("User-agent: *\nDisallow: /\n\nUser-agent: robotaudit\nUser-agent: Googlebot\nAllow: /", nil), judging(t, "all"))
+	got := exposureOf(t, magazine("User-agent: *\nDisallow: /\n\nUser-agent: robotaudit\nUser-agent: Googlebot\nAllow: /", nil), withAgents(t, "all"))
 	text := strings.Join(append(view.AccessSentences(got), view.CaveatSentences(got.Caveats)...), "\n")
 	for _, want := range []string{"Google may crawl no page for training or a user's request; every page for AI Overviews", "not known to obey"} {
 		if !strings.Contains(text, want) {
@@ -140,20 +140,20 @@ func TestCaveats(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			expectLines(t, view.CaveatSentences(exposureOf(t, magazine(c.robots, nil), judging(t, c.agents)).Caveats), c.want)
+			expectLines(t, view.CaveatSentences(exposureOf(t, magazine(c.robots, nil), withAgents(t, c.agents)).Caveats), c.want)
 		})
 	}
 }
 
 func TestContradictions(t *testing.T) {
-	const closed = "\nUser-agent: GPTBot\nDisallow: /\n"
+	const blocked = "\nUser-agent: GPTBot\nDisallow: /\n"
 	for _, c := range []struct {
 		name, robots string
 		pages        sitetest.Pages
 		want         []string
 	}{
-		{"a wish that the rules back", "User-agent: *\nContent-Signal: search=yes, ai-train=no\nDisallow: /cart/" + closed, nil, nil},
-		{"a wish that the rules do not back", "User-agent: __usage_ai-training\nDisallow: /blog/\nDisallow: /about\nUser-agent: GPTBot\nDisallow: /about", nil, []string{
+		{"a preference that the rules back", "User-agent: *\nContent-Signal: search=yes, ai-train=no\nDisallow: /cart/" + blocked, nil, nil},
+		{"a preference that the rules do not back", "User-agent: __usage_ai-training\nDisallow: /blog/\nDisallow: /about\nUser-agent: GPTBot\nDisallow: /about", nil, []string{
 			"__usage_ai-training says no to AI training on 3 pages that robots.txt allows for GPTBot. Only those that read the signal will heed it.",
 		}},
 		{"an invitation to a blocked crawler", "User-agent: *\nContent-Signal: ai-input=yes\nAllow: /\nUser-agent: OAI-SearchBot\nDisallow: /blog/", nil,
@@ -162,13 +162,13 @@ func TestContradictions(t *testing.T) {
 		{"two signals", "User-agent: *\nContent-Usage: train-ai=y\nAllow: /", sitetest.Pages{"/about": `<meta name=robots content=noai>`},
 			[]string{"On 1 page, Content-Usage says yes to AI training, but noai says no."}},
 		{"two signals about different pages", "User-agent: *\nContent-Usage: /blog/ train-ai=y\nAllow: /", sitetest.Pages{"/about": `<meta name=robots content=noai>`}, nil},
-		{"a guide that is closed", "User-agent: OAI-SearchBot\nDisallow: /", sitetest.Pages{"/llms.txt": "# Magazine"},
+		{"a guide that is blocked", "User-agent: OAI-SearchBot\nDisallow: /", sitetest.Pages{"/llms.txt": "# Magazine"},
 			[]string{"llms.txt is written for AI assistants, and robots.txt blocks it for OAI-SearchBot."}},
-		{"a guide beside a training block", closed, sitetest.Pages{"/llms.txt": "# Magazine"}, nil},
+		{"a guide beside a training block", blocked, sitetest.Pages{"/llms.txt": "# Magazine"}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			expectLines(t, exposureOf(t, magazine(c.robots, c.pages), judging(t, "GPTBot,OAI-SearchBot")).Contradictions, c.want)
+			expectLines(t, exposureOf(t, magazine(c.robots, c.pages), withAgents(t, "GPTBot,OAI-SearchBot")).Contradictions, c.want)
 		})
 	}
 }

@@ -23,7 +23,7 @@ import (
 // Each page is tried against each path that a signal names.
 const maxPaths = 500
 
-// A pathPreference is a wish for the pages that match a pattern.
+// A pathPreference is a preference for the pages that match a pattern.
 type pathPreference struct {
 	preference
 	path    string
@@ -32,17 +32,17 @@ type pathPreference struct {
 
 // declarations are what a site states in robots.txt and the well-known files.
 type declarations struct {
-	byPath  [signalKindCount][]pathPreference // the first that matches a page holds
-	general []preference                      // not tied to pages
-	unsaid  [signalKindCount]Preference       // why a file gave no answer, where there is more to say
+	byPath     [signalKindCount][]pathPreference // the first that matches a page holds
+	general    []preference                      // not tied to pages
+	unanswered [signalKindCount]Preference       // why a file gave no answer, where there is more to say
 }
 
-func (d *declarations) add(path string, w preference) {
-	d.byPath[w.kind] = append(d.byPath[w.kind], pathPreference{w, path, matcher.ParsePattern(matcher.Escape(path))})
+func (d *declarations) add(path string, p preference) {
+	d.byPath[p.kind] = append(d.byPath[p.kind], pathPreference{p, path, matcher.ParsePattern(matcher.Escape(path))})
 }
 
-func (d *declarations) note(t signalKind, answer Answer, detail string) {
-	d.unsaid[t] = Preference{Answer: answer, Detail: words.Sentence(detail)}
+func (d *declarations) note(kind signalKind, answer Answer, detail string) {
+	d.unanswered[kind] = Preference{Answer: answer, Detail: words.Sentence(detail)}
 }
 
 func declarationsOf(s *site.Site) *declarations {
@@ -100,8 +100,8 @@ func (d *declarations) readSignals(file *matcher.File, field string) {
 		} else if !forAll {
 			source += " (in the group for " + line.Group.Agents[0].Value + ")"
 		}
-		path, wishes := parseSignal(field, line.Value, source)
-		for _, stated := range wishes {
+		path, preferences := parseSignal(field, line.Value, source)
+		for _, stated := range preferences {
 			if forAll {
 				d.add(cmp.Or(path, "/"), stated)
 			} else {
@@ -109,7 +109,7 @@ func (d *declarations) readSignals(file *matcher.File, field string) {
 			}
 		}
 		for kind := range signalKindCount {
-			if wishes == nil && kind.question().signal == field {
+			if preferences == nil && kind.question().signal == field {
 				d.note(kind, NotStated, fmt.Sprintf("line %d of robots.txt is not in the form that crawlers read", line.Number))
 			}
 		}
@@ -122,20 +122,20 @@ func (d *declarations) readSignals(file *matcher.File, field string) {
 }
 
 // wellKnown returns a file's content, or notes why there is none.
-func (d *declarations) wellKnown(s *site.Site, t signalKind, path string) []byte {
+func (d *declarations) wellKnown(s *site.Site, kind signalKind, path string) []byte {
 	address := s.Home.Name.At(path).String()
 	i := slices.IndexFunc(s.Files, func(file store.File) bool { return file.URL == address })
 	if i < 0 {
-		d.note(t, NotChecked, "the audit stopped before it asked for "+path)
+		d.note(kind, NotChecked, "the audit stopped before it asked for "+path)
 		return nil
 	}
 	switch file := s.Files[i]; {
 	case file.Status == http.StatusNotFound, file.Status == http.StatusGone:
-		d.note(t, NotStated, "there is no "+path)
+		d.note(kind, NotStated, "there is no "+path)
 	case file.Detail != "":
-		d.note(t, NotChecked, "the audit could not read "+path+": "+file.Detail)
+		d.note(kind, NotChecked, "the audit could not read "+path+": "+file.Detail)
 	case len(file.Body) == 0:
-		d.note(t, NotStated, "there is only a web page or an empty file at "+path)
+		d.note(kind, NotStated, "there is only a web page or an empty file at "+path)
 	default:
 		return bytes.TrimPrefix(file.Body, []byte("\ufeff"))
 	}

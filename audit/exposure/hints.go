@@ -14,17 +14,17 @@ import (
 // probes reads the stored requests that were made under crawlers' names, refusals first.
 func probes(files []store.File) []Probe {
 	own := map[string]store.File{}
-	var borrowed lists.Groups[string, []store.File]
+	var byAgent lists.Groups[string, []store.File]
 	for _, file := range files {
 		if file.Agent == "" {
 			own[file.URL] = file
 			continue
 		}
-		answers := borrowed.At(file.Agent, nil)
+		answers := byAgent.At(file.Agent, nil)
 		*answers = append(*answers, file)
 	}
 	var all []Probe
-	for _, answers := range borrowed.Values {
+	for _, answers := range byAgent.Values {
 		all = append(all, hint(answers, own))
 	}
 	return slices.Concat(partition(all, func(probe Probe) bool { return probe.Refused }))

@@ -46,17 +46,17 @@ func (a *siteAccess) split(allowed, blocked []*access.Ruling) (s Split) {
 }
 
 // describeOperators works out who may fetch what. Pages that search engines and nearly all AI
-// agents are kept from are told of once, or one leak would put the cart into every operator's account.
+// agents are blocked from are reported once, or one crawler allowed into the cart would put it in every operator's entry.
 func (a *siteAccess) describeOperators(e *Exposure) {
 	const few = 4 // one in
 	public, private := partition(a.reportable, func(ruling *access.Ruling) bool {
-		return a.admitsAny(ruling, a.Engines) || few*len(tokensWhere(a.ai, []*access.Ruling{ruling}, a.admits)) > len(a.ai)
+		return a.allowsAny(ruling, a.Engines) || few*len(tokensWhere(a.ai, []*access.Ruling{ruling}, a.allows)) > len(a.ai)
 	})
 	private = append(private, a.blockedForAll...)
 	if public == nil {
 		public, private = a.reportable, a.blockedForAll
 	}
-	e.Private, e.Exempt = a.split(slices.Concat(public, a.unknown), private).Blocked, tokensWhere(a.ai, private, a.admits)
+	e.Private, e.Exempt = a.split(slices.Concat(public, a.unknown), private).Blocked, tokensWhere(a.ai, private, a.allows)
 	for _, ruling := range a.unknown {
 		e.UnknownPages += ruling.Pages
 	}
@@ -84,7 +84,7 @@ func (a *siteAccess) operator(name string, public []*access.Ruling) Operator {
 		}
 	}
 	for purpose, list := range crawlers {
-		operator.Access[purpose] = a.split(partition(public, func(ruling *access.Ruling) bool { return a.admitsAny(ruling, list) }))
+		operator.Access[purpose] = a.split(partition(public, func(ruling *access.Ruling) bool { return a.allowsAny(ruling, list) }))
 	}
 	return operator
 }

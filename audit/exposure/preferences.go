@@ -12,7 +12,7 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// A preferenceIndex is every wish that a site states, and the pages that each covers.
+// A preferenceIndex is every preference that a site states, and the pages that each covers.
 type preferenceIndex struct {
 	*site.Site
 	*declarations
@@ -20,94 +20,94 @@ type preferenceIndex struct {
 	pages, read int
 }
 
-// A pageGroup is pages that have the same verdicts and wishes. A million pages make only a few.
+// A pageGroup is pages that have the same verdicts and preferences. A million pages make only a few.
 type pageGroup struct {
 	ruling *access.Ruling
 	stated []preference
 	pages  int
 }
 
-// A groupKey is what the pages of a cohort share.
+// A groupKey is what the pages of a group share.
 type groupKey struct {
 	ruling *access.Ruling
 	traits *site.Traits           // nil for a page that was not read
-	paths  [signalKindCount]int16 // for each topic, the first of its wishes that matches, or -1
+	paths  [signalKindCount]int16 // for each kind of signal, the first of its preferences that matches, or -1
 }
 
 func newPreferenceIndex(s *site.Site) *preferenceIndex {
-	v := &preferenceIndex{Site: s, declarations: declarationsOf(s)}
+	index := &preferenceIndex{Site: s, declarations: declarationsOf(s)}
 	known := map[groupKey]*pageGroup{}
 	for page := range s.Pages() {
 		if !s.Owns(page) {
 			continue
 		}
-		like := v.keyOf(page)
-		if known[like] == nil {
-			known[like] = &pageGroup{ruling: like.ruling, stated: v.preferencesFor(like)}
-			v.groups = append(v.groups, known[like])
+		key := index.keyOf(page)
+		if known[key] == nil {
+			known[key] = &pageGroup{ruling: key.ruling, stated: index.preferencesFor(key)}
+			index.groups = append(index.groups, known[key])
 		}
-		known[like].pages++
-		v.pages++
-		if like.traits != nil {
-			v.read++
+		known[key].pages++
+		index.pages++
+		if key.traits != nil {
+			index.read++
 		}
 	}
-	return v
+	return index
 }
 
-func (v *preferenceIndex) keyOf(page *site.URL) groupKey {
-	like, target := groupKey{ruling: page.Ruling}, page.Address.Target()
+func (index *preferenceIndex) keyOf(page *site.URL) groupKey {
+	key, target := groupKey{ruling: page.Ruling}, page.Address.Target()
 	if page.OK() {
-		like.traits = page.Answer.Traits
+		key.traits = page.Answer.Traits
 	}
 	for kind := range signalKindCount {
-		like.paths[kind] = -1
-		for i := range v.byPath[kind] {
-			if v.byPath[kind][i].pattern.Matches(target) {
-				like.paths[kind] = int16(i)
+		key.paths[kind] = -1
+		for i := range index.byPath[kind] {
+			if index.byPath[kind][i].pattern.Matches(target) {
+				key.paths[kind] = int16(i)
 				break
 			}
 		}
 	}
-	return like
+	return key
 }
 
-func (v *preferenceIndex) preferencesFor(like groupKey) (stated []preference) {
-	if like.traits != nil {
-		stated = preferencesOn(like.traits)
+func (index *preferenceIndex) preferencesFor(key groupKey) (stated []preference) {
+	if key.traits != nil {
+		stated = preferencesOn(key.traits)
 	}
 	for kind := range signalKindCount {
-		overridden := kind == mining && slices.ContainsFunc(stated, func(w preference) bool { return w.kind == mining })
-		if i := like.paths[kind]; i >= 0 && !overridden {
-			stated = append(stated, v.byPath[kind][i].preference)
+		overridden := kind == mining && slices.ContainsFunc(stated, func(p preference) bool { return p.kind == mining })
+		if i := key.paths[kind]; i >= 0 && !overridden {
+			stated = append(stated, index.byPath[kind][i].preference)
 		}
 	}
 	return stated
 }
 
-func (c *pageGroup) says(t signalKind, answer Answer) bool {
-	return slices.ContainsFunc(c.stated, func(w preference) bool { return w.kind == t && w.answer == answer })
+func (g *pageGroup) says(kind signalKind, answer Answer) bool {
+	return slices.ContainsFunc(g.stated, func(p preference) bool { return p.kind == kind && p.answer == answer })
 }
 
 func pagesIn(groups []*pageGroup) (pages int) {
-	for _, c := range groups {
-		pages += c.pages
+	for _, g := range groups {
+		pages += g.pages
 	}
 	return pages
 }
 
-// preferences has a row for each answer that a topic is given, or one for its having none.
-func (v *preferenceIndex) preferences() (rows []Preference) {
+// preferences has a row for each answer that each signal gives, or one that says why it gives none.
+func (index *preferenceIndex) preferences() (rows []Preference) {
 	for kind := range signalKindCount {
 		question := kind.question()
 		var answers []Preference
 		for _, answer := range []Answer{No, Yes} {
-			if detail := v.detail(kind, answer); detail != "" {
+			if detail := index.detail(kind, answer); detail != "" {
 				answers = append(answers, Preference{Answer: answer, Detail: detail})
 			}
 		}
-		if answers == nil && !question.optional || v.unsaid[kind].Answer == NotChecked {
-			answers = append(answers, v.silence(kind))
+		if answers == nil && !question.optional || index.unanswered[kind].Answer == NotChecked {
+			answers = append(answers, index.noAnswer(kind))
 		}
 		for _, row := range answers {
 			row.ID, row.Signal, row.Use = question.id, question.signal, question.use
@@ -117,55 +117,55 @@ func (v *preferenceIndex) preferences() (rows []Preference) {
 	return rows
 }
 
-// detail says where a topic is given an answer and for how much of the site, or returns "" if nowhere.
-func (v *preferenceIndex) detail(t signalKind, answer Answer) string {
+// detail says where a signal gives an answer and for how much of the site, or returns "" if nowhere.
+func (index *preferenceIndex) detail(kind signalKind, answer Answer) string {
 	var sentences []string
-	groups := slices.DeleteFunc(slices.Clone(v.groups), func(c *pageGroup) bool { return !c.says(t, answer) })
+	groups := slices.DeleteFunc(slices.Clone(index.groups), func(g *pageGroup) bool { return !g.says(kind, answer) })
 	if len(groups) > 0 {
 		var stated []preference
-		for _, c := range groups {
-			stated = append(stated, c.stated...)
+		for _, g := range groups {
+			stated = append(stated, g.stated...)
 		}
-		sentences = append(sentences, fmt.Sprintf("For %s, in %s.", v.share(t, pagesIn(groups)), sourcesOf(stated, t, answer)))
-	} else if sources := sourcesOf(v.reachable(t), t, answer); sources != "" {
+		sentences = append(sentences, fmt.Sprintf("For %s, in %s.", index.share(kind, pagesIn(groups)), sourcesOf(stated, kind, answer)))
+	} else if sources := sourcesOf(index.reachable(kind), kind, answer); sources != "" {
 		sentences = append(sentences, "In "+sources+", for none of the pages found.")
 	}
-	if sources := sourcesOf(v.general, t, answer); sources != "" {
+	if sources := sourcesOf(index.general, kind, answer); sources != "" {
 		sentences = append(sentences, "In "+sources+".")
 	}
-	if remark := t.question().remark; sentences != nil && remark != "" {
+	if remark := kind.question().remark; sentences != nil && remark != "" {
 		sentences = append(sentences, remark)
 	}
 	return strings.Join(sentences, " ")
 }
 
-// reachable returns a topic's wishes for paths, less those that an earlier one leaves no URL to.
-func (v *preferenceIndex) reachable(t signalKind) (wishes []preference) {
-	for i, stated := range v.byPath[t] {
-		if !slices.ContainsFunc(v.byPath[t][:i], func(earlier pathPreference) bool { return compare.Covers(earlier.pattern, stated.pattern) }) {
-			wishes = append(wishes, stated.preference)
+// reachable returns a signal's preferences for paths, except those that an earlier one wholly covers.
+func (index *preferenceIndex) reachable(kind signalKind) (preferences []preference) {
+	for i, stated := range index.byPath[kind] {
+		if !slices.ContainsFunc(index.byPath[kind][:i], func(earlier pathPreference) bool { return compare.Covers(earlier.pattern, stated.pattern) }) {
+			preferences = append(preferences, stated.preference)
 		}
 	}
-	return wishes
+	return preferences
 }
 
-// sourcesOf lists where some of the wishes give a topic one answer.
-func sourcesOf(stated []preference, t signalKind, answer Answer) string {
+// sourcesOf lists where the preferences of one kind and answer are stated.
+func sourcesOf(stated []preference, kind signalKind, answer Answer) string {
 	var sources []string
 	seen := map[string]bool{}
-	for _, w := range stated {
-		if w.kind == t && w.answer == answer && !seen[w.source] {
-			sources, seen[w.source] = append(sources, w.source), true
+	for _, p := range stated {
+		if p.kind == kind && p.answer == answer && !seen[p.source] {
+			sources, seen[p.source] = append(sources, p.source), true
 		}
 	}
 	return words.List(sources)
 }
 
-// share gives some pages as part of those that a topic could be stated for.
-func (v *preferenceIndex) share(t signalKind, pages int) string {
-	whole, which := v.pages, " found"
-	if t.question().place == onPages {
-		whole, which = v.read, " read"
+// share words a count of pages, out of those that the signal could be stated for.
+func (index *preferenceIndex) share(kind signalKind, pages int) string {
+	whole, which := index.pages, " found"
+	if kind.question().place == onPages {
+		whole, which = index.read, " read"
 	}
 	if pages == whole {
 		return "every page" + which
@@ -173,17 +173,17 @@ func (v *preferenceIndex) share(t signalKind, pages int) string {
 	return words.Number(pages) + " of the " + words.Count(whole, "page") + which
 }
 
-// silence tells a topic that is not stated from one that could not be seen.
-func (v *preferenceIndex) silence(t signalKind) Preference {
-	switch place := t.question().place; {
-	case v.unsaid[t].Answer != "":
-		return v.unsaid[t]
-	case place == inRobots && (!v.Home.Known() || robotsfile.Forbidden(v.Home.Robots)):
+// noAnswer says whether a signal is not stated or could not be checked.
+func (index *preferenceIndex) noAnswer(kind signalKind) Preference {
+	switch place := kind.question().place; {
+	case index.unanswered[kind].Answer != "":
+		return index.unanswered[kind]
+	case place == inRobots && (!index.Home.Known() || robotsfile.Forbidden(index.Home.Robots)):
 		return Preference{Answer: NotChecked, Detail: "robots.txt could not be read."}
-	case place == onPages && v.read == 0:
+	case place == onPages && index.read == 0:
 		return Preference{Answer: NotChecked, Detail: "No page was read."}
 	case place == onPages:
-		return Preference{Answer: NotStated, Detail: "Not on " + words.Agree(v.read, "the ", "any of the ") + words.Count(v.read, "page") + " read."}
+		return Preference{Answer: NotStated, Detail: "Not on " + words.Agree(index.read, "the ", "any of the ") + words.Count(index.read, "page") + " read."}
 	}
 	return Preference{Answer: NotStated}
 }

@@ -57,7 +57,7 @@ func TestProbes(t *testing.T) {
 			"Amazonbot": "HTTP 302\nLocation: /pay", "bingbot": "HTTP 500\n\n",
 		},
 	}
-	chosen := judging(t, "Googlebot,GPTBot,PerplexityBot,Amazonbot,bingbot,CCBot,ClaudeBot,Google-Extended")
+	chosen := withAgents(t, "Googlebot,GPTBot,PerplexityBot,Amazonbot,bingbot,CCBot,ClaudeBot,Google-Extended")
 	got := sitetest.Audit(t, sitetest.Serve(t, cdn).URL, chosen, probing).Exposure.Probes
 
 	want := []exposure.Probe{
@@ -91,7 +91,7 @@ func TestProbesAreOffByDefault(t *testing.T) {
 
 func TestProbeIsInconclusiveWhenWeAreRefusedToo(t *testing.T) {
 	cdn := &edge{site: magazine("", nil), answers: map[string]string{"": "HTTP 403\n\n"}}
-	got := sitetest.Audit(t, sitetest.Serve(t, cdn).URL, judging(t, "GPTBot"), probing).Exposure.Probes
+	got := sitetest.Audit(t, sitetest.Serve(t, cdn).URL, withAgents(t, "GPTBot"), probing).Exposure.Probes
 	if len(got) != 1 || got[0].Refused || !strings.HasPrefix(got[0].Hint, "Inconclusive") {
 		t.Errorf("got %+v", got)
 	}

@@ -44,18 +44,18 @@ const (
 	onPages
 )
 
-// A question says what a topic is about.
+// A question says what a signalKind is about.
 type question struct {
 	id          string // stored by the monitor, so it never changes
 	signal, use string
 	key         string         // in the signal's list of values; for a directive, its name
-	purpose     agents.Purpose // of the crawlers that it speaks to, if any
+	purpose     agents.Purpose // of the crawlers that it is meant for, if any
 	place       place
 	remark      string // ends the detail of a stated answer
 	optional    bool   // it has a row only when stated
 }
 
-func (t signalKind) question() question {
+func (kind signalKind) question() question {
 	const (
 		training = "May be used for AI training"
 		answers  = "May be used in AI answers"
@@ -78,7 +78,7 @@ func (t signalKind) question() question {
 		noImageAI:      {id: "noimageai", signal: "noimageai", use: "Images may be used for AI training", key: "noimageai", place: onPages, optional: true},
 		bingTraining:   {id: "bing-training", signal: "Bing ai-training", use: "May be used to train Microsoft's AI", key: "ai-training", purpose: agents.AITraining, place: onPages, optional: true},
 		bingAnswers:    {id: "bing-answers", signal: "Bing ai-grounding", use: "May be used in Copilot's answers", key: "ai-grounding", purpose: agents.AISearch, place: onPages, optional: true},
-	}[t]
+	}[kind]
 }
 
 // Label names the preference that has an id.
@@ -91,7 +91,7 @@ func Label(id string) string {
 	return id
 }
 
-// A preference is one statement on a topic.
+// A preference is one answer that a site gives, and where.
 type preference struct {
 	kind   signalKind
 	answer Answer
@@ -99,15 +99,15 @@ type preference struct {
 }
 
 // parseSignal reads the value of a Content-Signal or Content-Usage line or header.
-func parseSignal(field, text, source string) (path string, wishes []preference) {
+func parseSignal(field, text, source string) (path string, preferences []preference) {
 	value := signal.Parse(field, text)
 	answers := value.Answers(field)
 	for kind := range signalKindCount {
 		if yes, stated := answers[kind.question().key]; stated && kind.question().signal == field {
-			wishes = append(wishes, preference{kind, yesIf(yes), source})
+			preferences = append(preferences, preference{kind, yesIf(yes), source})
 		}
 	}
-	return value.Path, wishes
+	return value.Path, preferences
 }
 
 func yesIf(yes bool) Answer { return map[bool]Answer{true: Yes, false: No}[yes] }
@@ -116,25 +116,25 @@ func yesIf(yes bool) Answer { return map[bool]Answer{true: Yes, false: No}[yes] 
 func reservation(value string) Answer { return map[string]Answer{"1": No, "0": Yes}[value] }
 
 // preferencesOn returns what a page states in its own headers and tags.
-func preferencesOn(traits *site.Traits) (wishes []preference) {
+func preferencesOn(traits *site.Traits) (preferences []preference) {
 	for _, line := range traits.Signals {
 		switch name, value, _ := strings.Cut(line, ": "); name {
 		case "content-signal", "content-usage":
 			_, stated := parseSignal(http.CanonicalHeaderKey(name), value, "a response header")
-			wishes = append(wishes, stated...)
+			preferences = append(preferences, stated...)
 		case "license":
-			wishes = append(wishes, preference{licence, Yes, "a link to " + value})
+			preferences = append(preferences, preference{licence, Yes, "a link to " + value})
 		case "tdm-reservation":
 			if answer := reservation(value); answer != "" { // the meta tag comes last, and overrides the header
-				wishes = slices.DeleteFunc(wishes, func(w preference) bool { return w.kind == mining })
-				wishes = append(wishes, preference{mining, answer, "a meta tag or header"})
+				preferences = slices.DeleteFunc(preferences, func(p preference) bool { return p.kind == mining })
+				preferences = append(preferences, preference{mining, answer, "a meta tag or header"})
 			}
 		}
 	}
 	for _, directive := range traits.Directives {
-		wishes = append(wishes, preferencesIn(directive)...)
+		preferences = append(preferences, preferencesIn(directive)...)
 	}
-	return wishes
+	return preferences
 }
 
 func preferencesIn(directive page.Directive) (stated []preference) {

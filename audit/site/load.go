@@ -19,7 +19,7 @@ type Options struct {
 	Catalogue agents.Catalogue
 	Agents    []agents.Agent
 	Also      []agents.Agent // judged for a check's sake, and not reported
-	Robots    []byte         // if not nil, stands in for the site's own files
+	Robots    []byte         // if not nil, replaces the site's own files
 	Newer     []store.Robots // read since the run, and used in place of its own
 }
 
@@ -29,7 +29,7 @@ type loader struct {
 	options   Options
 	byName    map[weburl.Origin]*access.Origin
 	traits    map[traitsKey]*Traits
-	blockedAt map[Reference]int // places in DeadEnds
+	blockedAt map[Reference]int // indexes into BlockedReferences
 	redo      bool              // a depth changed after the page's own links were counted
 }
 
@@ -73,7 +73,7 @@ func (l *loader) read(ctx context.Context, db *store.Store) error {
 		File:   func(file *store.File) { l.Files = append(l.Files, *file) },
 	})
 	// Responses come nearest first, so one pass gives every depth, unless a page
-	// was fetched late: after a resume, or once a limit let it go.
+	// was fetched late: after a resume, or after a limit had held it back.
 	for err == nil && l.redo {
 		l.redo = false
 		err = db.Read(ctx, l.Run.ID, store.Reader{Response: l.shortenAll})
@@ -133,7 +133,7 @@ func (l *loader) takeSitemap(sitemap *store.Sitemap) {
 	l.Sitemaps = append(l.Sitemaps, Sitemap{sitemap.WithoutURLs(), len(sitemap.Pages)})
 }
 
-// classify types each URL, now that every way of finding it is known.
+// classify sets the type of each URL, now that every way of finding it is known.
 func (l *loader) classify() {
 	for i := 1; i < len(l.urls); i++ {
 		switch u := &l.urls[i]; {

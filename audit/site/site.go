@@ -34,8 +34,8 @@ type Site struct {
 	Start     *URL // nil when pages were not crawled
 	HasClicks bool // a list gave clicks
 
-	// BlockedReferences are the places where an open page refers to a URL that is closed
-	// to the same search engine: one for each URL and kind of reference, from a
+	// BlockedReferences are the places where a crawlable page refers to a URL that is blocked
+	// for the same search engine: one for each URL and kind of reference, from a
 	// page without a noindex if there is one.
 	BlockedReferences []Reference
 

@@ -52,11 +52,11 @@ func TestURLsKnowHowTheyWereFound(t *testing.T) {
 }
 
 func TestEachURLIsJudgedByItsOwnOrigin(t *testing.T) {
-	closed := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /"})
+	blocked := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /"})
 	guarded := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "HTTP 403\ncf-mitigated: challenge\n\n"})
-	home := sitetest.Serve(t, sitetest.Pages{"/": `<img src=/a.png><img src=` + closed.URL + `/b.png><img src=` + guarded.URL + `/c.png>`})
-	verdicts := func(standIn []byte) (lines []string) {
-		s := sitetest.Audit(t, home.URL, func(_ *audit.Request, j *audit.JudgeOptions) { j.Robots = standIn }).Site
+	home := sitetest.Serve(t, sitetest.Pages{"/": `<img src=/a.png><img src=` + blocked.URL + `/b.png><img src=` + guarded.URL + `/c.png>`})
+	verdicts := func(supplied []byte) (lines []string) {
+		s := sitetest.Audit(t, home.URL, func(_ *audit.Request, j *audit.JudgeOptions) { j.Robots = supplied }).Site
 		for u := range s.URLs() {
 			lines = append(lines, fmt.Sprint(u.Address.Path(), " ", u.Ruling.Verdict(s.Engines[0])))
 		}

@@ -139,7 +139,7 @@ var (
 // IsLogin reports whether a URL looks like a login page.
 func (u *URL) IsLogin() bool { return loginPath.MatchString(u.Address.Path()) }
 
-// IsUtility reports whether a URL looks like one that sites close on purpose:
+// IsUtility reports whether a URL looks like one that sites block on purpose:
 // a cart, an account page, a search, or a sorted or filtered view.
 func (u *URL) IsUtility() bool { return u.Address.Query() != "" || u.LooksPrivate() }
 

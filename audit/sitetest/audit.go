@@ -31,25 +31,25 @@ func AuditIn(t testing.TB, folder, address string, options ...Option) *audit.Res
 			t.Fatal(err)
 		}
 	}
-	target, err := audit.ParseSource(address, weburl.URL{})
+	source, err := audit.ParseSource(address, weburl.URL{})
 	must(err)
-	request := audit.Request{Source: target, Crawl: crawl.Options{Say: func(message string) { t.Log(message) }, Progress: func(crawl.Progress) {}}}
-	judging := audit.JudgeOptions{Catalogue: agents.Builtin()}
-	judging.Agents, err = judging.Catalogue.Choose(agents.Default)
+	request := audit.Request{Source: source, Crawl: crawl.Options{Say: func(message string) { t.Log(message) }, Progress: func(crawl.Progress) {}}}
+	judgeOptions := audit.JudgeOptions{Catalogue: agents.Builtin()}
+	judgeOptions.Agents, err = judgeOptions.Catalogue.Choose(agents.Default)
 	must(err)
 	for _, option := range options {
-		option(&request, &judging)
+		option(&request, &judgeOptions)
 	}
 
 	db, err := store.Open(t.Context(), filepath.Join(folder, store.FileName))
 	must(err)
 	defer func() { must(db.Close()) }()
-	visit, err := audit.Connect(t.Context(), request)
+	session, err := audit.Connect(t.Context(), request)
 	must(err)
-	defer func() { must(visit.Close()) }()
-	run, err := visit.Collect(t.Context(), db)
+	defer func() { must(session.Close()) }()
+	run, err := session.Collect(t.Context(), db)
 	must(err)
-	result, err := audit.Judge(t.Context(), db, run, judging)
+	result, err := audit.Judge(t.Context(), db, run, judgeOptions)
 	must(err)
 	summary, err := json.Marshal(result.Summary())
 	must(err)

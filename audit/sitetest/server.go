@@ -84,20 +84,20 @@ type Server struct {
 }
 
 // NewServer starts a server, which the caller closes.
-func NewServer(site http.Handler) *Server {
+func NewServer(handler http.Handler) *Server {
 	s := &Server{}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		s.asked = append(s.asked, r.RequestURI)
 		s.mu.Unlock()
-		site.ServeHTTP(w, r)
+		handler.ServeHTTP(w, r)
 	}))
 	return s
 }
 
 // Serve starts a server for the length of a test.
-func Serve(t testing.TB, site http.Handler) *Server {
-	server := NewServer(site)
+func Serve(t testing.TB, handler http.Handler) *Server {
+	server := NewServer(handler)
 	t.Cleanup(server.Close)
 	return server
 }

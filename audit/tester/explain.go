@@ -27,10 +27,10 @@ type Case struct {
 	Agents  []agents.Agent
 	Verdict access.Verdict
 	Basis   Basis
-	Groups  []int // the User-agent lines that the crawlers answer to
+	Groups  []int // the User-agent lines that the crawlers match
 
 	// Rule decides; it is nil if none matches. Crawlers with separate groups
-	// that say the same thing are one case, so it may stand on several Lines.
+	// that say the same thing are one case, so it may be on several Lines.
 	Rule  *matcher.Rule
 	Lines []int
 
@@ -48,7 +48,7 @@ type Remark struct {
 	Why  string // a clause
 }
 
-// A Basis is how a crawler came by its group.
+// A Basis is why a group applies to a crawler.
 type Basis string
 
 // The bases.
@@ -69,7 +69,7 @@ func (t *Test) Explain(index int) Explanation {
 		if c.Verdict == access.Allowed && !general.Allowed() {
 			c.Others = append(c.Others, remarkOn(general.Rule, "would block it, but is in the * group, which does not apply"))
 		}
-		if i := slices.IndexFunc(e.Cases, c.faresLike); i >= 0 {
+		if i := slices.IndexFunc(e.Cases, c.sameReasons); i >= 0 {
 			joined := &e.Cases[i]
 			joined.Agents = append(joined.Agents, c.Agents...)
 			joined.Groups, joined.Lines = union(joined.Groups, c.Groups), union(joined.Lines, c.Lines)
@@ -81,7 +81,7 @@ func (t *Test) Explain(index int) Explanation {
 	return e
 }
 
-func (c Case) faresLike(other Case) bool {
+func (c Case) sameReasons(other Case) bool {
 	return readAlike(c.Rule, other.Rule) && c.Basis == other.Basis && c.merged == other.merged &&
 		(c.Basis == Named || c.token == other.token) && slices.Equal(c.Others, other.Others)
 }

@@ -69,12 +69,12 @@ func (t *Test) Blocks() []Block {
 			if outcome.Verdict != access.Blocked {
 				break
 			}
-			ban := groups.At(fmt.Sprint(ruling.File.Name, outcome.Lines, outcome.Agents), Block{Outcome: outcome, File: ruling.File})
-			ban.URLs += ruling.URLs
-			ban.Clicks += ruling.Clicks
+			block := groups.At(fmt.Sprint(ruling.File.Name, outcome.Lines, outcome.Agents), Block{Outcome: outcome, File: ruling.File})
+			block.URLs += ruling.URLs
+			block.Clicks += ruling.Clicks
 		}
 	}
-	bans := groups.Values
-	slices.SortStableFunc(bans, func(a, b Block) int { return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), b.URLs-a.URLs) })
-	return bans
+	blocks := groups.Values
+	slices.SortStableFunc(blocks, func(a, b Block) int { return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), b.URLs-a.URLs) })
+	return blocks
 }

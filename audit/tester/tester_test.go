@@ -87,11 +87,11 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 		}
 		file, target := robotsfile.Given("robots.txt", []byte(text)), pick("/", "/a", "/ab", "/robots.txt")
 		test := tester.Against(file, crawlers, urllist.Of(weburl.NoOrigin.At(target)))
-		var told []string
+		var reported []string
 		check := func(token string, verdict access.Verdict, lines []int) {
 			agent, _ := agents.Builtin().Lookup(token)
 			want := file.Select(agent.Crawler).Compile().Decide(target)
-			told = append(told, token)
+			reported = append(reported, token)
 			if verdict != access.VerdictOf(want) || slices.Contains(lines, want.Line()) != (want.Rule != nil) {
 				t.Fatalf("%s on %s is %v by lines %v, but line %d decides in\n%s", token, target, verdict, lines, want.Line(), text)
 			}
@@ -106,9 +106,9 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 				check(token, outcome.Verdict, outcome.Lines)
 			}
 		}
-		slices.Sort(told)
-		if len(told) != 2*len(tokens) || len(slices.Compact(told)) != len(tokens) {
-			t.Fatalf("not every crawler is told of once in\n%s", text)
+		slices.Sort(reported)
+		if len(reported) != 2*len(tokens) || len(slices.Compact(reported)) != len(tokens) {
+			t.Fatalf("not every crawler is reported once in\n%s", text)
 		}
 	}
 }

@@ -45,8 +45,8 @@ func (e *Edit) Count(list urllist.List) {
 // CountIn judges a site's URLs under both files, for the crawlers that its report shows.
 func (e *Edit) CountIn(s *site.Site) { e.count(Of(s), s.HasClicks, access.Crawlers(s.Reported())) }
 
-func (e *Edit) count(urls iter.Seq[Entry], weighted bool, crawlers []matcher.Crawler) {
-	e.Impact, e.HasClicks = new(Replay(e.Old.File, e.New.File, crawlers, urls)), weighted
+func (e *Edit) count(urls iter.Seq[Entry], hasClicks bool, crawlers []matcher.Crawler) {
+	e.Impact, e.HasClicks = new(Replay(e.Old.File, e.New.File, crawlers, urls)), hasClicks
 	if len(e.Impact.Shifts) > 0 { // a real URL settles what the search could not
 		e.Outcome = compare.Different
 	}
@@ -89,7 +89,7 @@ func (e *Edit) Engines(tokens []string) (engines []string) {
 	return engines
 }
 
-// EnginesBlocked returns the search engines to which the edit closes some URL.
+// EnginesBlocked returns the search engines for which the edit blocks some URL.
 func (e *Edit) EnginesBlocked() []string {
 	var tokens []string
 	for _, change := range e.Changes {

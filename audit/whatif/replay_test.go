@@ -39,18 +39,18 @@ func TestReplayAgreesWithJudgingEachURL(t *testing.T) {
 		}
 		impact := whatif.Replay(before, after, crawlers, slices.Values(urls))
 		for allowed, got := range map[bool]whatif.Count{true: impact.Allowed, false: impact.Blocked} {
-			var weights []int64
+			var clicks []int64
 			var sum int64
 			for _, entry := range urls {
 				if slices.ContainsFunc(crawlers, func(c matcher.Crawler) bool {
 					allows := func(f *matcher.File) bool { return f.Select(c).Compile().Decide(entry.URL.Target()).Allowed() }
 					return allows(before) != allowed && allows(after) == allowed
 				}) {
-					weights, sum = append(weights, entry.Clicks), sum+entry.Clicks
+					clicks, sum = append(clicks, entry.Clicks), sum+entry.Clicks
 				}
 			}
-			if got.URLs != len(weights) || got.Clicks != sum || got.URLs > 0 && got.Examples[0].Clicks != slices.Max(weights) {
-				t.Fatalf("got %+v, want URLs with the clicks %v", got, weights)
+			if got.URLs != len(clicks) || got.Clicks != sum || got.URLs > 0 && got.Examples[0].Clicks != slices.Max(clicks) {
+				t.Fatalf("got %+v, want URLs with the clicks %v", got, clicks)
 			}
 		}
 	}

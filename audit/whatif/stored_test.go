@@ -24,10 +24,10 @@ func TestStoredGivesTheRowsOfTheAudit(t *testing.T) {
 	}
 	other := sitetest.Serve(t, sitetest.Pages{}).URL
 	server := sitetest.Serve(t, sitetest.Pages{
-		"/robots.txt":  "User-agent: *\nDisallow: /closed\nSitemap: {origin}/sitemap.xml",
+		"/robots.txt":  "User-agent: *\nDisallow: /blocked\nSitemap: {origin}/sitemap.xml",
 		"/sitemap.xml": sitetest.Sitemap("/orphan"),
 		"/moved":       "HTTP 301\nLocation: /new",
-		"/":            sitetest.Links("/closed", "/moved", other+"/link") + `<img src="/a.png"><script src="` + other + `/a.js"></script>`,
+		"/":            sitetest.Links("/blocked", "/moved", other+"/link") + `<img src="/a.png"><script src="` + other + `/a.js"></script>`,
 		"/orphan":      `<link rel="canonical" href="/canonical"><link rel="alternate" hreflang="de" href="` + other + `/de">`,
 	})
 	home := weburl.Origin(server.URL)

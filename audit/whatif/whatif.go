@@ -57,16 +57,16 @@ type Impact struct {
 func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.Seq[Entry]) Impact {
 	r := replay{crawlers: crawlers, before: before.AgentRules(crawlers), after: after.AgentRules(crawlers)}
 	var impact Impact
-	known := map[string][]*Shift{} // by the deciding lines of every seat
+	known := map[string][]*Shift{} // by the deciding lines of every rule set
 	var key []byte
-	var verdicts []matcher.Match
+	var matches []matcher.Match
 	for entry := range urls {
 		impact.Judged++
-		verdicts = r.after.Decide(r.before.Decide(verdicts[:0], entry.URL.Target()), entry.URL.Target())
-		key = matcher.AppendKey(key[:0], verdicts)
+		matches = r.after.Decide(r.before.Decide(matches[:0], entry.URL.Target()), entry.URL.Target())
+		key = matcher.AppendKey(key[:0], matches)
 		shifts, seen := known[string(key)]
 		if !seen {
-			shifts = r.shiftsOf(verdicts[:len(r.before.RuleSets)], verdicts[len(r.before.RuleSets):])
+			shifts = r.shiftsOf(matches[:len(r.before.RuleSets)], matches[len(r.before.RuleSets):])
 			known[string(key)] = shifts
 		}
 		impact.add(entry, shifts)
@@ -82,15 +82,15 @@ func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.S
 }
 
 func (i *Impact) add(entry Entry, shifts []*Shift) {
-	blocked, opened := false, false
+	blocked, allowed := false, false
 	for _, shift := range shifts {
 		shift.add(entry)
-		blocked, opened = blocked || !shift.New.Allowed(), opened || shift.New.Allowed()
+		blocked, allowed = blocked || !shift.New.Allowed(), allowed || shift.New.Allowed()
 	}
 	if blocked {
 		i.Blocked.add(entry)
 	}
-	if opened {
+	if allowed {
 		i.Allowed.add(entry)
 	}
 }
@@ -106,7 +106,7 @@ type shiftKey struct {
 	agents   string
 }
 
-// shiftsOf returns the shifts that a URL with these verdicts, by seat, is part of.
+// shiftsOf returns the shifts that a URL with these matches, one for each rule set, is part of.
 func (r *replay) shiftsOf(before, after []matcher.Match) (shifts []*Shift) {
 	var changes lists.Groups[[2]matcher.Match, Shift]
 	for i, crawler := range r.crawlers {

@@ -36,7 +36,8 @@ func OneStdin(paths ...string) error {
 // Read returns a file's first limit bytes, never as nil.
 func Read(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	if name == Stdin {
-		return io.ReadAll(io.LimitReader(stdin, limit))
+		data, err := io.ReadAll(io.LimitReader(stdin, limit))
+		return data, audit.BadInput(err)
 	}
 	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -49,7 +50,8 @@ func Read(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		return nil, audit.BadInputf("%s is a folder: name a file in it", name)
 	}
-	return io.ReadAll(io.LimitReader(file, limit))
+	data, err := io.ReadAll(io.LimitReader(file, limit))
+	return data, audit.BadInput(err)
 }
 
 // A List says where a list of URLs is, and how to read it.

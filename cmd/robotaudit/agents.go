@@ -8,11 +8,9 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/matcher/agents"
-	"robotaudit/report/term"
 )
 
 func agentsCommand(c *console) *cobra.Command {
-	var format term.Format
 	var flags siteFlags
 	command := &cobra.Command{
 		Use:   "agents [TOKEN|PURPOSE...]",
@@ -25,12 +23,12 @@ func agentsCommand(c *console) *cobra.Command {
 			if err != nil {
 				return audit.BadInput(err)
 			}
-			return c.screen().Agents(chosen, format)
+			return c.screen().Agents(chosen, c.format)
 		},
 	}
 	flags = siteFlagsOf(command)
 	flags.addWithDefault("agents", "the whole catalogue")
-	formatFlag(command.Flags(), &format)
+	c.addFormatFlag(command.Flags())
 	return command
 }
 

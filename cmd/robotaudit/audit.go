@@ -19,7 +19,6 @@ type auditing struct {
 	dir      string
 	config   configured
 	parallel int
-	out      output
 }
 
 const auditTakes = "one site (a URL, a host name or a folder), or --config FILE"
@@ -63,7 +62,7 @@ supplies only that site's policy, its accepted findings and the brand.`,
 	flags.IntVar(&a.parallel, "parallel", 0, fmt.Sprintf("with --config, audit `N` sites at once (default %d)", config.DefaultParallel))
 	a.flags = siteFlagsOf(command)
 	a.flags.add()
-	a.out.addFlags(flags, c)
+	c.addReportFlags(flags, &a.config.brandFlags)
 	return command
 }
 
@@ -81,7 +80,7 @@ func (a *auditing) one(ctx context.Context, c *console, address string) (err err
 	if site.Policy, err = a.config.expectations(target.Start, ""); err != nil {
 		return err
 	}
-	if site.Report.Brand, err = a.out.brand(a.config.Config); err != nil {
+	if site.Report.Brand, err = a.config.brand(); err != nil {
 		return err
 	}
 	prepared, err := job.Prepare(ctx, site, c.forJob())
@@ -92,5 +91,5 @@ func (a *auditing) one(ctx context.Context, c *console, address string) (err err
 	if err != nil {
 		return err
 	}
-	return a.out.deliver(c, result, prepared.Dir, site.Report.FailOn)
+	return c.showAudit(result, prepared.Dir, site.Report.FailOn)
 }

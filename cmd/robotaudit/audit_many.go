@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ import (
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
-	"robotaudit/report"
-	"robotaudit/report/term"
 )
 
 // many audits the sites of a configuration.
@@ -38,24 +35,11 @@ func (a *auditing) many(ctx context.Context, c *console) error {
 
 	board := c.newBoard(len(sites.Entries))
 	index, worst, err := job.AuditAll(ctx, sites, board.watch)
-	board.close()
+	board.bars.Wait()
 	if err != nil {
 		return err
 	}
-	return c.showIndex(index, a.out.format, filepath.Join(sites.Out, report.IndexFile), worst)
-}
-
-// showIndex prints an index that is at path, and returns the worst answer as an error.
-func (c *console) showIndex(index report.Index, format term.Format, path string, worst job.Answer) (err error) {
-	if !c.quiet || format != term.Table {
-		err = c.screen().Index(index, format, path)
-	}
-	for _, brief := range index.Sites {
-		if brief.Status == audit.NotChecked {
-			c.print(brief.Name + " was not checked: " + brief.Problem)
-		}
-	}
-	return cmp.Or(err, answer(worst))
+	return c.showIndex(index, sites.Out, worst)
 }
 
 // oneOf audits the site that --site names, with all its settings, and leaves the index alone.
@@ -69,7 +53,7 @@ func (a *auditing) oneOf(ctx context.Context, c *console, sites config.Portfolio
 	if err != nil {
 		return err
 	}
-	return a.out.deliver(c, result, entry.Settings.Out, entry.Settings.Report.FailOn)
+	return c.showAudit(result, entry.Settings.Out, entry.Settings.Report.FailOn)
 }
 
 // portfolio returns the configuration's sites with the flags laid over them.
@@ -83,7 +67,7 @@ func (a *auditing) portfolio() (config.Portfolio, error) {
 		return config.Portfolio{}, audit.BadInputf("--parallel must be from 1 to %d", config.MaxParallel)
 	}
 	sites, err := a.config.Expand(os.Getenv)
-	brand, brandErr := a.out.brand(a.config.Config)
+	brand, brandErr := a.config.brand()
 	sites.Place(cmp.Or(a.dir, sites.Out), brand)
 	sites.Parallel = cmp.Or(a.parallel, sites.Parallel)
 	for i := range sites.Entries {

@@ -24,12 +24,11 @@ type board struct {
 }
 
 func (c *console) newBoard(sites int) *board {
-	if c.quiet || width(c.stderr) == 0 {
-		b := &board{messages: c.stderr, bars: mpb.New(mpb.WithOutput(nil)), sites: sites}
-		if c.quiet {
-			b.messages = io.Discard
-		}
-		return b
+	switch {
+	case c.quiet:
+		return &board{messages: io.Discard, bars: mpb.New(mpb.WithOutput(nil)), sites: sites}
+	case width(c.stderr) == 0:
+		return &board{messages: c.stderr, bars: mpb.New(mpb.WithOutput(nil)), sites: sites}
 	}
 	bars := mpb.New(mpb.WithOutput(c.stderr), mpb.WithWidth(20))
 	return &board{messages: bars, bars: bars, sites: sites}
@@ -59,5 +58,3 @@ func (b *board) watch(name string) (job.Console, func(audit.SiteRow)) {
 		bar.Abort(true)
 	}
 }
-
-func (b *board) close() { b.bars.Wait() }

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"os"
+
+	"robotaudit/report"
 
 	"github.com/spf13/pflag"
 
@@ -16,6 +19,7 @@ import (
 // configured holds --config and --site, for commands that take a configuration.
 type configured struct {
 	file, site     string
+	brandFlags     config.BrandFlags
 	*config.Config // nil without a file
 }
 
@@ -39,6 +43,19 @@ func (c *configured) require(known agents.Catalogue) error {
 		return audit.BadInputf("say which sites: give a configuration with --config FILE")
 	}
 	return c.load(known)
+}
+
+// brand returns the brand that the flags give, with the rest from the file.
+func (c *configured) brand() (report.Brand, error) {
+	return cmp.Or(c.Config, &config.Config{}).ExpandBrand(os.Getenv, c.brandFlags)
+}
+
+// portfolio returns the file's sites, with the brand and with their folders under out, or else where the file says.
+func (c *configured) portfolio(out string) (config.Portfolio, error) {
+	sites, err := c.Expand(os.Getenv)
+	brand, brandErr := c.brand()
+	sites.Place(cmp.Or(out, sites.Out), brand)
+	return sites, cmp.Or(err, brandErr)
 }
 
 // expectations returns the policy and accepted findings of the site that

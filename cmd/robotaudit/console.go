@@ -4,13 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/spf13/pflag"
 	xterm "golang.org/x/term"
 
 	"robotaudit/audit"
 	"robotaudit/audit/crawl"
+	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
@@ -24,6 +30,7 @@ type console struct {
 	catalogue             agents.Catalogue
 	running               bool // the command line was accepted
 	quiet                 bool
+	format                term.Format // of results
 
 	mu      sync.Mutex
 	showing bool // a progress line is on the screen
@@ -37,6 +44,14 @@ func width(stream *os.File) int {
 	}
 	return columns
 }
+
+func (c *console) addFormatFlag(flags *pflag.FlagSet) {
+	c.format = term.Table
+	flags.Var(&c.format, "format", "what goes to standard output: table, json or csv")
+}
+
+// showsResult is false under --quiet, unless --format asks for data.
+func (c *console) showsResult() bool { return !c.quiet || c.format != term.Table }
 
 func (c *console) screen() term.Screen { return screenOn(c.stdout) }
 
@@ -82,5 +97,22 @@ func (c *console) status(line string) {
 	if columns := width(c.stderr); columns > 0 && !c.quiet && (line != "" || c.showing) {
 		fmt.Fprintf(c.stderr, "\r%.*s\x1b[K", columns-1, words.Plain(line))
 		c.showing = line != ""
+	}
+}
+
+// sayIfMixed points out that a file is about to judge URLs that it cannot all govern.
+func (c *console) sayIfMixed(list urllist.List) {
+	origins := slices.DeleteFunc(list.Origins(), func(origin weburl.Origin) bool { return origin == weburl.NoOrigin })
+	if len(origins) > 1 {
+		c.say(fmt.Sprintf("judging every URL by the same rules, although %s and %s each have a robots.txt of their own", origins[0], origins[1]))
+	}
+}
+
+// sayCaveats is for output that has no place for them.
+func (c *console) sayCaveats(files ...robotsfile.File) {
+	for _, file := range files {
+		if caveats := file.Caveats(); caveats != nil {
+			c.say(file.Name + ": " + strings.Join(caveats, " "))
+		}
 	}
 }

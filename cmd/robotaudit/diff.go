@@ -14,7 +14,6 @@ import (
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
-	"robotaudit/report/term"
 	"robotaudit/store"
 )
 
@@ -22,7 +21,6 @@ type diffFlags struct {
 	siteFlags
 	site    settings.Site
 	audited string // the folder of an audit
-	format  term.Format
 }
 
 func diffCommand(c *console) *cobra.Command {
@@ -45,7 +43,7 @@ Exits with 1 if any verdict differs, and with 3 if that could not be decided.`,
 				return err
 			}
 			c.sayCaveats(edit.Old, edit.New)
-			if err := c.screen().Diff(edit, f.format); err != nil {
+			if err := c.screen().Diff(edit, c.format); err != nil {
 				return err
 			}
 			return answer(map[compare.Outcome]job.Answer{compare.Different: job.ActionNeeded, compare.Undecided: job.Unknown}[edit.Outcome])
@@ -56,7 +54,7 @@ Exits with 1 if any verdict differs, and with 3 if that could not be decided.`,
 	f.addList()
 	f.addAs("base-url", "the `URL` of the site that bare paths in --urls are on")
 	f.addWithDefault("agents", "every crawler, named or not")
-	formatFlag(f.FlagSet, &f.format)
+	c.addFormatFlag(f.FlagSet)
 	f.addAccess()
 	f.addLoginFor(&f.site)
 	return command
@@ -78,26 +76,23 @@ func (f *diffFlags) run(ctx context.Context, c *console, before, after string) (
 		return nil, err
 	}
 	edit := whatif.Compare(c.catalogue, files[0], files[1], only)
-	if f.audited != "" || f.site.List.File != "" {
-		list, err := f.realURLs(ctx, c)
-		if err != nil {
-			return nil, err
-		}
-		edit.Count(list)
-	}
-	return edit, nil
-}
-
-func (f *diffFlags) realURLs(ctx context.Context, c *console) (list urllist.List, err error) {
+	var list urllist.List
 	switch {
 	case f.audited != "" && f.site.List.File != "":
-		return list, audit.BadInputf("give --site or --urls, not both; an audit made with --urls holds its clicks already")
+		err = audit.BadInputf("give --site or --urls, not both; an audit made with --urls holds its clicks already")
 	case f.audited != "":
-		return storedURLs(ctx, c, f.audited)
+		list, err = storedURLs(ctx, c, f.audited)
+	case f.site.List.File != "":
+		list, err = f.site.List.Read(c.stdin, cmp.Or(f.site.BaseURL, weburl.NoOrigin.Root()), c.say)
+		c.sayIfMixed(list)
+	default:
+		return edit, nil
 	}
-	list, err = f.site.List.Read(c.stdin, cmp.Or(f.site.BaseURL, weburl.NoOrigin.Root()), c.say)
-	c.sayIfMixed(list)
-	return list, err
+	if err != nil {
+		return nil, err
+	}
+	edit.Count(list)
+	return edit, nil
 }
 
 func storedURLs(ctx context.Context, c *console, dir string) (urllist.List, error) {
@@ -109,6 +104,5 @@ func storedURLs(ctx context.Context, c *console, dir string) (urllist.List, erro
 	if summary, _ := audit.SummaryOf(stored.Run); !summary.Complete {
 		c.say("the latest audit in " + dir + " is not complete, so the site may have more URLs than are counted")
 	}
-	list, err := whatif.Stored(ctx, stored.DB, stored.Run)
-	return list, err
+	return whatif.Stored(ctx, stored.DB, stored.Run)
 }

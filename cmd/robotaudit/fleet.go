@@ -105,8 +105,7 @@ func (c *console) batch(file configured, task fleet.Task) (*fleet.Batch, error) 
 	if task == fleet.Monitor && cmp.Or(file.Heartbeat, file.MetricsFile, file.DigestEvery) != (config.Value{}) {
 		c.say("a fleet does not use heartbeat, metrics_file or digest_every: watch it with fleet status")
 	}
-	batch, err := fleet.NewBatch(file.Config, task, file.site)
-	return batch, audit.BadInput(err)
+	return fleet.NewBatch(file.Config, task, file.site)
 }
 
 func submitted(task fleet.Task, queued, skipped int) string {

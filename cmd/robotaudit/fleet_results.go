@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -16,27 +15,20 @@ import (
 	"robotaudit/matcher/words"
 	"robotaudit/report"
 	"robotaudit/report/tabular"
-	"robotaudit/report/term"
 )
 
-// fleetResults is what status and collect share.
-type fleetResults struct {
-	*console
-	wait   bool
-	format term.Format
+func (c *console) addFleetResultFlags(command *cobra.Command, wait *bool) {
+	command.Flags().BoolVar(wait, "wait", false, "first wait until the queue is empty")
+	c.addFormatFlag(command.Flags())
 }
 
-func (r *fleetResults) addFlags(command *cobra.Command) {
-	command.Flags().BoolVar(&r.wait, "wait", false, "first wait until the queue is empty")
-	formatFlag(command.Flags(), &r.format)
-}
-
-// read runs use, once the queue is empty if that was asked for.
-func (r *fleetResults) read(ctx context.Context, use func(*fleet.Fleet) error) error {
+// readFleet runs use, once the queue is empty if that was asked for.
+func (c *console) readFleet(ctx context.Context, wait bool, use func(*fleet.Fleet) error) error {
 	return withFleet(ctx, func(queue *fleet.Fleet) error {
-		if r.wait {
-			err := queue.Wait(ctx, func(left int) { r.status("waiting for " + words.Count(left, "job")) })
-			if r.status(""); err != nil {
+		if wait {
+			err := queue.Wait(ctx, func(left int) { c.status("waiting for " + words.Count(left, "job")) })
+			c.status("")
+			if err != nil {
 				return err
 			}
 		}
@@ -45,7 +37,7 @@ func (r *fleetResults) read(ctx context.Context, use func(*fleet.Fleet) error) e
 }
 
 func statusCommand(c *console) *cobra.Command {
-	r := &fleetResults{console: c}
+	var wait bool
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show the jobs' progress and failures",
@@ -58,20 +50,20 @@ failed.`,
   robotaudit fleet status --wait --format json`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
-			return r.read(command.Context(), func(queue *fleet.Fleet) error {
+			return c.readFleet(command.Context(), wait, func(queue *fleet.Fleet) error {
 				jobs, worst, err := queue.Status(command.Context())
 				if err != nil {
 					return err
 				}
-				return cmp.Or(r.showJobs(jobs), answer(worst))
+				return cmp.Or(c.showJobs(jobs), answer(worst))
 			})
 		},
 	}
-	r.addFlags(command)
+	c.addFleetResultFlags(command, &wait)
 	return command
 }
 
-func (r *fleetResults) showJobs(jobs []fleet.Job) error {
+func (c *console) showJobs(jobs []fleet.Job) error {
 	record := struct {
 		Format int         `json:"format"`
 		Jobs   []fleet.Job `json:"jobs"`
@@ -91,7 +83,7 @@ func (r *fleetResults) showJobs(jobs []fleet.Job) error {
 			notes = append(notes, text+". "+j.Note)
 		}
 	}
-	return r.screen().Jobs(r.format, report.JSON(record), table, countJobs(jobs), notes)
+	return c.screen().Jobs(c.format, report.JSON(record), table, countJobs(jobs), notes)
 }
 
 func countJobs(jobs []fleet.Job) (rows [][]string) {
@@ -112,9 +104,8 @@ func countJobs(jobs []fleet.Job) (rows [][]string) {
 }
 
 func collectCommand(c *console) *cobra.Command {
-	r := &fleetResults{console: c}
+	var wait, databases bool
 	var file configured
-	var collection fleet.Collection
 	var out string
 	command := &cobra.Command{
 		Use:   "collect --config FILE",
@@ -126,40 +117,33 @@ audit --config does. A site whose audit has not ended is listed as not checked.`
 		Args: takes(0, 0, "no arguments: list the sites in the file that --config names"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
-			if err := c.describeCollection(ctx, &collection, file, out); err != nil {
+			if err := file.require(c.catalogue); err != nil {
 				return err
 			}
-			return r.read(ctx, func(queue *fleet.Fleet) error {
-				index, worst, err := queue.Collect(ctx, collection)
+			named, namesErr := fleet.Sites(file.Config)
+			sites, err := file.portfolio(out)
+			if err := cmp.Or(namesErr, err); err != nil {
+				return err
+			}
+			sites.Entries, sites.Notes = named, nil
+			folders, err := storage.Open(ctx, os.Getenv)
+			if err != nil {
+				return err
+			}
+			return c.readFleet(ctx, wait, func(queue *fleet.Fleet) error {
+				index, worst, err := queue.Collect(ctx, fleet.Collection{Portfolio: sites, Storage: folders, Databases: databases})
 				if err != nil {
 					return err
 				}
-				return c.showIndex(index, r.format, filepath.Join(collection.Out, report.IndexFile), worst)
+				return c.showIndex(index, sites.Out, worst)
 			})
 		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&file.file, "config", "", "the configuration `FILE` that lists the sites")
 	flags.StringVar(&out, "out", "", "the `DIR` for the index and the sites' folders, in place of the file's")
-	flags.BoolVar(&collection.Databases, "databases", false, "fetch each audit.db too, replacing any that is there")
-	r.addFlags(command)
+	flags.BoolVar(&databases, "databases", false, "fetch each audit.db too, replacing any that is there")
+	c.addFleetResultFlags(command, &wait)
 	flags.BoolVar(&c.quiet, "quiet", false, "print only errors, and what --format json or csv asks for")
 	return command
-}
-
-func (c *console) describeCollection(ctx context.Context, collection *fleet.Collection, file configured, out string) (err error) {
-	if err := file.require(c.catalogue); err != nil {
-		return err
-	}
-	named, namesErr := fleet.Sites(file.Config)
-	sites, err := file.Expand(os.Getenv)
-	brand, brandErr := file.ExpandBrand(os.Getenv, "", "", "")
-	if err := cmp.Or(namesErr, err, brandErr); err != nil {
-		return err
-	}
-	sites.Entries, sites.Notes = named, nil
-	sites.Place(cmp.Or(out, sites.Out), brand)
-	collection.Portfolio = sites
-	collection.Storage, err = storage.Open(ctx, os.Getenv)
-	return err
 }

@@ -29,7 +29,7 @@ type generateFlags struct {
 
 func generateCommand(c *console) *cobra.Command {
 	var f generateFlags
-	var policy policyFlags
+	var manner generate.Statement
 	command := &cobra.Command{
 		Use:   "generate",
 		Short: "Write a robots.txt, or edit one safely",
@@ -46,7 +46,10 @@ between.`,
   robotaudit generate --config clients.yaml --site example --from https://example.com`,
 		Args: takes(0, 0, "only flags: repeat one for each value, as in --disallow /a/ --disallow /b/"),
 		RunE: func(command *cobra.Command, _ []string) error {
-			f.plan.Policy = append(f.plan.Policy, policy.finish()...)
+			for i := range f.plan.Policy {
+				s := &f.plan.Policy[i]
+				s.KeepExceptions, s.WholeGroup, s.Overrules = manner.KeepExceptions, manner.WholeGroup, manner.Overrules
+			}
 			return f.run(command.Context(), c)
 		},
 	}
@@ -56,7 +59,7 @@ between.`,
 	f.config.addFlags(flags, "satisfy the policy in this configuration `FILE`")
 	ruleFlags(flags, &f.plan)
 	groupFlags(flags, &f.plan)
-	policy.add(flags)
+	policyFlags(flags, &f.plan, &manner)
 	signalFlags(flags, &f.plan.Signals)
 	f.access = siteFlagsOf(command)
 	f.access.addAccess()

@@ -57,13 +57,8 @@ func cutName(text string) (names, value string) {
 	return "", strings.TrimSpace(text)
 }
 
-// policyFlags gather statements, whose manner may be given before or after them.
-type policyFlags struct {
-	statements []generate.Statement
-	manner     generate.Statement
-}
-
-func (p *policyFlags) add(flags *pflag.FlagSet) {
+// policyFlags keep the options that hold for every statement in manner, as they may be given before or after the statements.
+func policyFlags(flags *pflag.FlagSet, plan *generate.Plan, manner *generate.Statement) {
 	state := func(allowed bool) func(string) error {
 		return func(text string) error {
 			names, path := cutName(text)
@@ -74,24 +69,15 @@ func (p *policyFlags) add(flags *pflag.FlagSet) {
 			if names != "" {
 				statement.Agents = []string{names}
 			}
-			p.statements = append(p.statements, statement)
+			plan.Policy = append(plan.Policy, statement)
 			return nil
 		}
 	}
 	flags.Func("ensure-allowed", "allow all of `[AGENTS=]PATH`, even where longer rules block parts", state(true))
 	flags.Func("ensure-blocked", "block all of `[AGENTS=]PATH`, even where longer rules allow parts", state(false))
-	flags.BoolVar(&p.manner.KeepExceptions, "keep-exceptions", false, "with --ensure-*, spare those longer rules")
-	flags.BoolVar(&p.manner.WholeGroup, "whole-group", false, "with --ensure-*, edit the group that the crawlers read, for all its readers")
-	flags.BoolVar(&p.manner.Overrules, "overrule", false, "with --ensure-*, win over every flag that disagrees; the last one wins")
-}
-
-func (p *policyFlags) finish() []generate.Statement {
-	statements := make([]generate.Statement, len(p.statements))
-	for i, stated := range p.statements {
-		statements[i] = p.manner
-		statements[i].Agents, statements[i].Paths, statements[i].Allowed = stated.Agents, stated.Paths, stated.Allowed
-	}
-	return statements
+	flags.BoolVar(&manner.KeepExceptions, "keep-exceptions", false, "with --ensure-*, spare those longer rules")
+	flags.BoolVar(&manner.WholeGroup, "whole-group", false, "with --ensure-*, edit the group that the crawlers read, for all its readers")
+	flags.BoolVar(&manner.Overrules, "overrule", false, "with --ensure-*, win over every flag that disagrees; the last one wins")
 }
 
 func signalFlags(flags *pflag.FlagSet, signals *generate.Signals) {

@@ -7,12 +7,10 @@ import (
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/finding"
-	"robotaudit/report/term"
 )
 
 func lintCommand(c *console) *cobra.Command {
 	var flags siteFlags
-	var format term.Format
 	site := settings.New(c.catalogue)
 	site.Report.FailOn = finding.Critical
 	command := &cobra.Command{
@@ -37,7 +35,7 @@ Exits with 1 on a finding at --fail-on, and with 3 if the file is unreachable.`,
 			if served := file.Answer(); served != "" && !robotsfile.Forbidden(file.Robots) { // that one is a finding
 				c.say(file.Name + ": " + served)
 			}
-			if err := c.screen().Lint(file, findings, format); err != nil {
+			if err := c.screen().Lint(file, findings, c.format); err != nil {
 				return err
 			}
 			if failOn := site.Report.FailOn; failOn != 0 && len(findings) > 0 && findings[0].Severity >= failOn {
@@ -48,7 +46,7 @@ Exits with 1 on a finding at --fail-on, and with 3 if the file is unreachable.`,
 	}
 	flags = siteFlagsOf(command)
 	flags.addWithDefault("fail-on", "critical")
-	formatFlag(flags.FlagSet, &format)
+	c.addFormatFlag(flags.FlagSet)
 	flags.addAccess()
 	return command
 }

@@ -6,17 +6,21 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"robotaudit/audit"
+	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
 )
 
@@ -82,4 +86,61 @@ func finish(command *cobra.Command, c *console) {
 	for _, child := range command.Commands() {
 		finish(child, c)
 	}
+}
+
+// tuneCollector suits the garbage collector to audits, and returns a ballast
+// to keep alive. By default a small crawl, which makes garbage fast and holds
+// little, collects hundreds of times a second, and a large one takes twice the
+// memory that it holds. The ballast counts as held and, being untouched, takes none.
+func tuneCollector() (ballast []byte) {
+	if os.Getenv("GOGC") != "" {
+		return nil
+	}
+	debug.SetGCPercent(50)
+	return make([]byte, 64<<20)
+}
+
+// release is set by the Makefile, through the linker.
+var release string
+
+// version returns the release that the Makefile names, or else the version that the Go toolchain recorded.
+func version() string {
+	recorded := ""
+	if build, ok := debug.ReadBuildInfo(); ok {
+		recorded = build.Main.Version
+	}
+	return cmp.Or(release, recorded, "(devel)")
+}
+
+// The exit codes, which users script against.
+const (
+	exitOK       = 0 // ran; nothing to act on
+	exitNo       = 1 // ran; the answer is no
+	exitBadInput = 2 // wrong usage or unusable input
+	exitUnknown  = 3 // could not find out
+)
+
+// A silentError ends a command whose output has said it all.
+type silentError job.Answer
+
+func (silentError) Error() string { return "" }
+
+// answer returns a command's answer as its error.
+func answer(a job.Answer) error {
+	if a == job.AllClear {
+		return nil
+	}
+	return silentError(a)
+}
+
+func exitCode(err error) int {
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, silentError(job.ActionNeeded)):
+		return exitNo
+	case job.IsInputError(err):
+		return exitBadInput
+	}
+	return exitUnknown
 }

@@ -4,20 +4,23 @@ import (
 	"cmp"
 	"strings"
 
+	"robotaudit/audit"
+	"robotaudit/cmd/internal/config"
+	"robotaudit/report"
+
 	"github.com/spf13/cobra"
 
 	"robotaudit/audit/migrate"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/finding"
-	"robotaudit/report/term"
 )
 
 func migrateCommand(c *console) *cobra.Command {
 	var flags siteFlags
 	migration := job.Migration{New: settings.New(c.catalogue)}
 	migration.New.Report.FailOn = finding.Critical
-	var out output
+	var brand config.BrandFlags
 	command := &cobra.Command{
 		Use:   "migrate --from OLD --to NEW",
 		Short: "Rehearse a site's replacement, and say go or no-go",
@@ -38,8 +41,8 @@ Exit codes: 0 go, 1 no-go, 2 wrong usage or input, 3 could not find out.`,
 			if err := flags.read(&migration.New); err != nil {
 				return err
 			}
-			if migration.New.Report.Brand, err = out.brand(nil); err != nil {
-				return err
+			if migration.New.Report.Brand, err = report.NewBrand(brand.Name, brand.Logo, brand.Colour); err != nil {
+				return audit.BadInput(err)
 			}
 			migration.Options.FailOn, migration.Options.Exclude = migration.New.Report.FailOn, migration.New.Scope.Exclude
 			result, dir, err := migration.Rehearse(command.Context(), c.forJob())
@@ -47,8 +50,8 @@ Exit codes: 0 go, 1 no-go, 2 wrong usage or input, 3 could not find out.`,
 				return err
 			}
 			c.status("")
-			if !c.quiet || out.format != term.Table {
-				err = c.screen().Migration(result, out.format, dir)
+			if c.showsResult() {
+				err = c.screen().Migration(result, c.format, dir)
 			} else if result.Decision != migrate.Go { // an exit code alone would leave a build's owner guessing
 				c.print(result.Headline().Text + " " + strings.Join(result.Reasons, " "))
 			}
@@ -60,9 +63,9 @@ Exit codes: 0 go, 1 no-go, 2 wrong usage or input, 3 could not find out.`,
 	thresholdFlags(flags, &migration.Options)
 	flags.add("concurrency", "rate")
 	flags.addAccess()
-	formatFlag(flags.FlagSet, &out.format)
+	c.addFormatFlag(flags.FlagSet)
 	flags.BoolVar(&c.quiet, "quiet", false, "print only errors, why it is no go, and what --format json or csv asks for")
-	out.addBrandFlags(flags.FlagSet)
+	addBrandFlags(flags.FlagSet, &brand)
 	return command
 }
 

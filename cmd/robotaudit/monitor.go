@@ -85,9 +85,8 @@ func (m *monitoring) run(ctx context.Context) (err error) {
 
 // sites returns those to work on, each with its folder and the brand.
 func (m *monitoring) sites() (config.Portfolio, error) {
-	sites, err := m.file.Expand(os.Getenv)
-	brand, brandErr := m.file.ExpandBrand(os.Getenv, "", "", "")
-	if err = cmp.Or(err, brandErr); err != nil {
+	sites, err := m.file.portfolio("")
+	if err != nil {
 		return sites, err
 	}
 	if m.accept || m.file.site != "" {
@@ -97,7 +96,6 @@ func (m *monitoring) sites() (config.Portfolio, error) {
 		}
 		sites.Entries = sites.Entries[i : i+1]
 	}
-	sites.Place(sites.Out, brand)
 	for i := range sites.Entries {
 		if m.crawl {
 			sites.Entries[i].Settings.Monitor.CrawlEvery = 0

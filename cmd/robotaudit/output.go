@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
@@ -12,43 +11,44 @@ import (
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/finding"
 	"robotaudit/report"
-	"robotaudit/report/term"
 )
 
-// output is how audit and report hand over a result.
-type output struct {
-	format term.Format
-
-	brandName, brandLogo, brandColour string
-}
-
-func (o *output) addFlags(flags *pflag.FlagSet, c *console) {
-	formatFlag(flags, &o.format)
+// addReportFlags adds the flags of the commands that print an audit.
+func (c *console) addReportFlags(flags *pflag.FlagSet, brand *config.BrandFlags) {
+	c.addFormatFlag(flags)
 	flags.BoolVar(&c.quiet, "quiet", false, "print only errors, and what --format json or csv asks for")
-	o.addBrandFlags(flags)
+	addBrandFlags(flags, brand)
 }
 
-func (o *output) addBrandFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&o.brandName, "brand-name", "", "your agency's `NAME`, for the report")
-	flags.StringVar(&o.brandLogo, "brand-logo", "", "an image `FILE` for the report")
-	flags.StringVar(&o.brandColour, "brand-color", "", "the report's accent `COLOR`, such as #0b5fff")
+func addBrandFlags(flags *pflag.FlagSet, brand *config.BrandFlags) {
+	flags.StringVar(&brand.Name, "brand-name", "", "your agency's `NAME`, for the report")
+	flags.StringVar(&brand.Logo, "brand-logo", "", "an image `FILE` for the report")
+	flags.StringVar(&brand.Colour, "brand-color", "", "the report's accent `COLOR`, such as #0b5fff")
 }
 
-// brand takes what the flags leave out from a configuration, which may be nil.
-func (o *output) brand(file *config.Config) (report.Brand, error) {
-	return cmp.Or(file, &config.Config{}).ExpandBrand(os.Getenv, o.brandName, o.brandLogo, o.brandColour)
-}
-
-// deliver prints a result whose reports are in dir, and returns its answer.
-func (o *output) deliver(c *console, result *audit.Result, dir string, failOn finding.Severity) error {
+// showAudit prints a result whose reports are in dir, and returns its answer.
+func (c *console) showAudit(result *audit.Result, dir string, failOn finding.Severity) error {
 	c.status("")
 	switch {
-	case !c.quiet || o.format != term.Table:
-		if err := c.screen().Audit(result, o.format, filepath.Join(dir, report.HTMLFile)); err != nil {
+	case c.showsResult():
+		if err := c.screen().Audit(result, c.format, filepath.Join(dir, report.HTMLFile)); err != nil {
 			return err
 		}
 	case result.Failed: // an exit code alone would leave a cron job's owner guessing
 		c.print(string(result.Site.Home.Name) + ": " + result.Headline().Text + " " + result.Headline().Detail)
 	}
 	return answer(job.AnswerOf(result, failOn))
+}
+
+// showIndex prints an index that is in dir, and returns the worst answer as an error.
+func (c *console) showIndex(index report.Index, dir string, worst job.Answer) (err error) {
+	if c.showsResult() {
+		err = c.screen().Index(index, c.format, filepath.Join(dir, report.IndexFile))
+	}
+	for _, brief := range index.Sites {
+		if brief.Status == audit.NotChecked {
+			c.print(brief.Name + " was not checked: " + brief.Problem)
+		}
+	}
+	return cmp.Or(err, answer(worst))
 }

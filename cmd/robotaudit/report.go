@@ -19,7 +19,6 @@ type reporting struct {
 	which  store.Filter
 	dir    string
 	config configured
-	out    output
 }
 
 func reportCommand(c *console) *cobra.Command {
@@ -44,7 +43,7 @@ write its reports afresh. The site is not contacted.`,
 	r.StringVar(&r.dir, "out", "", "write the reports to this `DIR` (default the audit's own)")
 	r.config.addFlags(r.FlagSet, "a configuration `FILE`, for the site's policy, its accepted findings and the brand")
 	r.add("fail-on", "xlsx", "junit", "pdf")
-	r.out.addFlags(r.FlagSet, c)
+	c.addReportFlags(r.FlagSet, &r.config.brandFlags)
 	return command
 }
 
@@ -59,7 +58,7 @@ func (r *reporting) run(ctx context.Context, c *console, dir string) (err error)
 	if err := cmp.Or(r.apply(&site), r.config.load(c.catalogue)); err != nil {
 		return err
 	}
-	if site.Report.Brand, err = r.out.brand(r.config.Config); err != nil {
+	if site.Report.Brand, err = r.config.brand(); err != nil {
 		return err
 	}
 	if site.Policy, err = r.config.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil {
@@ -69,5 +68,5 @@ func (r *reporting) run(ctx context.Context, c *console, dir string) (err error)
 	if err != nil {
 		return err
 	}
-	return r.out.deliver(c, result, site.Out, site.Report.FailOn)
+	return c.showAudit(result, site.Out, site.Report.FailOn)
 }

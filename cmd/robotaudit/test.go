@@ -21,8 +21,7 @@ import (
 
 type testFlags struct {
 	siteFlags
-	site   settings.Site
-	format term.Format
+	site settings.Site
 }
 
 func testCommand(c *console) *cobra.Command {
@@ -48,10 +47,10 @@ Exits with 1 if any verdict is blocked, and with 3 if any is unknown.`,
 			if err != nil {
 				return err
 			}
-			if f.format != term.Table {
+			if c.format != term.Table {
 				c.sayCaveats(test.Files...)
 			}
-			if err := c.screen().Test(test, f.format); err != nil {
+			if err := c.screen().Test(test, c.format); err != nil {
 				return err
 			}
 			switch tally := test.Tally(); {
@@ -68,7 +67,7 @@ Exits with 1 if any verdict is blocked, and with 3 if any is unknown.`,
 	f.add("agents")
 	f.addList()
 	f.addAs("base-url", "the `URL` of the site that bare paths are on")
-	formatFlag(f.FlagSet, &f.format)
+	c.addFormatFlag(f.FlagSet)
 	f.addAccess()
 	f.addLoginFor(&f.site)
 	return command

@@ -96,26 +96,21 @@ var topKey = regexp.MustCompile(`(?m)^(sites|defaults|out|brand|notify):`)
 
 // Load reads and checks a file. It does not look at the environment.
 func Load(file string, known agents.Catalogue) (*Config, error) {
-	c, err := load(file, known)
-	return c, audit.BadInput(err)
-}
-
-func load(file string, known agents.Catalogue) (*Config, error) {
 	if file == settings.Stdin {
-		return nil, errors.New("the configuration cannot come from standard input: save it in a file")
+		return nil, audit.BadInputf("the configuration cannot come from standard input: save it in a file")
 	}
 	data, err := settings.Read(file, nil, MaxBytes+1)
 	if err != nil {
 		return nil, err
 	}
 	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("%s is over %d MB: split it into several files", file, MaxBytes>>20)
+		return nil, audit.BadInputf("%s is over %d MB: split it into several files", file, MaxBytes>>20)
 	}
 	c := &Config{File: file, Catalogue: known}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file))) || topKey.Match(text) {
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
+			return nil, c.ErrorAt(0, err.Error())
 		}
 		err = c.parseYAML(string(text))
 	} else {
@@ -131,10 +126,10 @@ func load(file string, known agents.Catalogue) (*Config, error) {
 func (c *Config) parseList(data []byte) error {
 	list, err := urllist.Read(data, urllist.Options{WeightColumn: urllist.NoWeights})
 	if errors.Is(err, urllist.ErrNoURLs) {
-		return fmt.Errorf(`%s names no site: put a domain such as example.com on each line, or write YAML with a "sites:" list`, c.File)
+		return audit.BadInputf(`%s names no site: put a domain such as example.com on each line, or write YAML with a "sites:" list`, c.File)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
+		return audit.BadInputf("%s: %w", c.File, err)
 	}
 	file := filepath.Base(c.File)
 	for _, skip := range list.Import.Skipped {

@@ -60,7 +60,7 @@ func (c *Config) Expand(env Env) (Portfolio, error) {
 		entry.Name = cmp.Or(entry.Name, "site-"+strconv.Itoa(i+1))
 		key := strings.ToLower(entry.Name) // as macOS and Windows see it
 		if other, clash := taken[key]; clash {
-			return portfolio, c.errorAt(site.URL.Line,
+			return portfolio, c.ErrorAt(site.URL.Line,
 				fmt.Sprintf(`this site would share a folder with the one on line %d: give each a "name" of its own`, other.URL.Line))
 		}
 		taken[key] = site
@@ -69,10 +69,13 @@ func (c *Config) Expand(env Env) (Portfolio, error) {
 	return portfolio, nil
 }
 
-// ExpandBrand returns the brand. Any of its parts that is given here replaces the file's.
-func (c *Config) ExpandBrand(env Env, name, logoFile, colour string) (report.Brand, error) {
+// BrandFlags are the parts of a brand that the command line gives.
+type BrandFlags struct{ Name, Logo, Colour string }
+
+// ExpandBrand returns the brand. A part that the flags give replaces the file's.
+func (c *Config) ExpandBrand(env Env, flags BrandFlags) (report.Brand, error) {
 	r := c.reader(env)
-	brand, err := report.NewBrand(cmp.Or(name, r.text(c.Brand.Name)), cmp.Or(logoFile, r.path(c.Brand.Logo)), cmp.Or(colour, r.text(c.Brand.Colour)))
+	brand, err := report.NewBrand(cmp.Or(flags.Name, r.text(c.Brand.Name)), cmp.Or(flags.Logo, r.path(c.Brand.Logo)), cmp.Or(flags.Colour, r.text(c.Brand.Colour)))
 	if err != nil {
 		err = audit.BadInputf("%s", r.secrets.conceal(err.Error()))
 	}

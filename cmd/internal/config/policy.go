@@ -20,25 +20,21 @@ import (
 func (r *reader) checks(layers ...Settings) policy.Policy {
 	options := policy.Policy{Now: time.Now()}
 	for _, layer := range layers {
-		options.Statements = append(options.Statements, r.policy(layer.Policy)...)
+		var statements []policy.Statement
+		for _, statement := range layer.Policy {
+			statements = append(statements, r.statement(statement))
+		}
+		// Until they are expanded, some statements lack paths that they will have.
+		if r.env != nil || !slices.ContainsFunc(layer.Policy, hasReference) {
+			r.refuseOverruled(layer.Policy, statements)
+		}
+		options.Statements = append(options.Statements, statements...)
 		for _, acceptance := range layer.Accept {
 			options.Accept = append(options.Accept, r.acceptance(acceptance))
 		}
 	}
 	options.WidenStars(r.Catalogue)
 	return options
-}
-
-func (r *reader) policy(written []Statement) []policy.Statement {
-	var statements []policy.Statement
-	for _, statement := range written {
-		statements = append(statements, r.statement(statement))
-	}
-	// Until they are expanded, some statements lack paths that they will have.
-	if r.env != nil || !slices.ContainsFunc(written, hasReference) {
-		r.refuseOverruled(written, statements)
-	}
-	return statements
 }
 
 func hasReference(s Statement) bool {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -27,7 +28,7 @@ func (c *Config) reader(env Env) *reader { return &reader{Config: c, env: env, s
 
 func (r *reader) fail(line int, format string, arguments ...any) {
 	if r.err == nil {
-		r.err = r.errorAt(line, fmt.Sprintf(format, arguments...))
+		r.err = r.ErrorAt(line, fmt.Sprintf(format, arguments...))
 	}
 }
 
@@ -108,16 +109,13 @@ type secrets map[string]string
 // secrets are left, as they turn up by chance.
 func (s secrets) conceal(message string) string {
 	const shortest = 4
-	var values, pairs []string
-	for value := range s {
+	var pairs []string
+	longestFirst := func(a, b string) int { return len(b) - len(a) }
+	for _, value := range slices.SortedFunc(maps.Keys(s), longestFirst) {
 		if len(value) >= shortest {
-			values = append(values, value)
+			quoted := strconv.Quote(value)
+			pairs = append(pairs, value, s[value], quoted[1:len(quoted)-1], s[value])
 		}
-	}
-	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
-	for _, value := range values {
-		quoted := strconv.Quote(value)
-		pairs = append(pairs, value, s[value], quoted[1:len(quoted)-1], s[value])
 	}
 	return strings.NewReplacer(pairs...).Replace(message)
 }

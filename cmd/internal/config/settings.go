@@ -66,7 +66,7 @@ func (s *Settings) decode(key Value, value pending, reach settings.Reach) (err e
 	case at < 0:
 		return unknownKeyError(key)
 	case key.Text == "headers":
-		err = value.decode((*Headers)(&values))
+		values, err = decodeHeaders(value.decode)
 	case table[at].Clear != nil:
 		err = value.decode(&values)
 	default:

@@ -61,21 +61,19 @@ func (l List) hasBlank() bool {
 	return len(l) == 0 || slices.ContainsFunc(l, func(v Value) bool { return strings.TrimSpace(v.Text) == "" })
 }
 
-// Headers are lines in the form "Name: value". To YAML, such a line without
-// quotation marks is a map, so maps are read too.
-type Headers []Value
-
-// UnmarshalYAML reads a line or a map, or a sequence of either.
-func (h *Headers) UnmarshalYAML(decode func(any) error) error {
+// decodeHeaders reads one [headerItem], or a sequence of them.
+func decodeHeaders(decode func(any) error) (List, error) {
 	var several []headerItem
-	if decode(&several) != nil {
-		*h = nil
-		return (*headerItem)(h).UnmarshalYAML(decode)
+	if decode(&several) == nil {
+		return List(slices.Concat(several...)), nil
 	}
-	*h = Headers(slices.Concat(several...))
-	return nil
+	var one headerItem
+	err := one.UnmarshalYAML(decode)
+	return List(one), err
 }
 
+// A headerItem is a line in the form "Name: value". To YAML, such a line without
+// quotation marks is a map, so maps are read too.
 type headerItem []Value
 
 func (h *headerItem) UnmarshalYAML(decode func(any) error) error {

@@ -31,9 +31,9 @@ func (c *Config) parseYAML(text string) error {
 	documents := slices.DeleteFunc(file.Docs, func(d *ast.DocumentNode) bool { return d.Body == nil || d.Body.Type() == ast.DirectiveType })
 	switch {
 	case len(documents) > 1:
-		return c.errorAt(documents[1].Body.GetToken().Position.Line, `a second document starts here: remove the "---" above it`)
+		return c.ErrorAt(documents[1].Body.GetToken().Position.Line, `a second document starts here: remove the "---" above it`)
 	case len(documents) == 0 || documents[0].Body.Type() != ast.MappingType:
-		return c.errorAt(0, `write "sites:" and list the sites below it, or give a plain list a name that ends in .txt`)
+		return c.ErrorAt(0, `write "sites:" and list the sites below it, or give a plain list a name that ends in .txt`)
 	}
 	body := documents[0].Body
 	// The parser has refused keys given twice. Those that are left override a merge ("<<").
@@ -49,7 +49,7 @@ func (c *Config) refuseLateMerges(body ast.Node) error {
 	for _, node := range ast.Filter(ast.MappingType, body) {
 		for i, pair := range node.(*ast.MappingNode).Values {
 			if i > 0 && pair.Key.IsMergeKey() {
-				return c.errorAt(pair.Key.GetToken().Position.Line, `put "<<" first, above the keys that override it`)
+				return c.ErrorAt(pair.Key.GetToken().Position.Line, `put "<<" first, above the keys that override it`)
 			}
 		}
 	}
@@ -65,9 +65,9 @@ func (c *Config) refuseIgnored(body ast.Node) error {
 		pair := node.(*ast.MappingValueNode)
 		switch key := pair.Key.GetToken(); {
 		case pair.Key.Type() != ast.StringType && !pair.Key.IsMergeKey():
-			return c.errorAt(key.Position.Line, unknownKey(key.Value))
+			return c.ErrorAt(key.Position.Line, unknownKey(key.Value))
 		case pair.Value.Type() == ast.NullType && !slices.Contains(mayBeEmpty, key.Value):
-			return c.errorAt(key.Position.Line, fmt.Sprintf("%q has no value: give one, in quotation marks if it starts with #, or remove the key", key.Value))
+			return c.ErrorAt(key.Position.Line, fmt.Sprintf("%q has no value: give one, in quotation marks if it starts with #, or remove the key", key.Value))
 		}
 	}
 	return nil
@@ -77,11 +77,11 @@ func (c *Config) refuseIgnored(body ast.Node) error {
 // whose nearby lines may hold a password.
 func (c *Config) explain(err error, hint string) error {
 	if key, unknown := errors.AsType[unknownKeyError](err); unknown {
-		return c.errorAt(key.Line, key.Error())
+		return c.ErrorAt(key.Line, key.Error())
 	}
 	failure, ok := errors.AsType[yaml.Error](err)
 	if !ok || failure.GetToken() == nil {
-		return c.errorAt(0, err.Error())
+		return c.ErrorAt(0, err.Error())
 	}
 	token, message := failure.GetToken(), failure.GetMessage()+hint
 	_, unknown := errors.AsType[*yaml.UnknownFieldError](err)
@@ -101,7 +101,7 @@ func (c *Config) explain(err error, hint string) error {
 	case strings.Contains(message, "find alias"):
 		message = "a value starts with * and names no anchor: if it is text, put it in quotation marks"
 	}
-	return c.errorAt(token.Position.Line, message)
+	return c.ErrorAt(token.Position.Line, message)
 }
 
 // unknownKey says where a key belongs, or which was probably meant.
@@ -141,8 +141,8 @@ func keysOf[T any]() (keys []string) {
 	return keys
 }
 
-// errorAt returns an error about a line of the file, or the whole of it for line 0.
-func (c *Config) errorAt(line int, message string) error {
+// ErrorAt returns an error about a line of the file, or the whole of it for line 0.
+func (c *Config) ErrorAt(line int, message string) error {
 	if line == 0 {
 		return audit.BadInputf("%s: %s", c.File, message)
 	}

@@ -34,7 +34,7 @@ func newAttempt(o *jobSpec, env config.Env, dir string, slice time.Duration) att
 	if err == nil {
 		t.site = sites.Entries[0]
 	}
-	brand, brandErr := o.Config.ExpandBrand(env, "", "", "")
+	brand, brandErr := o.Config.ExpandBrand(env, config.BrandFlags{})
 	alerts, monitorErr := o.Config.ExpandMonitor(env)
 	t.site.Name, t.site.Err = o.Name, cmp.Or(err, t.site.Err, brandErr, monitorErr)
 	t.site.Settings.Out, t.site.Settings.Report.Brand = dir, brand

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"robotaudit/audit"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/settings"
@@ -88,9 +87,9 @@ func Sites(file *config.Config) ([]config.Entry, error) {
 	for i, site := range file.Sites {
 		switch {
 		case refers(site.Name.Text) || site.Name.Text == "" && refers(site.URL.Text+site.Values["base_url"].Text()):
-			return nil, errorAt(file, site.URL, `a fleet must know this site's name without the environment: give it a "name" with no ${NAME} in it`)
+			return nil, file.ErrorAt(site.URL.Line, `a fleet must know this site's name without the environment: give it a "name" with no ${NAME} in it`)
 		case filepath.IsAbs(p.Entries[i].Settings.Address):
-			return nil, errorAt(file, site.URL, "workers cannot reach a folder of built files: give the site's address, or use audit --config")
+			return nil, file.ErrorAt(site.URL.Line, "workers cannot reach a folder of built files: give the site's address, or use audit --config")
 		}
 	}
 	return p.Entries, nil
@@ -121,7 +120,7 @@ func (b *Batch) attach(o *jobSpec, dir string) error {
 		}
 		digest, err := b.add(path)
 		if err != nil {
-			return errorAt(&o.Config, *value, err.Error())
+			return o.Config.ErrorAt(value.Line, err.Error())
 		}
 		o.Files[value.Text] = digest
 	}
@@ -144,8 +143,4 @@ func (b *Batch) add(path string) (digest string, err error) {
 	digest = fmt.Sprintf("%x", sha256.Sum256(content))
 	b.read[path], b.files[digest] = digest, content
 	return digest, nil
-}
-
-func errorAt(file *config.Config, value config.Value, message string) error {
-	return audit.BadInputf("%s, line %d: %s", file.File, value.Line, message)
 }

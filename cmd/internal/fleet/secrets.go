@@ -28,7 +28,7 @@ type secret struct {
 func refuseSecrets(one *config.Config) error {
 	for _, s := range slices.Concat(credentials(one.Sites[0]), logins(one), channelSecrets(one.Notify)) {
 		if strings.TrimSpace(s.part) != "" && !refers(s.part) {
-			return errorAt(one, s.Value, s.what+" would be stored in the queue: write ${NAME} in its place, and set NAME on the workers")
+			return one.ErrorAt(s.Line, s.what+" would be stored in the queue: write ${NAME} in its place, and set NAME on the workers")
 		}
 	}
 	return nil

@@ -77,7 +77,10 @@ func (f *Fleet) Submit(ctx context.Context, batch *Batch, slice time.Duration) (
 				batch.record(&statements, batch.specs[i], result.Job.ID)
 			}
 		}
-		batch.recordFiles(&statements)
+		for digest, content := range batch.files {
+			statements.Queue(`INSERT INTO fleet_files VALUES ($1, $2) ON CONFLICT DO NOTHING`, digest, content)
+		}
+		statements.Queue(`DELETE FROM fleet_files WHERE digest NOT IN (SELECT unnest(files) FROM fleet_tasks)`)
 		return tx.SendBatch(ctx, &statements).Close()
 	})
 	return queued, len(jobs) - queued, databaseError(err)
@@ -90,11 +93,4 @@ func (b *Batch) record(statements *pgx.Batch, o jobSpec, job int64) {
 		INSERT INTO fleet_tasks (site, task, job, "order", files) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (site, task) DO UPDATE SET job = $3, "order" = $4, files = $5, submitted = DEFAULT, progress = DEFAULT`,
 		site, b.task, job, o, slices.AppendSeq([]string{}, maps.Values(o.Files)))
-}
-
-func (b *Batch) recordFiles(statements *pgx.Batch) {
-	for digest, content := range b.files {
-		statements.Queue(`INSERT INTO fleet_files VALUES ($1, $2) ON CONFLICT DO NOTHING`, digest, content)
-	}
-	statements.Queue(`DELETE FROM fleet_files WHERE digest NOT IN (SELECT unnest(files) FROM fleet_tasks)`)
 }

@@ -16,6 +16,7 @@ import (
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
 	"robotaudit/report"
 	"robotaudit/store"
 )
@@ -125,9 +126,9 @@ func (j *Job) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
 
 // Judge is the second step. Files that were read since the run are used in place of its own.
 func (j *Job) Judge(ctx context.Context, db *store.Store, run store.Run, newer ...store.Robots) (*audit.Result, error) {
-	judging := j.judgeOptions
-	judging.Newer = newer
-	return audit.Judge(ctx, db, run, judging)
+	options := j.judgeOptions
+	options.Newer = newer
+	return audit.Judge(ctx, db, run, options)
 }
 
 // Report is the last step: it writes the reports, and keeps what they first said of the run.
@@ -153,4 +154,39 @@ func (j *Job) CheckFolder(ctx context.Context, db *store.Store) error {
 // FetchRobots is [audit.FetchRobots] for the job's site.
 func (j *Job) FetchRobots(ctx context.Context, origins []weburl.Origin) ([]store.Robots, error) {
 	return audit.FetchRobots(ctx, j.request, origins)
+}
+
+// An Answer is what some work comes to. Of two, the greater is the worse.
+type Answer int
+
+// The answers. The fleet stores their numbers.
+const (
+	AllClear     Answer = 0 // nothing to act on
+	ActionNeeded Answer = 1
+	Unknown      Answer = 3 // it could not be found out
+)
+
+// AnswerOf returns an audit's answer. failOn is 0 when no finding calls for action.
+func AnswerOf(result *audit.Result, failOn finding.Severity) Answer {
+	switch {
+	case result.Failed:
+		return Unknown
+	case failOn != 0 && result.Worst() >= failOn:
+		return ActionNeeded
+	}
+	return AllClear
+}
+
+// IsInputError reports whether an error is about what the user gave, and not trouble on the way.
+func IsInputError(err error) bool {
+	_, marked := errors.AsType[audit.InputError](err)
+	return marked || errors.Is(err, store.ErrNotOurs) || errors.Is(err, store.ErrNewer)
+}
+
+// Explain gives an error on one line, for people.
+func Explain(err error) string {
+	if errors.Is(err, context.Canceled) {
+		return "interrupted"
+	}
+	return strings.Join(strings.Fields(err.Error()), " ")
 }

@@ -8,19 +8,40 @@ import (
 	"path/filepath"
 
 	"robotaudit/audit"
+	"robotaudit/audit/fetch"
 	"robotaudit/audit/migrate"
+	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/report"
+	"robotaudit/store"
 )
+
+// A Migration is a rehearsal as the user describes it.
+type Migration struct {
+	From      string      // the old site, or the folder of its audit
+	Run       store.RunID // of that audit; 0 for the latest
+	Map       string
+	OldRobots string
+	Verify    bool
+
+	// New is the new site's audit. Its Out is the migration's folder, and its List the old URLs.
+	New     settings.Site
+	Options migrate.Options
+}
 
 // A migration is one run of the command.
 type migration struct {
 	Migration
-	inputs
 	console Console
 	dir     string
+
+	// Bare paths in the user's files are on [weburl.NoOrigin] until the sites are known.
+	settings.Inputs // its Robots is the approved file
+	rows            []redirects.Row
+	oldRobots       []byte
 
 	to   audit.Source // as typed; its Server is empty for a folder
 	base weburl.URL   // zero until it is given or settled
@@ -28,28 +49,30 @@ type migration struct {
 
 	from audit.Source // zero unless the old site is to be crawled
 	old  *audit.Result
+
+	result *migrate.Result
 }
 
 // Rehearse checks the migration, and writes its reports into the folder that it returns.
 func (s Migration) Rehearse(ctx context.Context, console Console) (*migrate.Result, string, error) {
 	m := &migration{Migration: s, console: console, plan: migrate.Plan{Verify: s.Verify}}
-	for _, step := range []func(context.Context) error{m.readSettings, m.findOld, m.makePlan} {
+	for _, step := range []func(context.Context) error{m.readSettings, m.findOld, m.makePlan, m.run} {
 		if err := step(ctx); err != nil {
 			return nil, "", errors.Join(err, m.forgetVerdict(err))
 		}
 	}
-	result, err := m.run(ctx)
-	return result, m.dir, errors.Join(err, m.forgetVerdict(err))
+	return m.result, m.dir, nil
 }
 
 // forgetVerdict keeps an earlier run's "go" from passing for that of a run that could not find out.
 func (m *migration) forgetVerdict(cause error) error {
-	if m.dir == "" || cause == nil || IsInputError(cause) || errors.Is(cause, ErrBusy) {
+	if m.dir == "" || IsInputError(cause) || errors.Is(cause, ErrBusy) {
 		return nil
 	}
 	return report.RemoveMigration(m.dir)
 }
 
+// readSettings reads every file, so that a mistake in one is found before any site is contacted.
 func (m *migration) readSettings(ctx context.Context) (err error) {
 	if err := m.check(); err != nil {
 		return audit.BadInput(err)
@@ -62,8 +85,36 @@ func (m *migration) readSettings(ctx context.Context) (err error) {
 		m.to.Server = ""
 	}
 	m.dir, m.base = m.New.Out, m.New.BaseURL
-	m.inputs, err = m.read(ctx, m.console, m.to)
-	return err
+	if m.Inputs, err = m.New.ReadInputs(ctx, m.console.Stdin, m.console.Say, m.to.Server, weburl.NoOrigin.Root()); err != nil {
+		return err
+	}
+	m.oldRobots, err = settings.ReadOverride(ctx, m.OldRobots, m.console.Stdin, fetch.Options{})
+	if err != nil || m.Map == "" {
+		return err
+	}
+	data, err := settings.Read(m.Map, m.console.Stdin, sheet.MaxBytes+1) // one more, so that the reader refuses it
+	if err != nil {
+		return err
+	}
+	if m.rows, err = redirects.Read(data); err != nil {
+		return audit.BadInputf("%s: %w", m.Map, err)
+	}
+	m.console.Say(m.Map + ": " + redirects.Account(m.rows))
+	return nil
+}
+
+func (s Migration) check() error {
+	switch {
+	case s.New.Address == "":
+		return errors.New("say where the new site is with --to: a staging address, a folder of built files, or the live site")
+	case s.From == "" && s.New.List.File == "" && s.Map == "":
+		return errors.New("say what the old site has with --from (its address, or the folder of its audit), --urls, or both")
+	case s.Verify && s.New.Robots == "":
+		return errors.New("--verify compares the robots.txt being served with the approved one: give that with --robots")
+	case s.New.Out != "" && holdsAudit(s.New.Out):
+		return fmt.Errorf("%s holds an audit, whose findings.csv would be overwritten: choose another folder with --out", s.New.Out)
+	}
+	return cmp.Or(s.Options.Check(), settings.OneStdin(s.New.Robots, s.New.List.File, s.Map, s.OldRobots))
 }
 
 func (m *migration) chooseFolder() error {
@@ -98,23 +149,23 @@ func (m *migration) makePlan(ctx context.Context) error {
 	return nil
 }
 
-func (m *migration) run(ctx context.Context) (_ *migrate.Result, err error) {
+func (m *migration) run(ctx context.Context) (err error) {
 	facts := migrate.Facts{Plan: &m.plan, Approved: m.Robots, OldRobots: m.oldRobots}
 	if facts.Inspection, err = m.inspect(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	lock, err := Lock(m.dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, lock.Close()) }()
 	if err := report.RemoveMigration(m.dir); err != nil { // in case this run is killed
-		return nil, err
+		return err
 	}
 
 	if m.from.Server != "" {
 		if err := m.crawlOld(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if facts.Old = m.old; m.old != nil {
@@ -123,13 +174,13 @@ func (m *migration) run(ctx context.Context) (_ *migrate.Result, err error) {
 	m.console.Say("following the old URLs on " + cmp.Or(m.to.Folder, string(m.to.Server)))
 	launch, err := m.newSiteJob(m.plan.Requests(), m.console)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if facts.New, err = launch.Run(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	result := migrate.Judge(facts, m.Options)
-	return result, report.WriteMigration(m.dir, result, m.New.Report.Brand)
+	m.result = migrate.Judge(facts, m.Options)
+	return report.WriteMigration(m.dir, m.result, m.New.Report.Brand)
 }
 
 // newSiteJob readies an audit that fetches blocked pages too: only so does it

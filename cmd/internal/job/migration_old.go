@@ -41,6 +41,25 @@ func (m *migration) findOld(ctx context.Context) error {
 	return m.findLiveOld(ctx, from)
 }
 
+// commonestOrigin returns the one that most of the old URLs name, or "" if all are bare paths.
+func (m *migration) commonestOrigin() (commonest weburl.Origin) {
+	counts := map[weburl.Origin]int{}
+	count := func(address weburl.URL) {
+		if origin := address.Origin(); origin != weburl.NoOrigin {
+			if counts[origin]++; counts[origin] > counts[commonest] {
+				commonest = origin
+			}
+		}
+	}
+	for _, entry := range m.URLs.Entries {
+		count(entry.URL)
+	}
+	for _, row := range m.rows {
+		count(row.From)
+	}
+	return commonest
+}
+
 // findLiveOld never takes the new site for the old one, which would find that nothing had changed.
 func (m *migration) findLiveOld(ctx context.Context, from audit.Source) error {
 	replaced := m.isLive(from.Server)
@@ -79,10 +98,18 @@ func (m *migration) findLiveOld(ctx context.Context, from audit.Source) error {
 	return visit.Close()
 }
 
+// forOldSite returns the settings of the old site's audit. Whatever leads to
+// the new site, or logs in to it, is left out.
+func (m *migration) forOldSite() settings.Site {
+	old := m.New
+	old.Connection = settings.Connection{Options: old.Connection.Options, CACert: old.Connection.CACert}
+	old.Connection.Resolve, old.Scope.Exclude = nil, nil
+	old.Out = filepath.Join(m.dir, report.OldFolder)
+	return old
+}
+
 func (m *migration) oldSiteJob(urls []urllist.Entry, console Console) (*Job, error) {
-	site := m.forOldSite()
-	site.Out = filepath.Join(m.dir, report.OldFolder)
-	return newJob(site, m.from, settings.Inputs{Agents: m.Agents, URLs: urllist.List{Entries: urls}}, console)
+	return newJob(m.forOldSite(), m.from, settings.Inputs{Agents: m.Agents, URLs: urllist.List{Entries: urls}}, console)
 }
 
 func (m *migration) leadsTo(ctx context.Context, address weburl.URL, other weburl.Origin) bool {
@@ -106,8 +133,14 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 		return err
 	}
 	defer stored.Close()
-	run, err := m.chooseRun(ctx, stored)
-	if err != nil {
+	// The live site's latest run is preferred, since audits of staging share its folder.
+	run, err := stored.DB.LatestRun(ctx, store.Filter{ID: m.Run, Kind: store.Live})
+	if errors.Is(err, store.ErrNoRun) {
+		if m.Run == 0 && stored.Run.Source == string(m.to.Server) {
+			return audit.BadInputf("%s holds audits of the new site only: audit the old site, and give that folder", stored.Dir)
+		}
+		run = stored.Run
+	} else if err != nil {
 		return err
 	}
 	old, err := audit.Judge(ctx, stored.DB, run, audit.JudgeOptions{Catalogue: m.New.Catalogue, Agents: m.Agents})
@@ -115,18 +148,6 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 		return err
 	}
 	return m.takeOld(old)
-}
-
-// chooseRun prefers the live site's latest run, since audits of staging share its folder.
-func (m *migration) chooseRun(ctx context.Context, stored *Stored) (store.Run, error) {
-	live, err := stored.DB.LatestRun(ctx, store.Filter{ID: m.Run, Kind: store.Live})
-	switch {
-	case !errors.Is(err, store.ErrNoRun):
-		return live, err
-	case m.Run == 0 && stored.Run.Source == string(m.to.Server):
-		return live, audit.BadInputf("%s holds audits of the new site only: audit the old site, and give that folder", stored.Dir)
-	}
-	return stored.Run, nil
 }
 
 func (m *migration) crawlOld(ctx context.Context) error {

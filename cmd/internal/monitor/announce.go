@@ -54,7 +54,7 @@ func (w *siteCheck) advance(i *incident) (event notify.Event, item notify.Item, 
 // settled gives a fault that only a crawl can see the time to be seen again.
 func (w *siteCheck) settled(i *incident) bool {
 	since := i.Cleared
-	if i.Origin == "" && slices.Contains(notify.Kinds(), i.Kind) {
+	if i.Origin == "" && !isFinding(i.Kind) {
 		since.Time = since.Time.Add(w.site.Settings.Monitor.CrawlEvery)
 	}
 	return w.settledSince(since)

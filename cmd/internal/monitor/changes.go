@@ -159,10 +159,9 @@ func aiCrawlers(details []notify.Detail) string {
 
 func crawlersOf(details []notify.Detail) (tokens []string) {
 	for _, detail := range details {
-		tokens = append(tokens, detail.Crawlers...)
+		tokens = lists.AppendNew(tokens, detail.Crawlers...)
 	}
-	slices.Sort(tokens)
-	return slices.Compact(tokens)
+	return tokens
 }
 
 // details tells of each rule that opens URLs, or that closes them: first those with known URLs.

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 	"time"
 
 	"robotaudit/audit"
@@ -53,12 +54,10 @@ type Problem struct {
 
 // Answer says what the outcome comes to.
 func (o Outcome) Answer() job.Answer {
-	for _, message := range o.Messages {
-		if message.Event == notify.Alert {
-			return job.ActionNeeded
-		}
-	}
-	if o.Err != nil || len(o.Problems) > 0 {
+	switch {
+	case slices.ContainsFunc(o.Messages, func(m notify.Message) bool { return m.Event == notify.Alert }):
+		return job.ActionNeeded
+	case o.Err != nil || len(o.Problems) > 0:
 		return job.Unknown
 	}
 	return job.AllClear
@@ -79,7 +78,9 @@ func (m Monitor) Accept(ctx context.Context, site config.Entry) (accepted []noti
 		}
 		accepted = w.openItems()
 		w.acceptIncidents()
-		w.acceptFiles()
+		for _, f := range w.Files {
+			f.Normal, f.Recent = f.Seen, nil
+		}
 		if err := w.acceptPages(ctx); err != nil {
 			return err
 		}

@@ -23,11 +23,6 @@ type pendingMessage struct {
 	Tried     bool           `json:"Tried"`     // an earlier check has printed it, and tried to send it
 }
 
-func (w *siteCheck) enqueue(message notify.Message) {
-	w.Outbox = append(w.Outbox, &pendingMessage{Message: message})
-	w.Outbox = w.Outbox[max(0, len(w.Outbox)-maxOutbox):]
-}
-
 // deliver sends each channel what it lacks, in order.
 func (w *siteCheck) deliver(ctx context.Context) {
 	for _, channel := range w.Channels {

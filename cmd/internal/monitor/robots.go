@@ -166,9 +166,3 @@ func (w *siteCheck) seen() (answers []store.Robots) {
 	}
 	return answers
 }
-
-func (w *siteCheck) acceptFiles() {
-	for _, f := range w.Files {
-		f.Normal, f.Recent = f.Seen, nil
-	}
-}

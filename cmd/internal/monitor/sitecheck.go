@@ -64,7 +64,7 @@ func (w *siteCheck) recall(ctx context.Context) error {
 	if address := w.site.Address.String(); w.Address != address {
 		w.State = State{Format: stateFormat, Address: address, Catalogue: agents.Tokens(w.known()), Numbered: w.Numbered, Outbox: w.Outbox}
 	}
-	w.Incidents = slices.DeleteFunc(w.Incidents, func(i *incident) bool { return w.mutes(i.Kind) })
+	w.forget(func(i *incident) bool { return w.mutes(i.Kind) })
 
 	site := w.settings()
 	site.List.File = "" // only a crawl needs it, and it may be long
@@ -88,8 +88,9 @@ func (w *siteCheck) settings() settings.Site {
 // repeat a message and cannot lose one.
 func (w *siteCheck) conclude(ctx context.Context) error {
 	for _, message := range w.announce() {
-		w.enqueue(message)
+		w.Outbox = append(w.Outbox, &pendingMessage{Message: message})
 	}
+	w.Outbox = w.Outbox[max(0, len(w.Outbox)-maxOutbox):]
 	saveErr := w.save(ctx)
 	reportErr := w.writeReports(ctx)
 	for _, l := range w.Outbox {

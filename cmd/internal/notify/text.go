@@ -13,14 +13,13 @@ const maxLineRunes = 300
 
 // Subject returns the message in one line.
 func (m Message) Subject() string {
-	subject := m.Name
-	switch m.Event {
-	case Alert, Reminder, Recovery:
-		label := map[Event]string{Alert: "Alert", Reminder: "Reminder", Recovery: "Recovered"}[m.Event]
-		subject = fmt.Sprintf("%s for %s: %s", label, m.Name, m.Items[0].Title)
-		if more := len(m.Items) - 1; more > 0 {
-			subject += " (and " + words.Number(more) + " more)"
-		}
+	label := map[Event]string{Alert: "Alert", Reminder: "Reminder", Recovery: "Recovered"}[m.Event]
+	if label == "" {
+		return tidy(m.Name)
+	}
+	subject := fmt.Sprintf("%s for %s: %s", label, m.Name, m.Items[0].Title)
+	if more := len(m.Items) - 1; more > 0 {
+		subject += " (and " + words.Number(more) + " more)"
 	}
 	return tidy(subject)
 }

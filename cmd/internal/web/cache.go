@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"robotaudit/audit/site"
@@ -28,12 +27,6 @@ type loaded struct {
 	governed urllist.List // the URLs that the home's file decides
 }
 
-// A cache holds the audit that was used last, since a search asks for it at each keystroke.
-type cache struct {
-	mu    sync.Mutex // held while one loads, which bounds memory and loads none twice
-	audit *loaded
-}
-
 // loadedFor returns the audit that a request's path names.
 func (s *server) loadedFor(r *http.Request) (*loaded, error) {
 	summary, err := s.folder.reported(r.PathValue("site"))
@@ -43,13 +36,13 @@ func (s *server) loadedFor(r *http.Request) (*loaded, error) {
 	if !s.folder.has(summary.Name, store.FileName) {
 		return nil, errNoPage
 	}
-	s.cache.mu.Lock()
-	defer s.cache.mu.Unlock()
-	if last := s.cache.audit; last == nil || last.Name != summary.Name || !last.written.Equal(summary.Written) {
-		s.cache.audit = nil // so that two are never in memory at once
-		s.cache.audit, err = s.load(r.Context(), summary)
+	s.loading.Lock()
+	defer s.loading.Unlock()
+	if last := s.cached; last == nil || last.Name != summary.Name || !last.written.Equal(summary.Written) {
+		s.cached = nil // so that two are never in memory at once
+		s.cached, err = s.load(r.Context(), summary)
 	}
-	return s.cache.audit, err
+	return s.cached, err
 }
 
 func (s *server) load(ctx context.Context, summary *reported) (*loaded, error) {

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"slices"
+
 	"robotaudit/matcher"
 	"robotaudit/matcher/lint"
 	"robotaudit/report/view"
@@ -27,11 +29,9 @@ type listedLine struct {
 // the whole, the lines that bear on a verdict or that a shown finding starts at.
 func listingOf(file *matcher.File, marks map[int]view.LineMark, findings []lint.Problem, whole bool) listing {
 	findingAt, telling := map[int]*lint.Problem{}, map[int]bool{}
-	for i, finding := range findings {
+	for i, finding := range slices.Backward(findings) { // so that the most severe is set last
 		for _, number := range append([]int{finding.Line}, finding.Lines...) {
-			if findingAt[number] == nil {
-				findingAt[number] = &findings[i]
-			}
+			findingAt[number] = &findings[i]
 		}
 	}
 	for _, finding := range fewOf(findings).Shown {

@@ -2,16 +2,19 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"html/template"
 	"mime"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/report/view"
 	"robotaudit/templates"
@@ -96,9 +99,9 @@ func readForm(r *http.Request) error {
 }
 
 // render sends a page whole or not at all.
-func render[View any](w http.ResponseWriter, page *template.Template, view View) error {
+func render(w http.ResponseWriter, page *template.Template, data any) error {
 	var body bytes.Buffer
-	if err := page.Execute(&body, view); err != nil {
+	if err := page.Execute(&body, data); err != nil {
 		return err
 	}
 	send(w, "text/html; charset=utf-8", body.Bytes())
@@ -161,3 +164,31 @@ func lines(text string) (values []string) {
 	}
 	return values
 }
+
+// A family is the crawlers that have one purpose.
+type family struct {
+	Purpose agents.Purpose
+	Agents  []agents.Agent
+}
+
+// families returns the crawlers that are in use, with search first.
+func families(known agents.Catalogue) []family {
+	var all lists.Groups[agents.Purpose, family]
+	current := known.Current()
+	slices.SortStableFunc(current, func(a, b agents.Agent) int { return a.Purpose.Compare(b.Purpose) })
+	for _, agent := range current {
+		group := all.At(agent.Purpose, family{Purpose: agent.Purpose})
+		group.Agents = append(group.Agents, agent)
+	}
+	return all.Values
+}
+
+// A choice is the crawlers to judge: picked from a list, unless some are typed.
+type choice struct{ Picked, Typed string }
+
+func choiceIn(form url.Values) choice {
+	return choice{cmp.Or(form.Get("agents"), agents.Default), form.Get("tokens")}
+}
+
+// list returns the choice as --agents takes it.
+func (c choice) list() string { return cmp.Or(strings.TrimSpace(c.Typed), c.Picked) }

@@ -46,10 +46,6 @@ func (s runState) Elapsed() time.Duration { return time.Since(s.Started).Round(t
 // Known returns how many pages there are to fetch, as far as the crawl can tell yet.
 func (s runState) Known() int { return s.Fetched + s.Queued }
 
-func newRun(name string, form auditForm) *run {
-	return &run{name: name, form: form, state: runState{Name: name, Started: time.Now()}}
-}
-
 func (r *run) now() runState {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -110,19 +106,14 @@ func (rs *runs) start(r *run, prepared *job.Job) error {
 	r.stop = stop
 	rs.working.Go(func() {
 		defer stop()
-		_, err := prepared.Run(ctx)
-		rs.end(r, err)
+		outcome, failure := "its reports are written", ""
+		if _, err := prepared.Run(ctx); err != nil {
+			outcome, failure = job.Explain(err), words.Sentence(job.Explain(err))
+		}
+		rs.say(r.name + ": " + outcome)
+		r.update(func(s *runState) { s.Ended, s.Failure = true, failure })
 	})
 	return nil
-}
-
-func (rs *runs) end(r *run, err error) {
-	outcome, failure := "its reports are written", ""
-	if err != nil {
-		outcome, failure = job.Explain(err), words.Sentence(job.Explain(err))
-	}
-	rs.say(r.name + ": " + outcome)
-	r.update(func(s *runState) { s.Ended, s.Failure = true, failure })
 }
 
 // of returns a site's latest run, or nil.

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"robotaudit/audit"
 	"robotaudit/audit/weburl"
@@ -43,12 +44,8 @@ func (f *auditForm) askAgain() {
 
 // HasMore reports whether any of the rarer settings is in use.
 func (f *auditForm) HasMore() bool {
-	for _, field := range append(formSettings(), "user") {
-		if f.Form.Get(field) != "" {
-			return true
-		}
-	}
-	return f.hadPassword
+	isFilled := func(field string) bool { return f.Form.Get(field) != "" }
+	return f.hadPassword || isFilled("user") || slices.ContainsFunc(formSettings(), isFilled)
 }
 
 func (s *server) startAudit(w http.ResponseWriter, r *http.Request) error {
@@ -69,7 +66,7 @@ func (s *server) startAudit(w http.ResponseWriter, r *http.Request) error {
 // begin starts the audit, or notes in the form why it cannot.
 func (s *server) begin(r *http.Request, f *auditForm, site settings.Site, name string) {
 	f.Form.Del("password")
-	started := newRun(name, *f)
+	started := &run{name: name, form: *f, state: runState{Name: name, Started: time.Now()}}
 	console := job.Console{Say: started.say, Progress: started.progress}
 
 	field := "site"

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"robotaudit/cmd/internal/settings"
@@ -29,7 +30,10 @@ type server struct {
 	pages  pages
 	folder folder
 	runs   *runs
-	cache  cache
+
+	// The audit that was used last is kept, since a search asks for it at each keystroke.
+	loading sync.Mutex // held while one loads, which bounds memory and loads none twice
+	cached  *loaded
 }
 
 // Serve answers requests until ctx ends. Then it stops the running audits,
@@ -76,7 +80,7 @@ func (s *server) routes() http.Handler {
 		"GET /audits/{site}/what-if":     s.whatIf,
 		"POST /audits/{site}/what-if":    s.whatIf,
 		"POST /audits/{site}/download":   s.downloadWhatIf,
-		"GET /help":                      s.help,
+		"GET /help":                      func(w http.ResponseWriter, _ *http.Request) error { return render(w, s.pages.help, nil) },
 		"GET /":                          func(http.ResponseWriter, *http.Request) error { return errNoPage },
 	} {
 		mux.Handle(pattern, s.answer(handle))
@@ -85,10 +89,6 @@ func (s *server) routes() http.Handler {
 		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, templates.Files(), name) })
 	}
 	return mux
-}
-
-func (s *server) help(w http.ResponseWriter, _ *http.Request) error {
-	return render(w, s.pages.help, struct{}{})
 }
 
 // settings are the defaults for a site that was typed into a form. They hold

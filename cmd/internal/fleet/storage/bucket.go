@@ -42,20 +42,16 @@ func openBucket(ctx context.Context, place string, env func(string) string) (*bu
 	if err != nil {
 		return nil, audit.BadInputf("%s: %w", StoreVariable, err)
 	}
-	return b, b.check(ctx)
-}
-
-func (b *bucket) check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	exists, err := b.client.BucketExists(ctx, b.name)
 	if err != nil {
-		return fmt.Errorf("cannot use the bucket that %s names: %w", StoreVariable, plain(err))
+		return nil, fmt.Errorf("cannot use the bucket that %s names: %w", StoreVariable, plain(err))
 	}
 	if !exists {
-		return audit.BadInputf("there is no bucket %s at %s: make it first", b.name, StoreVariable)
+		return nil, audit.BadInputf("there is no bucket %s at %s: make it first", b.name, StoreVariable)
 	}
-	return nil
+	return b, nil
 }
 
 func (b *bucket) key(name string) string { return path.Join(b.prefix, name) }

@@ -6,20 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-
-	"robotaudit/audit"
 )
 
 // A directory is a shelf on a file system.
 type directory string
-
-// openDirectory does not make one that is missing, as that may be a mount that failed.
-func openDirectory(path string) (directory, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return "", audit.BadInputf("%s names no directory: make or mount it, or give a bucket's address with https://", StoreVariable)
-	}
-	return directory(path), nil
-}
 
 func (d directory) path(name string) string {
 	return filepath.Join(string(d), filepath.FromSlash(name))

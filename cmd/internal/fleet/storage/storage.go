@@ -34,17 +34,20 @@ type files interface {
 	remove(ctx context.Context, name string) error
 }
 
-// Open reaches the shelf that the environment names.
-func Open(ctx context.Context, env func(string) string) (shelf Storage, err error) {
-	switch place := strings.TrimSpace(env(StoreVariable)); {
-	case place == "":
-		err = audit.BadInputf("set %s to where the sites' folders are kept: a directory that every machine mounts, or a bucket such as https://s3.example.com/audits", StoreVariable)
-	case strings.Contains(place, "://"):
-		shelf.files, err = openBucket(ctx, place, env)
-	default:
-		shelf.files, err = openDirectory(place)
+// Open reaches the storage that the environment names.
+func Open(ctx context.Context, env func(string) string) (Storage, error) {
+	place := strings.TrimSpace(env(StoreVariable))
+	if place == "" {
+		return Storage{}, audit.BadInputf("set %s to where the sites' folders are kept: a directory that every machine mounts, or a bucket such as https://s3.example.com/audits", StoreVariable)
 	}
-	return shelf, err
+	if strings.Contains(place, "://") {
+		b, err := openBucket(ctx, place, env)
+		return Storage{b}, err
+	}
+	if info, err := os.Stat(place); err != nil || !info.IsDir() { // it is not made, as it may be a mount that failed
+		return Storage{}, audit.BadInputf("%s names no directory: make or mount it, or give a bucket's address with https://", StoreVariable)
+	}
+	return Storage{directory(place)}, nil
 }
 
 // Put stores a copy of the folder dir.

@@ -50,7 +50,8 @@ func TestDocumentedQueries(t *testing.T) {
 	for i, want := range wants {
 		var row string
 		err := db.QueryRow("SELECT " + want.columns + " FROM (" + queries[i][1] + ")").Scan(&row)
-		if row = strings.ReplaceAll(row, server.URL, ""); err != nil || row != want.row {
+		row = strings.ReplaceAll(row, server.URL, "")
+		if err != nil || row != want.row {
 			t.Errorf("query %d gives %q, %v; want %q", i+1, row, err, want.row)
 		}
 	}

@@ -80,12 +80,14 @@ func (f *generateFlags) run(ctx context.Context, c *console) error {
 		return audit.BadInput(err)
 	}
 	if f.out == "" || f.out == settings.Stdin {
-		_, err = io.WriteString(c.stdout, result.Text)
-	} else if err = replaceFile(f.out, result.Text); err == nil {
+		if _, err := io.WriteString(c.stdout, result.Text); err != nil {
+			return err
+		}
+	} else {
+		if err := replaceFile(f.out, result.Text); err != nil {
+			return err
+		}
 		c.say("wrote " + f.out)
-	}
-	if err != nil {
-		return err
 	}
 	return screenOn(c.stderr).Warnings(cmp.Or(f.out, "robots.txt"), result.Warnings)
 }

@@ -127,7 +127,8 @@ func (f *testFlags) urls(c *console, arguments []string, fallback weburl.URL) (_
 	}
 	urls := make([]weburl.URL, len(arguments))
 	for i, typed := range arguments {
-		if urls[i], err = weburl.ParseTypedOn(base, typed); errors.Is(err, weburl.ErrNeedsBase) {
+		urls[i], err = weburl.ParseTypedOn(base, typed)
+		if errors.Is(err, weburl.ErrNeedsBase) {
 			err = fmt.Errorf("%w: give the full URL, or a robots.txt with --robots FILE", err)
 		}
 		if err != nil {

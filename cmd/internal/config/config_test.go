@@ -209,7 +209,8 @@ func TestMistakesAreRefusedWithTheirLine(t *testing.T) {
 		c, err := load(t, "c.yaml", text)
 		if err == nil {
 			var p config.Portfolio
-			if p, err = c.Expand(env()); err == nil {
+			p, err = c.Expand(env())
+			if err == nil {
 				err = p.Entries[0].Err
 			}
 		}

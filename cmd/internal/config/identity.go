@@ -76,7 +76,8 @@ func isSafeName(name string) bool {
 // folderName names a site by its host, and by its path if it has one.
 func folderName(start weburl.URL) string {
 	name := unsafeInName.ReplaceAllString(audit.Source{Start: start}.Name()+start.Target(), "_")
-	if name = strings.TrimRight(name[:min(len(name), maxNameBytes-1)], "_.-"); !isSafeName(name) {
+	name = strings.TrimRight(name[:min(len(name), maxNameBytes-1)], "_.-")
+	if !isSafeName(name) {
 		return "_" + name
 	}
 	return name

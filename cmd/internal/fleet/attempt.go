@@ -58,7 +58,8 @@ func (t attempt) do(ctx context.Context, task Task, p *progress) *audit.SiteRow 
 
 func (t attempt) audit(ctx context.Context, p *progress) *audit.SiteRow {
 	settings, slice := &t.site.Settings, t.slice
-	if settings.Resume = p.Began; settings.MaxTime > 0 {
+	settings.Resume = p.Began
+	if settings.MaxTime > 0 {
 		settings.MaxTime -= p.Spent
 		if settings.MaxTime < slice*3/2 { // leave no remnant too short to reach the site in
 			slice *= 2
@@ -74,7 +75,8 @@ func (t attempt) audit(ctx context.Context, p *progress) *audit.SiteRow {
 		p.Idle++
 	}
 	if result != nil {
-		if p.Began = true; result.Counts.Fetched > p.URLs {
+		p.Began = true
+		if result.Counts.Fetched > p.URLs {
 			p.URLs, p.Idle = result.Counts.Fetched, 0
 		}
 	}
@@ -86,7 +88,8 @@ func (t attempt) audit(ctx context.Context, p *progress) *audit.SiteRow {
 		err = fmt.Errorf("%d slices of %s in a row fetched nothing new: submit it with a longer --slice", maxIdle, t.slice)
 	}
 	brief, code := job.RowOf(t.site, result, err)
-	if p.Done, p.Code = true, code; brief.Problem != "" && code != job.AllClear {
+	p.Done, p.Code = true, code
+	if brief.Problem != "" && code != job.AllClear {
 		p.Notes = []string{brief.Problem}
 	}
 	return &brief
@@ -115,7 +118,8 @@ func (t attempt) check(ctx context.Context, p *progress) *audit.SiteRow {
 
 func (t attempt) accept(ctx context.Context, p *progress) {
 	accepted, err := t.monitor.Accept(context.WithoutCancel(ctx), t.site)
-	if p.Done = true; err != nil {
+	p.Done = true
+	if err != nil {
 		p.Code, p.Notes = job.Unknown, []string{t.site.Conceal(err.Error())}
 	}
 	for _, incident := range accepted {

@@ -82,7 +82,8 @@ func (f *Fleet) Status(ctx context.Context) (jobs []Job, worst job.Answer, err e
 	tasks, err := f.tasks(ctx)
 	for _, t := range tasks {
 		row := t.job()
-		if jobs, worst = append(jobs, row), max(worst, t.Progress.Code); row.State == JobFailed {
+		jobs, worst = append(jobs, row), max(worst, t.Progress.Code)
+		if row.State == JobFailed {
 			worst = job.Unknown
 		}
 	}

@@ -130,7 +130,8 @@ func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease,
 		return err
 	}
 	_, err := backoff.Retry(ctx, func() (none struct{}, err error) {
-		if err = pgx.BeginFunc(ctx, w.Fleet.pool, publish); errors.Is(err, errStale) {
+		err = pgx.BeginFunc(ctx, w.Fleet.pool, publish)
+		if errors.Is(err, errStale) {
 			return none, backoff.Permanent(err)
 		}
 		return none, databaseError(err)

@@ -43,9 +43,10 @@ func Claim(ctx context.Context, dir string) (*Folder, error) {
 // The system lets go of it when the process ends, however it ends.
 func TryLock(path string) (lock *flock.Flock, locked bool, err error) {
 	lock = flock.New(path)
-	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-		locked, err = lock.TryLock()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, false, err
 	}
+	locked, err = lock.TryLock()
 	return lock, locked, err
 }
 

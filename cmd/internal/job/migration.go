@@ -168,7 +168,8 @@ func (m *migration) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if facts.Old = m.old; m.old != nil {
+	facts.Old = m.old
+	if m.old != nil {
 		m.plan.AddSite(m.old.Site)
 	}
 	m.console.Say("following the old URLs on " + cmp.Or(m.to.Folder, string(m.to.Server)))

@@ -46,7 +46,8 @@ func (m *migration) commonestOrigin() (commonest weburl.Origin) {
 	counts := map[weburl.Origin]int{}
 	count := func(address weburl.URL) {
 		if origin := address.Origin(); origin != weburl.NoOrigin {
-			if counts[origin]++; counts[origin] > counts[commonest] {
+			counts[origin]++
+			if counts[origin] > counts[commonest] {
 				commonest = origin
 			}
 		}

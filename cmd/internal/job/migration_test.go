@@ -176,7 +176,8 @@ func TestVerdicts(t *testing.T) {
 				}
 			}))
 			s := settingsFor(t, old.URL, staging.URL)
-			if s.New.List.File = file(t, "Page,Clicks\n/a,90\n/b,10\n"); test.options != nil {
+			s.New.List.File = file(t, "Page,Clicks\n/a,90\n/b,10\n")
+			if test.options != nil {
 				test.options(&s.Options)
 			}
 			expect(t, rehearse(t, s), test.verdict, test.findings, test.rows)

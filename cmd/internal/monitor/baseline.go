@@ -139,7 +139,8 @@ func (b baseline) collapsed(s *site.Site) bool {
 
 func (w *siteCheck) compareSitemaps(s *site.Site) {
 	listed, about := &w.Baseline.Listed, topic{Kind: notify.SitemapCollapsed}
-	if listed.Last = listedPages(s); !w.Baseline.collapsed(s) {
+	listed.Last = listedPages(s)
+	if !w.Baseline.collapsed(s) {
 		listed.Normal, w.Baseline.Settings = listed.Last, s.Run.Settings
 		w.clear(about)
 		return

@@ -228,7 +228,8 @@ func restatement(subject, before, after string) string {
 }
 
 func withDetails(item notify.Item, details []notify.Detail) notify.Item {
-	if item.Details = lists.First(details, maxDetails); len(details) > maxDetails {
+	item.Details = lists.First(details, maxDetails)
+	if len(details) > maxDetails {
 		item.Note = "And " + words.Number(len(details)-maxDetails) + " more."
 	}
 	return item

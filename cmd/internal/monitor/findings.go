@@ -75,7 +75,8 @@ func (e *extent) update(count int, causes []notify.Detail) (grew bool) {
 			e.Rules, grew = append(e.Rules, cause.Rule), grew || count > e.Last
 		}
 	}
-	if e.Last = count; grew {
+	e.Last = count
+	if grew {
 		e.Told = max(e.Told, count)
 	}
 	return grew

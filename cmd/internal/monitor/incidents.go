@@ -129,7 +129,8 @@ func (w *siteCheck) openItems() (items []notify.Item) {
 // finding is still there, so it is kept, in silence, until it ends or grows.
 func (w *siteCheck) acceptIncidents() {
 	w.forget(func(i *incident) bool {
-		if i.Stage = accepted; i.Kind == notify.CrawlFailing && i.present() {
+		i.Stage = accepted
+		if i.Kind == notify.CrawlFailing && i.present() {
 			w.Baseline.Valid = false // the little that a crawl sees is now all that there is
 		}
 		return !i.present() || !isFinding(i.Kind) && !isFailure(i.Kind)

@@ -130,7 +130,8 @@ func (w *siteCheck) take(f *file, answer store.Robots) bool {
 
 // failed alerts at the second failure in a row, or at once if the site has never answered.
 func (w *siteCheck) failed(f *file, answer store.Robots) {
-	if f.Failures++; !f.Own {
+	f.Failures++
+	if !f.Own {
 		return
 	}
 	home, about := f == w.Files[0], topic{notify.RobotsFailing, f.Origin}

@@ -62,7 +62,8 @@ func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Dura
 func longestWaitingFirst(queues [][]int, outcomes []Outcome) (due [][]int) {
 	byWait := func(i, j int) int { return outcomes[i].crawlTried.Compare(outcomes[j].crawlTried) }
 	for _, queue := range queues {
-		if queue = slices.DeleteFunc(queue, func(i int) bool { return !outcomes[i].CrawlDue }); len(queue) > 0 {
+		queue = slices.DeleteFunc(queue, func(i int) bool { return !outcomes[i].CrawlDue })
+		if len(queue) > 0 {
 			slices.SortStableFunc(queue, byWait)
 			due = append(due, queue)
 		}

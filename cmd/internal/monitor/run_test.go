@@ -38,7 +38,8 @@ func TestRunsDoNotOverlapOrOutlastTheirDeadline(t *testing.T) {
 	if err != nil || !outcomes[0].CrawlDue || Answer(outcomes) != 0 {
 		t.Fatalf("%+v, %v", outcomes, err)
 	}
-	if outcomes, err = run(time.Hour); err != nil || outcomes[0].CrawlDue || outcomes[0].Counts.Pages != 15 {
+	outcomes, err = run(time.Hour)
+	if err != nil || outcomes[0].CrawlDue || outcomes[0].Counts.Pages != 15 {
 		t.Fatalf("%+v, %v", outcomes, err)
 	}
 	if err := <-overlap; !errors.Is(err, ErrRunning) {

@@ -47,7 +47,8 @@ func (m Monitor) with(ctx context.Context, site config.Entry, work func(*siteChe
 	if err := w.recall(ctx); err != nil {
 		return err
 	}
-	if err = work(w); w.Checks > 0 {
+	err = work(w)
+	if w.Checks > 0 {
 		folder.Keep()
 	}
 	return err
@@ -118,7 +119,8 @@ func (w *siteCheck) save(ctx context.Context) (err error) {
 
 func (w *siteCheck) writeReports(ctx context.Context) (err error) {
 	result := w.judged
-	if w.judged = nil; result == nil {
+	w.judged = nil
+	if result == nil {
 		return nil
 	}
 	if result.History, err = w.db.History(ctx); err != nil { // it has grown since the judging

@@ -64,7 +64,8 @@ func (c *Channel) Send(ctx context.Context, m Message) error {
 	if err == nil {
 		return nil
 	}
-	if err = fmt.Errorf("cannot send to %s: %w", c.Name, err); !errors.Is(err, ErrRejected) {
+	err = fmt.Errorf("cannot send to %s: %w", c.Name, err)
+	if !errors.Is(err, ErrRejected) {
 		c.failure = err
 	}
 	return err

@@ -24,7 +24,8 @@ func (c *Channel) mail(ctx context.Context, m Message) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	if err = client.DialAndSendWithContext(ctx, letter); letter.IsDelivered() {
+	err = client.DialAndSendWithContext(ctx, letter)
+	if letter.IsDelivered() {
 		return nil // a failure to say goodbye is no reason to send it twice
 	}
 	return err

@@ -100,7 +100,8 @@ func (s Site) ReadInputs(ctx context.Context, stdin io.Reader, say func(string),
 	if err != nil {
 		return in, err
 	}
-	if in.Robots, err = ReadOverride(ctx, s.Robots, stdin, options); err != nil || s.List.File == "" {
+	in.Robots, err = ReadOverride(ctx, s.Robots, stdin, options)
+	if err != nil || s.List.File == "" {
 		return in, err
 	}
 	in.URLs, err = s.List.Read(stdin, base, say)

@@ -49,14 +49,16 @@ func (p auditPage) Running() bool { return p.Run != nil && !p.Run.Ended }
 func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
 	p := auditPage{Name: r.PathValue("site")}
 	if started := s.runs.of(p.Name); started != nil {
-		if p.Run = new(started.now()); p.Run.Failure != "" {
+		p.Run = new(started.now())
+		if p.Run.Failure != "" {
 			p.Retry = new(started.form)
 			p.Retry.Faults = faults{{"site", p.Run.Failure}}
 			p.Retry.askAgain()
 		}
 	}
 	var err error
-	if p.Reported, err = s.folder.reported(p.Name); err != nil && (p.Run == nil || !p.Running() && !errors.Is(err, errNoPage)) {
+	p.Reported, err = s.folder.reported(p.Name)
+	if err != nil && (p.Run == nil || !p.Running() && !errors.Is(err, errNoPage)) {
 		return err
 	}
 	p.Stored = s.folder.has(p.Name, store.FileName)

@@ -31,7 +31,8 @@ func inBox(file string) string {
 // fromBox returns the file that a text box stands for. It is the original if
 // nothing was edited; otherwise each untouched line keeps its bytes.
 func fromBox(typed string, original []byte) []byte {
-	if typed = inBox(typed); typed == inBox(string(original)) {
+	typed = inBox(typed)
+	if typed == inBox(string(original)) {
 		return original
 	}
 	source, marked := strings.CutPrefix(string(original), byteOrderMark)

@@ -96,7 +96,8 @@ func (p *generatorPage) plan() generate.Plan {
 }
 
 func (p *generatorPage) delay(field, typed string) time.Duration {
-	if typed = strings.TrimSpace(typed); typed == "" {
+	typed = strings.TrimSpace(typed)
+	if typed == "" {
 		return 0
 	}
 	delay, err := settings.Delay(typed)

@@ -57,7 +57,8 @@ func (s *server) search(w http.ResponseWriter, r *http.Request) error {
 		if !wanted(row) {
 			continue
 		}
-		if p.Matches++; p.Matches > p.Skipped && len(p.Rows) < rowsPerPage {
+		p.Matches++
+		if p.Matches > p.Skipped && len(p.Rows) < rowsPerPage {
 			p.Rows = append(p.Rows, row.URL)
 		}
 	}

@@ -85,7 +85,8 @@ func (s *server) begin(r *http.Request, f *auditForm, site settings.Site, name s
 // read lays the fields over some settings, and returns the name of the site's folder too.
 func (f *auditForm) read(site settings.Site, out folder) (_ settings.Site, name string) {
 	var err error
-	if site.Address, name, err = siteIn(f.Form.Get("site")); err == nil {
+	site.Address, name, err = siteIn(f.Form.Get("site"))
+	if err == nil {
 		site.Out, err = out.dirFor(name)
 	}
 	f.Faults.note("site", err)
@@ -106,7 +107,8 @@ func (f *auditForm) read(site settings.Site, out folder) (_ settings.Site, name 
 
 // siteIn returns a typed address in a form that cannot be taken for a folder's path.
 func siteIn(typed string) (site, name string, err error) {
-	if typed = strings.TrimSpace(typed); typed == "" {
+	typed = strings.TrimSpace(typed)
+	if typed == "" {
 		return "", "", errors.New("give the site's address, such as https://example.com")
 	}
 	address, err := weburl.ParseTyped(typed)

@@ -47,7 +47,8 @@ func StartPostgres(t *testing.T) *Postgres {
 	dir, err := os.MkdirTemp("", "postgres") // t.TempDir is closed to other users
 	must(t, err)
 	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
-	if p.dir = dir; os.Geteuid() == 0 { // which PostgreSQL refuses to run as
+	p.dir = dir
+	if os.Geteuid() == 0 { // which PostgreSQL refuses to run as
 		p.owner = credential(t, "postgres")
 		must(t, os.Chown(dir, int(p.owner.Uid), int(p.owner.Gid)))
 	}
@@ -143,7 +144,8 @@ func serve(t *testing.T, command *exec.Cmd, signal os.Signal) (stop func()) {
 		}
 	}
 	t.Cleanup(func() {
-		if stop(); t.Failed() {
+		stop()
+		if t.Failed() {
 			t.Logf("the last words of %s:\n%s", command.Path, output.String()[max(0, output.Len()-2000):])
 		}
 	})
@@ -154,7 +156,8 @@ func await(t *testing.T, try func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	for err := try(ctx); err != nil; err = try(ctx) {
-		if time.Sleep(100 * time.Millisecond); ctx.Err() != nil {
+		time.Sleep(100 * time.Millisecond)
+		if ctx.Err() != nil {
 			t.Fatalf("the server did not start: %v", err)
 		}
 	}

@@ -52,7 +52,8 @@ func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
 
 func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, user, password string) error {
-		if s.loggedIn = user == User && password == Password; !s.loggedIn {
+		s.loggedIn = user == User && password == Password
+		if !s.loggedIn {
 			return smtp.ErrAuthFailed
 		}
 		return nil

@@ -19,7 +19,7 @@ func agentsCommand(c *console) *cobra.Command {
   robotaudit agents ai-training
   robotaudit agents Google-Extended`,
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			chosen, err := catalogued(c.catalogue, strings.Join(append(flags.given["agents"], arguments...), ","))
+			chosen, err := chooseAgents(c.catalogue, strings.Join(append(flags.given["agents"], arguments...), ","))
 			if err != nil {
 				return audit.BadInput(err)
 			}
@@ -32,8 +32,8 @@ func agentsCommand(c *console) *cobra.Command {
 	return command
 }
 
-// catalogued returns the entries that a list names, or all for an empty list.
-func catalogued(known agents.Catalogue, list string) ([]agents.Agent, error) {
+// chooseAgents returns the entries that a list names, or all for an empty list.
+func chooseAgents(known agents.Catalogue, list string) ([]agents.Agent, error) {
 	if list == "" {
 		return known, nil
 	}

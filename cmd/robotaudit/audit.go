@@ -13,18 +13,18 @@ import (
 	"robotaudit/cmd/internal/settings"
 )
 
-// auditing holds the audit command's flags.
-type auditing struct {
+// auditFlags holds the audit command's flags.
+type auditFlags struct {
 	flags    siteFlags
 	dir      string
-	config   configured
+	config   configFlags
 	parallel int
 }
 
 const auditTakes = "one site (a URL, a host name or a folder), or --config FILE"
 
 func auditCommand(c *console) *cobra.Command {
-	var a auditing
+	var a auditFlags
 	command := &cobra.Command{
 		Use:   "audit SITE | --config FILE",
 		Short: "Crawl a site, judge every URL and write reports",
@@ -67,17 +67,17 @@ supplies only that site's policy, its accepted findings and the brand.`,
 }
 
 // one audits the site that the argument names.
-func (a *auditing) one(ctx context.Context, c *console, address string) (err error) {
+func (a *auditFlags) one(ctx context.Context, c *console, address string) (err error) {
 	site := settings.New(c.catalogue)
 	site.Address, site.Out = address, a.dir
 	if err := a.flags.read(&site); err != nil {
 		return err
 	}
-	target, err := audit.ParseSource(site.Address, site.BaseURL)
+	source, err := audit.ParseSource(site.Address, site.BaseURL)
 	if err != nil {
 		return audit.BadInput(err)
 	}
-	if site.Policy, err = a.config.expectations(target.Start, ""); err != nil {
+	if site.Policy, err = a.config.expectations(source.Start, ""); err != nil {
 		return err
 	}
 	if site.Report.Brand, err = a.config.brand(); err != nil {

@@ -15,7 +15,7 @@ import (
 )
 
 // many audits the sites of a configuration.
-func (a *auditing) many(ctx context.Context, c *console) error {
+func (a *auditFlags) many(ctx context.Context, c *console) error {
 	sites, err := a.portfolio()
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (a *auditing) many(ctx context.Context, c *console) error {
 }
 
 // oneOf audits the site that --site names, with all its settings, and leaves the index alone.
-func (a *auditing) oneOf(ctx context.Context, c *console, sites config.Portfolio) error {
+func (a *auditFlags) oneOf(ctx context.Context, c *console, sites config.Portfolio) error {
 	i, err := a.config.Choose(os.Getenv, config.Choice{Name: a.config.site})
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (a *auditing) oneOf(ctx context.Context, c *console, sites config.Portfolio
 }
 
 // portfolio returns the configuration's sites with the flags laid over them.
-func (a *auditing) portfolio() (config.Portfolio, error) {
+func (a *auditFlags) portfolio() (config.Portfolio, error) {
 	for _, setting := range new(settings.Site).Table() {
 		if setting.Reach != settings.AllSites && a.flags.Changed(setting.Flag) {
 			return config.Portfolio{}, audit.BadInputf("--%s is about one site, and with --config it would go to all: put it under that site in the file", setting.Flag)

@@ -53,8 +53,8 @@ func (b *board) watch(name string) (job.Console, func(audit.SiteRow)) {
 			bar.SetCurrent(int64(p.Fetched))
 		},
 	}
-	return console, func(brief audit.SiteRow) {
-		b.say(fmt.Sprintf("%d of %d done: %s, %s", b.ended.Add(1), b.sites, name, brief.Status.Label()))
+	return console, func(row audit.SiteRow) {
+		b.say(fmt.Sprintf("%d of %d done: %s, %s", b.ended.Add(1), b.sites, name, row.Status.Label()))
 		bar.Abort(true)
 	}
 }

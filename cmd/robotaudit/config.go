@@ -16,19 +16,19 @@ import (
 	"robotaudit/matcher/generate"
 )
 
-// configured holds --config and --site, for commands that take a configuration.
-type configured struct {
+// configFlags holds --config, --site and the brand flags, for commands that take a configuration.
+type configFlags struct {
 	file, site     string
 	brandFlags     config.BrandFlags
 	*config.Config // nil without a file
 }
 
-func (c *configured) addFlags(flags *pflag.FlagSet, usage string) {
+func (c *configFlags) addFlags(flags *pflag.FlagSet, usage string) {
 	flags.StringVar(&c.file, "config", "", usage)
 	flags.StringVar(&c.site, "site", "", "the `NAME` of the site in --config that is meant")
 }
 
-func (c *configured) load(known agents.Catalogue) (err error) {
+func (c *configFlags) load(known agents.Catalogue) (err error) {
 	if c.file != "" {
 		c.Config, err = config.Load(c.file, known)
 	} else if c.site != "" {
@@ -38,7 +38,7 @@ func (c *configured) load(known agents.Catalogue) (err error) {
 }
 
 // require loads a file that the command cannot do without.
-func (c *configured) require(known agents.Catalogue) error {
+func (c *configFlags) require(known agents.Catalogue) error {
 	if c.file == "" {
 		return audit.BadInputf("say which sites: give a configuration with --config FILE")
 	}
@@ -46,12 +46,12 @@ func (c *configured) require(known agents.Catalogue) error {
 }
 
 // brand returns the brand that the flags give, with the rest from the file.
-func (c *configured) brand() (report.Brand, error) {
+func (c *configFlags) brand() (report.Brand, error) {
 	return cmp.Or(c.Config, &config.Config{}).ExpandBrand(os.Getenv, c.brandFlags)
 }
 
 // portfolio returns the file's sites, with the brand and with their folders under out, or else where the file says.
-func (c *configured) portfolio(out string) (config.Portfolio, error) {
+func (c *configFlags) portfolio(out string) (config.Portfolio, error) {
 	sites, err := c.Expand(os.Getenv)
 	brand, brandErr := c.brand()
 	sites.Place(cmp.Or(out, sites.Out), brand)
@@ -60,7 +60,7 @@ func (c *configured) portfolio(out string) (config.Portfolio, error) {
 
 // expectations returns the policy and accepted findings of the site that
 // --site names, or else of the one at an address and in a folder, if known.
-func (c *configured) expectations(address weburl.URL, folder string) (policy.Policy, error) {
+func (c *configFlags) expectations(address weburl.URL, folder string) (policy.Policy, error) {
 	if c.Config == nil {
 		return policy.Policy{}, nil
 	}
@@ -68,13 +68,13 @@ func (c *configured) expectations(address weburl.URL, folder string) (policy.Pol
 }
 
 // policy loads the file and returns the site's policy for the generator, or nil without a file.
-func (c *configured) policy(known agents.Catalogue) ([]generate.Statement, error) {
+func (c *configFlags) policy(known agents.Catalogue) ([]generate.Statement, error) {
 	if err := c.load(known); err != nil || c.Config == nil {
 		return nil, err
 	}
-	options, err := c.expectations(weburl.URL{}, "")
-	if err == nil && options.Statements == nil {
+	stated, err := c.expectations(weburl.URL{}, "")
+	if err == nil && stated.Statements == nil {
 		err = audit.BadInputf(`%s states no policy for the site: add "policy:" under it or under "defaults"`, c.file)
 	}
-	return options.ForGenerator(), err
+	return stated.ForGenerator(), err
 }

@@ -24,7 +24,7 @@ import (
 )
 
 // A console is the command's streams. Results go to stdout. Messages go to
-// stderr in one voice: the program's name, lower case, the problem, the fix.
+// stderr in one form: the program's name, lower case, the problem, the fix.
 type console struct {
 	stdin, stdout, stderr *os.File
 	catalogue             agents.Catalogue
@@ -100,7 +100,7 @@ func (c *console) status(line string) {
 	}
 }
 
-// sayIfMixed points out that a file is about to judge URLs that it cannot all govern.
+// sayIfMixed points out that one file is about to judge the URLs of several origins.
 func (c *console) sayIfMixed(list urllist.List) {
 	origins := slices.DeleteFunc(list.Origins(), func(origin weburl.Origin) bool { return origin == weburl.NoOrigin })
 	if len(origins) > 1 {
@@ -108,7 +108,7 @@ func (c *console) sayIfMixed(list urllist.List) {
 	}
 }
 
-// sayCaveats is for output that has no place for them.
+// sayCaveats prints the files' caveats, for output that has no place for them.
 func (c *console) sayCaveats(files ...robotsfile.File) {
 	for _, file := range files {
 		if caveats := file.Caveats(); caveats != nil {

@@ -18,7 +18,7 @@ func flagError(command *cobra.Command, err error) error {
 }
 
 // blankError is for an unset variable: --robots "$DRAFT" would otherwise judge
-// the live file, and --disallow "$PRIVATE" block nothing, without a word.
+// the live file, and --disallow "$PRIVATE" block nothing, with no warning.
 func blankError(flag string) error {
 	return audit.BadInputf("--%s is blank: give it a value, or leave the flag out", flag)
 }

@@ -49,7 +49,7 @@ func withFleet(ctx context.Context, use func(*fleet.Fleet) error) error {
 }
 
 func submitCommand(c *console) *cobra.Command {
-	var file configured
+	var file configFlags
 	var check, accept bool
 	slice := fleet.DefaultSlice
 	command := &cobra.Command{
@@ -95,7 +95,7 @@ the workers read them from their own environment.`,
 	return command
 }
 
-func (c *console) batch(file configured, task fleet.Task) (*fleet.Batch, error) {
+func (c *console) batch(file configFlags, task fleet.Task) (*fleet.Batch, error) {
 	if err := file.require(c.catalogue); err != nil {
 		return nil, err
 	}

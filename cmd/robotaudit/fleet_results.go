@@ -105,7 +105,7 @@ func countJobs(jobs []fleet.Job) (rows [][]string) {
 
 func collectCommand(c *console) *cobra.Command {
 	var wait, databases bool
-	var file configured
+	var file configFlags
 	var out string
 	command := &cobra.Command{
 		Use:   "collect --config FILE",

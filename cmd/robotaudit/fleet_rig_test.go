@@ -29,10 +29,10 @@ type fleetRig struct {
 	env      []string
 }
 
-func newFleetRig(t *testing.T, shelf string) *fleetRig {
+func newFleetRig(t *testing.T, storage string) *fleetRig {
 	postgres := fleettest.StartPostgres(t)
 	return &fleetRig{T: t, postgres: postgres, dir: t.TempDir(), env: append(os.Environ(),
-		"TMPDIR="+t.TempDir(), "ROBOTAUDIT_DATABASE="+postgres.URL, "ROBOTAUDIT_STORE="+shelf,
+		"TMPDIR="+t.TempDir(), "ROBOTAUDIT_DATABASE="+postgres.URL, "ROBOTAUDIT_STORE="+storage,
 		"ROBOTAUDIT_S3_KEY="+fleettest.AccessKey, "ROBOTAUDIT_S3_SECRET="+fleettest.SecretKey)}
 }
 

@@ -68,8 +68,8 @@ func TestFleetAuditsInSlicesThroughABucket(t *testing.T) {
 
 func TestFleetOutlivesWorkersAndARestart(t *testing.T) {
 	t.Parallel()
-	shelf := t.TempDir()
-	r := newFleetRig(t, shelf)
+	storage := t.TempDir()
+	r := newFleetRig(t, storage)
 	var sites []*chainSite
 	names, file := []string{"one", "two", "three"}, "sites:\n"
 	for _, name := range names {
@@ -98,7 +98,7 @@ func TestFleetOutlivesWorkersAndARestart(t *testing.T) {
 
 	r.run(0, "fleet submit --config sites.yaml")
 	r.run(0, "fleet status --wait")
-	versions, err := filepath.Glob(filepath.Join(shelf, "*", "*"))
+	versions, err := filepath.Glob(filepath.Join(storage, "*", "*"))
 	r.must(err)
 	sitetest.Equal(t, len(versions), len(sites))
 }
@@ -136,11 +136,11 @@ func TestFleetKeepsMaxTimeAcrossSlices(t *testing.T) {
 
 func TestFleetMonitorRemembersAcrossWorkers(t *testing.T) {
 	t.Parallel()
-	shelf := t.TempDir()
-	r := newFleetRig(t, shelf)
-	var closed atomic.Bool
+	storage := t.TempDir()
+	r := newFleetRig(t, storage)
+	var blocked atomic.Bool
 	site := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		rule := map[bool]string{false: "/private", true: "/"}[closed.Load()]
+		rule := map[bool]string{false: "/private", true: "/"}[blocked.Load()]
 		sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: " + rule + "\n", "/": sitetest.Links("/a"), "/a": sitetest.Links()}.ServeHTTP(w, request)
 	}))
 	alerts := make(chan string, 10)
@@ -149,18 +149,18 @@ func TestFleetMonitorRemembersAcrossWorkers(t *testing.T) {
 		alerts <- string(body)
 	}))
 	r.write("sites.yaml", fmt.Sprintf("notify: [{type: webhook, url: '${HOOK}'}]\nsites: [{url: %q, name: shop}]", site.URL))
-	turns := 0
+	started := 0
 	onNewWorker := func(code int, flag string) string {
-		turns++
+		started++
 		r.run(0, "fleet submit --config sites.yaml "+flag)
-		worker := r.worker(fmt.Sprint("worker", turns), 1, "HOOK="+hook.URL)
+		worker := r.worker(fmt.Sprint("worker", started), 1, "HOOK="+hook.URL)
 		status := r.run(code, "fleet status --wait")
 		r.must(worker.Process.Signal(syscall.SIGTERM))
 		r.must(worker.Wait())
 		return status
 	}
 	onNewWorker(0, "--monitor")
-	closed.Store(true)
+	blocked.Store(true)
 	onNewWorker(1, "--monitor")
 	r.holds(onNewWorker(0, "--monitor"), "Open incident")
 	if len(alerts) != 1 {
@@ -172,7 +172,7 @@ func TestFleetMonitorRemembersAcrossWorkers(t *testing.T) {
 	r.holds(onNewWorker(0, "--accept"), "Accepted: ")
 
 	// A folder that has gone is never replaced by an empty one.
-	folders, err := filepath.Glob(filepath.Join(shelf, "*"))
+	folders, err := filepath.Glob(filepath.Join(storage, "*"))
 	r.must(err)
 	r.must(os.RemoveAll(folders[0]))
 	r.run(0, "fleet submit --config sites.yaml")

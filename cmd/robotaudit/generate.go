@@ -23,13 +23,13 @@ import (
 type generateFlags struct {
 	plan      generate.Plan
 	from, out string
-	config    configured
+	config    configFlags
 	access    siteFlags
 }
 
 func generateCommand(c *console) *cobra.Command {
 	var f generateFlags
-	var manner generate.Statement
+	var options generate.Statement
 	command := &cobra.Command{
 		Use:   "generate",
 		Short: "Write a robots.txt, or edit one safely",
@@ -48,7 +48,7 @@ between.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			for i := range f.plan.Policy {
 				s := &f.plan.Policy[i]
-				s.KeepExceptions, s.WholeGroup, s.Overrules = manner.KeepExceptions, manner.WholeGroup, manner.Overrules
+				s.KeepExceptions, s.WholeGroup, s.Overrules = options.KeepExceptions, options.WholeGroup, options.Overrules
 			}
 			return f.run(command.Context(), c)
 		},
@@ -59,7 +59,7 @@ between.`,
 	f.config.addFlags(flags, "satisfy the policy in this configuration `FILE`")
 	ruleFlags(flags, &f.plan)
 	groupFlags(flags, &f.plan)
-	policyFlags(flags, &f.plan, &manner)
+	policyFlags(flags, &f.plan, &options)
 	signalFlags(flags, &f.plan.Signals)
 	f.access = siteFlagsOf(command)
 	f.access.addAccess()
@@ -67,7 +67,7 @@ between.`,
 }
 
 func (f *generateFlags) run(ctx context.Context, c *console) error {
-	policy, err := f.config.policy(c.catalogue)
+	statements, err := f.config.policy(c.catalogue)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (f *generateFlags) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	result, err := f.edit(c, existing, policy)
+	result, err := f.edit(c, existing, statements)
 	if err != nil {
 		return audit.BadInput(err)
 	}
@@ -93,11 +93,11 @@ func (f *generateFlags) run(ctx context.Context, c *console) error {
 }
 
 // edit carries out the flags and a configuration's policy, which wins where they disagree.
-func (f *generateFlags) edit(c *console, existing []byte, policy []generate.Statement) (generate.Result, error) {
+func (f *generateFlags) edit(c *console, existing []byte, statements []generate.Statement) (generate.Result, error) {
 	plan := f.plan
-	plan.Policy = slices.Concat(plan.Policy, policy)
+	plan.Policy = slices.Concat(plan.Policy, statements)
 	result, err := plan.Edit(c.catalogue, existing)
-	if err != nil || policy == nil {
+	if err != nil || statements == nil {
 		return result, err
 	}
 	if again, err := f.plan.Edit(c.catalogue, []byte(result.Text)); err != nil || again.Text != result.Text {

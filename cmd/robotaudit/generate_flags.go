@@ -49,7 +49,7 @@ func groupFlags(flags *pflag.FlagSet, plan *generate.Plan) {
 	})
 }
 
-// cutName splits "NAME=VALUE". The "=" of a path's own query is no such sign.
+// cutName splits "NAME=VALUE". The "=" of a path's own query does not count.
 func cutName(text string) (names, value string) {
 	if names, value, found := strings.Cut(text, "="); found && !strings.ContainsAny(names, "/?") {
 		return strings.TrimSpace(names), strings.TrimSpace(value)
@@ -57,8 +57,8 @@ func cutName(text string) (names, value string) {
 	return "", strings.TrimSpace(text)
 }
 
-// policyFlags keep the options that hold for every statement in manner, as they may be given before or after the statements.
-func policyFlags(flags *pflag.FlagSet, plan *generate.Plan, manner *generate.Statement) {
+// policyFlags add statements to the plan. What holds for all of them goes to options, as it may be given after them.
+func policyFlags(flags *pflag.FlagSet, plan *generate.Plan, options *generate.Statement) {
 	state := func(allowed bool) func(string) error {
 		return func(text string) error {
 			names, path := cutName(text)
@@ -75,20 +75,20 @@ func policyFlags(flags *pflag.FlagSet, plan *generate.Plan, manner *generate.Sta
 	}
 	flags.Func("ensure-allowed", "allow all of `[AGENTS=]PATH`, even where longer rules block parts", state(true))
 	flags.Func("ensure-blocked", "block all of `[AGENTS=]PATH`, even where longer rules allow parts", state(false))
-	flags.BoolVar(&manner.KeepExceptions, "keep-exceptions", false, "with --ensure-*, spare those longer rules")
-	flags.BoolVar(&manner.WholeGroup, "whole-group", false, "with --ensure-*, edit the group that the crawlers read, for all its readers")
-	flags.BoolVar(&manner.Overrules, "overrule", false, "with --ensure-*, win over every flag that disagrees; the last one wins")
+	flags.BoolVar(&options.KeepExceptions, "keep-exceptions", false, "with --ensure-*, spare those longer rules")
+	flags.BoolVar(&options.WholeGroup, "whole-group", false, "with --ensure-*, edit the group that the crawlers read, for all its readers")
+	flags.BoolVar(&options.Overrules, "overrule", false, "with --ensure-*, win over every flag that disagrees; the last one wins")
 }
 
 func signalFlags(flags *pflag.FlagSet, signals *generate.Signals) {
 	flags.Func("signal", "state preferences about AI use, as a `LIST` such as search=yes,ai-input=yes,ai-train=no", func(list string) error {
 		uses := map[string]*generate.Wish{"search": &signals.Search, "ai-input": &signals.AIInput, "ai-train": &signals.Training}
 		for pair := range strings.SplitSeq(strings.ToLower(list), ",") {
-			use, wish := cutName(pair)
-			if uses[use] == nil || wish == "" {
+			use, preference := cutName(pair)
+			if uses[use] == nil || preference == "" {
 				return errors.New("give search, ai-input or ai-train, then =yes or =no")
 			}
-			*uses[use] = generate.Wish(wish)
+			*uses[use] = generate.Wish(preference)
 		}
 		return nil
 	})

@@ -32,7 +32,7 @@ Exits with 1 on a finding at --fail-on, and with 3 if the file is unreachable.`,
 				return err
 			}
 			file, findings := files[0], files[0].Lint(c.catalogue)
-			if served := file.Answer(); served != "" && !robotsfile.Forbidden(file.Robots) { // that one is a finding
+			if served := file.Answer(); served != "" && !robotsfile.Forbidden(file.Robots) { // a refusal is a finding already
 				c.say(file.Name + ": " + served)
 			}
 			if err := c.screen().Lint(file, findings, c.format); err != nil {

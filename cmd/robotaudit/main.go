@@ -120,7 +120,7 @@ const (
 	exitUnknown  = 3 // could not find out
 )
 
-// A silentError ends a command whose output has said it all.
+// A silentError sets the exit code of a command whose output needs no further message.
 type silentError job.Answer
 
 func (silentError) Error() string { return "" }

@@ -157,7 +157,7 @@ func TestEachSiteGetsOnlyItsOwnCredentials(t *testing.T) {
 	}
 }
 
-func TestEntriesOnOneHostTakeTurnsAndOthersDoNot(t *testing.T) {
+func TestEntriesOnOneHostRunOneAtATimeAndOthersDoNot(t *testing.T) {
 	var inFlight, overlaps atomic.Int64
 	site, otherBegan := smallSite(5, ""), make(chan struct{})
 	shared := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -20,10 +20,10 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// monitoring is one use of the monitor command.
-type monitoring struct {
+// A monitorRun is one use of the monitor command.
+type monitorRun struct {
 	*console
-	file                         configured
+	file                         configFlags
 	accept, test, crawl, verbose bool
 
 	monitor  monitor.Monitor
@@ -32,7 +32,7 @@ type monitoring struct {
 }
 
 func monitorCommand(c *console) *cobra.Command {
-	m := &monitoring{console: c}
+	m := &monitorRun{console: c}
 	command := &cobra.Command{
 		Use:   "monitor --config FILE",
 		Short: "Check sites from cron, and alert when a verdict changes",
@@ -59,7 +59,7 @@ usage or configuration; 3 something could not be checked or sent.`,
 	return command
 }
 
-func (m *monitoring) run(ctx context.Context) (err error) {
+func (m *monitorRun) run(ctx context.Context) (err error) {
 	if err := m.file.require(m.catalogue); err != nil {
 		return err
 	}
@@ -83,8 +83,8 @@ func (m *monitoring) run(ctx context.Context) (err error) {
 	return m.check(ctx, sites)
 }
 
-// sites returns those to work on, each with its folder and the brand.
-func (m *monitoring) sites() (config.Portfolio, error) {
+// sites returns the sites to work on, each with its folder and the brand.
+func (m *monitorRun) sites() (config.Portfolio, error) {
 	sites, err := m.file.portfolio("")
 	if err != nil {
 		return sites, err
@@ -104,8 +104,8 @@ func (m *monitoring) sites() (config.Portfolio, error) {
 	return sites, job.Unusable(sites.Entries)
 }
 
-func (m *monitoring) check(ctx context.Context, sites config.Portfolio) error {
-	outcomes, err := m.monitor.Run(ctx, sites, m.settings.Deadline, m.tell)
+func (m *monitorRun) check(ctx context.Context, sites config.Portfolio) error {
+	outcomes, err := m.monitor.Run(ctx, sites, m.settings.Deadline, m.printNews)
 	if errors.Is(err, monitor.ErrRunning) {
 		if m.verbose {
 			m.print(err.Error() + ", so this one did nothing")
@@ -116,7 +116,7 @@ func (m *monitoring) check(ctx context.Context, sites config.Portfolio) error {
 		return err
 	}
 	if m.verbose {
-		for _, line := range append(sites.Notes, monitor.Standings(outcomes)...) {
+		for _, line := range append(sites.Notes, monitor.StatusLines(outcomes)...) {
 			m.print(line)
 		}
 	}
@@ -128,8 +128,8 @@ func (m *monitoring) check(ctx context.Context, sites config.Portfolio) error {
 	return answer(worst)
 }
 
-// publish does what speaks for all the sites, and so is not done for one.
-func (m *monitoring) publish(ctx context.Context, out string, outcomes []monitor.Outcome) (err error) {
+// publish writes the metrics, and sends the digest and the heartbeat. They cover every site, so --site skips them.
+func (m *monitorRun) publish(ctx context.Context, out string, outcomes []monitor.Outcome) (err error) {
 	if m.file.site != "" {
 		return nil
 	}
@@ -142,8 +142,8 @@ func (m *monitoring) publish(ctx context.Context, out string, outcomes []monitor
 	return errors.Join(err, monitor.Heartbeat(ctx, m.settings, outcomes))
 }
 
-// tell prints what is new in an outcome.
-func (m *monitoring) tell(outcome monitor.Outcome) {
+// printNews prints what is new in an outcome.
+func (m *monitorRun) printNews(outcome monitor.Outcome) {
 	m.printing.Lock()
 	defer m.printing.Unlock()
 	for _, message := range outcome.Messages {
@@ -159,7 +159,7 @@ func (m *monitoring) tell(outcome monitor.Outcome) {
 	}
 }
 
-func (m *monitoring) acceptSite(ctx context.Context, site config.Entry) error {
+func (m *monitorRun) acceptSite(ctx context.Context, site config.Entry) error {
 	accepted, err := m.monitor.Accept(ctx, site)
 	if err != nil {
 		return err
@@ -175,13 +175,13 @@ func (m *monitoring) acceptSite(ctx context.Context, site config.Entry) error {
 	return nil
 }
 
-func (m *monitoring) sendTest(ctx context.Context) error {
+func (m *monitorRun) sendTest(ctx context.Context) error {
 	if m.monitor.Channels == nil {
 		return audit.BadInputf(`%s has no channel to test: add one under "notify"`, m.file.file)
 	}
 	worst := job.AllClear
 	for _, channel := range m.monitor.Channels {
-		if err := channel.Send(ctx, notify.Trial(time.Now())); err != nil {
+		if err := channel.Send(ctx, notify.TestMessage(time.Now())); err != nil {
 			m.complain(err)
 			worst = job.Unknown
 		} else {

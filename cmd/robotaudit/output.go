@@ -45,9 +45,9 @@ func (c *console) showIndex(index report.Index, dir string, worst job.Answer) (e
 	if c.showsResult() {
 		err = c.screen().Index(index, c.format, filepath.Join(dir, report.IndexFile))
 	}
-	for _, brief := range index.Sites {
-		if brief.Status == audit.NotChecked {
-			c.print(brief.Name + " was not checked: " + brief.Problem)
+	for _, row := range index.Sites {
+		if row.Status == audit.NotChecked {
+			c.print(row.Name + " was not checked: " + row.Problem)
 		}
 	}
 	return cmp.Or(err, answer(worst))

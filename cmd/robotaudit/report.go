@@ -13,16 +13,16 @@ import (
 	"robotaudit/store"
 )
 
-// reporting holds the report command's flags.
-type reporting struct {
+// reportFlags holds the report command's flags.
+type reportFlags struct {
 	siteFlags
 	which  store.Filter
 	dir    string
-	config configured
+	config configFlags
 }
 
 func reportCommand(c *console) *cobra.Command {
-	var r reporting
+	var r reportFlags
 	command := &cobra.Command{
 		Use:   "report DIR",
 		Short: "Judge and report a stored audit again, offline",
@@ -47,7 +47,7 @@ write its reports afresh. The site is not contacted.`,
 	return command
 }
 
-func (r *reporting) run(ctx context.Context, c *console, dir string) (err error) {
+func (r *reportFlags) run(ctx context.Context, c *console, dir string) (err error) {
 	stored, err := job.OpenStored(ctx, dir, r.which)
 	if err != nil {
 		return err

@@ -18,8 +18,8 @@ import (
 	"robotaudit/audit/sitetest"
 )
 
-// An ordeal is a site that something happens to while it is audited, and the audit's folder.
-type ordeal struct {
+// A disruptedAudit is a site that something happens to while it is audited, and the audit's folder.
+type disruptedAudit struct {
 	*testing.T
 	server  *sitetest.Server
 	out     string
@@ -30,10 +30,10 @@ type ordeal struct {
 
 const ordealPages = 400
 
-// newOrdeal serves a tree of pages, with blocked ones, orphans and a calendar.
-func newOrdeal(t *testing.T) *ordeal {
+// newDisruptedAudit serves a tree of pages, with blocked ones, orphans and a calendar.
+func newDisruptedAudit(t *testing.T) *disruptedAudit {
 	t.Parallel()
-	o := &ordeal{T: t, out: t.TempDir()}
+	o := &disruptedAudit{T: t, out: t.TempDir()}
 	o.server = sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		kind, number, _ := strings.Cut(r.URL.Path[1:], "/")
 		n, _ := strconv.Atoi(number)
@@ -62,7 +62,7 @@ func newOrdeal(t *testing.T) *ordeal {
 }
 
 // at makes something happen when a page is asked for, in place of any earlier trouble.
-func (o *ordeal) at(page int, happen func(*http.Request)) {
+func (o *disruptedAudit) at(page int, happen func(*http.Request)) {
 	o.trouble.Store(new(func(asked int, r *http.Request) {
 		if asked == page {
 			happen(r)
@@ -71,7 +71,7 @@ func (o *ordeal) at(page int, happen func(*http.Request)) {
 }
 
 // signal returns trouble that signals the audit, and leaves the request unanswered.
-func (o *ordeal) signal(signal os.Signal) func(*http.Request) {
+func (o *disruptedAudit) signal(signal os.Signal) func(*http.Request) {
 	return func(r *http.Request) {
 		if err := o.process.Load().Signal(signal); err != nil {
 			o.Error(err)
@@ -80,17 +80,17 @@ func (o *ordeal) signal(signal os.Signal) func(*http.Request) {
 	}
 }
 
-func (o *ordeal) command(flags ...string) *exec.Cmd {
+func (o *disruptedAudit) command(flags ...string) *exec.Cmd {
 	return exec.Command("robotaudit", append([]string{"audit", o.server.URL, "--out", o.out, "--pattern-limit", "10"}, flags...)...)
 }
 
 // audit runs the program, checks its exit code (-1 if killed) and returns all that it printed.
-func (o *ordeal) audit(code int, flags ...string) string {
+func (o *disruptedAudit) audit(code int, flags ...string) string {
 	o.Helper()
 	return o.run(code, o.command(flags...))
 }
 
-func (o *ordeal) run(code int, command *exec.Cmd) string {
+func (o *disruptedAudit) run(code int, command *exec.Cmd) string {
 	o.Helper()
 	var output strings.Builder
 	command.Stdout, command.Stderr = &output, &output
@@ -104,7 +104,7 @@ func (o *ordeal) run(code int, command *exec.Cmd) string {
 	return strings.Join(strings.Fields(output.String()), " ")
 }
 
-func (o *ordeal) read(name string) string {
+func (o *disruptedAudit) read(name string) string {
 	o.Helper()
 	content, err := os.ReadFile(filepath.Join(o.out, name))
 	if err != nil {
@@ -113,7 +113,7 @@ func (o *ordeal) read(name string) string {
 	return string(content)
 }
 
-func (o *ordeal) expect(text, part string) {
+func (o *disruptedAudit) expect(text, part string) {
 	o.Helper()
 	if !strings.Contains(text, part) {
 		o.Errorf("%q is missing from:\n%s", part, text)
@@ -121,7 +121,7 @@ func (o *ordeal) expect(text, part string) {
 }
 
 // resume ends the trouble, and checks that going on gives the rows of an unbroken run.
-func (o *ordeal) resume() {
+func (o *disruptedAudit) resume() {
 	o.Helper()
 	o.trouble.Store(nil)
 	o.expect(o.audit(0, "--resume"), "resuming the run")
@@ -139,7 +139,7 @@ func (o *ordeal) resume() {
 }
 
 func TestResumeAfterKills(t *testing.T) {
-	o := newOrdeal(t)
+	o := newDisruptedAudit(t)
 	for _, kill := range []struct {
 		page  int
 		after time.Duration // long enough for a batch to be stored, or not
@@ -158,7 +158,7 @@ func TestResumeAfterKills(t *testing.T) {
 }
 
 func TestResumeAfterCtrlC(t *testing.T) {
-	o := newOrdeal(t)
+	o := newDisruptedAudit(t)
 	o.at(100, o.signal(os.Interrupt))
 	o.expect(o.audit(3), "The audit was interrupted")
 	o.expect(o.read("summary.json"), `"complete": false`)
@@ -167,7 +167,7 @@ func TestResumeAfterCtrlC(t *testing.T) {
 }
 
 func TestResumeAfterMaxTime(t *testing.T) {
-	o := newOrdeal(t)
+	o := newDisruptedAudit(t)
 	o.at(100, func(r *http.Request) { <-r.Context().Done() })
 	o.expect(o.audit(0, "--max-time", "2s"), "The time limit (--max-time) ended the audit")
 	o.expect(o.read("summary.json"), `"complete": false`)
@@ -175,21 +175,21 @@ func TestResumeAfterMaxTime(t *testing.T) {
 }
 
 func TestResumeAfterMaxPages(t *testing.T) {
-	o := newOrdeal(t)
+	o := newDisruptedAudit(t)
 	o.expect(o.audit(0, "--max-pages", "50"), "50 fetched")
 	o.expect(o.audit(2, "--resume", "--fetch-blocked"), "repeat them to resume it")
 	o.resume()
 }
 
 func TestResumeAfterLostConnections(t *testing.T) {
-	o := newOrdeal(t)
+	o := newDisruptedAudit(t)
 	o.at(10, func(*http.Request) { panic(http.ErrAbortHandler) })
 	o.expect(o.audit(0), "1 page could not be read in full: the server closed the connection early")
 	o.resume()
 }
 
 func TestResumeAfterAFullDisk(t *testing.T) {
-	o := newOrdeal(t)
+	o := newDisruptedAudit(t)
 	o.audit(0, "--no-crawl")
 	earlier := o.read("urls.csv")
 	// No file may pass 300 KiB, which the database's log soon would.
@@ -200,7 +200,7 @@ func TestResumeAfterAFullDisk(t *testing.T) {
 }
 
 func TestASecondRunOnOneFolderStops(t *testing.T) {
-	o := newOrdeal(t)
+	o := newDisruptedAudit(t)
 	o.at(100, func(*http.Request) {
 		second := o.command()
 		output, err := second.CombinedOutput()

@@ -2,7 +2,7 @@
 // list of domains. docs/configuration.md is its reference.
 //
 // Reading has two steps. [Load] checks all that the file alone can show, and
-// returns plain data in which each ${NAME} still stands as written, so that it
+// returns plain data in which each ${NAME} is still as written, so that it
 // can be stored or sent elsewhere. [Config.Expand] then reads the environment.
 package config
 
@@ -157,11 +157,11 @@ func (c *Config) check() error {
 	r.portfolio()
 	r.monitor()
 	r.apply(new(settings.New(c.Catalogue)), c.Defaults, settings.FileDefault)
-	r.checks(c.Defaults)
+	r.policy(c.Defaults)
 	for _, site := range c.Sites {
 		r.name(site)
-		r.apply(new(settings.New(c.Catalogue)), site.Settings, settings.FileDefault) // a fault in the rest concerns that site alone
-		r.checks(site.Settings)
+		r.apply(new(settings.New(c.Catalogue)), site.Settings, settings.FileDefault) // a mistake in a one-site setting stops only that site
+		r.policy(site.Settings)
 	}
 	return r.err
 }

@@ -102,13 +102,13 @@ func (c *Config) entry(env Env, site Site) Entry {
 	entry.Settings.Address = r.location(site)
 	r.apply(&entry.Settings, c.Defaults, settings.FileDefault)
 	r.apply(&entry.Settings, site.Settings, settings.OneSite)
-	entry.Settings.Policy = r.checks(c.Defaults, site.Settings)
+	entry.Settings.Policy = r.policy(c.Defaults, site.Settings)
 	r.locate(&entry, site)
 	entry.Err, entry.secrets = r.err, r.secrets
 	return entry
 }
 
-// apply lays the settings that the file gives, up to a reach, over those that a site has.
+// apply overrides a site's settings with those that the file gives. It skips any that is for fewer sites than reach.
 func (r *reader) apply(to *settings.Site, from Settings, reach settings.Reach) {
 	for _, setting := range to.Table() {
 		values, given := from.Values[setting.Key]

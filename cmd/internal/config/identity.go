@@ -31,7 +31,7 @@ func (r *reader) name(site Site) (name string) {
 
 // locate works out where a site is, and what it is called if the file does not say.
 func (r *reader) locate(entry *Entry, site Site) {
-	target, err := audit.ParseSource(entry.Settings.Address, entry.Settings.BaseURL)
+	source, err := audit.ParseSource(entry.Settings.Address, entry.Settings.BaseURL)
 	if errors.Is(err, audit.ErrNeedsBaseURL) {
 		err = fmt.Errorf("%w, with base_url: https://example.com", err)
 	}
@@ -39,9 +39,9 @@ func (r *reader) locate(entry *Entry, site Site) {
 		r.fail(site.URL.Line, "%s", r.secrets.conceal(err.Error()))
 		return
 	}
-	entry.Address, entry.Name = target.Start, cmp.Or(entry.Name, folderName(target.Start))
-	if target.Folder == "" {
-		entry.Server = target.Server.Site()
+	entry.Address, entry.Name = source.Start, cmp.Or(entry.Name, folderName(source.Start))
+	if source.Folder == "" {
+		entry.Server = source.Server.Site()
 	}
 }
 
@@ -133,6 +133,6 @@ func (c *Config) Expectations(env Env, choice Choice) (policy.Policy, error) {
 		layers = append(layers, c.Sites[i].Settings)
 	}
 	r := c.reader(env)
-	options := r.checks(layers...)
-	return options, r.err
+	stated := r.policy(layers...)
+	return stated, r.err
 }

@@ -16,9 +16,9 @@ import (
 	"robotaudit/matcher/lists"
 )
 
-// checks joins the policies and accepted findings of some settings, in order.
-func (r *reader) checks(layers ...Settings) policy.Policy {
-	options := policy.Policy{Now: time.Now()}
+// policy joins the policies and accepted findings of some settings, in order.
+func (r *reader) policy(layers ...Settings) policy.Policy {
+	joined := policy.Policy{Now: time.Now()}
 	for _, layer := range layers {
 		var statements []policy.Statement
 		for _, statement := range layer.Policy {
@@ -28,13 +28,13 @@ func (r *reader) checks(layers ...Settings) policy.Policy {
 		if r.env != nil || !slices.ContainsFunc(layer.Policy, hasReference) {
 			r.refuseOverruled(layer.Policy, statements)
 		}
-		options.Statements = append(options.Statements, statements...)
+		joined.Statements = append(joined.Statements, statements...)
 		for _, acceptance := range layer.Accept {
-			options.Accept = append(options.Accept, r.acceptance(acceptance))
+			joined.Accept = append(joined.Accept, r.acceptance(acceptance))
 		}
 	}
-	options.WidenStars(r.Catalogue)
-	return options
+	joined.WidenStars(r.Catalogue)
+	return joined
 }
 
 func hasReference(s Statement) bool {

@@ -27,9 +27,9 @@ func violations(t *testing.T, server *sitetest.Server, robots string, options po
 	result := sitetest.Audit(t, server.URL, func(request *audit.Request, judging *audit.JudgeOptions) {
 		request.Crawl.Robots, request.Crawl.Settings.NoCrawl, judging.Policy = []byte(robots), true, options
 	})
-	for _, finding := range result.Findings {
-		for _, cause := range finding.Causes {
-			if finding.ID == "policy-violated" {
+	for _, found := range result.Findings {
+		for _, cause := range found.Causes {
+			if found.ID == "policy-violated" {
 				summaries = append(summaries, cause.Summary)
 			}
 		}
@@ -49,14 +49,14 @@ func expectations(t *testing.T, text string) (policy.Policy, error) {
 }
 
 func TestAGeneratedFileSatisfiesThePolicy(t *testing.T) {
-	const closed, open = "User-agent: *\nDisallow: /\n", "User-agent: *\nDisallow:\n"
+	const blockAll, allowAll = "User-agent: *\nDisallow: /\n", "User-agent: *\nDisallow:\n"
 	server := policyServer(t)
 	for _, c := range []struct{ name, defaults, own, from string }{
-		{"search in, training out", "", `{agents: [search, ai-search], paths: ["/$", "/products/"], expect: allowed}, {agents: [ai-training], expect: blocked}`, closed},
-		{"a site's exception to the defaults", "{agents: ai-training, expect: blocked}", "{agents: GPTBot, expect: allowed}", open},
-		{"a later, shorter path", "{agents: GPTBot, paths: /a/b/, expect: allowed}", "{agents: GPTBot, paths: /a, expect: blocked}", open},
-		{"everyone after one", "{agents: MyBot, paths: /a, expect: allowed}", `{agents: "*", expect: blocked}`, open},
-		{"an index page opens its folder", "", "{agents: search, expect: blocked}, {agents: search, paths: /a/index.html, expect: allowed}", open},
+		{"search in, training out", "", `{agents: [search, ai-search], paths: ["/$", "/products/"], expect: allowed}, {agents: [ai-training], expect: blocked}`, blockAll},
+		{"a site's exception to the defaults", "{agents: ai-training, expect: blocked}", "{agents: GPTBot, expect: allowed}", allowAll},
+		{"a later, shorter path", "{agents: GPTBot, paths: /a/b/, expect: allowed}", "{agents: GPTBot, paths: /a, expect: blocked}", allowAll},
+		{"everyone after one", "{agents: MyBot, paths: /a, expect: allowed}", `{agents: "*", expect: blocked}`, allowAll},
+		{"an index page allows its folder", "", "{agents: search, expect: blocked}, {agents: search, paths: /a/index.html, expect: allowed}", allowAll},
 	} {
 		options, err := expectations(t, fmt.Sprintf("defaults: {policy: [%s]}\nsites: [{url: example.com, policy: [%s]}]", c.defaults, c.own))
 		if err != nil {
@@ -101,7 +101,7 @@ func TestAnyGeneratedFileSatisfiesItsPolicy(t *testing.T) {
 		}
 		file, err := generate.Plan{Policy: options.ForGenerator()}.Edit(agents.Builtin(), []byte(from))
 		if err != nil {
-			t.Log(err) // some wishes cannot be put in a robots.txt, and no file is written
+			t.Log(err) // some policies cannot be put in a robots.txt, and no file is written
 			continue
 		}
 		generated++

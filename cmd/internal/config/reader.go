@@ -93,7 +93,7 @@ func read[T any](r *reader, field *T, v Value, parse func(string) (T, error)) {
 	}
 }
 
-// refuse fails on a value that gave an error, and quotes it unless told not to.
+// refuse fails on a value that gave an error, and quotes it unless unquoted is set.
 func (r *reader) refuse(v Value, err error, unquoted bool) {
 	if err != nil && unquoted {
 		r.fail(v.Line, "%s", r.secrets.conceal(err.Error()))
@@ -102,7 +102,7 @@ func (r *reader) refuse(v Value, err error, unquoted bool) {
 	}
 }
 
-// secrets hold the reference that each value from the environment replaced.
+// secrets map each value from the environment to the ${NAME} that it replaced.
 type secrets map[string]string
 
 // conceal puts the references back into a message. Values too short to be

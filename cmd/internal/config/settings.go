@@ -39,13 +39,13 @@ func (s *Site) UnmarshalYAML(decode func(any) error) error {
 }
 
 // eachPair goes through a map in the order written, so that its own keys come after those that "<<" merges in.
-func eachPair(decode func(any) error, take func(key Value, value pending) error) error {
+func eachPair(decode func(any) error, decodePair func(key Value, value pending) error) error {
 	var pairs map[Value]pending
 	if err := decode(&pairs); err != nil {
 		return err
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(pairs), func(a, b Value) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Text, b.Text)) }) {
-		if err := take(key, pairs[key]); err != nil {
+		if err := decodePair(key, pairs[key]); err != nil {
 			return err
 		}
 	}

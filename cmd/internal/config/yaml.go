@@ -124,8 +124,8 @@ func unknownKey(key string) string {
 			if known == key {
 				return fmt.Sprintf("unknown key %q here: it belongs %s", key, place.where)
 			}
-			if slips := levenshtein.ComputeDistance(strings.ToLower(key), known); slips < nearest {
-				advice, nearest = fmt.Sprintf("did you mean %q?", known), slips
+			if distance := levenshtein.ComputeDistance(strings.ToLower(key), known); distance < nearest {
+				advice, nearest = fmt.Sprintf("did you mean %q?", known), distance
 			}
 		}
 	}

@@ -28,48 +28,48 @@ type attempt struct {
 }
 
 // newAttempt reads the worker's environment. What is wrong with it becomes the site's Err.
-func newAttempt(o *jobSpec, env config.Env, dir string, slice time.Duration) attempt {
-	t := attempt{slice: slice}
-	sites, err := o.Config.Expand(env)
+func newAttempt(spec *jobSpec, env config.Env, dir string, slice time.Duration) attempt {
+	a := attempt{slice: slice}
+	sites, err := spec.Config.Expand(env)
 	if err == nil {
-		t.site = sites.Entries[0]
+		a.site = sites.Entries[0]
 	}
-	brand, brandErr := o.Config.ExpandBrand(env, config.BrandFlags{})
-	alerts, monitorErr := o.Config.ExpandMonitor(env)
-	t.site.Name, t.site.Err = o.Name, cmp.Or(err, t.site.Err, brandErr, monitorErr)
-	t.site.Settings.Out, t.site.Settings.Report.Brand = dir, brand
+	brand, brandErr := spec.Config.ExpandBrand(env, config.BrandFlags{})
+	alerts, monitorErr := spec.Config.ExpandMonitor(env)
+	a.site.Name, a.site.Err = spec.Name, cmp.Or(err, a.site.Err, brandErr, monitorErr)
+	a.site.Settings.Out, a.site.Settings.Report.Brand = dir, brand
 	// The worker's own path would be no use in an alert; with no address, it gives the path under "out".
-	t.monitor = monitor.Monitor{Now: time.Now, Channels: alerts.Channels, ReportURL: cmp.Or(alerts.ReportURL, &url.URL{})}
-	return t
+	a.monitor = monitor.Monitor{Now: time.Now, Channels: alerts.Channels, ReportURL: cmp.Or(alerts.ReportURL, &url.URL{})}
+	return a
 }
 
 // do works and adds to p. It returns what the folder's reports now say, or nil if that has not changed.
-func (t attempt) do(ctx context.Context, task Task, p *progress) *audit.SiteRow {
+func (a attempt) do(ctx context.Context, task Task, p *progress) *audit.SiteRow {
 	p.Slices++
 	switch task {
 	case Monitor:
-		return t.check(ctx, p)
+		return a.check(ctx, p)
 	case Accept:
-		t.accept(ctx, p)
+		a.accept(ctx, p)
 		return nil
 	}
-	return t.audit(ctx, p)
+	return a.audit(ctx, p)
 }
 
-func (t attempt) audit(ctx context.Context, p *progress) *audit.SiteRow {
-	settings, slice := &t.site.Settings, t.slice
-	settings.Resume = p.Began
-	if settings.MaxTime > 0 {
-		settings.MaxTime -= p.Spent
-		if settings.MaxTime < slice*3/2 { // leave no remnant too short to reach the site in
+func (a attempt) audit(ctx context.Context, p *progress) *audit.SiteRow {
+	site, slice := &a.site.Settings, a.slice
+	site.Resume = p.Began
+	if site.MaxTime > 0 {
+		site.MaxTime -= p.Spent
+		if site.MaxTime < slice*3/2 { // so that no last slice is too short to reach the site
 			slice *= 2
 		}
 	}
 	sliced, cancel := context.WithTimeout(ctx, slice)
 	defer cancel()
 	began := time.Now()
-	result, err := job.Audit(sliced, t.site, job.Silent())
-	p.Spent += min(time.Since(began), t.slice)
+	result, err := job.Audit(sliced, a.site, job.Silent())
+	p.Spent += min(time.Since(began), a.slice)
 
 	if ctx.Err() == nil {
 		p.Idle++
@@ -85,21 +85,21 @@ func (t attempt) audit(ctx context.Context, p *progress) *audit.SiteRow {
 		return nil
 	}
 	if paused {
-		err = fmt.Errorf("%d slices of %s in a row fetched nothing new: submit it with a longer --slice", maxIdle, t.slice)
+		err = fmt.Errorf("%d slices of %s in a row fetched nothing new: submit it with a longer --slice", maxIdle, a.slice)
 	}
-	brief, code := job.RowOf(t.site, result, err)
+	row, code := job.RowOf(a.site, result, err)
 	p.Done, p.Code = true, code
-	if brief.Problem != "" && code != job.AllClear {
-		p.Notes = []string{brief.Problem}
+	if row.Problem != "" && code != job.AllClear {
+		p.Notes = []string{row.Problem}
 	}
-	return &brief
+	return &row
 }
 
 // check is one check, as from cron: a crawl that the slice cuts short goes on in the next.
-func (t attempt) check(ctx context.Context, p *progress) *audit.SiteRow {
-	sliced, cancel := context.WithTimeout(ctx, t.slice)
+func (a attempt) check(ctx context.Context, p *progress) *audit.SiteRow {
+	sliced, cancel := context.WithTimeout(ctx, a.slice)
 	defer cancel()
-	outcome := t.monitor.Check(sliced, t.site)
+	outcome := a.monitor.Check(sliced, a.site)
 	if errors.Is(ctx.Err(), context.Canceled) && outcome.Messages == nil {
 		return outcome.Row // the worker is stopping, so another will check
 	}
@@ -116,18 +116,18 @@ func (t attempt) check(ctx context.Context, p *progress) *audit.SiteRow {
 	return outcome.Row
 }
 
-func (t attempt) accept(ctx context.Context, p *progress) {
-	accepted, err := t.monitor.Accept(context.WithoutCancel(ctx), t.site)
+func (a attempt) accept(ctx context.Context, p *progress) {
+	accepted, err := a.monitor.Accept(context.WithoutCancel(ctx), a.site)
 	p.Done = true
 	if err != nil {
-		p.Code, p.Notes = job.Unknown, []string{t.site.Conceal(err.Error())}
+		p.Code, p.Notes = job.Unknown, []string{a.site.Conceal(err.Error())}
 	}
 	for _, incident := range accepted {
 		p.Notes = append(p.Notes, words.Sentence("accepted: "+incident.Title))
 	}
 }
 
-// String says how a job stands after a turn.
+// String says a job's state after an attempt.
 func (p progress) String() string {
 	if !p.Done {
 		return "paused with " + words.Count(p.URLs, "URL") + " fetched"

@@ -71,26 +71,26 @@ func (f *Fleet) collectSite(ctx context.Context, c Collection, site config.Entry
 			return job.NotChecked(site, cmp.Or(t.job().Note, "Its audit has not ended yet."))
 		}
 	}
-	brief, err := f.fetch(ctx, c, site.Name)
+	row, err := f.fetch(ctx, c, site.Name)
 	if errors.Is(err, os.ErrNotExist) { // a worker has just replaced that version
-		brief, err = f.fetch(ctx, c, site.Name)
+		row, err = f.fetch(ctx, c, site.Name)
 	}
 	switch {
 	case err != nil:
 		return job.NotChecked(site, fmt.Sprintf("Its reports were not collected: %v.", err))
-	case brief == nil:
+	case row == nil:
 		return job.NotChecked(site, "It has not been crawled yet.")
 	}
-	brief.Name = site.Name
-	return *brief
+	row.Name = site.Name
+	return *row
 }
 
 // fetch brings a site's files into its folder, each in one step, and returns what they say.
-func (f *Fleet) fetch(ctx context.Context, c Collection, name string) (brief *audit.SiteRow, err error) {
+func (f *Fleet) fetch(ctx context.Context, c Collection, name string) (row *audit.SiteRow, err error) {
 	var version string
-	err = f.pool.QueryRow(ctx, `SELECT version, brief FROM fleet_sites WHERE site = $1`, strings.ToLower(name)).Scan(&version, &brief)
-	if err != nil || brief == nil || !brief.Reported {
-		return brief, databaseError(err)
+	err = f.pool.QueryRow(ctx, `SELECT version, brief FROM fleet_sites WHERE site = $1`, strings.ToLower(name)).Scan(&version, &row)
+	if err != nil || row == nil || !row.Reported {
+		return row, databaseError(err)
 	}
 	dir := filepath.Join(c.Out, name)
 	lock, err := job.Lock(dir)
@@ -105,7 +105,7 @@ func (f *Fleet) fetch(ctx context.Context, c Collection, name string) (brief *au
 	if err := c.Storage.Get(ctx, version, arrived); err != nil {
 		return nil, err
 	}
-	return brief, moveFiles(arrived, dir, c.Databases)
+	return row, moveFiles(arrived, dir, c.Databases)
 }
 
 func moveFiles(from, to string, database bool) error {

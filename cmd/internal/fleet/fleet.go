@@ -1,8 +1,8 @@
 // Package fleet runs audits and monitor checks on many machines.
 //
-// [Fleet.Submit] turns each site of a configuration into an order and a River
-// job. A [Worker] does the job in turns: it leases the site, takes its folder
-// from the shelf, works for one slice of time, shelves the folder under a new
+// [Fleet.Submit] turns each site of a configuration into a job spec and a River
+// job. A [Worker] does the job in attempts: it leases the site, fetches its folder
+// from storage, works for one slice of time, stores the folder under a new
 // name, and publishes that name if the lease is still its own.
 // [Fleet.Status] and [Fleet.Collect] read what was published.
 package fleet

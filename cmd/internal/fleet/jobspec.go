@@ -15,7 +15,7 @@ import (
 // maxFileBytes is the size of the largest file that is sent to the workers.
 const maxFileBytes = 64 << 20
 
-// jobSpecFormat numbers the shape of an order's JSON. The first was written with no number.
+// jobSpecFormat numbers the shape of a job spec's JSON. The first was written with no number.
 const jobSpecFormat = 2
 
 // A Task is what a job does with a site.
@@ -36,7 +36,7 @@ type jobSpec struct {
 	Files  map[string]string `json:"Files"`  // the digest of each file, by its path in Config
 }
 
-// A Batch is orders that are fit to be queued.
+// A Batch is job specs that are ready to be queued.
 type Batch struct {
 	task  Task
 	specs []jobSpec
@@ -65,11 +65,11 @@ func NewBatch(file *config.Config, task Task, only string) (*Batch, error) {
 		if task != Audit {
 			one.Notify, one.ReportURL = file.Notify, file.ReportURL
 		}
-		o := jobSpec{Format: jobSpecFormat, Name: entries[i].Name, Config: one, Files: map[string]string{}}
-		if err := cmp.Or(refuseSecrets(&one), b.attach(&o, filepath.Dir(file.File))); err != nil {
+		spec := jobSpec{Format: jobSpecFormat, Name: entries[i].Name, Config: one, Files: map[string]string{}}
+		if err := cmp.Or(refuseSecrets(&one), b.attach(&spec, filepath.Dir(file.File))); err != nil {
 			return nil, err
 		}
-		b.specs = append(b.specs, o)
+		b.specs = append(b.specs, spec)
 	}
 	return b, nil
 }
@@ -96,10 +96,10 @@ func Sites(file *config.Config) ([]config.Entry, error) {
 }
 
 // paths returns the settings that name a file.
-func (o *jobSpec) paths() (paths []*config.Value) {
-	paths = append(paths, &o.Config.Brand.Logo)
+func (spec *jobSpec) paths() (paths []*config.Value) {
+	paths = append(paths, &spec.Config.Brand.Logo)
 	for _, setting := range new(settings.Site).Table() {
-		for _, values := range []config.List{o.Config.Defaults.Values[setting.Key], o.Config.Sites[0].Values[setting.Key]} {
+		for _, values := range []config.List{spec.Config.Defaults.Values[setting.Key], spec.Config.Sites[0].Values[setting.Key]} {
 			if setting.IsFile && len(values) > 0 {
 				paths = append(paths, &values[0])
 			}
@@ -108,9 +108,9 @@ func (o *jobSpec) paths() (paths []*config.Value) {
 	return paths
 }
 
-// attach reads an order's files. A path with a ${NAME} in it is one on the worker.
-func (b *Batch) attach(o *jobSpec, dir string) error {
-	for _, value := range o.paths() {
+// attach reads a job spec's files. A path with a ${NAME} in it is one on the worker.
+func (b *Batch) attach(spec *jobSpec, dir string) error {
+	for _, value := range spec.paths() {
 		path := strings.TrimSpace(value.Text)
 		if path == "" || refers(path) || weburl.HasScheme(path) {
 			continue
@@ -120,9 +120,9 @@ func (b *Batch) attach(o *jobSpec, dir string) error {
 		}
 		digest, err := b.add(path)
 		if err != nil {
-			return o.Config.ErrorAt(value.Line, err.Error())
+			return spec.Config.ErrorAt(value.Line, err.Error())
 		}
-		o.Files[value.Text] = digest
+		spec.Files[value.Text] = digest
 	}
 	return nil
 }

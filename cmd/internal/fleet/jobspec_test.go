@@ -57,7 +57,7 @@ func TestWhatCannotBeQueuedIsRefused(t *testing.T) {
 	}
 }
 
-func TestAnOrderIsExpandedOnlyOnTheWorker(t *testing.T) {
+func TestAJobSpecIsExpandedOnlyOnTheWorker(t *testing.T) {
 	t.Setenv("SECRET", "the submitter's")
 	batch, err := batchOf(t, `
 defaults: {exclude: /search}
@@ -92,18 +92,18 @@ func TestAJobOfFormat1KeepsItsSettings(t *testing.T) {
 		t.Fatal(err)
 	}
 	env := map[string]string{"HOOK": "https://hooks.example/1", "SECRET": "s3cret"}
-	turn := newAttempt(job, func(name string) string { return env[name] }, t.TempDir(), MinSlice)
-	if turn.site.Err != nil {
-		t.Fatal(turn.site.Err)
+	work := newAttempt(job, func(name string) string { return env[name] }, t.TempDir(), MinSlice)
+	if work.site.Err != nil {
+		t.Fatal(work.site.Err)
 	}
-	s := turn.site.Settings
+	s := work.site.Settings
 	sitetest.Equal(t,
-		fmt.Sprintln(turn.site.Name, turn.site.Address, turn.site.Server, s.Connection.Auth, s.Connection.Headers, *s.Connection.Rate),
+		fmt.Sprintln(work.site.Name, work.site.Address, work.site.Server, s.Connection.Auth, s.Connection.Headers, *s.Connection.Rate),
 		"shop https://shop.example/ staging.shop.example me:s3cret [Accept-Language: de] 0.5\n")
 	sitetest.Equal(t,
 		fmt.Sprintln(s.MaxPages, s.Scope.Exclude, s.List.File, s.List.URLColumn, len(job.Files), s.Report.XLSX, s.Report.JUnit, s.Report.Brand.Name),
 		"500 [] sites.yaml Page 1 true true Acme\n")
 	sitetest.Equal(t,
-		fmt.Sprintln(s.Policy.Statements[0].Paths, s.Policy.Accept[0].ID, turn.site.Settings.Monitor.CrawlEvery, turn.site.Settings.Monitor.Mute, turn.monitor.Channels[0].URL, turn.monitor.ReportURL),
+		fmt.Sprintln(s.Policy.Statements[0].Paths, s.Policy.Accept[0].ID, work.site.Settings.Monitor.CrawlEvery, work.site.Settings.Monitor.Mute, work.monitor.Channels[0].URL, work.monitor.ReportURL),
 		"[/blog/] orphan-page 6h0m0s [newly-opened] https://hooks.example/1 https://reports.example/\n")
 }

@@ -17,17 +17,17 @@ var (
 	errStale = errors.New("another worker has taken over, so this turn's work is dropped")
 )
 
-// A lease is one turn's right to a site. It is a row and not a lock, so it
-// outlasts a restart of the database. It is never renewed: the turn's own
+// A lease is one attempt's right to a site. It is a row and not a lock, so it
+// outlasts a restart of the database. It is never renewed: the attempt's own
 // deadline stops the crawl before the lease runs out.
 type lease struct {
 	site     string
-	job      int64
-	attempt  int64    // later turns have higher numbers
+	jobID    int64
+	attempt  int64    // later attempts have higher numbers
 	subjects []string // the site, then its server
 
-	from, to string   // the versions of the folder that the turn takes and puts back
-	progress progress // as the last turn left it
+	from, to string   // the versions of the folder that the attempt takes and puts back
+	progress progress // as the last attempt left it
 }
 
 // progress is what a job has done so far.
@@ -42,29 +42,29 @@ type progress struct {
 	Idle   int           `json:"Idle"`  // slices in a row that fetched no more
 }
 
-// lease takes a site and its server, or fails with errTaken. Between its turns
+// lease takes a site and its server, or fails with errTaken. Between its attempts
 // they stay with a job until it ends, so that no other run cuts into its own.
-func (f *Fleet) lease(ctx context.Context, job int64, site, server string, length time.Duration) (*lease, error) {
-	l := &lease{site: site, job: job, subjects: []string{"site " + site}}
+func (f *Fleet) lease(ctx context.Context, jobID int64, site, server string, length time.Duration) (*lease, error) {
+	l := &lease{site: site, jobID: jobID, subjects: []string{"site " + site}}
 	if server != "" {
 		l.subjects = append(l.subjects, "server "+server)
 	}
 	err := pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) error {
 		for _, subject := range l.subjects {
-			// The site's row draws the turn's number under its lock, so numbers rise; the server's copies it.
+			// The site's row draws the attempt's number under its lock, so numbers rise; the server's copies it.
 			err := tx.QueryRow(ctx, `
 				INSERT INTO fleet_leases AS held VALUES ($1, $2, coalesce(nullif($3::bigint, 0), nextval('fleet_turns')), now() + $4)
 				ON CONFLICT (subject) DO UPDATE
 				SET job = $2, turn = coalesce(nullif($3::bigint, 0), nextval('fleet_turns')), expires = excluded.expires
 				WHERE held.expires <= now()
 				  AND (held.job = $2 OR NOT EXISTS (SELECT FROM river_job WHERE id = held.job AND finalized_at IS NULL))
-				RETURNING turn`, subject, job, l.attempt, length).Scan(&l.attempt)
+				RETURNING turn`, subject, jobID, l.attempt, length).Scan(&l.attempt)
 			if err != nil {
 				return err
 			}
 		}
 		var id string
-		err := tx.QueryRow(ctx, `SELECT id, version, progress FROM fleet_sites JOIN fleet_tasks USING (site) WHERE job = $1`, job).
+		err := tx.QueryRow(ctx, `SELECT id, version, progress FROM fleet_sites JOIN fleet_tasks USING (site) WHERE job = $1`, jobID).
 			Scan(&id, &l.from, &l.progress)
 		l.to = fmt.Sprintf("%s.%s/%012d.zip", site, id, l.attempt)
 		return err
@@ -77,15 +77,15 @@ func (f *Fleet) lease(ctx context.Context, job int64, site, server string, lengt
 
 const releaseSQL = `UPDATE fleet_leases SET expires = now() WHERE subject = ANY($1) AND turn = $2`
 
-// release ends a turn that has nothing to publish.
+// release ends an attempt that has nothing to publish.
 func (f *Fleet) release(ctx context.Context, l *lease) error {
 	_, err := f.pool.Exec(ctx, releaseSQL, l.subjects, l.attempt)
 	return databaseError(err)
 }
 
-// publish makes a turn's version the one that counts, or fails with errStale if
-// a later turn has begun. It may be repeated. A nil brief keeps the last.
-func (l *lease) publish(ctx context.Context, tx pgx.Tx, brief *audit.SiteRow) error {
+// publish makes an attempt's version the one that counts, or fails with errStale if
+// a later attempt has begun. It may be repeated. A nil row keeps the last.
+func (l *lease) publish(ctx context.Context, tx pgx.Tx, row *audit.SiteRow) error {
 	held, err := tx.Exec(ctx, releaseSQL, l.subjects[:1], l.attempt)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (l *lease) publish(ctx context.Context, tx pgx.Tx, brief *audit.SiteRow) er
 	}
 	var statements pgx.Batch
 	statements.Queue(releaseSQL, l.subjects[1:], l.attempt)
-	statements.Queue(`UPDATE fleet_sites SET version = $2, brief = coalesce($3, brief) WHERE site = $1`, l.site, l.to, brief)
-	statements.Queue(`UPDATE fleet_tasks SET progress = $2 WHERE job = $1`, l.job, l.progress)
+	statements.Queue(`UPDATE fleet_sites SET version = $2, brief = coalesce($3, brief) WHERE site = $1`, l.site, l.to, row)
+	statements.Queue(`UPDATE fleet_tasks SET progress = $2 WHERE job = $1`, l.jobID, l.progress)
 	return tx.SendBatch(ctx, &statements).Close()
 }

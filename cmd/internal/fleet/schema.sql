@@ -2,8 +2,8 @@
 CREATE TABLE IF NOT EXISTS fleet_sites (
     site    text PRIMARY KEY,          -- its name in lower case
     name    text NOT NULL,
-    id      text NOT NULL DEFAULT left(gen_random_uuid()::text, 8), -- keeps apart two fleets that share a shelf
-    version text NOT NULL DEFAULT '',  -- its name on the shelf
+    id      text NOT NULL DEFAULT left(gen_random_uuid()::text, 8), -- keeps apart two fleets that share storage
+    version text NOT NULL DEFAULT '',  -- its name in storage
     brief   json                       -- what its reports say
 );
 
@@ -14,7 +14,7 @@ CREATE TABLE IF NOT EXISTS fleet_tasks (
     job       bigint NOT NULL UNIQUE,  -- in river_job, which forgets it a while after it ends
     submitted timestamptz NOT NULL DEFAULT now(),
     "order"   json NOT NULL,
-    files     text[] NOT NULL,         -- the digests that the order names
+    files     text[] NOT NULL,         -- the digests that the job spec names
     progress  json NOT NULL DEFAULT '{}',
     PRIMARY KEY (site, task)
 );

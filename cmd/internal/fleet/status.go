@@ -91,17 +91,17 @@ func (f *Fleet) Status(ctx context.Context) (jobs []Job, worst job.Answer, err e
 }
 
 // Wait returns when no job is left. It outlasts a restart of the database.
-func (f *Fleet) Wait(ctx context.Context, tell func(left int)) error {
-	const patience = 2 * time.Minute
+func (f *Fleet) Wait(ctx context.Context, onLeft func(left int)) error {
+	const maxOutage = 2 * time.Minute
 	for answered := time.Now(); ; {
 		var left int
 		err := f.pool.QueryRow(ctx, `SELECT count(*) FROM river_job WHERE kind = $1 AND finalized_at IS NULL`, siteJob{}.Kind()).Scan(&left)
-		if err == nil && left == 0 || err != nil && time.Since(answered) > patience {
+		if err == nil && left == 0 || err != nil && time.Since(answered) > maxOutage {
 			return databaseError(err)
 		}
 		if err == nil {
 			answered = time.Now()
-			tell(left)
+			onLeft(left)
 		}
 		select {
 		case <-ctx.Done():

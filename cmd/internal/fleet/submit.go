@@ -23,7 +23,7 @@ const (
 // maxAttempts spans over an hour of River's growing waits.
 const maxAttempts = 8
 
-// siteJob is what River keeps. The order is in fleet_tasks.
+// siteJob is what River keeps. The job spec is in fleet_tasks.
 type siteJob struct {
 	Site  string        `json:"Site" river:"unique"`
 	Task  Task          `json:"Task" river:"unique"`
@@ -46,8 +46,8 @@ func (j siteJob) InsertOpts() river.InsertOpts {
 	return options
 }
 
-// attemptLimit is the most that a turn may take: its slice, and time to fetch the
-// folder, judge and put it back. After that the worker is taken for dead.
+// attemptLimit is the most that an attempt may take: its slice, and time to fetch the
+// folder, judge and put it back. After that the worker is presumed dead.
 func (j siteJob) attemptLimit() time.Duration { return 2*j.Slice + 10*time.Second }
 
 // Submit queues a job for each site of a batch, or none if it fails. A site
@@ -58,8 +58,8 @@ func (f *Fleet) Submit(ctx context.Context, batch *Batch, slice time.Duration) (
 		return 0, 0, err
 	}
 	jobs := make([]river.InsertManyParams, len(batch.specs))
-	for i, o := range batch.specs {
-		jobs[i].Args = siteJob{Site: strings.ToLower(o.Name), Task: batch.task, Slice: slice}
+	for i, spec := range batch.specs {
+		jobs[i].Args = siteJob{Site: strings.ToLower(spec.Name), Task: batch.task, Slice: slice}
 	}
 	err = pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) error {
 		// One at a time, so that none deletes a file that another is about to name.
@@ -86,11 +86,11 @@ func (f *Fleet) Submit(ctx context.Context, batch *Batch, slice time.Duration) (
 	return queued, len(jobs) - queued, databaseError(err)
 }
 
-func (b *Batch) record(statements *pgx.Batch, o jobSpec, job int64) {
-	site := strings.ToLower(o.Name)
-	statements.Queue(`INSERT INTO fleet_sites (site, name) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET name = $2`, site, o.Name)
+func (b *Batch) record(statements *pgx.Batch, spec jobSpec, jobID int64) {
+	site := strings.ToLower(spec.Name)
+	statements.Queue(`INSERT INTO fleet_sites (site, name) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET name = $2`, site, spec.Name)
 	statements.Queue(`
 		INSERT INTO fleet_tasks (site, task, job, "order", files) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (site, task) DO UPDATE SET job = $3, "order" = $4, files = $5, submitted = DEFAULT, progress = DEFAULT`,
-		site, b.task, job, o, slices.AppendSeq([]string{}, maps.Values(o.Files)))
+		site, b.task, jobID, spec, slices.AppendSeq([]string{}, maps.Values(spec.Files)))
 }

@@ -12,14 +12,14 @@ import (
 
 // parseJobSpec reads the stored JSON of any format so far.
 func parseJobSpec(stored []byte, known agents.Catalogue) (*jobSpec, error) {
-	o := &jobSpec{Config: config.Config{Catalogue: known}}
-	switch err := json.Unmarshal(stored, o); {
+	spec := &jobSpec{Config: config.Config{Catalogue: known}}
+	switch err := json.Unmarshal(stored, spec); {
 	case err != nil:
 		return nil, err
-	case o.Format > jobSpecFormat:
+	case spec.Format > jobSpecFormat:
 		return nil, errors.New("the job was submitted by a newer robotaudit: upgrade this worker")
-	case o.Format == jobSpecFormat:
-		return o, nil
+	case spec.Format == jobSpecFormat:
+		return spec, nil
 	}
 	var old struct {
 		Config struct {
@@ -28,8 +28,8 @@ func parseJobSpec(stored []byte, known agents.Catalogue) (*jobSpec, error) {
 		}
 	}
 	err := json.Unmarshal(stored, &old)
-	o.Config.Defaults.Values, o.Config.Sites[0].Values = old.Config.Defaults.values(), old.Config.Sites[0].values()
-	return o, err
+	spec.Config.Defaults.Values, spec.Config.Sites[0].Values = old.Config.Defaults.values(), old.Config.Sites[0].values()
+	return spec, err
 }
 
 // format1Settings have a field for each setting, named "MaxPages" for max_pages, that holds a value or a list.

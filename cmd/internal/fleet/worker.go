@@ -61,7 +61,7 @@ type siteWorker struct {
 
 func (w *siteWorker) Timeout(job *river.Job[siteJob]) time.Duration { return job.Args.attemptLimit() }
 
-// Work takes one turn. Its error is the fleet's own, which River tries again;
+// Work makes one attempt. Its error is the fleet's own, which River tries again;
 // a site that cannot be audited is a result.
 func (w *siteWorker) Work(ctx context.Context, job *river.Job[siteJob]) error {
 	done, err := w.attempt(ctx, job)
@@ -85,11 +85,11 @@ func (w *Worker) attempt(ctx context.Context, job *river.Job[siteJob]) (done boo
 		return false, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	o, err := w.Fleet.jobSpec(ctx, job.ID, w.Catalogue, filepath.Join(scratch, "files"))
-	if err != nil || o == nil {
+	spec, err := w.Fleet.jobSpec(ctx, job.ID, w.Catalogue, filepath.Join(scratch, "files"))
+	if err != nil || spec == nil {
 		return err == nil, err
 	}
-	t := newAttempt(o, w.Env, filepath.Join(scratch, "site"), job.Args.Slice)
+	t := newAttempt(spec, w.Env, filepath.Join(scratch, "site"), job.Args.Slice)
 	l, err := w.Fleet.lease(ctx, job.ID, job.Args.Site, t.site.Server, job.Args.attemptLimit())
 	if err != nil {
 		return false, err
@@ -104,18 +104,18 @@ func (w *Worker) attempt(ctx context.Context, job *river.Job[siteJob]) (done boo
 		err = w.Storage.Get(ctx, l.from, t.site.Settings.Out)
 	}
 	if err == nil {
-		brief := t.do(ctx, job.Args.Task, &l.progress)
-		err = w.putBack(saving, job, l, t.site.Settings.Out, brief)
+		row := t.do(ctx, job.Args.Task, &l.progress)
+		err = w.putBack(saving, job, l, t.site.Settings.Out, row)
 	}
 	if err != nil {
 		return false, errors.Join(err, w.Fleet.release(saving, l))
 	}
-	w.Say(fmt.Sprintf("%s: %s %s", o.Name, job.Args.Task, l.progress))
+	w.Say(fmt.Sprintf("%s: %s %s", spec.Name, job.Args.Task, l.progress))
 	return l.progress.Done, nil
 }
 
-// putBack shelves a folder and publishes it, waiting for a database that is restarting.
-func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease, dir string, brief *audit.SiteRow) error {
+// putBack stores a folder and publishes it, waiting for a database that is restarting.
+func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease, dir string, row *audit.SiteRow) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil { // a site that never answered has none
 		return err
 	}
@@ -123,7 +123,7 @@ func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease,
 		return err
 	}
 	publish := func(tx pgx.Tx) error {
-		err := l.publish(ctx, tx, brief)
+		err := l.publish(ctx, tx, row)
 		if err == nil && l.progress.Done {
 			_, err = river.JobCompleteTx[*riverpgxv5.Driver](ctx, tx, job)
 		}
@@ -145,7 +145,7 @@ func (w *Worker) putBack(ctx context.Context, job *river.Job[siteJob], l *lease,
 	return nil
 }
 
-// jobSpec returns a job's order with its files written under dir, or nil if the job is over.
+// jobSpec returns a job's spec with its files written under dir, or nil if the job is over.
 func (f *Fleet) jobSpec(ctx context.Context, job int64, known agents.Catalogue, dir string) (*jobSpec, error) {
 	var stored []byte
 	err := f.pool.QueryRow(ctx, `SELECT "order" FROM fleet_tasks WHERE job = $1`, job).Scan(&stored)
@@ -155,12 +155,12 @@ func (f *Fleet) jobSpec(ctx context.Context, job int64, known agents.Catalogue, 
 	if err != nil {
 		return nil, databaseError(err)
 	}
-	o, err := parseJobSpec(stored, known)
+	spec, err := parseJobSpec(stored, known)
 	if err != nil {
 		return nil, err
 	}
-	for _, value := range o.paths() {
-		digest, sent := o.Files[value.Text]
+	for _, value := range spec.paths() {
+		digest, sent := spec.Files[value.Text]
 		if !sent {
 			continue
 		}
@@ -174,7 +174,7 @@ func (f *Fleet) jobSpec(ctx context.Context, job int64, known agents.Catalogue, 
 		}
 		value.Text = path
 	}
-	return o, nil
+	return spec, nil
 }
 
 // queueLog passes on River's errors without their details, which quote the database's address.

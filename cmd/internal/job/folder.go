@@ -16,7 +16,7 @@ import (
 // ErrBusy means that another run has the folder.
 var ErrBusy = errors.New("is in use by another robotaudit run: wait for it to finish, or choose another folder with --out")
 
-// A Folder is a site's folder, held against other runs.
+// A Folder is a site's folder, locked against other runs.
 type Folder struct {
 	DB   *store.Store
 	lock *flock.Flock

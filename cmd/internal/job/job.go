@@ -41,20 +41,20 @@ type Job struct {
 
 // Prepare reads the files that the settings name. It writes nothing.
 func Prepare(ctx context.Context, site settings.Site, console Console) (*Job, error) {
-	target, err := audit.ParseSource(site.Address, site.BaseURL)
+	source, err := audit.ParseSource(site.Address, site.BaseURL)
 	if err := cmp.Or(err, site.Report.Check()); err != nil {
 		return nil, audit.BadInput(err)
 	}
-	inputs, err := site.ReadInputs(ctx, console.Stdin, console.Say, target.Server, target.Start)
+	inputs, err := site.ReadInputs(ctx, console.Stdin, console.Say, source.Server, source.Start)
 	if err != nil {
 		return nil, err
 	}
-	return newJob(site, target, inputs, console)
+	return newJob(site, source, inputs, console)
 }
 
-func newJob(site settings.Site, target audit.Source, inputs settings.Inputs, console Console) (_ *Job, err error) {
+func newJob(site settings.Site, source audit.Source, inputs settings.Inputs, console Console) (_ *Job, err error) {
 	request := audit.Request{
-		Source: target, Owner: site.Owner, Agents: site.AgentList(), Resume: site.Resume, MaxTime: site.MaxTime,
+		Source: source, Owner: site.Owner, Agents: site.AgentList(), Resume: site.Resume, MaxTime: site.MaxTime,
 		Crawl: crawl.Options{
 			Settings: site.Scope, Robots: inputs.Robots, List: inputs.URLs.Entries,
 			MaxPages: site.MaxPages, PatternLimit: site.PatternLimit, Say: console.Say, Progress: console.Progress,
@@ -63,12 +63,12 @@ func newJob(site settings.Site, target audit.Source, inputs settings.Inputs, con
 	if site.Probe {
 		request.Crawl.Probe = inputs.Agents
 	}
-	if request.Crawl.Settings.Sitemaps, err = sitemapAddresses(site.Scope.Sitemaps, target.Start); err != nil {
+	if request.Crawl.Settings.Sitemaps, err = sitemapAddresses(site.Scope.Sitemaps, source.Start); err != nil {
 		return nil, err
 	}
-	request.Fetch, err = site.Connection.To(target.Server)
+	request.Fetch, err = site.Connection.To(source.Server)
 	return &Job{
-		Dir: cmp.Or(site.Out, filepath.Join(settings.DefaultOut, target.Name())), request: request, report: site.Report,
+		Dir: cmp.Or(site.Out, filepath.Join(settings.DefaultOut, source.Name())), request: request, report: site.Report,
 		judgeOptions: judgeOptionsOf(site, inputs),
 	}, err
 }
@@ -115,13 +115,13 @@ func (j *Job) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
 	if err := j.CheckFolder(ctx, db); err != nil {
 		return store.Run{}, err
 	}
-	visit, err := audit.Connect(ctx, j.request)
+	session, err := audit.Connect(ctx, j.request)
 	if err != nil {
 		return store.Run{}, err
 	}
-	j.request.Crawl.List = nil // the visit has it
-	run, err := visit.Collect(ctx, db)
-	return run, errors.Join(err, visit.Close())
+	j.request.Crawl.List = nil // the session has it
+	run, err := session.Collect(ctx, db)
+	return run, errors.Join(err, session.Close())
 }
 
 // Judge is the second step. Files that were read since the run are used in place of its own.
@@ -131,7 +131,7 @@ func (j *Job) Judge(ctx context.Context, db *store.Store, run store.Run, newer .
 	return audit.Judge(ctx, db, run, options)
 }
 
-// Report is the last step: it writes the reports, and keeps what they first said of the run.
+// Report is the last step: it writes the reports, and stores the run's summary if it has none.
 func (j *Job) Report(ctx context.Context, db *store.Store, result *audit.Result) error {
 	if err := report.Write(ctx, j.Dir, result, j.report); err != nil || result.Site.Run.Summary != "" {
 		return err
@@ -156,7 +156,7 @@ func (j *Job) FetchRobots(ctx context.Context, origins []weburl.Origin) ([]store
 	return audit.FetchRobots(ctx, j.request, origins)
 }
 
-// An Answer is what some work comes to. Of two, the greater is the worse.
+// An Answer is the overall result of some work. Of two, the greater is the worse.
 type Answer int
 
 // The answers. The fleet stores their numbers.

@@ -17,7 +17,7 @@ import (
 	"robotaudit/report"
 )
 
-// A Watcher is told, from any goroutine, that a site's audit begins. It returns
+// A Watcher is called, from any goroutine, when a site's audit begins. It returns
 // the audit's console, and a function to call when the audit has ended.
 type Watcher func(name string) (console Console, done func(audit.SiteRow))
 
@@ -29,7 +29,7 @@ func AuditAll(ctx context.Context, p config.Portfolio, watch Watcher) (report.In
 	}
 	answers := make([]Answer, len(p.Entries))
 	index, err := WriteIndex(p, func(index *report.Index) error {
-		InTurn(ByServer(p.Entries), p.Parallel, func(i int) {
+		RunQueues(ByServer(p.Entries), p.Parallel, func(i int) {
 			console, done := watch(p.Entries[i].Name)
 			result, err := Audit(ctx, p.Entries[i], console)
 			index.Sites[i], answers[i] = RowOf(p.Entries[i], result, err)
@@ -55,8 +55,8 @@ func WriteIndex(p config.Portfolio, fill func(*report.Index) error) (index repor
 	return index, report.WriteIndex(p.Out, index, p.Brand)
 }
 
-// InTurn works through several queues at once, and through each in order.
-func InTurn(queues [][]int, parallel int, work func(i int)) {
+// RunQueues works through several queues at once, and through each in order.
+func RunQueues(queues [][]int, parallel int, work func(i int)) {
 	var workers errgroup.Group
 	workers.SetLimit(parallel)
 	for _, queue := range queues {
@@ -85,7 +85,7 @@ func Unusable(entries []config.Entry) error {
 }
 
 // ByServer returns the entries' numbers in a queue for each server. Those of
-// one queue run in turn, so that no server gets more than one audit's load.
+// one queue run one at a time, so that no server gets more than one audit's load.
 func ByServer(entries []config.Entry) [][]int {
 	var queues lists.Groups[string, []int]
 	for i, entry := range entries {
@@ -129,16 +129,16 @@ func Audit(ctx context.Context, entry config.Entry, console Console) (*audit.Res
 		result, err = prepared.Run(ctx)
 	}
 	if err != nil {
-		return nil, concealed{err, entry.Conceal(err.Error())}
+		return nil, concealedError{err, entry.Conceal(err.Error())}
 	}
 	return result, nil
 }
 
-// A concealed error keeps its cause under other words.
-type concealed struct {
+// A concealedError has the secrets taken out of its message, and keeps its cause.
+type concealedError struct {
 	cause   error
 	message string
 }
 
-func (c concealed) Error() string { return c.message }
-func (c concealed) Unwrap() error { return c.cause }
+func (c concealedError) Error() string { return c.message }
+func (c concealedError) Unwrap() error { return c.cause }

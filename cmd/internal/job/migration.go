@@ -58,14 +58,14 @@ func (s Migration) Rehearse(ctx context.Context, console Console) (*migrate.Resu
 	m := &migration{Migration: s, console: console, plan: migrate.Plan{Verify: s.Verify}}
 	for _, step := range []func(context.Context) error{m.readSettings, m.findOld, m.makePlan, m.run} {
 		if err := step(ctx); err != nil {
-			return nil, "", errors.Join(err, m.forgetVerdict(err))
+			return nil, "", errors.Join(err, m.removeStaleReports(err))
 		}
 	}
 	return m.result, m.dir, nil
 }
 
-// forgetVerdict keeps an earlier run's "go" from passing for that of a run that could not find out.
-func (m *migration) forgetVerdict(cause error) error {
+// removeStaleReports keeps an earlier run's "go" from passing for that of a run that could not find out.
+func (m *migration) removeStaleReports(cause error) error {
 	if m.dir == "" || IsInputError(cause) || errors.Is(cause, ErrBusy) {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (m *migration) chooseFolder() error {
 	return nil
 }
 
-// isLive reports whether --to is simply the site at a public address, and no stand-in for it.
+// isLive reports whether --to is simply the site at a public address, and not a staging copy of it.
 func (m *migration) isLive(address weburl.Origin) bool {
 	return m.to.Server.Site() == address.Site() && len(m.New.Connection.Resolve) == 0
 }
@@ -173,11 +173,11 @@ func (m *migration) run(ctx context.Context) (err error) {
 		m.plan.AddSite(m.old.Site)
 	}
 	m.console.Say("following the old URLs on " + cmp.Or(m.to.Folder, string(m.to.Server)))
-	launch, err := m.newSiteJob(m.plan.Requests(), m.console)
+	newSite, err := m.newSiteJob(m.plan.Requests(), m.console)
 	if err != nil {
 		return err
 	}
-	if facts.New, err = launch.Run(ctx); err != nil {
+	if facts.New, err = newSite.Run(ctx); err != nil {
 		return err
 	}
 	m.result = migrate.Judge(facts, m.Options)
@@ -196,26 +196,26 @@ func (m *migration) newSiteJob(urls []urllist.Entry, console Console) (*Job, err
 	if !m.Verify {
 		inputs.Robots = m.Robots
 	}
-	target, err := audit.ParseSource(site.Address, base)
+	source, err := audit.ParseSource(site.Address, base)
 	if err != nil {
 		return nil, audit.BadInput(err)
 	}
-	return newJob(site, target, inputs, console)
+	return newJob(site, source, inputs, console)
 }
 
-// inspect looks at the new site ahead of its audit, which will say all that there is to say.
+// inspect looks at the new site ahead of its audit, without messages, as the audit will give the same ones.
 func (m *migration) inspect(ctx context.Context) (migrate.Inspection, error) {
-	launch, err := m.newSiteJob(nil, Silent())
+	newSite, err := m.newSiteJob(nil, Silent())
 	if err != nil {
 		return migrate.Inspection{}, err
 	}
-	visit, err := audit.Connect(ctx, launch.request)
+	session, err := audit.Connect(ctx, newSite.request)
 	if err != nil {
 		return migrate.Inspection{}, err
 	}
-	seen, err := migrate.Inspect(ctx, visit.Client(), launch.request.Source.Start)
+	seen, err := migrate.Inspect(ctx, session.Client(), newSite.request.Source.Start)
 	if errors.Is(err, migrate.ErrLogin) {
-		err = fmt.Errorf("%s %w (401 Unauthorized): give the right one as %s=user:password", launch.request.Source.Server, err, settings.AuthVariable)
+		err = fmt.Errorf("%s %w (401 Unauthorized): give the right one as %s=user:password", newSite.request.Source.Server, err, settings.AuthVariable)
 	}
-	return seen, errors.Join(err, visit.Close())
+	return seen, errors.Join(err, session.Close())
 }

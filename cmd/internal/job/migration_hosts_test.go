@@ -119,7 +119,7 @@ func TestLaunchDay(t *testing.T) {
 		return siteOf(sitetest.Pages{"/robots.txt": robots, "/a": page, "/b": b, "/new": page})
 	}
 	live := newHost(t, siteOf(sitetest.Pages{"/a": page, "/b": page}))
-	s := settingsFor(t, live.URL, locked(t, newSite(closed, "HTTP 404")).URL)
+	s := settingsFor(t, live.URL, locked(t, newSite(blockAll, "HTTP 404")).URL)
 	s.New.Robots, s.Map = file(t, approved), file(t, "/b,/new")
 	expect(t, rehearse(t, s), migrate.Go, "", map[string]string{"/b": "redirected /new"})
 

@@ -87,16 +87,16 @@ func (m *migration) findLiveOld(ctx context.Context, from audit.Source) error {
 	}
 
 	m.from = from
-	today, err := m.oldSiteJob(nil, Silent())
+	oldSite, err := m.oldSiteJob(nil, Silent())
 	if err != nil {
 		return err
 	}
-	visit, err := audit.Connect(ctx, today.request)
+	session, err := audit.Connect(ctx, oldSite.request)
 	if err != nil {
 		return err
 	}
-	m.plan.Old = visit.Home()
-	return visit.Close()
+	m.plan.Old = session.Home()
+	return session.Close()
 }
 
 // forOldSite returns the settings of the old site's audit. Whatever leads to
@@ -153,11 +153,11 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 
 func (m *migration) crawlOld(ctx context.Context) error {
 	m.console.Say("reading the old site, " + string(m.plan.Old))
-	today, err := m.oldSiteJob(m.plan.OnOldSite(), m.console)
+	oldSite, err := m.oldSiteJob(m.plan.OnOldSite(), m.console)
 	if err != nil {
 		return err
 	}
-	old, err := today.Run(ctx)
+	old, err := oldSite.Run(ctx)
 	if err != nil {
 		return err
 	}

@@ -19,10 +19,10 @@ import (
 )
 
 const (
-	login  = "team:s3cret-Pw"
-	page   = "<title>A page</title>"
-	closed = "User-agent: *\nDisallow: /\n"
-	noidx  = `<meta name="robots" content="noindex">`
+	login    = "team:s3cret-Pw"
+	page     = "<title>A page</title>"
+	blockAll = "User-agent: *\nDisallow: /\n"
+	noidx    = `<meta name="robots" content="noindex">`
 )
 
 func moved(to string) string { return "HTTP 301\nLocation: " + to }

@@ -24,7 +24,7 @@ func TestEveryOutcomeAndFindingComesBack(t *testing.T) {
 	}
 	old := public(t, siteOf(oldPages))
 	staging := locked(t, sitetest.Pages{
-		"/robots.txt": closed, "/sitemap.xml": sitetest.Sitemap("/same"),
+		"/robots.txt": blockAll, "/sitemap.xml": sitetest.Sitemap("/same"),
 		"/":     sitetest.Links("/same") + `<script src="/assets/app.js"></script>`,
 		"/same": canonical("{origin}/same"), "/new": page, "/moved": moved("{origin}/new"), "/absolute": moved(old.URL + "/new"),
 		"/temporary": "HTTP 302\nLocation: /new", "/blocked": page, "/to-blocked": moved("/blocked"), "/hidden": moved("/new"),
@@ -106,7 +106,7 @@ func TestVerdicts(t *testing.T) {
 	}{
 		"faultless": {staging: sitetest.Pages{"/a": page, "/b": moved("/c"), "/c": page}, verdict: migrate.Go, rows: map[string]string{"/b": "redirected /c"}},
 		"forgotten Disallow": {
-			staging: sitetest.Pages{"/robots.txt": closed, "/a": page, "/b": page},
+			staging: sitetest.Pages{"/robots.txt": blockAll, "/a": page, "/b": page},
 			verdict: migrate.NoGo, findings: "newly-blocked blocks-everything", rows: everyPage("newly-blocked"),
 		},
 		"robots.txt refused": {

@@ -10,18 +10,18 @@ import (
 	"robotaudit/matcher/lint"
 )
 
-// announce moves each incident on, and returns a message for each sort of news.
-func (w *siteCheck) announce() (messages []notify.Message) {
+// announce advances each incident, and returns a message for each sort of news.
+func (sc *siteCheck) announce() (messages []notify.Message) {
 	items := map[notify.Event][]notify.Item{}
-	w.forget(func(i *incident) bool {
-		event, item, ended := w.advance(i)
+	sc.forget(func(i *incident) bool {
+		event, item, ended := sc.advance(i)
 		items[event] = append(items[event], i.stamp(item))
 		return ended
 	})
 	for _, event := range []notify.Event{notify.Recovery, notify.Reminder, notify.Alert} {
 		if items[event] != nil {
 			messages = append(messages, notify.Message{
-				Event: event, Time: w.now, Name: w.site.Name, Site: w.Files[0].Origin, Items: brief(event, items[event]),
+				Event: event, Time: sc.now, Name: sc.site.Name, Site: sc.Files[0].Origin, Items: condense(event, items[event]),
 			})
 		}
 	}
@@ -29,42 +29,42 @@ func (w *siteCheck) announce() (messages []notify.Message) {
 }
 
 // advance returns an incident's news, if it has any, and whether it may be forgotten.
-func (w *siteCheck) advance(i *incident) (event notify.Event, item notify.Item, ended bool) {
-	remindEvery := w.site.Settings.Monitor.RemindEvery
+func (sc *siteCheck) advance(i *incident) (event notify.Event, item notify.Item, ended bool) {
+	remindEvery := sc.site.Settings.Monitor.RemindEvery
 	switch {
 	case i.news != nil:
-		item, i.news, i.Told = *i.news, nil, w.now
+		item, i.news, i.Reported = *i.news, nil, sc.now
 		return notify.Alert, item, i.Stage == oneOff
 	case i.Stage == accepted:
 		return "", item, !i.present()
-	case i.present() && remindEvery > 0 && w.due(i.Told.Add(remindEvery)):
-		i.Told = w.now
+	case i.present() && remindEvery > 0 && sc.due(i.Reported.Add(remindEvery)):
+		i.Reported = sc.now
 		return notify.Reminder, i.Item, false
 	case i.present():
 		return "", item, false
 	case i.Stage == open:
 		i.Stage = over
 		return notify.Recovery, recovery(i), false
-	case i.Stage == flapping && w.settled(i):
+	case i.Stage == flapping && sc.settled(i):
 		return notify.Recovery, recovery(i), true
 	}
-	return "", item, w.settled(i)
+	return "", item, sc.settled(i)
 }
 
-// settled gives a fault that only a crawl can see the time to be seen again.
-func (w *siteCheck) settled(i *incident) bool {
+// settled reports whether a fault has stayed away. One that only a crawl can see waits for one more crawl.
+func (sc *siteCheck) settled(i *incident) bool {
 	since := i.Cleared
 	if i.Origin == "" && !isFinding(i.Kind) {
-		since.Time = since.Time.Add(w.site.Settings.Monitor.CrawlEvery)
+		since.Time = since.Time.Add(sc.site.Settings.Monitor.CrawlEvery)
 	}
-	return w.settledSince(since)
+	return sc.settledSince(since)
 }
 
 // due reports whether this check is the nearest to a time, or later. A daily job
 // that starts a minute earlier than yesterday must not leave its work for tomorrow.
-func (w *siteCheck) due(at time.Time) bool {
-	wait := at.Sub(w.now)
-	return wait <= 0 || wait < min(w.Gap/2, time.Hour)
+func (sc *siteCheck) due(at time.Time) bool {
+	wait := at.Sub(sc.now)
+	return wait <= 0 || wait < min(sc.Gap/2, time.Hour)
 }
 
 func recovery(i *incident) notify.Item {
@@ -83,9 +83,9 @@ func recovery(i *incident) notify.Item {
 	return notify.Item{Severity: i.Item.Severity, Ended: i.Cleared.Time, Title: title, Details: i.Item.Details, Note: "It was: " + i.Item.Title + "."}
 }
 
-// brief keeps a message from telling one edit several times over. A rule for every
+// condense keeps a message from reporting one edit several times over. A rule for every
 // crawler is one item, and a finding that follows from a block is one sentence.
-func brief(event notify.Event, items []notify.Item) []notify.Item {
+func condense(event notify.Event, items []notify.Item) []notify.Item {
 	kind := func(kind notify.Kind) int {
 		return slices.IndexFunc(items, func(item notify.Item) bool { return item.Kind == kind })
 	}
@@ -125,12 +125,12 @@ func join(to *notify.Item, from notify.Item) bool {
 }
 
 func mostSevereFirst(items []notify.Item) []notify.Item {
-	gravity := func(item notify.Item) finding.Severity {
+	rank := func(item notify.Item) finding.Severity {
 		if item.Kind == lint.BlocksEverything {
 			return item.Severity + 1
 		}
 		return item.Severity
 	}
-	slices.SortStableFunc(items, func(a, b notify.Item) int { return cmp.Compare(gravity(b), gravity(a)) })
+	slices.SortStableFunc(items, func(a, b notify.Item) int { return cmp.Compare(rank(b), rank(a)) })
 	return items
 }

@@ -24,7 +24,7 @@ import (
 type baseline struct {
 	Run      store.RunID `json:"Run"`
 	Previous store.RunID `json:"Previous"`
-	Valid    bool        `json:"Sound"` // it saw the site; if not, it only stands in for one that does
+	Valid    bool        `json:"Sound"` // it saw the site; if not, it is used only until one does
 	Crawled  time.Time   `json:"Crawled"`
 	Counts   store.Day   `json:"Counts"`
 
@@ -40,30 +40,30 @@ type tracked[T any] struct {
 }
 
 // rejudge judges the baseline under the files as last seen.
-func (w *siteCheck) rejudge(ctx context.Context) error {
-	run, err := w.db.LatestRun(ctx, store.Filter{ID: w.Baseline.Run})
-	if w.Baseline.Run == 0 || errors.Is(err, store.ErrNoRun) {
+func (sc *siteCheck) rejudge(ctx context.Context) error {
+	run, err := sc.db.LatestRun(ctx, store.Filter{ID: sc.Baseline.Run})
+	if sc.Baseline.Run == 0 || errors.Is(err, store.ErrNoRun) {
 		return nil
 	}
 	if err == nil {
-		w.judged, err = w.job.Judge(ctx, w.db, run, w.seen()...)
+		sc.judged, err = sc.job.Judge(ctx, sc.db, run, sc.seen()...)
 	}
 	return err
 }
 
 // adopt makes a crawl the baseline.
-func (w *siteCheck) adopt(result *audit.Result) {
-	w.Baseline.Previous, w.Baseline.Run, w.judged = w.Baseline.Run, result.Site.Run.ID, result
-	w.followOrigins(result.Site)
-	w.review(result, true)
+func (sc *siteCheck) adopt(result *audit.Result) {
+	sc.Baseline.Previous, sc.Baseline.Run, sc.judged = sc.Baseline.Run, result.Site.Run.ID, result
+	sc.followOrigins(result.Site)
+	sc.review(result, true)
 }
 
-// review takes in the baseline, judged after a crawl or under new files.
-func (w *siteCheck) review(result *audit.Result, crawled bool) {
-	w.reviewFindings(result, crawled)
-	w.comparePreferences(result.Exposure.Preferences, crawled)
-	w.Baseline.Counts = count(result, w.now)
-	w.update.Days = append(w.update.Days, w.Baseline.Counts)
+// review updates the incidents and counts from the baseline, judged after a crawl or under new files.
+func (sc *siteCheck) review(result *audit.Result, crawled bool) {
+	sc.reviewFindings(result, crawled)
+	sc.comparePreferences(result.Exposure.Preferences, crawled)
+	sc.Baseline.Counts = count(result, sc.now)
+	sc.update.Days = append(sc.update.Days, sc.Baseline.Counts)
 }
 
 func count(result *audit.Result, now time.Time) store.Day {
@@ -83,38 +83,38 @@ func count(result *audit.Result, now time.Time) store.Day {
 }
 
 // comparePreferences finds the preferences that changed in headers, tags and well-known
-// files. One that changed with no crawl did so in robots.txt, and has been told.
-func (w *siteCheck) comparePreferences(stated []exposure.Preference, crawled bool) {
-	if w.Baseline.Preferences == nil {
-		w.Baseline.Preferences = map[string]*tracked[exposure.Answer]{}
+// files. One that changed with no crawl did so in robots.txt, and has been reported.
+func (sc *siteCheck) comparePreferences(stated []exposure.Preference, crawled bool) {
+	if sc.Baseline.Preferences == nil {
+		sc.Baseline.Preferences = map[string]*tracked[exposure.Answer]{}
 	}
-	wishes, grew := w.Baseline.Preferences, false
+	preferences, grew := sc.Baseline.Preferences, false
 	for _, p := range stated {
-		switch wish := wishes[p.ID]; {
-		case p.Answer == exposure.NotChecked, wish != nil && wish.Last == p.Answer:
-		case wish == nil || !crawled:
-			wishes[p.ID] = &tracked[exposure.Answer]{p.Answer, p.Answer}
+		switch preference := preferences[p.ID]; {
+		case p.Answer == exposure.NotChecked, preference != nil && preference.Last == p.Answer:
+		case preference == nil || !crawled:
+			preferences[p.ID] = &tracked[exposure.Answer]{p.Answer, p.Answer}
 		default:
-			wish.Last, grew = p.Answer, grew || p.Answer != wish.Normal
+			preference.Last, grew = p.Answer, grew || p.Answer != preference.Normal
 		}
 	}
 	var details []notify.Detail
-	for _, id := range slices.Sorted(maps.Keys(wishes)) {
-		if wish := wishes[id]; wish.Last != wish.Normal {
-			details = append(details, notify.Detail{Summary: restatement(exposure.Label(id), string(wish.Normal), string(wish.Last))})
+	for _, id := range slices.Sorted(maps.Keys(preferences)) {
+		if preference := preferences[id]; preference.Last != preference.Normal {
+			details = append(details, notify.Detail{Summary: restatement(exposure.Label(id), string(preference.Normal), string(preference.Last))})
 		}
 	}
-	w.observe(topic{Kind: notify.Preferences}, preferencesItem(details), grew)
+	sc.observe(topic{Kind: notify.Preferences}, preferencesItem(details), grew)
 }
 
 // observe raises the fault that an item describes, or clears it if the item has no details.
-func (w *siteCheck) observe(about topic, item notify.Item, grew bool) {
+func (sc *siteCheck) observe(about topic, item notify.Item, grew bool) {
 	if item.Details == nil {
-		w.clear(about)
+		sc.clear(about)
 		return
 	}
-	wasThere := w.incident(about) != nil && w.incident(about).present()
-	if i := w.raise(about, item); grew && wasThere {
+	wasThere := sc.incident(about) != nil && sc.incident(about).present()
+	if i := sc.raise(about, item); grew && wasThere {
 		i.worsen(item)
 	}
 }
@@ -137,12 +137,12 @@ func (b baseline) collapsed(s *site.Site) bool {
 	return reflect.DeepEqual(b.Settings, s.Run.Settings) && 2*now < was && (now == 0 || was-now > few)
 }
 
-func (w *siteCheck) compareSitemaps(s *site.Site) {
-	listed, about := &w.Baseline.Listed, topic{Kind: notify.SitemapCollapsed}
+func (sc *siteCheck) compareSitemaps(s *site.Site) {
+	listed, about := &sc.Baseline.Listed, topic{Kind: notify.SitemapCollapsed}
 	listed.Last = listedPages(s)
-	if !w.Baseline.collapsed(s) {
-		listed.Normal, w.Baseline.Settings = listed.Last, s.Run.Settings
-		w.clear(about)
+	if !sc.Baseline.collapsed(s) {
+		listed.Normal, sc.Baseline.Settings = listed.Last, s.Run.Settings
+		sc.clear(about)
 		return
 	}
 	details := []notify.Detail{{
@@ -154,16 +154,16 @@ func (w *siteCheck) compareSitemaps(s *site.Site) {
 			details = append(details, notify.Detail{Summary: sitemap.URL + " cannot be read: " + sitemap.Detail + "."})
 		}
 	}
-	w.raise(about, withDetails(notify.Item{Severity: finding.Warning, Title: "The sitemaps have collapsed"}, details))
+	sc.raise(about, withDetails(notify.Item{Severity: finding.Warning, Title: "The sitemaps have collapsed"}, details))
 }
 
-func (w *siteCheck) acceptPages(ctx context.Context) error {
-	w.Baseline.Listed.Normal = w.Baseline.Listed.Last
-	for _, wish := range w.Baseline.Preferences {
-		wish.Normal = wish.Last
+func (sc *siteCheck) acceptPages(ctx context.Context) error {
+	sc.Baseline.Listed.Normal = sc.Baseline.Listed.Last
+	for _, preference := range sc.Baseline.Preferences {
+		preference.Normal = preference.Last
 	}
-	known, err := w.knownPages(ctx)
+	known, err := sc.knownPages(ctx)
 	maps.DeleteFunc(known, func(_ string, page store.KnownPage) bool { return page.Noindex })
-	w.keepPages(known)
+	sc.keepPages(known)
 	return err
 }

@@ -38,7 +38,7 @@ func (c changes) has(kind notify.Kind) bool {
 	return found
 }
 
-// effect words the changes for the site's history.
+// effect describes the changes for the site's history.
 func (c changes) effect() (sentences []string) {
 	for _, item := range c {
 		if cause := item.Details[0]; cause.Rule != "" {
@@ -54,16 +54,16 @@ func (c changes) effect() (sentences []string) {
 	return sentences
 }
 
-// compare holds a file as last seen against an earlier text of it.
-func (w *siteCheck) compare(f *file, earlier []byte, urls []whatif.Entry) (found changes) {
-	search, ai := w.audiences()
+// compare compares a file as last seen with an earlier text of it.
+func (sc *siteCheck) compare(f *file, earlier []byte, urls []whatif.Entry) (found changes) {
+	search, ai := sc.audiences()
 	if !f.Own {
-		search, ai = w.known().SearchEngines(), nil
+		search, ai = sc.known().SearchEngines(), nil
 	}
-	forSearch, forAI := w.measure(f, earlier, search, urls), w.measure(f, earlier, ai, urls)
-	found = changes{forSearch.blocked(), forSearch.opened(), forAI.exposure()}
+	forSearch, forAI := sc.measure(f, earlier, search, urls), sc.measure(f, earlier, ai, urls)
+	found = changes{forSearch.blocked(), forSearch.allowed(), forAI.exposure()}
 	if f.Own {
-		found = append(found, preferences(slices.Concat(forSearch.Notes, forAI.Notes)))
+		found = append(found, preferenceChanges(slices.Concat(forSearch.Notes, forAI.Notes)))
 	}
 	return slices.DeleteFunc(found, func(item notify.Item) bool {
 		return item.Details == nil || !f.Own && item.Kind != notify.Blocked
@@ -72,9 +72,9 @@ func (w *siteCheck) compare(f *file, earlier []byte, urls []whatif.Entry) (found
 
 // audiences sorts the watched crawlers into those that feed AI models or answer
 // for a user, and the rest. Googlebot and bingbot are watched whatever was chosen.
-func (w *siteCheck) audiences() (search, ai []agents.Agent) {
-	search = w.known().SearchEngines()
-	for _, agent := range w.job.Agents() {
+func (sc *siteCheck) audiences() (search, ai []agents.Agent) {
+	search = sc.known().SearchEngines()
+	for _, agent := range sc.job.Agents() {
 		switch {
 		case agent.Purpose == agents.AITraining, agent.Purpose == agents.AIUser:
 			ai = append(ai, agent)
@@ -92,11 +92,11 @@ type effect struct {
 	whatif.Impact
 }
 
-func (w *siteCheck) measure(f *file, earlier []byte, audience []agents.Agent, urls []whatif.Entry) effect {
+func (sc *siteCheck) measure(f *file, earlier []byte, audience []agents.Agent, urls []whatif.Entry) effect {
 	if audience == nil {
 		return effect{file: f}
 	}
-	edit := whatif.Compare(w.known(), robotsfile.Given("", earlier), robotsfile.Stored(f.Seen), audience)
+	edit := whatif.Compare(sc.known(), robotsfile.Given("", earlier), robotsfile.Stored(f.Seen), audience)
 	if edit.Outcome == compare.Equivalent {
 		return effect{file: f, Edit: *edit}
 	}
@@ -117,21 +117,21 @@ func (e effect) blocked() notify.Item {
 	return withDetails(item, details)
 }
 
-func (e effect) opened() notify.Item {
+func (e effect) allowed() notify.Item {
 	details := e.details(true)
 	return withDetails(notify.Item{Kind: notify.Allowed, Severity: finding.Warning, Title: e.title(e.Allowed, "allowed for "+e.audienceOf(details))}, details)
 }
 
 func (e effect) exposure() notify.Item {
-	closed, opened := e.details(false), e.details(true)
-	item := notify.Item{Kind: notify.Exposure, Severity: finding.Notice, Title: e.title(e.Blocked, "blocked for "+aiCrawlers(closed))}
-	if opened != nil {
-		item.Severity, item.Title = finding.Warning, e.title(e.Allowed, "allowed for "+aiCrawlers(opened))
+	blocked, allowed := e.details(false), e.details(true)
+	item := notify.Item{Kind: notify.Exposure, Severity: finding.Notice, Title: e.title(e.Blocked, "blocked for "+aiCrawlers(blocked))}
+	if allowed != nil {
+		item.Severity, item.Title = finding.Warning, e.title(e.Allowed, "allowed for "+aiCrawlers(allowed))
 	}
-	if opened != nil && closed != nil {
+	if allowed != nil && blocked != nil {
 		item.Title = "Some URLs newly allowed for AI crawlers, and some newly blocked"
 	}
-	return withDetails(item, append(opened, closed...))
+	return withDetails(item, append(allowed, blocked...))
 }
 
 func (e effect) title(count whatif.Count, what string) string {
@@ -164,11 +164,11 @@ func crawlersOf(details []notify.Detail) (tokens []string) {
 	return tokens
 }
 
-// details tells of each rule that opens URLs, or that closes them: first those with known URLs.
-func (e effect) details(opens bool) (details []notify.Detail) {
-	verdict := map[bool]string{true: "allowed", false: "blocked"}[opens]
+// details describes each rule that allows URLs, or that blocks them: first those with known URLs.
+func (e effect) details(allows bool) (details []notify.Detail) {
+	verdict := map[bool]string{true: "allowed", false: "blocked"}[allows]
 	for _, shift := range e.Shifts {
-		if shift.New.Allowed() != opens {
+		if shift.New.Allowed() != allows {
 			continue
 		}
 		detail := e.detail(shift.Agents, shift.Old, shift.New)
@@ -182,9 +182,9 @@ func (e effect) details(opens bool) (details []notify.Detail) {
 	}
 	for _, change := range e.Changes {
 		shown := func(s whatif.Shift) bool {
-			return s.New.Allowed() == opens && (s.Old == change.Old && s.New == change.New || change.Regrouped && slices.Contains(s.Agents, change.Agents[0]))
+			return s.New.Allowed() == allows && (s.Old == change.Old && s.New == change.New || change.Regrouped && slices.Contains(s.Agents, change.Agents[0]))
 		}
-		if !e.Own || change.New.Allowed() != opens || slices.ContainsFunc(e.Shifts, shown) {
+		if !e.Own || change.New.Allowed() != allows || slices.ContainsFunc(e.Shifts, shown) {
 			continue
 		}
 		detail := e.detail(change.Agents, change.Old, change.New)
@@ -206,8 +206,8 @@ func (e effect) detail(tokens []string, before, after matcher.Match) notify.Deta
 	return detail
 }
 
-// preferences picks out the notes about how the site's content may be used.
-func preferences(notes []compare.Note) notify.Item {
+// preferenceChanges picks out the notes about how the site's content may be used.
+func preferenceChanges(notes []compare.Note) notify.Item {
 	var details []notify.Detail
 	for _, note := range notes {
 		summary := restatement(note.Field, note.Old, note.New)

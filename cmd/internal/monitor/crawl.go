@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	retryAfter   = time.Hour      // for a crawl that failed, or was not believed
+	retryAfter   = time.Hour      // for a crawl that failed, or was doubtful
 	longestCrawl = 72 * time.Hour // after which one that is still being resumed is an incident
 )
 
@@ -32,56 +32,56 @@ type schedule struct {
 }
 
 // crawlDue is false while robots.txt fails, as a crawl may then fetch nothing.
-func (w *siteCheck) crawlDue() bool {
-	if len(w.Files) == 0 || w.Files[0].Failures > 0 {
+func (sc *siteCheck) crawlDue() bool {
+	if len(sc.Files) == 0 || sc.Files[0].Failures > 0 {
 		return false
 	}
-	wait := w.site.Settings.Monitor.CrawlEvery
-	if w.Schedule.Retry {
+	wait := sc.site.Settings.Monitor.CrawlEvery
+	if sc.Schedule.Retry {
 		wait = min(wait, retryAfter)
 	}
-	sameCheck := w.Schedule.Began.Equal(w.Checked)
-	return w.Schedule.Paused || !sameCheck && w.due(w.Schedule.Began.Add(wait))
+	sameCheck := sc.Schedule.Began.Equal(sc.Checked)
+	return sc.Schedule.Paused || !sameCheck && sc.due(sc.Schedule.Began.Add(wait))
 }
 
 // crawl is the step that starts or resumes a crawl, if one is due.
-func (w *siteCheck) crawl(ctx context.Context) error {
+func (sc *siteCheck) crawl(ctx context.Context) error {
 	stopped := func() bool { return ctx.Err() != nil }
-	if !w.crawlDue() || stopped() {
+	if !sc.crawlDue() || stopped() {
 		return nil
 	}
-	if !w.Schedule.Paused {
-		w.Schedule = schedule{Began: w.Checked, Paused: true, Failures: w.Schedule.Failures}
+	if !sc.Schedule.Paused {
+		sc.Schedule = schedule{Began: sc.Checked, Paused: true, Failures: sc.Schedule.Failures}
 	}
-	w.Schedule.Tried = w.now
-	if err := w.save(context.WithoutCancel(ctx)); err != nil { // so that a crawl that is killed is resumed
+	sc.Schedule.Tried = sc.now
+	if err := sc.save(context.WithoutCancel(ctx)); err != nil { // so that a crawl that is killed is resumed
 		return err
 	}
-	run, err := w.collect(ctx)
-	w.now = w.Now()
-	w.Schedule.Spent += w.now.Sub(w.Schedule.Tried)
+	run, err := sc.collect(ctx)
+	sc.now = sc.Now()
+	sc.Schedule.Spent += sc.now.Sub(sc.Schedule.Tried)
 	if stopped() && (err != nil || run.Ending == store.Interrupted) {
-		w.paused()
+		sc.paused()
 		return nil //nolint:nilerr // the crawl was stopped, and has not failed
 	}
-	ctx, w.Schedule.Paused = context.WithoutCancel(ctx), false
+	ctx, sc.Schedule.Paused = context.WithoutCancel(ctx), false
 	if err != nil {
-		w.crawlFailed(err.Error(), false)
-	} else if err := w.assess(ctx, run); err != nil {
+		sc.crawlFailed(err.Error(), false)
+	} else if err := sc.assess(ctx, run); err != nil {
 		return err
 	}
-	return w.prune(ctx)
+	return sc.prune(ctx)
 }
 
 // collect resumes only the monitor's own run, and only with the settings that it began with.
-func (w *siteCheck) collect(ctx context.Context) (store.Run, error) {
-	last, err := w.db.LatestRun(ctx, store.Filter{})
+func (sc *siteCheck) collect(ctx context.Context) (store.Run, error) {
+	last, err := sc.db.LatestRun(ctx, store.Filter{})
 	if err != nil && !errors.Is(err, store.ErrNoRun) {
 		return store.Run{}, err
 	}
-	site := w.settings()
+	site := sc.settings()
 	if limit := site.MaxTime; limit > 0 { // it is for the whole crawl, however many checks that takes
-		site.MaxTime = max(limit-w.Schedule.Spent, min(limit, time.Minute))
+		site.MaxTime = max(limit-sc.Schedule.Spent, min(limit, time.Minute))
 	}
 	collect := func(resume bool) (store.Run, error) {
 		site.Resume = resume
@@ -89,7 +89,7 @@ func (w *siteCheck) collect(ctx context.Context) (store.Run, error) {
 		if err != nil {
 			return store.Run{}, err
 		}
-		return crawler.Collect(ctx, w.db)
+		return crawler.Collect(ctx, sc.db)
 	}
 	run, err := collect(resumable(last))
 	if resumable(last) && job.IsInputError(err) { // the settings have changed
@@ -102,50 +102,50 @@ func resumable(run store.Run) bool {
 	return run.Owner == store.Monitor && (run.Ending == store.Interrupted || run.Ending == store.Unfinished)
 }
 
-func (w *siteCheck) paused() {
-	if taken := w.now.Sub(w.Schedule.Began); taken > max(longestCrawl, w.site.Settings.Monitor.CrawlEvery) {
-		w.raiseCrawlFailing("The crawl that began " + words.Duration(taken) + " ago has not ended. Raise deadline, or set max_pages.")
+func (sc *siteCheck) paused() {
+	if taken := sc.now.Sub(sc.Schedule.Began); taken > max(longestCrawl, sc.site.Settings.Monitor.CrawlEvery) {
+		sc.raiseCrawlFailing("The crawl that began " + words.Duration(taken) + " ago has not ended. Raise deadline, or set max_pages.")
 	}
 }
 
 // assess decides whether a crawl becomes the baseline. Limits and a few failing
 // pages are how the site always is, and do not count against it.
-func (w *siteCheck) assess(ctx context.Context, run store.Run) error {
-	result, err := w.job.Judge(ctx, w.db, run, w.seen()...)
+func (sc *siteCheck) assess(ctx context.Context, run store.Run) error {
+	result, err := sc.job.Judge(ctx, sc.db, run, sc.seen()...)
 	if err != nil {
 		return err
 	}
-	failure, err := w.failure(ctx, result)
+	failure, err := sc.failure(ctx, result)
 	switch {
 	case err != nil:
 		return err
-	case failure != "" && w.Baseline.Valid:
-		w.crawlFailed(failure, false)
+	case failure != "" && sc.Baseline.Valid:
+		sc.crawlFailed(failure, false)
 		return nil
-	case failure != "": // it stands in until there is a better one, for its URLs and its findings
-		firstCrawl := w.Baseline.Run == 0
+	case failure != "": // it is used until there is a better one, for its URLs and its findings
+		firstCrawl := sc.Baseline.Run == 0
 		if !result.Failed && readEverySitemap(result.Site) {
-			w.compareSitemaps(result.Site)
+			sc.compareSitemaps(result.Site)
 		}
-		w.adopt(result)
-		w.crawlFailed(failure, firstCrawl && result.NotSeenReason != "")
-		return w.comparePages(ctx, result.Site)
-	case !w.doubtful(result):
-		w.Schedule.Failures = 0
-	case w.Baseline.Valid && w.Schedule.Failures == 0:
-		w.Schedule.Failures, w.Schedule.Retry = 1, true
+		sc.adopt(result)
+		sc.crawlFailed(failure, firstCrawl && result.NotSeenReason != "")
+		return sc.comparePages(ctx, result.Site)
+	case !sc.doubtful(result):
+		sc.Schedule.Failures = 0
+	case sc.Baseline.Valid && sc.Schedule.Failures == 0:
+		sc.Schedule.Failures, sc.Schedule.Retry = 1, true
 		return nil
 	}
-	w.clear(topic{Kind: notify.CrawlFailing})
-	w.compareSitemaps(result.Site)
-	w.adopt(result)
-	w.Baseline.Valid, w.Baseline.Crawled = true, w.Schedule.Began
-	return w.comparePages(ctx, result.Site)
+	sc.clear(topic{Kind: notify.CrawlFailing})
+	sc.compareSitemaps(result.Site)
+	sc.adopt(result)
+	sc.Baseline.Valid, sc.Baseline.Crawled = true, sc.Schedule.Began
+	return sc.comparePages(ctx, result.Site)
 }
 
 // failure says why a crawl did not see the site, if it did not.
-func (w *siteCheck) failure(ctx context.Context, result *audit.Result) (string, error) {
-	robots, err := w.db.HomeRobots(ctx, result.Site.Run) // as the crawl had it
+func (sc *siteCheck) failure(ctx context.Context, result *audit.Result) (string, error) {
+	robots, err := sc.db.HomeRobots(ctx, result.Site.Run) // as the crawl had it
 	if !robots.Outcome.Known() {
 		return "robots.txt could not be read: " + robots.Detail, err
 	}
@@ -157,46 +157,46 @@ func (w *siteCheck) failure(ctx context.Context, result *audit.Result) (string, 
 	return result.NotSeenReason, nil
 }
 
-// doubtful reports whether a crawl may have met a passing fault. Two in a row are believed.
-func (w *siteCheck) doubtful(result *audit.Result) bool {
-	const fewFailures = 10 // one page in
+// doubtful reports whether a crawl may have met a temporary fault. A second in a row is taken as true.
+func (sc *siteCheck) doubtful(result *audit.Result) bool {
+	const fewFailures = 10 // one page in this many
 	failed := 0
 	for page := range result.Site.Pages() {
 		if page.Answer != nil && page.Answer.Problem.Transient() {
 			failed++
 		}
 	}
-	return failed > max(1, result.Counts.Fetched/fewFailures) || w.Baseline.collapsed(result.Site) && !readEverySitemap(result.Site)
+	return failed > max(1, result.Counts.Fetched/fewFailures) || sc.Baseline.collapsed(result.Site) && !readEverySitemap(result.Site)
 }
 
 // crawlFailed tries once more soon, and alerts if that fails too.
-func (w *siteCheck) crawlFailed(why string, atOnce bool) {
-	w.Schedule.Failures++
-	w.Schedule.Retry = w.Schedule.Failures == 1
-	closed := slices.ContainsFunc(w.Incidents, func(i *incident) bool { return i.Kind == lint.BlocksEverything && i.present() })
-	lasting := atOnce || !w.Schedule.Retry
-	if lasting && !closed { // a site that is closed to all has its alert, and this is only its effect
-		w.raiseCrawlFailing(why)
+func (sc *siteCheck) crawlFailed(why string, atOnce bool) {
+	sc.Schedule.Failures++
+	sc.Schedule.Retry = sc.Schedule.Failures == 1
+	blocksAll := slices.ContainsFunc(sc.Incidents, func(i *incident) bool { return i.Kind == lint.BlocksEverything && i.present() })
+	lasting := atOnce || !sc.Schedule.Retry
+	if lasting && !blocksAll { // a site that blocks every crawler has its alert, and this is only its effect
+		sc.raiseCrawlFailing(why)
 	}
-	if i := w.incident(topic{Kind: notify.CrawlFailing}); !w.mutes(notify.CrawlFailing) && (i == nil || i.Stage != accepted) {
-		w.complain("could not crawl the site: "+why, lasting || closed)
+	if i := sc.incident(topic{Kind: notify.CrawlFailing}); !sc.mutes(notify.CrawlFailing) && (i == nil || i.Stage != accepted) {
+		sc.complain("could not crawl the site: "+why, lasting || blocksAll)
 	}
 }
 
-func (w *siteCheck) raiseCrawlFailing(why string) {
-	w.raise(topic{Kind: notify.CrawlFailing}, notify.Item{
-		Severity: finding.Warning, Title: "The site cannot be crawled", Details: []notify.Detail{{Summary: w.site.Conceal(words.Sentence(why))}},
+func (sc *siteCheck) raiseCrawlFailing(why string) {
+	sc.raise(topic{Kind: notify.CrawlFailing}, notify.Item{
+		Severity: finding.Warning, Title: "The site cannot be crawled", Details: []notify.Detail{{Summary: sc.site.Conceal(words.Sentence(why))}},
 		Note: "robots.txt is still watched. A new noindex or a broken sitemap may go unseen.",
 	})
 }
 
 // prune deletes the monitor's runs that were never reported, and its oldest.
 // It leaves the baseline, and whatever a user's own audits stored.
-func (w *siteCheck) prune(ctx context.Context) error {
-	if err := w.save(ctx); err != nil { // the memory must never name a run that is gone
+func (sc *siteCheck) prune(ctx context.Context) error {
+	if err := sc.save(ctx); err != nil { // the stored state must never name a run that is gone
 		return err
 	}
-	runs, err := w.db.Runs(ctx)
+	runs, err := sc.db.Runs(ctx)
 	if err != nil {
 		return err
 	}
@@ -204,10 +204,10 @@ func (w *siteCheck) prune(ctx context.Context) error {
 	for _, run := range slices.Backward(runs) {
 		switch {
 		case run.Owner != store.Monitor:
-		case run.ID == w.Baseline.Run, run.Summary != "" && kept < w.site.Settings.Monitor.KeepCrawls:
+		case run.ID == sc.Baseline.Run, run.Summary != "" && kept < sc.site.Settings.Monitor.KeepCrawls:
 			kept++
 		default:
-			if err := w.db.DeleteRun(ctx, run.ID); err != nil {
+			if err := sc.db.DeleteRun(ctx, run.ID); err != nil {
 				return err
 			}
 		}

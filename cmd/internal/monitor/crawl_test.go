@@ -65,7 +65,7 @@ func TestNoindexIsSeenPastACrawlThatMissedThePage(t *testing.T) {
 	w.expect(day)
 	w.serve("/blog/a", noindex)
 	w.expect(day, "alert newly-noindex")
-	w.serve("/about", "mended")
+	w.serve("/about", "fixed")
 	w.expect(day)
 	w.accept()
 	w.expect(8 * day)
@@ -120,7 +120,7 @@ func TestAFailedCrawlIsNoBaseline(t *testing.T) {
 
 func TestAFindingThatGrows(t *testing.T) {
 	w := newWorld(t)
-	w.robots(banning("/blog/", "/guides/"))
+	w.robots(blocking("/blog/", "/guides/"))
 	w.expect(0, "alert sitemap-url-blocked")
 	w.accept()
 	listing := func(more string) string {
@@ -159,7 +159,7 @@ func TestAuditsByHandAreLeftAlone(t *testing.T) {
 	w := newWorld(t, "keep_crawls: 2")
 	w.auditByHand(t.Context())
 	w.expect(0)
-	w.robots(banning("/search"))
+	w.robots(blocking("/search"))
 	w.auditByHand(t.Context())
 	w.expect(minute, "alert newly-blocked")
 	for range 4 {
@@ -189,7 +189,7 @@ func TestTheFolderHasTheHistoryAndNoSecret(t *testing.T) {
 		w.robots(fmt.Sprintf("# built at %d\n%s", i, usual))
 		w.expect(minute)
 	}
-	w.robots(banning("/search<b>", "/search"))
+	w.robots(blocking("/search<b>", "/search"))
 	if outcome := w.expect(day, "alert newly-blocked"); outcome.Undelivered != 1 || strings.Contains(fmt.Sprint(outcome), "s3cret") {
 		t.Errorf("%+v", outcome)
 	}

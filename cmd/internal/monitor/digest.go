@@ -15,10 +15,10 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// MailDigest mails how every site stands, if that is due. The first is due one
+// MailDigest mails every site's status, if that is due. The first is due one
 // period after the first run. When it was last sent is kept in dir.
 func (m Monitor) MailDigest(ctx context.Context, dir string, every time.Duration, outcomes []Outcome) error {
-	const slack = 50 // one part in: a weekly job that starts a little early still sends it
+	const slack = 50 // the period is divided by this: a weekly job that starts a little early still sends it
 	path := filepath.Join(dir, ".digest")
 	stamp, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -39,22 +39,22 @@ func (m Monitor) MailDigest(ctx context.Context, dir string, every time.Duration
 	return os.WriteFile(path, []byte(m.Now().UTC().Format(time.RFC3339)), 0o666)
 }
 
-// digest says how every site stands, those that need attention first.
+// digest gives every site's status, those that need attention first.
 func (m Monitor) digest(outcomes []Outcome) notify.Message {
-	var troubled, calm []notify.Item
+	var troubled, fine []notify.Item
 	for _, outcome := range slices.SortedStableFunc(slices.Values(outcomes), func(a, b Outcome) int { return cmp.Compare(len(b.Open), len(a.Open)) }) {
-		if item := outcome.standing(); item.Details != nil {
+		if item := outcome.status(); item.Details != nil {
 			troubled = append(troubled, item)
 		} else {
-			calm = append(calm, item)
+			fine = append(fine, item)
 		}
 	}
 	subject := fmt.Sprintf("robotaudit digest: %s of %s %s attention",
 		words.Number(len(troubled)), words.Count(len(outcomes), "site"), words.Agree(len(troubled), "needs", "need"))
-	return notify.Message{Event: notify.Digest, Time: m.Now(), Name: subject, Items: append(troubled, calm...)}
+	return notify.Message{Event: notify.Digest, Time: m.Now(), Name: subject, Items: append(troubled, fine...)}
 }
 
-func (o Outcome) standing() notify.Item {
+func (o Outcome) status() notify.Item {
 	item := notify.Item{Title: o.Name + ": not crawled yet"}
 	if o.counted() {
 		item.Title = fmt.Sprintf("%s: %s, %s blocked for Google, %s allowed for AI training",
@@ -74,10 +74,10 @@ func (o Outcome) standing() notify.Item {
 	return item
 }
 
-// Standings says in a line or a few how each site stands.
-func Standings(outcomes []Outcome) (lines []string) {
+// StatusLines gives each site's status in a line or a few.
+func StatusLines(outcomes []Outcome) (lines []string) {
 	for _, outcome := range outcomes {
-		item := outcome.standing()
+		item := outcome.status()
 		if outcome.CrawlDue {
 			item.Title += "; its crawl goes on in the next run"
 		}

@@ -17,40 +17,40 @@ import (
 
 // An extent is how much of a finding the user knows of.
 type extent struct {
-	Told  int         `json:"Told"` // a count of URLs or lines, as is Last
-	Last  int         `json:"Last"`
-	Rules []string    `json:"Rules"` // that have caused it
-	Run   store.RunID `json:"Run"`   // where it was last seen
+	Reported int         `json:"Told"` // a count of URLs or lines, as is Last
+	Last     int         `json:"Last"`
+	Rules    []string    `json:"Rules"` // that have caused it
+	Run      store.RunID `json:"Run"`   // where it was last seen
 }
 
 // reviewFindings makes an incident of each critical finding. Those about what
-// could not be seen are left to the failure incidents, which are more patient.
-func (w *siteCheck) reviewFindings(result *audit.Result, crawled bool) {
-	expectations := w.expectations()
-	mayGrow := crawled || expectations != w.Expectations // what an edit adds has its own alert
-	w.Expectations = expectations
+// could not be seen are left to the failure incidents, which wait for a second failure.
+func (sc *siteCheck) reviewFindings(result *audit.Result, crawled bool) {
+	expectations := sc.expectations()
+	mayGrow := crawled || expectations != sc.Expectations // what an edit adds has its own alert
+	sc.Expectations = expectations
 
 	found := map[notify.Kind]bool{}
 	for _, f := range result.Findings {
 		if f.Severity == finding.Critical && !f.AboutCoverage() {
 			found[notify.Kind(f.ID)] = true
-			w.raiseFinding(f, mayGrow)
+			sc.raiseFinding(f, mayGrow)
 		}
 	}
-	w.forget(func(i *incident) bool {
+	sc.forget(func(i *incident) bool {
 		return slices.ContainsFunc(result.Accepted, func(f check.Finding) bool { return f.ID == string(i.Kind) })
 	})
-	for _, i := range w.Incidents {
+	for _, i := range sc.Incidents {
 		// A check that lacked its data may just have missed the fault, so that takes two crawls.
-		unsure := i.Extent.Run == w.Baseline.Previous &&
+		unsure := i.Extent.Run == sc.Baseline.Previous &&
 			slices.ContainsFunc(result.NotChecked, func(s check.Skipped) bool { return s.ID == string(i.Kind) })
 		if isFinding(i.Kind) && !found[i.Kind] && !unsure {
-			w.clear(i.topic)
+			sc.clear(i.topic)
 		}
 	}
 }
 
-func (w *siteCheck) raiseFinding(f check.Finding, mayGrow bool) {
+func (sc *siteCheck) raiseFinding(f check.Finding, mayGrow bool) {
 	var details []notify.Detail
 	for _, cause := range f.Causes {
 		if cause.Severity == finding.Critical {
@@ -58,18 +58,18 @@ func (w *siteCheck) raiseFinding(f check.Finding, mayGrow bool) {
 		}
 	}
 	item := withDetails(notify.Item{Severity: finding.Critical, Title: f.Title}, details)
-	i := w.raise(topic{Kind: notify.Kind(f.ID)}, item)
+	i := sc.raise(topic{Kind: notify.Kind(f.ID)}, item)
 	if grew := i.Extent.update(f.Count, details); grew && mayGrow {
 		i.worsen(item)
 	}
-	i.Extent.Run = w.Baseline.Run
+	i.Extent.Run = sc.Baseline.Run
 }
 
-// update takes in a finding as it is now. It has grown if it has doubled, or
+// update records a finding as it is now. It has grown if it has doubled, or
 // gained URLs through another rule: a few more under a known rule are no news.
 func (e *extent) update(count int, causes []notify.Detail) (grew bool) {
 	const few = 5
-	grew = count > max(2*e.Told, e.Told+few)
+	grew = count > max(2*e.Reported, e.Reported+few)
 	for _, cause := range causes {
 		if !slices.Contains(e.Rules, cause.Rule) {
 			e.Rules, grew = append(e.Rules, cause.Rule), grew || count > e.Last
@@ -77,7 +77,7 @@ func (e *extent) update(count int, causes []notify.Detail) (grew bool) {
 	}
 	e.Last = count
 	if grew {
-		e.Told = max(e.Told, count)
+		e.Reported = max(e.Reported, count)
 	}
 	return grew
 }
@@ -93,20 +93,20 @@ func causeDetail(cause check.Cause) notify.Detail {
 			detail.Rule = line.Key + ": " + line.Value
 		}
 	}
-	for _, mention := range lists.First(cause.URLs, maxExamples) {
-		detail.Examples = append(detail.Examples, mention.URL.Address.String())
+	for _, affected := range lists.First(cause.URLs, maxExamples) {
+		detail.Examples = append(detail.Examples, affected.URL.Address.String())
 	}
 	detail.Examples = lists.First(append(detail.Examples, cause.Addresses...), maxExamples)
 	return detail
 }
 
-func (w *siteCheck) known() agents.Catalogue { return w.site.Settings.Catalogue }
+func (sc *siteCheck) known() agents.Catalogue { return sc.site.Settings.Catalogue }
 
 // statements returns the site's policy without the crawlers that an upgrade has added
 // to the catalogue since. The site has not changed, so they are no cause for alarm.
-func (w *siteCheck) statements() (statements []policy.Statement) {
-	isNewcomer := func(a agents.Agent) bool { return a.Purpose != "" && !slices.Contains(w.Catalogue, a.Token) }
-	for _, statement := range w.site.Settings.Policy.Statements {
+func (sc *siteCheck) statements() (statements []policy.Statement) {
+	isNewcomer := func(a agents.Agent) bool { return a.Purpose != "" && !slices.Contains(sc.Catalogue, a.Token) }
+	for _, statement := range sc.site.Settings.Policy.Statements {
 		if known := slices.DeleteFunc(slices.Clone(statement.Agents), isNewcomer); len(known) > 0 {
 			statement.Agents = known
 		}
@@ -116,12 +116,12 @@ func (w *siteCheck) statements() (statements []policy.Statement) {
 }
 
 // expectations returns a digest that changes when the user edits what findings are judged by.
-func (w *siteCheck) expectations() string {
+func (sc *siteCheck) expectations() string {
 	digest := sha256.New()
-	for _, statement := range w.statements() {
+	for _, statement := range sc.statements() {
 		fmt.Fprintln(digest, agents.Tokens(statement.Agents), statement.Paths, statement.Expect)
 	}
-	for _, acceptance := range w.site.Settings.Policy.Accept {
+	for _, acceptance := range sc.site.Settings.Policy.Accept {
 		fmt.Fprintln(digest, acceptance.ID, acceptance.Until.Unix())
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil))

@@ -87,7 +87,7 @@ func TestEveryFieldOfFormat1IsRead(t *testing.T) {
 	defer db.Close()
 	stored, err := db.MonitorState(t.Context())
 	w.must(err)
-	// The owner of a run is no longer one of its settings.
+	// The owner of a run is not one of its settings in this format.
 	decoder := json.NewDecoder(strings.NewReader(strings.Replace(string(stored), `{"monitor":true}`, "{}", 1)))
 	decoder.DisallowUnknownFields()
 	w.must(decoder.Decode(new(State)))

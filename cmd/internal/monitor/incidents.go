@@ -21,10 +21,10 @@ type moment struct {
 	Check int       `json:"Check"`
 }
 
-func (w *siteCheck) moment() moment { return moment{w.now, w.Checks} }
+func (sc *siteCheck) moment() moment { return moment{sc.now, sc.Checks} }
 
-func (w *siteCheck) settledSince(then moment) bool {
-	return w.now.Sub(then.Time) >= settleTime && w.Checks-then.Check >= settleChecks
+func (sc *siteCheck) settledSince(then moment) bool {
+	return sc.now.Sub(then.Time) >= settleTime && sc.Checks-then.Check >= settleChecks
 }
 
 // A topic is what an incident is about. There is one incident for each at a time.
@@ -41,44 +41,44 @@ const (
 	over     stage = "over"     // its recovery is announced; it is kept in case it comes back
 	flapping stage = "flapping" // it came back, so its next recovery waits until it has settled
 	accepted stage = "accepted"
-	oneOff   stage = "one-off" // it is told once and forgotten
+	oneOff   stage = "one-off" // it is reported once and forgotten
 )
 
 // An incident is a fault, from its alert to its recovery.
 type incident struct {
 	topic
-	Stage   stage       `json:"Stage"`
-	Item    notify.Item `json:"Item"` // as it last stood
-	Told    time.Time   `json:"Told"`
-	Cleared moment      `json:"Cleared"` // zero while the fault is there
-	Extent  extent      `json:"Extent"`  // of a finding
+	Stage    stage       `json:"Stage"`
+	Item     notify.Item `json:"Item"` // as it last was
+	Reported time.Time   `json:"Told"`
+	Cleared  moment      `json:"Cleared"` // zero while the fault is there
+	Extent   extent      `json:"Extent"`  // of a finding
 
 	news *notify.Item // an alert that is due
 }
 
 func (i *incident) present() bool { return i.Cleared.Time.IsZero() }
 
-func (w *siteCheck) incident(about topic) *incident {
-	if at := slices.IndexFunc(w.Incidents, func(i *incident) bool { return i.topic == about }); at >= 0 {
-		return w.Incidents[at]
+func (sc *siteCheck) incident(about topic) *incident {
+	if at := slices.IndexFunc(sc.Incidents, func(i *incident) bool { return i.topic == about }); at >= 0 {
+		return sc.Incidents[at]
 	}
 	return nil
 }
 
-func (w *siteCheck) mutes(kind notify.Kind) bool {
-	return slices.Contains(w.site.Settings.Monitor.Mute, string(kind))
+func (sc *siteCheck) mutes(kind notify.Kind) bool {
+	return slices.Contains(sc.site.Settings.Monitor.Mute, string(kind))
 }
 
 // raise records that a fault is there, and alerts unless the user knows.
-func (w *siteCheck) raise(about topic, item notify.Item) *incident {
-	i := w.incident(about)
+func (sc *siteCheck) raise(about topic, item notify.Item) *incident {
+	i := sc.incident(about)
 	switch {
-	case w.mutes(about.Kind):
+	case sc.mutes(about.Kind):
 		return &incident{}
 	case i == nil:
-		w.Numbered++
-		i = &incident{topic: about, Stage: open, Item: notify.Item{Incident: w.Numbered, Since: w.now}, news: &item}
-		w.Incidents = append(w.Incidents, i)
+		sc.Numbered++
+		i = &incident{topic: about, Stage: open, Item: notify.Item{Incident: sc.Numbered, Since: sc.now}, news: &item}
+		sc.Incidents = append(sc.Incidents, i)
 	case i.Stage == over:
 		again := item
 		again.Note = "This is back soon after it recovered. If it comes and goes, the next message will be when it has stayed right for a day."
@@ -104,20 +104,20 @@ func (i *incident) stamp(item notify.Item) notify.Item {
 }
 
 // clear records that a fault was looked for, and is not there.
-func (w *siteCheck) clear(about topic) {
-	if i := w.incident(about); i != nil && i.present() {
-		i.Cleared = w.moment()
+func (sc *siteCheck) clear(about topic) {
+	if i := sc.incident(about); i != nil && i.present() {
+		i.Cleared = sc.moment()
 	}
 }
 
-// forget ends incidents without a word.
-func (w *siteCheck) forget(which func(*incident) bool) {
-	w.Incidents = slices.DeleteFunc(w.Incidents, which)
+// forget ends incidents without a message.
+func (sc *siteCheck) forget(which func(*incident) bool) {
+	sc.Incidents = slices.DeleteFunc(sc.Incidents, which)
 }
 
 // openItems returns the incidents that, as far as the user knows, still last.
-func (w *siteCheck) openItems() (items []notify.Item) {
-	for _, i := range w.Incidents {
+func (sc *siteCheck) openItems() (items []notify.Item) {
+	for _, i := range sc.Incidents {
 		if i.Stage == open || i.Stage == flapping {
 			items = append(items, i.Item)
 		}
@@ -126,16 +126,16 @@ func (w *siteCheck) openItems() (items []notify.Item) {
 }
 
 // acceptIncidents forgets the changes, which are now normal. A failure or a
-// finding is still there, so it is kept, in silence, until it ends or grows.
-func (w *siteCheck) acceptIncidents() {
-	w.forget(func(i *incident) bool {
+// finding is still there, so it is kept, with no reminders, until it ends or grows.
+func (sc *siteCheck) acceptIncidents() {
+	sc.forget(func(i *incident) bool {
 		i.Stage = accepted
 		if i.Kind == notify.CrawlFailing && i.present() {
-			w.Baseline.Valid = false // the little that a crawl sees is now all that there is
+			sc.Baseline.Valid = false // the little that a crawl sees is now all that there is
 		}
 		return !i.present() || !isFinding(i.Kind) && !isFailure(i.Kind)
 	})
-	w.Catalogue = agents.Tokens(w.known())
+	sc.Catalogue = agents.Tokens(sc.known())
 }
 
 func isFinding(kind notify.Kind) bool { return !slices.Contains(notify.Kinds(), kind) }

@@ -29,8 +29,8 @@ func (m Monitor) WriteMetrics(path string, outcomes []Outcome) error {
 		}
 		return 1, true
 	})
-	perSite("open_incidents", "Incidents that last.", func(o Outcome) (int64, bool) { return int64(len(o.Open)), o.recalled })
-	perSite("undelivered_messages", "Messages that wait for a channel.", func(o Outcome) (int64, bool) { return int64(o.Undelivered), o.recalled })
+	perSite("open_incidents", "Incidents that last.", func(o Outcome) (int64, bool) { return int64(len(o.Open)), o.stateLoaded })
+	perSite("undelivered_messages", "Messages that wait for a channel.", func(o Outcome) (int64, bool) { return int64(o.Undelivered), o.stateLoaded })
 	perSite("last_crawl_timestamp_seconds", "When the last good crawl began.", func(o Outcome) (int64, bool) { return o.Crawled.Unix(), !o.Crawled.IsZero() })
 	perSite("pages", "Pages found.", func(o Outcome) (int64, bool) { return int64(o.Counts.Pages), o.counted() })
 	perSite("pages_blocked", "Pages blocked for Googlebot.", func(o Outcome) (int64, bool) { return int64(o.Counts.Blocked), o.counted() })

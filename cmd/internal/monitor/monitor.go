@@ -1,9 +1,9 @@
-// Package monitor checks sites again and again, and speaks only when a verdict changes.
+// Package monitor checks sites again and again, and alerts only when a verdict changes.
 //
-// [Monitor.Check] is one check of one site. It reads robots.txt and holds it against
+// [Monitor.Check] is one check of one site. It reads robots.txt and compares it with
 // the normal version, crawls if that is due, turns what it finds into incidents, and
-// sends the news. All that it remembers is in the site's audit.db. [Run] checks every
-// site of a configuration.
+// sends the news. All that it remembers is in the site's audit.db. [Monitor.Run] checks
+// every site of a configuration.
 package monitor
 
 import (
@@ -28,7 +28,7 @@ type Monitor struct {
 	Config    string   // the configuration's path, for the command that a message suggests
 }
 
-// An Outcome is what a check found, and how the site stands after it.
+// An Outcome is what a check found, and the site's status after it.
 type Outcome struct {
 	Name     string
 	Messages []notify.Message // those that this check wrote
@@ -42,17 +42,17 @@ type Outcome struct {
 	CrawlDue    bool           // a crawl is due, or was stopped and will go on in the next check
 	Row         *audit.SiteRow // what the reports say, if this check wrote them
 
-	recalled   bool // the site's memory was read, so the fields above are known
-	crawlTried time.Time
+	stateLoaded bool // the site's stored state was read, so the fields above are known
+	crawlTried  time.Time
 }
 
 // A Problem is something that could not be checked or sent.
 type Problem struct {
 	Text string
-	Old  bool // the user has been told, or is its cause
+	Old  bool // it has been reported already, or the user caused it
 }
 
-// Answer says what the outcome comes to.
+// Answer returns the outcome's overall result.
 func (o Outcome) Answer() job.Answer {
 	switch {
 	case slices.ContainsFunc(o.Messages, func(m notify.Message) bool { return m.Event == notify.Alert }):
@@ -72,19 +72,19 @@ func (m Monitor) Check(ctx context.Context, site config.Entry) Outcome {
 // Accept makes what the last check saw the new normal, and returns the incidents
 // that this ends. It sends no request, so it accepts nothing that was not reported.
 func (m Monitor) Accept(ctx context.Context, site config.Entry) (accepted []notify.Item, err error) {
-	err = m.with(ctx, site, func(w *siteCheck) error {
-		if w.Checks == 0 {
+	err = m.with(ctx, site, func(sc *siteCheck) error {
+		if sc.Checks == 0 {
 			return audit.BadInputf("%s has not been checked yet, so there is nothing to accept", site.Name)
 		}
-		accepted = w.openItems()
-		w.acceptIncidents()
-		for _, f := range w.Files {
+		accepted = sc.openItems()
+		sc.acceptIncidents()
+		for _, f := range sc.Files {
 			f.Normal, f.Recent = f.Seen, nil
 		}
-		if err := w.acceptPages(ctx); err != nil {
+		if err := sc.acceptPages(ctx); err != nil {
 			return err
 		}
-		return w.save(ctx)
+		return sc.save(ctx)
 	})
 	return accepted, err
 }
@@ -94,13 +94,13 @@ type step func(*siteCheck, context.Context) error
 
 func (m Monitor) visit(ctx context.Context, site config.Entry, steps ...step) Outcome {
 	outcome := Outcome{Name: site.Name}
-	err := m.with(ctx, site, func(w *siteCheck) error {
-		defer func() { outcome = w.outcome() }()
+	err := m.with(ctx, site, func(sc *siteCheck) error {
+		defer func() { outcome = sc.outcome() }()
 		for _, step := range steps {
-			if err := step(w, ctx); err != nil {
+			if err := step(sc, ctx); err != nil {
 				return err
 			}
-			if err := w.conclude(context.WithoutCancel(ctx)); err != nil {
+			if err := sc.conclude(context.WithoutCancel(ctx)); err != nil {
 				return err
 			}
 		}

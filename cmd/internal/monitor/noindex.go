@@ -21,8 +21,8 @@ const forgetPagesAfter = 30 * 24 * time.Hour
 
 // comparePages finds the pages that were once read without a noindex and now have
 // one. A page that this crawl did not read stays as it was.
-func (w *siteCheck) comparePages(ctx context.Context, s *site.Site) error {
-	known, err := w.knownPages(ctx)
+func (sc *siteCheck) comparePages(ctx context.Context, s *site.Site) error {
+	known, err := sc.knownPages(ctx)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (w *siteCheck) comparePages(ctx context.Context, s *site.Site) error {
 		case !page.OK():
 			delete(known, address)
 		case isKnown || !noindex:
-			known[address] = store.KnownPage{URL: address, Read: store.Time{Time: w.now}, Noindex: noindex}
+			known[address] = store.KnownPage{URL: address, Read: store.Time{Time: sc.now}, Noindex: noindex}
 			if noindex && was.Noindex {
 				old = append(old, page)
 			} else if noindex {
@@ -43,8 +43,8 @@ func (w *siteCheck) comparePages(ctx context.Context, s *site.Site) error {
 			}
 		}
 	}
-	w.keepPages(known)
-	w.observe(topic{Kind: notify.Noindex}, noindexItem(w.update.Pages, fresh, old), fresh != nil)
+	sc.keepPages(known)
+	sc.observe(topic{Kind: notify.Noindex}, noindexItem(sc.update.Pages, fresh, old), fresh != nil)
 	return nil
 }
 
@@ -73,20 +73,20 @@ func noindexItem(known []store.KnownPage, fresh, old []*site.URL) notify.Item {
 	return notify.Item{Severity: finding.Critical, Title: words.Count(detail.URLs, "page") + " newly noindex", Details: []notify.Detail{detail}}
 }
 
-func (w *siteCheck) knownPages(ctx context.Context) (map[string]store.KnownPage, error) {
+func (sc *siteCheck) knownPages(ctx context.Context) (map[string]store.KnownPage, error) {
 	known := map[string]store.KnownPage{}
-	for page, err := range w.db.KnownPages(ctx) {
+	for page, err := range sc.db.KnownPages(ctx) {
 		if err != nil {
 			return nil, err
 		}
-		if w.now.Sub(page.Read.Time) < forgetPagesAfter+2*w.site.Settings.Monitor.CrawlEvery {
+		if sc.now.Sub(page.Read.Time) < forgetPagesAfter+2*sc.site.Settings.Monitor.CrawlEvery {
 			known[page.URL] = *page
 		}
 	}
 	return known, nil
 }
 
-func (w *siteCheck) keepPages(known map[string]store.KnownPage) {
-	w.update.Pages = slices.AppendSeq([]store.KnownPage{}, maps.Values(known))
-	slices.SortFunc(w.update.Pages, func(a, b store.KnownPage) int { return strings.Compare(a.URL, b.URL) })
+func (sc *siteCheck) keepPages(known map[string]store.KnownPage) {
+	sc.update.Pages = slices.AppendSeq([]store.KnownPage{}, maps.Values(known))
+	slices.SortFunc(sc.update.Pages, func(a, b store.KnownPage) int { return strings.Compare(a.URL, b.URL) })
 }

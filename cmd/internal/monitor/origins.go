@@ -11,59 +11,59 @@ import (
 // maxFiles is how many robots.txt files are watched for one site.
 const maxFiles = 20
 
-func (w *siteCheck) fileOf(origin string, own bool) *file {
-	at := slices.IndexFunc(w.Files, func(f *file) bool { return f.Origin == origin })
+func (sc *siteCheck) fileOf(origin string, own bool) *file {
+	at := slices.IndexFunc(sc.Files, func(f *file) bool { return f.Origin == origin })
 	if at < 0 {
 		return &file{Origin: origin, Own: own}
 	}
-	w.Files[at].Own = own
-	return w.Files[at]
+	sc.Files[at].Own = own
+	return sc.Files[at]
 }
 
-func (w *siteCheck) watchOnly(files []*file) {
-	w.Files = files
-	w.forget(func(i *incident) bool {
+func (sc *siteCheck) watchOnly(files []*file) {
+	sc.Files = files
+	sc.forget(func(i *incident) bool {
 		return i.Origin != "" && !slices.ContainsFunc(files, func(f *file) bool { return f.Origin == i.Origin })
 	})
 }
 
 // followOrigins watches the files that govern a crawl's URLs. One with an incident
 // stays, as its very block may be why the crawl no longer finds them.
-func (w *siteCheck) followOrigins(s *site.Site) {
+func (sc *siteCheck) followOrigins(s *site.Site) {
 	listed := map[*access.Origin]bool{}
 	for page := range s.Pages() {
 		if page.FoundIn.Has(site.InSitemap | site.InList) {
 			listed[page.Ruling.Origin] = true
 		}
 	}
-	oldHome := *w.Files[0]
+	oldHome := *sc.Files[0]
 	var files []*file
 	for _, origin := range slices.SortedStableFunc(slices.Values(s.Origins[1:]), mostURLsFirst) {
 		pages, assets := origin.Counts()
 		own := pages > 0 && (origin.Own || listed[origin])
 		if origin.Robots.Outcome != store.RobotsNotContacted && len(files) < maxFiles-1 &&
 			(own || assets > 0 || pages > 0 && origin.Name.Related(s.Home.Name)) {
-			files = append(files, w.follow(origin, own))
+			files = append(files, sc.follow(origin, own))
 		}
 	}
-	home := w.follow(s.Home, true)
-	for _, f := range w.Files {
-		troubled := slices.ContainsFunc(w.Incidents, func(i *incident) bool { return i.Origin == f.Origin && i.Stage != accepted })
+	home := sc.follow(s.Home, true)
+	for _, f := range sc.Files {
+		troubled := slices.ContainsFunc(sc.Incidents, func(i *incident) bool { return i.Origin == f.Origin && i.Stage != accepted })
 		if troubled && f != home && !slices.Contains(files, f) {
 			files = append(files, f)
 		}
 	}
-	if home.Origin != oldHome.Origin { // the site has moved, and the next check holds its new file against its old
+	if home.Origin != oldHome.Origin { // the site has moved, and the next check compares its new file with its old
 		home.Normal, home.Seen = oldHome.Seen, oldHome.Seen
 		home.Seen.Origin = home.Origin
 	}
-	w.watchOnly(append([]*file{home}, files...))
+	sc.watchOnly(append([]*file{home}, files...))
 }
 
-func (w *siteCheck) follow(origin *access.Origin, own bool) *file {
-	f := w.fileOf(string(origin.Name), own)
+func (sc *siteCheck) follow(origin *access.Origin, own bool) *file {
+	f := sc.fileOf(string(origin.Name), own)
 	if !f.known() && origin.Known() {
-		w.take(f, origin.Robots)
+		sc.takeAnswer(f, origin.Robots)
 	}
 	return f
 }

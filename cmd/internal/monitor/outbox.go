@@ -24,27 +24,27 @@ type pendingMessage struct {
 }
 
 // deliver sends each channel what it lacks, in order.
-func (w *siteCheck) deliver(ctx context.Context) {
-	for _, channel := range w.Channels {
-		w.deliverTo(ctx, channel)
+func (sc *siteCheck) deliver(ctx context.Context) {
+	for _, channel := range sc.Channels {
+		sc.deliverTo(ctx, channel)
 	}
-	w.Outbox = slices.DeleteFunc(w.Outbox, func(l *pendingMessage) bool {
-		l.Tried = true
-		return !slices.ContainsFunc(w.Channels, func(c *notify.Channel) bool { return !slices.Contains(l.Delivered, c.Key()) })
+	sc.Outbox = slices.DeleteFunc(sc.Outbox, func(pending *pendingMessage) bool {
+		pending.Tried = true
+		return !slices.ContainsFunc(sc.Channels, func(c *notify.Channel) bool { return !slices.Contains(pending.Delivered, c.Key()) })
 	})
 }
 
-func (w *siteCheck) deliverTo(ctx context.Context, channel *notify.Channel) {
-	for _, l := range w.Outbox {
-		if slices.Contains(l.Delivered, channel.Key()) {
+func (sc *siteCheck) deliverTo(ctx context.Context, channel *notify.Channel) {
+	for _, pending := range sc.Outbox {
+		if slices.Contains(pending.Delivered, channel.Key()) {
 			continue
 		}
-		err := channel.Send(ctx, w.address(l.Message))
+		err := channel.Send(ctx, sc.address(pending.Message))
 		if err == nil {
-			l.Delivered = append(l.Delivered, channel.Key())
+			pending.Delivered = append(pending.Delivered, channel.Key())
 			continue
 		}
-		w.complain(err.Error()+"; the message is kept for the next run", w.Outbox[len(w.Outbox)-1].Tried)
+		sc.complain(err.Error()+"; the message is kept for the next run", sc.Outbox[len(sc.Outbox)-1].Tried)
 		if !errors.Is(err, notify.ErrRejected) {
 			return
 		}
@@ -52,20 +52,20 @@ func (w *siteCheck) deliverTo(ctx context.Context, channel *notify.Channel) {
 }
 
 // address adds what depends on the machine and the configuration, and so is not stored.
-func (w *siteCheck) address(m notify.Message) notify.Message {
-	path, err := filepath.Abs(filepath.Join(w.job.Dir, report.HTMLFile))
+func (sc *siteCheck) address(m notify.Message) notify.Message {
+	path, err := filepath.Abs(filepath.Join(sc.job.Dir, report.HTMLFile))
 	if err == nil {
 		_, err = os.Stat(path)
 	}
 	switch {
-	case w.ReportURL != nil && w.Baseline.Run != 0:
-		m.Report = w.ReportURL.JoinPath(w.site.Name, report.HTMLFile).String()
+	case sc.ReportURL != nil && sc.Baseline.Run != 0:
+		m.Report = sc.ReportURL.JoinPath(sc.site.Name, report.HTMLFile).String()
 	case err == nil: // before the first crawl there is none
 		m.Report = path
 	}
 	mayBeMeant := func(item notify.Item) bool { return item.Kind != notify.RobotsFailing }
-	if m.Event != notify.Recovery && w.Config != "" && slices.ContainsFunc(m.Items, mayBeMeant) {
-		m.Accept = "robotaudit monitor --config " + shellWord(w.Config) + " --site " + shellWord(w.site.Name) + " --accept"
+	if m.Event != notify.Recovery && sc.Config != "" && slices.ContainsFunc(m.Items, mayBeMeant) {
+		m.Accept = "robotaudit monitor --config " + shellWord(sc.Config) + " --site " + shellWord(sc.site.Name) + " --accept"
 	}
 	return m
 }

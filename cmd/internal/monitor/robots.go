@@ -37,7 +37,7 @@ func (f *file) gone() bool {
 	return f.Normal.Outcome == store.RobotsFound && f.Seen.Outcome == store.RobotsMissing
 }
 
-// fails counts a refusal as a failure if the file used to be served: crawlers may still get it.
+// fails counts a refusal as a failure if the file was last served: crawlers may still get it.
 func (f *file) fails(answer store.Robots) bool {
 	return !answer.Outcome.Known() || robotsfile.Forbidden(answer) && f.Seen.Outcome == store.RobotsFound
 }
@@ -45,122 +45,122 @@ func (f *file) fails(answer store.Robots) bool {
 func same(a, b store.Robots) bool { return a.Outcome == b.Outcome && bytes.Equal(a.Body, b.Body) }
 
 // readRobots is the step that every check takes.
-func (w *siteCheck) readRobots(ctx context.Context) error {
-	answers, err := w.fetchRobots(ctx)
+func (sc *siteCheck) readRobots(ctx context.Context) error {
+	answers, err := sc.fetchRobots(ctx)
 	if err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	if !w.Checked.IsZero() {
-		w.Gap = w.now.Sub(w.Checked)
+	if !sc.Checked.IsZero() {
+		sc.Gap = sc.now.Sub(sc.Checked)
 	}
-	w.Checks, w.Checked = w.Checks+1, w.now
+	sc.Checks, sc.Checked = sc.Checks+1, sc.now
 
 	var edits []edit
-	for i, f := range w.Files {
-		if before := f.Seen; w.take(f, answers[i]) {
+	for i, f := range sc.Files {
+		if before := f.Seen; sc.takeAnswer(f, answers[i]) {
 			edits = append(edits, edit{f, before})
 		}
 	}
-	if edits == nil && w.Expectations == w.expectations() {
+	if edits == nil && sc.Expectations == sc.expectations() {
 		return nil
 	}
-	if err := w.rejudge(ctx); err != nil {
+	if err := sc.rejudge(ctx); err != nil {
 		return err
 	}
-	w.weigh(edits)
-	if w.judged != nil {
-		w.review(w.judged, false)
+	sc.reviewEdits(edits)
+	if sc.judged != nil {
+		sc.review(sc.judged, false)
 	}
 	return nil
 }
 
-// fetchRobots returns an answer for each of w.Files.
-func (w *siteCheck) fetchRobots(ctx context.Context) ([]store.Robots, error) {
+// fetchRobots returns an answer for each of sc.Files.
+func (sc *siteCheck) fetchRobots(ctx context.Context) ([]store.Robots, error) {
 	var origins []weburl.Origin
-	if len(w.Files) > 0 && w.Files[0].known() {
-		for _, f := range w.Files {
+	if len(sc.Files) > 0 && sc.Files[0].known() {
+		for _, f := range sc.Files {
 			origins = append(origins, weburl.Origin(f.Origin))
 		}
 	}
-	answers, err := w.job.FetchRobots(ctx, origins)
+	answers, err := sc.job.FetchRobots(ctx, origins)
 	if err != nil {
 		return nil, err
 	}
 	if origins == nil {
 		var files []*file
 		for _, answer := range answers {
-			files = append(files, w.fileOf(answer.Origin, true))
+			files = append(files, sc.fileOf(answer.Origin, true))
 		}
-		w.watchOnly(files)
+		sc.watchOnly(files)
 		return answers, nil
 	}
-	for i, f := range w.Files {
+	for i, f := range sc.Files {
 		if f.Seen.Outcome == store.RobotsFound && answers[i].Outcome == store.RobotsMissing { // a 404 has had no retry
-			return w.job.FetchRobots(ctx, origins)
+			return sc.job.FetchRobots(ctx, origins)
 		}
 	}
 	return answers, nil
 }
 
-// take records an answer, and reports whether it says something new.
-func (w *siteCheck) take(f *file, answer store.Robots) bool {
+// takeAnswer records an answer, and reports whether it says something new.
+func (sc *siteCheck) takeAnswer(f *file, answer store.Robots) bool {
 	if f.fails(answer) {
-		w.failed(f, answer)
+		sc.failed(f, answer)
 		return false
 	}
-	w.clear(topic{notify.RobotsFailing, f.Origin})
+	sc.clear(topic{notify.RobotsFailing, f.Origin})
 	before := f.Seen
 	f.Seen, f.Failures = answer, 0
 	switch {
 	case !before.Outcome.Known():
 		f.Normal = answer
-		w.record(f, "Monitoring began.")
+		sc.record(f, "Monitoring began.")
 		return false
 	case same(before, answer):
 		return false
 	}
-	effect := compare.Files(w.known(), matcher.Parse(before.Body), matcher.Parse(answer.Body))
+	effect := compare.Files(sc.known(), matcher.Parse(before.Body), matcher.Parse(answer.Body))
 	if before.Outcome == answer.Outcome && effect.Outcome == compare.Equivalent && effect.Notes == nil {
-		w.record(f)
+		sc.record(f)
 		return false
 	}
 	return true
 }
 
 // failed alerts at the second failure in a row, or at once if the site has never answered.
-func (w *siteCheck) failed(f *file, answer store.Robots) {
+func (sc *siteCheck) failed(f *file, answer store.Robots) {
 	f.Failures++
 	if !f.Own {
 		return
 	}
-	home, about := f == w.Files[0], topic{notify.RobotsFailing, f.Origin}
+	home, about := f == sc.Files[0], topic{notify.RobotsFailing, f.Origin}
 	lasting := f.Failures > 1 || home && !f.known()
 	if lasting {
 		meaning := robotsfile.Meaning(answer)
 		if robotsfile.Forbidden(answer) {
 			meaning = "It is now refused to robotaudit: " + answer.Detail + ". If crawlers get the same answer, they take it to allow everything."
 		}
-		w.raise(about, notify.Item{
+		sc.raise(about, notify.Item{
 			Severity: finding.Critical, Title: "robots.txt cannot be read",
-			Details: []notify.Detail{{Summary: f.address() + ": " + w.site.Conceal(meaning), Robots: f.address()}},
+			Details: []notify.Detail{{Summary: f.address() + ": " + sc.site.Conceal(meaning), Robots: f.address()}},
 		})
 	}
-	if i := w.incident(about); home || i == nil || i.Stage != accepted {
-		w.complain("could not read "+f.address()+": "+answer.Detail, lasting || i != nil && i.Stage == flapping)
+	if i := sc.incident(about); home || i == nil || i.Stage != accepted {
+		sc.complain("could not read "+f.address()+": "+answer.Detail, lasting || i != nil && i.Stage == flapping)
 	}
 }
 
 // record adds the file's present version to the site's history.
-func (w *siteCheck) record(f *file, effect ...string) {
+func (sc *siteCheck) record(f *file, effect ...string) {
 	if f.Own {
-		w.update.Versions = append(w.update.Versions, store.Version{Seen: store.Time{Time: w.now}, Origin: f.Origin, Effect: effect, Body: f.Seen.Body})
+		sc.update.Versions = append(sc.update.Versions, store.Version{Seen: store.Time{Time: sc.now}, Origin: f.Origin, Effect: effect, Body: f.Seen.Body})
 	}
 }
 
 // seen returns the last good answer for each file.
-func (w *siteCheck) seen() (answers []store.Robots) {
-	for _, f := range w.Files {
+func (sc *siteCheck) seen() (answers []store.Robots) {
+	for _, f := range sc.Files {
 		if f.known() {
 			answers = append(answers, f.Seen)
 		}

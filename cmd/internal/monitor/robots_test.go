@@ -19,7 +19,7 @@ const (
 	day    = 24 * time.Hour
 )
 
-func banning(paths ...string) string {
+func blocking(paths ...string) string {
 	return usual + "Disallow: " + strings.Join(paths, "\nDisallow: ") + "\n"
 }
 
@@ -31,11 +31,11 @@ func TestAnUnchangedSiteCostsOneRequest(t *testing.T) {
 	}
 }
 
-func TestAnAlertStandsAlone(t *testing.T) {
+func TestAnAlertIsCompleteByItself(t *testing.T) {
 	w := newWorld(t, "urls: clicks.csv")
 	w.must(os.WriteFile(filepath.Join(filepath.Dir(w.config), "clicks.csv"), []byte("url,clicks\n/products/5,1200\n/products/6,34\n"), 0o600))
 	w.expect(0)
-	w.robots(banning("/products/"))
+	w.robots(blocking("/products/"))
 	text := w.expect(minute, "alert newly-blocked", "alert sitemap-url-blocked").Messages[0].Text()
 	for _, want := range []string{
 		"Alert for shop: 8 URLs newly blocked for search", w.server.URL, "Disallow: /products/ (line 6)", "Googlebot, bingbot", "1,234 clicks",
@@ -50,7 +50,7 @@ func TestAnAlertStandsAlone(t *testing.T) {
 func TestABlockOnURLsNeverSeen(t *testing.T) {
 	w := newWorld(t)
 	w.expect(0)
-	w.robots(banning("/*.pdf$"))
+	w.robots(blocking("/*.pdf$"))
 	if item := w.expect(minute, "alert newly-blocked").Messages[0].Items[0]; item.Details[0].URLs != 0 || item.Details[0].Rule != "Disallow: /*.pdf$" {
 		t.Errorf("%+v", item)
 	}
@@ -59,26 +59,26 @@ func TestABlockOnURLsNeverSeen(t *testing.T) {
 func TestASecondBlockIsNotHiddenByTheFirst(t *testing.T) {
 	w := newWorld(t)
 	w.expect(0)
-	w.robots(banning("/search"))
+	w.robots(blocking("/search"))
 	w.expect(minute, "alert newly-blocked")
-	w.robots(banning("/search*"))
+	w.robots(blocking("/search*"))
 	w.expect(minute)
-	w.robots(banning("/search", "/new/"))
+	w.robots(blocking("/search", "/new/"))
 	w.expect(minute, "alert newly-blocked")
-	w.robots(banning("/search"))
+	w.robots(blocking("/search"))
 	for range 4 {
 		w.expect(day)
 	}
-	w.robots(banning("/search", "/new/"))
+	w.robots(blocking("/search", "/new/"))
 	w.expect(minute, "alert newly-blocked")
 }
 
-func TestARepairIsNoAlertThoughAnotherChangeStands(t *testing.T) {
+func TestAFixIsNoAlertThoughAnotherChangeRemains(t *testing.T) {
 	w := newWorld(t)
 	w.expect(0)
 	w.robots(cdnBlock + usual)
 	w.expect(minute, "alert ai-exposure-changed", "alert preferences-changed")
-	w.robots(cdnBlock + banning("/search"))
+	w.robots(cdnBlock + blocking("/search"))
 	w.expect(minute, "alert newly-blocked")
 	for range 4 {
 		w.expect(day)
@@ -89,14 +89,14 @@ func TestARepairIsNoAlertThoughAnotherChangeStands(t *testing.T) {
 
 func TestUndoingALaunchIsAnAlert(t *testing.T) {
 	w := newWorld(t)
-	w.robots(banning("/search", "/beta/"))
+	w.robots(blocking("/search", "/beta/"))
 	w.expect(0)
 	w.robots(usual)
 	w.expect(minute, "alert newly-opened")
 	for range 3 {
 		w.expect(day)
 	}
-	w.robots(banning("/search"))
+	w.robots(blocking("/search"))
 	w.expect(minute, "alert newly-blocked")
 	w.expect(minute)
 }
@@ -104,7 +104,7 @@ func TestUndoingALaunchIsAnAlert(t *testing.T) {
 func TestAcceptingMakesTheOldFileTheChange(t *testing.T) {
 	w := newWorld(t)
 	w.expect(0)
-	w.robots(banning("/blog/"))
+	w.robots(blocking("/blog/"))
 	w.expect(minute, "alert newly-blocked", "alert sitemap-url-blocked")
 	w.accept()
 	w.expect(8 * day)
@@ -124,11 +124,11 @@ func TestALostFile(t *testing.T) {
 		t.Errorf("code %d", code)
 	}
 	w.expect(minute, "alert robots-failing")
-	w.robots(banning("/search"))
+	w.robots(blocking("/search"))
 	w.expect(minute, "recovery robots-failing", "alert newly-blocked")
 }
 
-func TestAFirstCheckTellsOnlyWhatIsCritical(t *testing.T) {
+func TestAFirstCheckReportsOnlyWhatIsCritical(t *testing.T) {
 	w := newWorld(t)
 	w.robots("User-agent: *\nDisallow: /\n")
 	w.expect(0, "alert blocks-everything", "alert sitemap-url-blocked")
@@ -137,7 +137,7 @@ func TestAFirstCheckTellsOnlyWhatIsCritical(t *testing.T) {
 	w.expect(minute, "recovery blocks-everything", "recovery sitemap-url-blocked", "alert newly-opened")
 }
 
-func TestASiteThatIsDownFromTheStartIsToldOnce(t *testing.T) {
+func TestASiteThatIsDownFromTheStartIsReportedOnce(t *testing.T) {
 	w := newWorld(t)
 	w.server.Close()
 	w.expect(0, "alert robots-failing")
@@ -166,7 +166,7 @@ func TestADraftDoesNotHideTheLiveFile(t *testing.T) {
 	w := newWorld(t, "robots: draft.txt")
 	w.must(os.WriteFile(filepath.Join(filepath.Dir(w.config), "draft.txt"), []byte("User-agent: *\nAllow: /\n"), 0o600))
 	w.expect(0)
-	w.robots(banning("/search"))
+	w.robots(blocking("/search"))
 	w.expect(minute, "alert newly-blocked")
 }
 
@@ -198,26 +198,26 @@ func TestANewCrawlerInTheCatalogueIsNoAlert(t *testing.T) {
 }
 
 // However the file wanders, a user who has read every message knows of a block that is there.
-func TestNoBlockGoesUntold(t *testing.T) {
+func TestNoBlockGoesUnreported(t *testing.T) {
 	w := newWorld(t, "crawl_every: 1000d")
 	w.expect(0)
 	random := rand.New(rand.NewPCG(8, 8))
-	told, believed := map[string]bool{}, false
+	reported, believed := map[string]bool{}, false
 	for range 60 {
-		banned := slices.DeleteFunc([]string{"/a", "/b", "/c"}, func(string) bool { return random.IntN(3) > 0 })
-		w.robots(banning(append(banned, "/cart/x")...))
+		blocked := slices.DeleteFunc([]string{"/a", "/b", "/c"}, func(string) bool { return random.IntN(3) > 0 })
+		w.robots(blocking(append(blocked, "/cart/x")...))
 		for _, message := range w.after(time.Duration(random.IntN(30)) * time.Hour).Messages {
 			for _, item := range message.Items {
 				if item.Kind == notify.Blocked {
 					believed = message.Event != notify.Recovery
 				}
 				for _, detail := range item.Details {
-					told[detail.Rule] = true
+					reported[detail.Rule] = true
 				}
 			}
 		}
-		for _, path := range banned {
-			if !believed || !told["Disallow: "+path] {
+		for _, path := range blocked {
+			if !believed || !reported["Disallow: "+path] {
 				t.Fatalf("after %s, %s is blocked and the user does not know", w.now.Sub(w.start), path)
 			}
 		}
@@ -227,7 +227,7 @@ func TestNoBlockGoesUntold(t *testing.T) {
 func TestASiteThatMoves(t *testing.T) {
 	w := newWorld(t)
 	w.expect(0)
-	moved := newWorldServer(t, banning("/search"))
+	moved := newWorldServer(t, blocking("/search"))
 	w.serve("/", "HTTP 301\nLocation: "+moved.server.URL+"/")
 	w.expect(day)
 	w.expect(minute, "alert newly-blocked")
@@ -236,7 +236,7 @@ func TestASiteThatMoves(t *testing.T) {
 func TestAStagingHost(t *testing.T) {
 	w := newWorld(t, "base_url: https://shop.example", "same_origin: true")
 	w.expect(0)
-	w.robots(banning("/search"))
+	w.robots(blocking("/search"))
 	if text := w.expect(minute, "alert newly-blocked").Messages[0].Text(); !strings.Contains(text, "https://shop.example/search?q=a") {
 		t.Error(text)
 	}

@@ -25,8 +25,8 @@ var ErrRunning = errors.New("an earlier run of the monitor is still at work")
 
 // Run checks sites whose folders are set. It reads every robots.txt before it crawls
 // anything, so that no crawl delays an alert. A crawl that the deadline stops goes on
-// in the next run. tell is called from any goroutine with each part of an outcome.
-func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Duration, tell func(Outcome)) (outcomes []Outcome, err error) {
+// in the next run. onOutcome is called from any goroutine with each part of an outcome.
+func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Duration, onOutcome func(Outcome)) (outcomes []Outcome, err error) {
 	lock, err := lockRun(p.Out, deadline)
 	if err != nil {
 		return nil, err
@@ -37,17 +37,17 @@ func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Dura
 
 	outcomes = make([]Outcome, len(p.Entries))
 	queues := job.ByServer(p.Entries)
-	job.InTurn(queues, max(p.Parallel, leastParallel), func(i int) {
+	job.RunQueues(queues, max(p.Parallel, leastParallel), func(i int) {
 		outcomes[i] = m.visit(timed, p.Entries[i], (*siteCheck).readRobots)
 		if outcomes[i].Err != nil && ctx.Err() == nil && timed.Err() != nil {
 			outcomes[i].Err = errors.New("the deadline came before its check had ended: raise deadline")
 		}
-		tell(outcomes[i])
+		onOutcome(outcomes[i])
 	})
-	job.InTurn(longestWaitingFirst(queues, outcomes), p.Parallel, func(i int) {
+	job.RunQueues(longestWaitingFirst(queues, outcomes), p.Parallel, func(i int) {
 		if earlier := outcomes[i]; earlier.CrawlDue && earlier.Err == nil && timed.Err() == nil {
 			crawled := m.visit(timed, p.Entries[i], (*siteCheck).crawl)
-			tell(crawled)
+			onOutcome(crawled)
 			crawled.Messages, crawled.Problems = append(earlier.Messages, crawled.Messages...), append(earlier.Problems, crawled.Problems...)
 			outcomes[i] = crawled
 		}
@@ -91,7 +91,7 @@ func lockRun(dir string, deadline time.Duration) (*flock.Flock, error) {
 	return nil, ErrRunning
 }
 
-// Answer says what a run comes to. A new alert outranks what could not be checked.
+// Answer returns a run's overall result. A new alert outranks what could not be checked.
 func Answer(outcomes []Outcome) (worst job.Answer) {
 	for _, outcome := range outcomes {
 		if outcome.Answer() == job.ActionNeeded {

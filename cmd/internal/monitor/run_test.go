@@ -56,7 +56,7 @@ func TestDigest(t *testing.T) {
 	dir := t.TempDir()
 	for i := range 9 {
 		if i == 3 {
-			w.robots(banning("/search"))
+			w.robots(blocking("/search"))
 		}
 		w.must(monitor.MailDigest(t.Context(), dir, 7*day, []Outcome{{Name: "new"}, w.after(day - minute)}))
 	}

@@ -43,42 +43,42 @@ func (m Monitor) with(ctx context.Context, site config.Entry, work func(*siteChe
 		return err
 	}
 	defer func() { err = errors.Join(err, folder.Close()) }()
-	w := &siteCheck{Monitor: m, site: site, db: folder.DB, now: m.Now()}
-	if err := w.recall(ctx); err != nil {
+	sc := &siteCheck{Monitor: m, site: site, db: folder.DB, now: m.Now()}
+	if err := sc.loadState(ctx); err != nil {
 		return err
 	}
-	err = work(w)
-	if w.Checks > 0 {
+	err = work(sc)
+	if sc.Checks > 0 {
 		folder.Keep()
 	}
 	return err
 }
 
-func (w *siteCheck) recall(ctx context.Context) error {
-	stored, err := w.db.MonitorState(ctx)
+func (sc *siteCheck) loadState(ctx context.Context) error {
+	stored, err := sc.db.MonitorState(ctx)
 	if err != nil {
 		return err
 	}
-	if w.State, err = parseState(stored); err != nil {
+	if sc.State, err = parseState(stored); err != nil {
 		return err
 	}
-	if address := w.site.Address.String(); w.Address != address {
-		w.State = State{Format: stateFormat, Address: address, Catalogue: agents.Tokens(w.known()), Numbered: w.Numbered, Outbox: w.Outbox}
+	if address := sc.site.Address.String(); sc.Address != address {
+		sc.State = State{Format: stateFormat, Address: address, Catalogue: agents.Tokens(sc.known()), Numbered: sc.Numbered, Outbox: sc.Outbox}
 	}
-	w.forget(func(i *incident) bool { return w.mutes(i.Kind) })
+	sc.forget(func(i *incident) bool { return sc.mutes(i.Kind) })
 
-	site := w.settings()
+	site := sc.settings()
 	site.List.File = "" // only a crawl needs it, and it may be long
-	if w.job, err = job.Prepare(ctx, site, job.Silent()); err != nil {
+	if sc.job, err = job.Prepare(ctx, site, job.Silent()); err != nil {
 		return err
 	}
-	return w.job.CheckFolder(ctx, w.db)
+	return sc.job.CheckFolder(ctx, sc.db)
 }
 
-// settings returns the site's, as the monitor uses them.
-func (w *siteCheck) settings() settings.Site {
-	site := w.site.Settings
-	site.Owner, site.Policy.Now, site.Policy.Statements = store.Monitor, w.now, w.statements()
+// settings returns the site's settings, as the monitor uses them.
+func (sc *siteCheck) settings() settings.Site {
+	site := sc.site.Settings
+	site.Owner, site.Policy.Now, site.Policy.Statements = store.Monitor, sc.now, sc.statements()
 	if site.BaseURL.IsZero() {
 		site.Robots = "" // a draft must not hide what a live site really serves
 	}
@@ -87,60 +87,60 @@ func (w *siteCheck) settings() settings.Site {
 
 // conclude ends a step. Its news is stored before it is sent, so a crash may
 // repeat a message and cannot lose one.
-func (w *siteCheck) conclude(ctx context.Context) error {
-	for _, message := range w.announce() {
-		w.Outbox = append(w.Outbox, &pendingMessage{Message: message})
+func (sc *siteCheck) conclude(ctx context.Context) error {
+	for _, message := range sc.announce() {
+		sc.Outbox = append(sc.Outbox, &pendingMessage{Message: message})
 	}
-	w.Outbox = w.Outbox[max(0, len(w.Outbox)-maxOutbox):]
-	saveErr := w.save(ctx)
-	reportErr := w.writeReports(ctx)
-	for _, l := range w.Outbox {
-		if !l.Tried {
-			w.messages = append(w.messages, w.address(l.Message))
+	sc.Outbox = sc.Outbox[max(0, len(sc.Outbox)-maxOutbox):]
+	saveErr := sc.save(ctx)
+	reportErr := sc.writeReports(ctx)
+	for _, pending := range sc.Outbox {
+		if !pending.Tried {
+			sc.messages = append(sc.messages, sc.address(pending.Message))
 		}
 	}
-	if len(w.Outbox) > 0 {
-		w.deliver(ctx)
-		saveErr = w.save(ctx)
+	if len(sc.Outbox) > 0 {
+		sc.deliver(ctx)
+		saveErr = sc.save(ctx)
 	}
 	return errors.Join(saveErr, reportErr)
 }
 
-func (w *siteCheck) save(ctx context.Context) (err error) {
-	if w.update.State, err = json.Marshal(w.State); err != nil {
+func (sc *siteCheck) save(ctx context.Context) (err error) {
+	if sc.update.State, err = json.Marshal(sc.State); err != nil {
 		return err
 	}
-	if err := w.db.UpdateMonitor(ctx, w.update); err != nil {
+	if err := sc.db.UpdateMonitor(ctx, sc.update); err != nil {
 		return fmt.Errorf("writing %s: %w", store.FileName, err)
 	}
-	w.update = store.MonitorUpdate{}
+	sc.update = store.MonitorUpdate{}
 	return nil
 }
 
-func (w *siteCheck) writeReports(ctx context.Context) (err error) {
-	result := w.judged
-	w.judged = nil
+func (sc *siteCheck) writeReports(ctx context.Context) (err error) {
+	result := sc.judged
+	sc.judged = nil
 	if result == nil {
 		return nil
 	}
-	if result.History, err = w.db.History(ctx); err != nil { // it has grown since the judging
+	if result.History, err = sc.db.History(ctx); err != nil { // it has grown since the audit was judged
 		return err
 	}
-	w.row = new(result.SiteRow(w.site.Name))
-	return w.job.Report(ctx, w.db, result)
+	sc.row = new(result.SiteRow(sc.site.Name))
+	return sc.job.Report(ctx, sc.db, result)
 }
 
-func (w *siteCheck) complain(text string, old bool) {
-	problem := Problem{w.site.Conceal(text), old}
-	if !slices.ContainsFunc(w.problems, func(p Problem) bool { return p.Text == problem.Text }) {
-		w.problems = append(w.problems, problem)
+func (sc *siteCheck) complain(text string, old bool) {
+	problem := Problem{sc.site.Conceal(text), old}
+	if !slices.ContainsFunc(sc.problems, func(p Problem) bool { return p.Text == problem.Text }) {
+		sc.problems = append(sc.problems, problem)
 	}
 }
 
-func (w *siteCheck) outcome() Outcome {
+func (sc *siteCheck) outcome() Outcome {
 	return Outcome{
-		Name: w.site.Name, Messages: w.messages, Problems: w.problems, Row: w.row,
-		Open: w.openItems(), Undelivered: len(w.Outbox), Counts: w.Baseline.Counts,
-		Crawled: w.Baseline.Crawled, CrawlDue: w.crawlDue(), recalled: true, crawlTried: w.Schedule.Tried,
+		Name: sc.site.Name, Messages: sc.messages, Problems: sc.problems, Row: sc.row,
+		Open: sc.openItems(), Undelivered: len(sc.Outbox), Counts: sc.Baseline.Counts,
+		Crawled: sc.Baseline.Crawled, CrawlDue: sc.crawlDue(), stateLoaded: true, crawlTried: sc.Schedule.Tried,
 	}
 }

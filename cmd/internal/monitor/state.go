@@ -34,20 +34,20 @@ type State struct {
 }
 
 // parseState reads the stored JSON of any format so far. It is nil before the first check.
-func parseState(stored []byte) (m State, err error) {
+func parseState(stored []byte) (state State, err error) {
 	if stored == nil {
-		return m, nil
+		return state, nil
 	}
-	if err := json.Unmarshal(stored, &m); err != nil {
-		return m, fmt.Errorf("the monitor's state in %s is damaged: %w", store.FileName, err)
+	if err := json.Unmarshal(stored, &state); err != nil {
+		return state, fmt.Errorf("the monitor's state in %s is damaged: %w", store.FileName, err)
 	}
-	if m.Format > stateFormat {
-		return m, fmt.Errorf("the monitor's state in %s %w", store.FileName, store.ErrNewer)
+	if state.Format > stateFormat {
+		return state, fmt.Errorf("the monitor's state in %s %w", store.FileName, store.ErrNewer)
 	}
-	if m.Format < stateFormat {
-		m.Format, m.Baseline.Preferences = stateFormat, keyedByID(m.Baseline.Preferences)
+	if state.Format < stateFormat {
+		state.Format, state.Baseline.Preferences = stateFormat, keyedByID(state.Baseline.Preferences)
 	}
-	return m, nil
+	return state, nil
 }
 
 // keyedByID upgrades preferences from format 1, which keyed them by their wording.

@@ -26,7 +26,7 @@ func (c *Channel) mail(ctx context.Context, m Message) error {
 	defer cancel()
 	err = client.DialAndSendWithContext(ctx, letter)
 	if letter.IsDelivered() {
-		return nil // a failure to say goodbye is no reason to send it twice
+		return nil // a failure to end the session is no reason to send it twice
 	}
 	return err
 }

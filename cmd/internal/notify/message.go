@@ -1,4 +1,4 @@
-// Package notify words the monitor's messages, and sends them by webhook, Slack,
+// Package notify writes the monitor's messages, and sends them by webhook, Slack,
 // Discord, Teams and mail. An address is a secret: no error repeats one.
 package notify
 
@@ -47,7 +47,7 @@ type Message struct {
 	Time   time.Time `json:"time"`
 	Name   string    `json:"name"` // the site's, in the configuration
 	Site   string    `json:"site,omitempty"`
-	Items  []Item    `json:"items"`            // gravest first
+	Items  []Item    `json:"items"`            // most severe first
 	Report string    `json:"report,omitempty"` // an address or a path
 	Accept string    `json:"accept,omitempty"` // the command that makes this the new normal
 }
@@ -77,7 +77,7 @@ type Detail struct {
 	Examples []string `json:"examples,omitempty"`
 }
 
-// Trial returns a message that shows whether a channel works.
-func Trial(now time.Time) Message {
+// TestMessage returns a message that shows whether a channel works.
+func TestMessage(now time.Time) Message {
 	return Message{Event: Test, Time: now, Name: "A test from robotaudit", Items: []Item{{Title: "Alerts will arrive here. No site was checked."}}}
 }

@@ -166,7 +166,7 @@ func TestAnswers(t *testing.T) {
 				fmt.Fprint(w, r.URL)
 			})
 			for range 2 {
-				if err := channel.Send(t.Context(), Trial(time.Now())); (err != nil) != test.fails || strings.Contains(fmt.Sprint(err), "s3cret") {
+				if err := channel.Send(t.Context(), TestMessage(time.Now())); (err != nil) != test.fails || strings.Contains(fmt.Sprint(err), "s3cret") {
 					t.Errorf("error %v", err)
 				}
 			}
@@ -179,7 +179,7 @@ func TestAnswers(t *testing.T) {
 
 func TestALostConnectionGivesAwayNoAddress(t *testing.T) {
 	channel := channelTo(t, Webhook, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	if err := channel.Send(t.Context(), Trial(time.Now())); err == nil || strings.Contains(err.Error()+channel.Key(), "s3cret") {
+	if err := channel.Send(t.Context(), TestMessage(time.Now())); err == nil || strings.Contains(err.Error()+channel.Key(), "s3cret") {
 		t.Errorf("error %v", err)
 	}
 }

@@ -33,7 +33,7 @@ func payload(service Service, m Message) ([]byte, error) {
 	}{1, m, m.Subject(), m.Text()})
 }
 
-// chat sets a message in Markdown. A site's text is all in code, where the stars
+// chat formats a message as Markdown. A site's text is all in code, where the stars
 // of a rule stay stars. Only the report's address is left out, to be a link.
 func chat(m Message, size int, escape func(string) string) string {
 	inert := strings.NewReplacer("`", "ˋ").Replace
@@ -100,7 +100,7 @@ func teamsPayload(m Message) ([]byte, error) {
 	return []byte(text), err
 }
 
-// paragraphs sets each line as a TextRun, which unlike a TextBlock is not read as Markdown.
+// paragraphs makes each line a TextRun, which unlike a TextBlock is not read as Markdown.
 func paragraphs(lines []string) (body []element) {
 	for i, line := range lines {
 		if line == "" {

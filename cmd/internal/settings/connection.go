@@ -23,7 +23,7 @@ const AuthVariable = "ROBOTAUDIT_AUTH"
 
 // A Connection says how to reach a site. Errors never repeat its secrets.
 type Connection struct {
-	fetch.Options          // without what [Connection.To] makes of the rest
+	fetch.Options          // [Connection.To] adds the fields below to these
 	Auth          string   // user:password
 	Headers       []string // "Name: value"
 	Cookies       []string // "name=value"
@@ -39,7 +39,7 @@ func (c Connection) To(site weburl.Origin) (options fetch.Options, err error) {
 	return options, audit.BadInput(err)
 }
 
-// Among is [Connection.To] for a command that contacts several origins. Which gets the credentials is never a guess.
+// Among is [Connection.To] for a command that contacts several origins. It never guesses which gets the credentials.
 func (c Connection) Among(origins []weburl.Origin) (fetch.Options, error) {
 	if len(origins) == 0 || len(c.header()) == 0 {
 		return c.To("")
@@ -90,13 +90,13 @@ func checkCookie(cookie string) error {
 	return Unless(strings.Contains(cookie, "=") && httpguts.ValidHeaderFieldValue(cookie), `each cookie on one line, as "name=value"`)
 }
 
-var pin = regexp.MustCompile(`^([^:]+):(?:(\d+):)?\[?([^\[\]]+)\]?$`)
+var hostAndIP = regexp.MustCompile(`^([^:]+):(?:(\d+):)?\[?([^\[\]]+)\]?$`)
 
-// pins reads HOST:IP or HOST:PORT:IP.
-func pins(field *map[string]netip.Addr) Value {
+// fixedAddresses reads HOST:IP or HOST:PORT:IP.
+func fixedAddresses(field *map[string]netip.Addr) Value {
 	const wanted = "a host and its address, as example.com:203.0.113.7 or example.com:443:203.0.113.7"
 	return Value{Clear: func() { *field = map[string]netip.Addr{} }, Set: func(text string) error {
-		parts := pin.FindStringSubmatch(text)
+		parts := hostAndIP.FindStringSubmatch(text)
 		if parts == nil {
 			return Unless(false, wanted)
 		}

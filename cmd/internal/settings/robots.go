@@ -20,7 +20,7 @@ type Source struct {
 	Address weburl.URL // zero unless it is at a URL
 }
 
-// ParseSource reads a path, "-" or a URL. A site's address stands for its /robots.txt.
+// ParseSource reads a path, "-" or a URL. A site's address means its /robots.txt.
 func ParseSource(typed string) (Source, error) {
 	if !weburl.HasScheme(typed) && !isBareAddress(typed) {
 		return Source{path: typed}, nil
@@ -33,7 +33,7 @@ func ParseSource(typed string) (Source, error) {
 }
 
 // isBareAddress tells example.com from a file. A missing robots.new or
-// robots.live is a slip, although those endings are domains too.
+// robots.live is a typo, although those endings are domains too.
 func isBareAddress(typed string) bool {
 	if info, err := os.Stat(typed); err == nil && !info.IsDir() {
 		return false

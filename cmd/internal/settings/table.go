@@ -33,7 +33,7 @@ const MaxConcurrency = 256
 
 // Table declares every setting, bound to the site's fields, in the order that help lists them.
 func (s *Site) Table() []Setting {
-	scope, via := &s.Scope, &s.Connection
+	scope, connection := &s.Scope, &s.Connection
 	return []Setting{
 		{"agents", "agents", "crawlers to judge: a `LIST` of tokens, purposes (search, ai-training, ...), ai, core or all (default core)",
 			AllSites, list(&s.Agents, s.checkAgents).unquoted()},
@@ -54,18 +54,18 @@ func (s *Site) Table() []Setting {
 		{"pattern_limit", "pattern-limit", fmt.Sprintf("fetch at most `N` pages of a pattern that looks endless (default %d)", crawl.DefaultPatternLimit),
 			AllSites, one(&s.PatternLimit, Count(0, math.MaxInt))},
 		{"", "resume", "go on with the folder's unfinished run", AllSites, toggle(&s.Resume)},
-		{"fresh", "fresh", "ask caches and CDNs on the way for a new copy of each page, to see a deploy at once", AllSites, toggle(&via.NoCache)},
+		{"fresh", "fresh", "ask caches and CDNs on the way for a new copy of each page, to see a deploy at once", AllSites, toggle(&connection.NoCache)},
 		{"probe", "probe", "request a few pages under crawlers' User-Agent strings, to see if a CDN refuses them", AllSites, toggle(&s.Probe)},
 
 		{"concurrency", "concurrency", fmt.Sprintf("at most `N` requests at once to one host (default %d)", fetch.DefaultConcurrency),
-			AllSites, one(&via.Concurrency, Count(1, MaxConcurrency))},
-		{"rate", "rate", "at most `N` requests a second to one host, in place of its Crawl-delay; 0 is unlimited", AllSites, one(&via.Rate, rate)},
-		{"auth", "", "", OneSite, one(&via.Auth, Login).unquoted()},
-		{"headers", "header", "a `HEADER` for the site alone, as \"Name: value\"", OneSite, list(&via.Headers, checkHeader).unquoted()},
-		{"cookies", "cookie", "a `COOKIE` for the site alone, as name=value", OneSite, list(&via.Cookies, checkCookie).unquoted()},
-		{"ca_cert", "ca-cert", "a PEM `FILE` with a private certificate authority", AllSites, file(&via.CACert)},
-		{"resolve", "resolve", "connect to this address for a host, as `HOST:IP`", AllSites, pins(&via.Resolve)},
-		{"timeout", "timeout", fmt.Sprintf("the `TIME` to wait for one response (default %s)", fetch.DefaultTimeout), AllSites, one(&via.Timeout, Duration)},
+			AllSites, one(&connection.Concurrency, Count(1, MaxConcurrency))},
+		{"rate", "rate", "at most `N` requests a second to one host, in place of its Crawl-delay; 0 is unlimited", AllSites, one(&connection.Rate, rate)},
+		{"auth", "", "", OneSite, one(&connection.Auth, Login).unquoted()},
+		{"headers", "header", "a `HEADER` for the site alone, as \"Name: value\"", OneSite, list(&connection.Headers, checkHeader).unquoted()},
+		{"cookies", "cookie", "a `COOKIE` for the site alone, as name=value", OneSite, list(&connection.Cookies, checkCookie).unquoted()},
+		{"ca_cert", "ca-cert", "a PEM `FILE` with a private certificate authority", AllSites, file(&connection.CACert)},
+		{"resolve", "resolve", "connect to this address for a host, as `HOST:IP`", AllSites, fixedAddresses(&connection.Resolve)},
+		{"timeout", "timeout", fmt.Sprintf("the `TIME` to wait for one response (default %s)", fetch.DefaultTimeout), AllSites, one(&connection.Timeout, Duration)},
 
 		{"fail_on", "fail-on", "exit with 1 on a finding of this `SEVERITY` or worse: critical, warning, notice or never (default never)",
 			AllSites, one(&s.Report.FailOn, severityOrNever)},

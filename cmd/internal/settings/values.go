@@ -53,14 +53,14 @@ func one[T any](field *T, parse func(string) (T, error)) Value {
 	}}
 }
 
-// list takes any text if check is nil.
-func list(field *[]string, check func(string) error) Value {
+// list takes any text if validate is nil.
+func list(field *[]string, validate func(string) error) Value {
 	return Value{Clear: func() { *field = nil }, Set: func(text string) error {
 		*field = append(*field, text)
-		if check == nil {
+		if validate == nil {
 			return nil
 		}
-		return check(text)
+		return validate(text)
 	}}
 }
 

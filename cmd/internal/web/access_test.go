@@ -67,7 +67,7 @@ func TestSharingNeedsAPassword(t *testing.T) {
 	}
 }
 
-func TestASharedServerFetchesNothingPrivateUnlessTold(t *testing.T) {
+func TestASharedServerFetchesNothingPrivateUnlessAllowed(t *testing.T) {
 	site := sitetest.Serve(t, shop())
 	form := url.Values{"url": {site.URL + "/cart/"}, "do": {"test"}, "site": {site.URL}}
 	access := Access{Hosts: []string{"audits.test"}, Password: password}

@@ -14,7 +14,7 @@ import (
 )
 
 // A text box cannot hold a file's bytes: it changes line endings, and takes
-// only Unicode. So what comes back from one is set against what went in.
+// only Unicode. So what comes back from one is compared with what went in.
 
 const byteOrderMark = "\uFEFF"
 
@@ -28,7 +28,7 @@ func inBox(file string) string {
 	return strings.ReplaceAll(text, "\x00", "\uFFFD")
 }
 
-// fromBox returns the file that a text box stands for. It is the original if
+// fromBox returns the file that a text box holds. It is the original if
 // nothing was edited; otherwise each untouched line keeps its bytes.
 func fromBox(typed string, original []byte) []byte {
 	typed = inBox(typed)
@@ -73,14 +73,14 @@ type difference struct {
 
 func differenceOf(edit *whatif.Edit) *difference {
 	const examples = 10
-	account := view.DiffOf(edit, examples)
-	d := &difference{DiffView: account, Changes: fewOf(account.Changes), Shifts: fewOf(account.Shifts), Notes: fewOf(account.Notes)}
+	diff := view.DiffOf(edit, examples)
+	d := &difference{DiffView: diff, Changes: fewOf(diff.Changes), Shifts: fewOf(diff.Shifts), Notes: fewOf(diff.Notes)}
 	switch {
-	case account.EnginesLose && (edit.Impact == nil || edit.Impact.Blocked.URLs > 0):
+	case diff.EnginesLose && (edit.Impact == nil || edit.Impact.Blocked.URLs > 0):
 		d.Tone = finding.Critical.String()
 	case edit.Outcome == compare.Equivalent:
 		d.Tone = "clear"
-	case account.EnginesLose || edit.Outcome == compare.Undecided || edit.Partial:
+	case diff.EnginesLose || edit.Outcome == compare.Undecided || edit.Partial:
 		d.Tone = finding.Warning.String()
 	default:
 		d.Tone = finding.Notice.String()

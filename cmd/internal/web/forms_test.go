@@ -10,7 +10,7 @@ import (
 	"robotaudit/audit/sitetest"
 )
 
-func TestFaultsStandBesideTheirFields(t *testing.T) {
+func TestFaultsAreShownBesideTheirFields(t *testing.T) {
 	s := start(t, Access{})
 	for _, c := range []struct{ path, field, typed, want string }{
 		{"/", "Disallow", "Disallow: /a", "whole line"},
@@ -39,7 +39,7 @@ func TestFaultsStandBesideTheirFields(t *testing.T) {
 
 func TestTheTesterNeverJudgesByTheWrongFile(t *testing.T) {
 	s, first := start(t, Access{}), sitetest.Serve(t, shop()).URL
-	closed := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /\n"}).URL
+	blocked := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /\n"}).URL
 	failing := sitetest.Serve(t, sitetest.Pages{"/robots.txt": "HTTP 503\n\n"}).URL
 	live := s.post("/test", url.Values{"url": {first}, "do": {"test"}}).Find("[name=live]").AttrOr("value", "")
 	try := func(address, box, pressed string) reply {
@@ -49,12 +49,12 @@ func TestTheTesterNeverJudgesByTheWrongFile(t *testing.T) {
 
 	try("/cart/", inBox(shopRules), "").says(".case h3", "blocked").lacks("#difference")
 	for _, box := range []string{inBox(shopRules), "", " \n"} {
-		try(closed, box, "").lacks(".case").says("#verdicts", "Press Test")
-		try(closed, box, pressedTest).says(".case h3", "blocked")
+		try(blocked, box, "").lacks(".case").says("#verdicts", "Press Test")
+		try(blocked, box, pressedTest).says(".case h3", "blocked")
 	}
-	try(closed, draft, pressedTest).says("#verdicts", "has a robots.txt of its own").says("#robots", "/draft")
-	try(closed, draft, pressedCompare).says("#difference", "Newly allowed").says("#robots", "/draft")
-	try(closed, draft, pressedRead).says(".case h3", "blocked").lacks("#difference")
+	try(blocked, draft, pressedTest).says("#verdicts", "has a robots.txt of its own").says("#robots", "/draft")
+	try(blocked, draft, pressedCompare).says("#difference", "Newly allowed").says("#robots", "/draft")
+	try(blocked, draft, pressedRead).says(".case h3", "blocked").lacks("#difference")
 	try(failing, draft, pressedRead).says("#robots", "/draft").says("#difference", "could not be read").lacks(".effect")
 }
 

@@ -99,19 +99,19 @@ func (p *searchPage) verdictOn(ruling *access.Ruling) (verdict access.Verdict) {
 	return verdict
 }
 
-// A rest is the chosen crawlers that no rule blocks.
-type rest struct {
+// unblocked counts the chosen crawlers that no rule blocks.
+type unblocked struct {
 	Verdict  access.Verdict
 	Crawlers int
 }
 
 // Unblocked returns nil if every chosen crawler is blocked.
-func (p *searchPage) Unblocked(ruling *access.Ruling) *rest {
-	open := slices.DeleteFunc(slices.Clone(p.Chosen), func(a access.Agent) bool { return ruling.Verdict(a) == access.Blocked })
-	if len(open) == 0 {
+func (p *searchPage) Unblocked(ruling *access.Ruling) *unblocked {
+	others := slices.DeleteFunc(slices.Clone(p.Chosen), func(a access.Agent) bool { return ruling.Verdict(a) == access.Blocked })
+	if len(others) == 0 {
 		return nil
 	}
-	return &rest{ruling.Verdict(open[0]), len(open)}
+	return &unblocked{ruling.Verdict(others[0]), len(others)}
 }
 
 // Total is how many URLs the audit has.
@@ -123,8 +123,8 @@ func (p *searchPage) First() int { return p.Skipped + 1 }
 // Last numbers the last.
 func (p *searchPage) Last() int { return p.Skipped + len(p.Rows) }
 
-// Turn returns the address of the page that is so many pages on.
-func (p *searchPage) Turn(pages int) string {
+// PageLink returns the address of the page that is so many pages on.
+func (p *searchPage) PageLink(pages int) string {
 	form := maps.Clone(p.Form)
 	form.Set("skip", strconv.Itoa(max(p.Skipped+pages*rowsPerPage, 0)))
 	return "?" + form.Encode()

@@ -82,7 +82,7 @@ func (s *server) begin(r *http.Request, f *auditForm, site settings.Site, name s
 	f.Faults.note("site", s.runs.start(started, prepared))
 }
 
-// read lays the fields over some settings, and returns the name of the site's folder too.
+// read overrides some settings with the fields, and returns the name of the site's folder too.
 func (f *auditForm) read(site settings.Site, out folder) (_ settings.Site, name string) {
 	var err error
 	site.Address, name, err = siteIn(f.Form.Get("site"))

@@ -39,7 +39,7 @@ type testerPage struct {
 	PublicOnly bool
 	Faults     faults
 	Unfinished string // what is wrong with a URL that is still being typed
-	Slips      string // tokens that may be mistyped
+	Typos      string // tokens that may be mistyped
 
 	Live   robotsfile.File // has no Name until one is read
 	File   robotsfile.File // the one that is judged by
@@ -142,7 +142,7 @@ func (p *testerPage) read(ctx context.Context, options fetch.Options, origin web
 }
 
 func (p *testerPage) judge(address weburl.URL, known agents.Catalogue) {
-	crawlers, err := settings.Site{Catalogue: known, Agents: []string{p.Crawlers.list()}}.ChooseAgents(func(slips string) { p.Slips = words.Sentence(slips) })
+	crawlers, err := settings.Site{Catalogue: known, Agents: []string{p.Crawlers.list()}}.ChooseAgents(func(typos string) { p.Typos = words.Sentence(typos) })
 	p.Faults.note("tokens", err)
 	if !address.IsZero() && address.Origin() != weburl.NoOrigin && string(address.Origin()) != p.Live.Robots.Origin {
 		p.Unread = address.Origin()
@@ -162,5 +162,5 @@ func (p *testerPage) judge(address weburl.URL, known agents.Catalogue) {
 	p.Listing = listingOf(p.File.File, marks, p.Findings, p.Whole)
 }
 
-// ShownFindings are the gravest of the linter's.
+// ShownFindings are the linter's most severe findings.
 func (p *testerPage) ShownFindings() few[lint.Problem] { return fewOf(p.Findings) }

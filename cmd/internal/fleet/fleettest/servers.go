@@ -44,7 +44,7 @@ func StartPostgres(t *testing.T) *Postgres {
 	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb") // the pattern is well formed
 	p := &Postgres{programs: filepath.Dir(find(t, "PostgreSQL", append(debian, "initdb")...)), Port: freePorts(t, 1)[0]}
 	p.URL = fmt.Sprintf("postgres://fleet:%s@127.0.0.1:%s/postgres?sslmode=disable", Password, p.Port)
-	dir, err := os.MkdirTemp("", "postgres") // t.TempDir is closed to other users
+	dir, err := os.MkdirTemp("", "postgres") // t.TempDir is not readable by other users
 	must(t, err)
 	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
 	p.dir = dir

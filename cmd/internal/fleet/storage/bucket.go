@@ -18,7 +18,7 @@ import (
 	"robotaudit/audit"
 )
 
-// A bucket is a shelf on an S3-compatible server.
+// A bucket is storage on an S3-compatible server.
 type bucket struct {
 	client       *minio.Client
 	name, prefix string

@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 )
 
-// A directory is a shelf on a file system.
+// A directory is storage on a file system.
 type directory string
 
 func (d directory) path(name string) string {
 	return filepath.Join(string(d), filepath.FromSlash(name))
 }
 
-// put needs no rename: nobody is told a name until its file is whole.
+// put needs no rename: a name is not published until its file is whole.
 func (d directory) put(_ context.Context, name string, content io.Reader, _ int64) error {
 	if err := os.Mkdir(filepath.Dir(d.path(name)), 0o777); err != nil && !errors.Is(err, os.ErrExist) {
 		return err

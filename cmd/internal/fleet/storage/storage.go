@@ -14,7 +14,7 @@ import (
 	"robotaudit/audit"
 )
 
-// The environment variables that say where the shelf is.
+// The environment variables that say where the storage is.
 const (
 	StoreVariable  = "ROBOTAUDIT_STORE"
 	KeyVariable    = "ROBOTAUDIT_S3_KEY"

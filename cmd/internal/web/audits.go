@@ -62,7 +62,7 @@ func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p.Stored = s.folder.has(p.Name, store.FileName)
-	p.Files = slices.DeleteFunc(slices.Clone(reportFiles), func(file reportFile) bool { return !s.folder.has(p.Name, file.Name) })
+	p.Files = slices.DeleteFunc(reportFiles(), func(file reportFile) bool { return !s.folder.has(p.Name, file.Name) })
 	return render(w, s.pages.audit, p)
 }
 

@@ -26,18 +26,20 @@ const reportPolicy = "sandbox allow-scripts allow-forms allow-modals allow-popup
 // A reportFile is a file that an audit writes for people.
 type reportFile struct{ Name, Holds string }
 
-// reportFiles are all that is ever served from the output folder.
-var reportFiles = []reportFile{
-	{report.HTMLFile, "The report, as one file to send on"},
-	{"report.pdf", "The report, for print"},
-	{"report.xlsx", "Every table, as a workbook"},
-	{"urls.csv", "Every URL, with each crawler's verdict"},
-	{"blocked.csv", "Blocked URLs, and the rules that block them"},
-	{"findings.csv", "Every URL or line that a finding concerns"},
-	{"ai-exposure.csv", "What each AI crawler may crawl, by section"},
-	{"rules.csv", "Each rule, and how many URLs it decides"},
-	{report.SummaryFile, "The totals, for programs"},
-	{"junit.xml", "The checks, for CI"},
+// reportFiles returns all that is ever served from the output folder.
+func reportFiles() []reportFile {
+	return []reportFile{
+		{report.HTMLFile, "The report, as one file to send on"},
+		{"report.pdf", "The report, for print"},
+		{"report.xlsx", "Every table, as a workbook"},
+		{"urls.csv", "Every URL, with each crawler's verdict"},
+		{"blocked.csv", "Blocked URLs, and the rules that block them"},
+		{"findings.csv", "Every URL or line that a finding concerns"},
+		{"ai-exposure.csv", "What each AI crawler may crawl, by section"},
+		{"rules.csv", "Each rule, and how many URLs it decides"},
+		{report.SummaryFile, "The totals, for programs"},
+		{"junit.xml", "The checks, for CI"},
+	}
 }
 
 // A folder is the output folder. No name or link leads out of it.
@@ -135,7 +137,7 @@ func (r *reported) Tallies() []tally {
 
 func (s *server) reportFile(w http.ResponseWriter, r *http.Request) error {
 	name := r.PathValue("name")
-	if !slices.ContainsFunc(reportFiles, func(file reportFile) bool { return file.Name == name }) {
+	if !slices.ContainsFunc(reportFiles(), func(file reportFile) bool { return file.Name == name }) {
 		return errNoPage
 	}
 	file, info, err := s.folder.open(r.PathValue("site"), name)

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"robotaudit/audit/weburl"
 	"robotaudit/report/view"
 	"robotaudit/store"
 )
@@ -18,7 +17,8 @@ const chartWidth, chartHeight = 400.0, 100.0
 type timeline struct {
 	Charts   []chart
 	From, To string
-	Versions []pastVersion // newest first
+	Home     string
+	Versions []store.Version // newest first
 }
 
 // A chart is one count over time, drawn against the count of all pages.
@@ -28,24 +28,13 @@ type chart struct {
 	Part, Whole       string // the points of two polygons
 }
 
-type pastVersion struct {
-	When, Where string
-	Effect      []string
-}
-
 // Timeline returns the site's history, or nil if it is not monitored.
 func (p *page) Timeline() *timeline {
 	if len(p.History.Versions) == 0 {
 		return nil
 	}
-	t := &timeline{}
-	for _, version := range slices.Backward(p.History.Versions) {
-		past := pastVersion{When: view.Date(version.Seen.Time) + version.Seen.Local().Format(", 15:04"), Effect: version.Effect}
-		if weburl.Origin(version.Origin) != p.Site.Home.Name {
-			past.Where = version.Origin
-		}
-		t.Versions = append(t.Versions, past)
-	}
+	t := &timeline{Home: string(p.Site.Home.Name), Versions: slices.Clone(p.History.Versions)}
+	slices.Reverse(t.Versions)
 	if days := p.History.Days; len(days) > 1 {
 		t.From, t.To = days[0].Date.Format(view.DateLayout), days[len(days)-1].Date.Format(view.DateLayout)
 		t.Charts = []chart{

@@ -3,6 +3,7 @@ package report
 import (
 	"html/template"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,29 +43,42 @@ type page struct {
 func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
 	p := &page{Result: r, Brand: brand, Listings: listings(r)}
 	p.Explorer = p.explorer()
-	document, err := templates.Page(p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html")
+	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html")
+}
+
+// render draws a page from the named templates, which may call its own functions and those that all reports share.
+func render(w io.Writer, data any, own template.FuncMap, names ...string) error {
+	functions := template.FuncMap{
+		"text":     func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
+		"sentence": words.Sentence,
+		"date":     view.Date,
+		"heat":     view.HeatOf,
+		"join":     strings.Join,
+	}
+	maps.Copy(functions, own)
+	document, err := templates.Page(functions, names...)
 	if err != nil {
 		return err
 	}
-	return document.Execute(w, p)
+	return document.Execute(w, data)
 }
 
 func (p *page) functions() template.FuncMap {
 	return template.FuncMap{
-		"text":            func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
-		"date":            view.Date,
-		"join":            strings.Join,
 		"sum":             func(a, b int) int { return a + b },
 		"weight":          words.Number[int64],
 		"clicks":          func(n int64) string { return words.Count(n, "click") },
 		"extent":          view.Extent,
-		"heat":            view.HeatOf,
+		"agentGroups":     view.AgentGroups,
 		"accessSentences": view.AccessSentences,
 		"caveatSentences": view.CaveatSentences,
 		"reach":           reach,
 		"sectionName":     sectionName,
 		"sectionCounts":   sectionCounts,
-		"causes":          p.causes,
+		"causes":          causesOf,
+		"showCause":       p.showCause,
+		"diffLines":       diffLines,
+		"replay":          p.replay,
 		"link":            p.link,
 		"lineLink":        p.lineLink,
 		"closedTo":        p.closedTo,
@@ -117,8 +131,15 @@ func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sectio
 // ShownBlocks are the rules that close most.
 func (p *page) ShownBlocks() []audit.Block { return lists.First(p.Blocks, maxBlocks) }
 
-// AgentGroups are the rows of the table of crawlers.
-func (p *page) AgentGroups() []view.AgentGroup { return view.AgentGroups(p.Result) }
+// An excerpt is the start of a list, and how many more items it has.
+type excerpt[T any] struct {
+	Shown []T
+	More  int
+}
+
+func excerptOf[T any](list []T, most int) excerpt[T] {
+	return excerpt[T]{lists.First(list, most), max(0, len(list)-most)}
+}
 
 // A link is text, and where it leads if anywhere.
 type link struct{ Text, Href string }

@@ -18,64 +18,45 @@ const (
 	maxDiffLines = 40
 )
 
-type shownCauses struct {
-	Open, Folded []shownCause
-	More         int
+// splitCauses are a finding's causes: those that are in view at first, those that are folded away, and a count of the rest.
+type splitCauses struct {
+	Open   []check.Cause
+	Folded excerpt[check.Cause]
 }
 
-// A shownCause is a cause with its examples and its patch made ready to draw.
+func causesOf(f check.Finding) splitCauses {
+	open := lists.First(f.Causes, openCauses)
+	return splitCauses{open, excerptOf(f.Causes[len(open):], maxCauses-openCauses)}
+}
+
+// A shownCause is a cause with its examples made ready to draw.
 type shownCause struct {
 	check.Cause
-	Line     *link
 	Examples []example
-	More     bool // there are more URLs than examples
 	HasVia   bool
-	Diff     []diffLine
-	Replay   string
 }
 
 type example struct {
-	URL         link
-	Via, Clicks string
+	URL    link
+	Via    string
+	Clicks int64
 }
 
 type diffLine struct{ Mark, Text string }
 
-func (p *page) causes(f check.Finding) shownCauses {
-	causes := shownCauses{More: max(0, len(f.Causes)-maxCauses)}
-	for _, cause := range lists.First(f.Causes, maxCauses) {
-		shown := shownCause{Cause: cause}
-		if len(cause.Lines) > 0 {
-			shown.Line = new(p.lineLink(cause.Origin, cause.Lines[0]))
-		}
-		if cause.Patch != nil {
-			shown.Diff, shown.Replay = diffLines(cause.Patch.Diff), p.replay(cause)
-		}
-		p.addExamples(&shown)
-		if len(causes.Open) < openCauses {
-			causes.Open = append(causes.Open, shown)
-		} else {
-			causes.Folded = append(causes.Folded, shown)
-		}
-	}
-	return causes
-}
-
-func (p *page) addExamples(cause *shownCause) {
+func (p *page) showCause(c check.Cause) shownCause {
+	cause := shownCause{Cause: c}
 	most := maxExamples
 	if cause.Severity == finding.Notice {
 		most = 3
 	}
 	for _, m := range lists.First(cause.URLs, most) {
-		shown := example{URL: p.link(m.URL.Address)}
+		shown := example{URL: p.link(m.URL.Address), Clicks: m.Clicks()}
 		if m.Via != nil {
 			shown.Via, cause.HasVia = p.link(m.Via.Address).Text, true
 		}
 		if shown.Via == "/" {
 			shown.Via = "/ (the home page)"
-		}
-		if m.Clicks() > 0 {
-			shown.Clicks = words.Number(m.Clicks())
 		}
 		cause.Examples = append(cause.Examples, shown)
 	}
@@ -84,7 +65,7 @@ func (p *page) addExamples(cause *shownCause) {
 			cause.Examples = append(cause.Examples, example{URL: p.link(weburl.Restore(address))})
 		}
 	}
-	cause.More = cause.Count() > len(cause.Examples)
+	return cause
 }
 
 // diffLines drops a unified diff's headings, which mean nothing to most readers.
@@ -100,21 +81,19 @@ func diffLines(diff string) (lines []diffLine) {
 }
 
 // replay says what a patch does to the cause's URLs, and to all others.
-func (p *page) replay(cause check.Cause) string {
-	patch := cause.Patch
+func (p *page) replay(patch *check.Patch) string {
 	mended, other := "", ""
 	if patch.Fixed > 0 {
 		mended, other = "It fixes "+words.Agree(patch.Fixed, "this URL", "these "+words.Count(patch.Fixed, "URL"))+". ", "other "
 	}
 	var effects []string
-	for _, effect := range []struct {
-		verb string
-		whatif.Count
-	}{{"allows", patch.Others.Allowed}, {"blocks", patch.Others.Blocked}} {
-		if effect.URLs > 0 {
-			effects = append(effects, effect.verb+" "+words.Count(effect.URLs, other+"URL")+" (such as "+p.link(effect.Examples[0].URL).Text+")")
+	add := func(verb string, count whatif.Count) {
+		if count.URLs > 0 {
+			effects = append(effects, verb+" "+words.Count(count.URLs, other+"URL")+" (such as "+p.link(count.Examples[0].URL).Text+")")
 		}
 	}
+	add("allows", patch.Others.Allowed)
+	add("blocks", patch.Others.Blocked)
 	if effects == nil {
 		return mended + "It changes no " + other + "URL that was found."
 	}

@@ -35,7 +35,7 @@ type explorer struct {
 	URLs      []explorerURL    `json:"urls"`
 
 	page     *page
-	rulingAt map[*access.Ruling]int
+	rulingAt func(*access.Ruling) int
 	reasonAt map[reason]int
 	size     int // of the JSON so far, roughly
 }
@@ -74,8 +74,9 @@ type explorerURL struct {
 func (p *page) explorer() *explorer {
 	e := &explorer{
 		Origin: string(p.Site.Home.Name), Total: p.Counts.Pages + p.Counts.Assets, HasClicks: p.Site.HasClicks,
-		URLs: []explorerURL{}, page: p, rulingAt: map[*access.Ruling]int{}, reasonAt: map[reason]int{},
+		URLs: []explorerURL{}, page: p, reasonAt: map[reason]int{},
 	}
+	e.rulingAt = access.PerRuling(e.addRuling)
 	e.groupAgents()
 	reported := p.Site.Reported()
 	for _, u := range sample(p.Site, e.Total) {
@@ -128,7 +129,7 @@ func (e *explorer) groupAgents() {
 func (e *explorer) add(u *site.URL, reported []access.Agent) {
 	row := explorerURL{
 		Address: e.page.link(u.Address).Text, Status: "not fetched", Asset: u.Type == site.Asset,
-		FoundIn: u.FoundIn.String(), Clicks: u.Clicks, Ruling: e.ruling(u.Ruling),
+		FoundIn: u.FoundIn.String(), Clicks: u.Clicks, Ruling: e.rulingAt(u.Ruling),
 	}
 	if u.FoundOn != nil {
 		row.FoundOn = e.page.link(u.FoundOn.Address).Text
@@ -162,10 +163,8 @@ func jsonSize(texts ...string) (size int) {
 	return size
 }
 
-func (e *explorer) ruling(ruling *access.Ruling) int {
-	if at, known := e.rulingAt[ruling]; known {
-		return at
-	}
+// addRuling returns the ruling's index in Rulings.
+func (e *explorer) addRuling(ruling *access.Ruling) int {
 	var reasons []int
 	for _, agent := range e.page.Site.Agents {
 		why := e.explain(ruling, agent)
@@ -176,8 +175,8 @@ func (e *explorer) ruling(ruling *access.Ruling) int {
 		reasons = append(reasons, e.reasonAt[why])
 	}
 	e.size += 5 * len(reasons)
-	e.rulingAt[ruling], e.Rulings = len(e.Rulings), append(e.Rulings, reasons)
-	return e.rulingAt[ruling]
+	e.Rulings = append(e.Rulings, reasons)
+	return len(e.Rulings) - 1
 }
 
 func (e *explorer) explain(ruling *access.Ruling, agent access.Agent) reason {

@@ -34,13 +34,8 @@ type listedLine struct {
 	Anchor   string
 	Decided  int
 	Effect   string
-	Findings []lineFinding
+	Findings []finding.Info   // only their ids and severities
 	Severity finding.Severity // of the gravest of those, if above a notice
-}
-
-type lineFinding struct {
-	ID       string
-	Severity finding.Severity
 }
 
 // listings are the home's file, and the other files that block something.
@@ -107,15 +102,15 @@ func markFindings(r *audit.Result, origin *access.Origin, lines []listedLine) {
 			}
 			for _, number := range cause.Lines {
 				if number <= len(lines) { // a finding may point past the part that crawlers read
-					lines[number-1].mark(lineFinding{f.ID, cause.Severity})
+					lines[number-1].mark(finding.Info{ID: f.ID, Severity: cause.Severity})
 				}
 			}
 		}
 	}
 }
 
-func (l *listedLine) mark(found lineFinding) {
-	if len(l.Findings) < maxLineFindings && !slices.ContainsFunc(l.Findings, func(f lineFinding) bool { return f.ID == found.ID }) {
+func (l *listedLine) mark(found finding.Info) {
+	if len(l.Findings) < maxLineFindings && !slices.ContainsFunc(l.Findings, func(f finding.Info) bool { return f.ID == found.ID }) {
 		l.Findings = append(l.Findings, found)
 	}
 	if found.Severity > finding.Notice {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,10 +32,7 @@ type Index struct {
 
 // WriteIndex puts the index into the folder that holds the sites' folders.
 func WriteIndex(dir string, index Index, brand Brand) error {
-	return replace(dir, []file{
-		{IndexFile, func(w io.Writer) error { return writeIndexHTML(w, indexPage{index, brand}) }},
-		{IndexSheet, index.Table().WriteCSV},
-	})
+	return replace(dir, []file{{IndexFile, indexPage{index, brand}.write}, {IndexSheet, index.Table().WriteCSV}})
 }
 
 // Count returns how many sites have a status.

@@ -11,8 +11,6 @@ import (
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
-	"robotaudit/report/view"
-	"robotaudit/templates"
 )
 
 // An indexPage is an index as index.html draws it.
@@ -43,20 +41,13 @@ func (p indexPage) Columns() []columnGroup {
 	return groups.Values
 }
 
-func writeIndexHTML(w io.Writer, page indexPage) error {
-	document, err := templates.Page(template.FuncMap{
-		"text":     func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
-		"date":     view.Date,
-		"heat":     view.HeatOf,
+func (p indexPage) write(w io.Writer) error {
+	return render(w, p, template.FuncMap{
 		"purposes": agents.AIPurposes,
 		"address":  addressOf,
 		"findings": findingCounts,
 		"report":   func(brief audit.SiteRow) string { return (&url.URL{Path: reportOf(brief)}).String() },
 	}, "index.html")
-	if err != nil {
-		return err
-	}
-	return document.Execute(w, page)
 }
 
 // addressOf returns a site's address, unless its name says as much.

@@ -33,7 +33,7 @@ const (
 // WriteMigration puts a migration's reports into a folder.
 func WriteMigration(dir string, r *migrate.Result, brand Brand) error {
 	return replace(dir, []file{
-		{MigrationFile, func(w io.Writer) error { return writeMigrationHTML(w, r, brand) }},
+		{MigrationFile, migrationPage{r, brand}.write},
 		{migrationCSV, MigrationTable(r).WriteCSV},
 		{findingsCSV, findingsTable(r.New.Site, r.Findings).WriteCSV},
 		{junitFile, migrationSuite(r).write},
@@ -43,15 +43,13 @@ func WriteMigration(dir string, r *migrate.Result, brand Brand) error {
 
 // RemoveMigration removes an earlier migration's reports from a folder, if it has any.
 func RemoveMigration(dir string) error {
-	for _, name := range []string{migrationSummary, MigrationFile, migrationCSV, junitFile, findingsCSV} {
-		switch err := os.Remove(filepath.Join(dir, name)); {
-		case name == migrationSummary && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)):
-			return nil // so the others, if they are there, are an audit's
-		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			return err
-		}
+	switch err := os.Remove(filepath.Join(dir, migrationSummary)); {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return nil // so the others, if they are there, are an audit's
+	case err != nil:
+		return err
 	}
-	return nil
+	return remove(dir, MigrationFile, migrationCSV, junitFile, findingsCSV)
 }
 
 // MigrationJSON writes migration.json.

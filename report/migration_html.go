@@ -1,7 +1,9 @@
 package report
 
 import (
+	"html/template"
 	"io"
+	"maps"
 	"slices"
 
 	"robotaudit/audit/check"
@@ -9,9 +11,7 @@ import (
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
-	"robotaudit/matcher/words"
 	"robotaudit/report/view"
-	"robotaudit/templates"
 )
 
 const (
@@ -25,19 +25,18 @@ type migrationPage struct {
 	Brand Brand
 }
 
-func writeMigrationHTML(w io.Writer, r *migrate.Result, brand Brand) error {
+func (p migrationPage) write(w io.Writer) error {
 	// Findings are drawn as in the new site's own report.
-	functions := (&page{Result: r.New}).functions()
-	functions["sentence"] = words.Sentence
-	document, err := templates.Page(functions, "migration.html", "report-findings.html")
-	if err != nil {
-		return err
-	}
-	return document.Execute(w, migrationPage{r, brand})
+	functions := (&page{Result: p.New}).functions()
+	maps.Copy(functions, template.FuncMap{
+		"name":          view.MigrationName,
+		"outcomes":      view.Outcomes,
+		"crawlerGroups": view.CrawlerGroups,
+		"linkOn":        linkOn,
+		"tone":          toneOf,
+	})
+	return render(w, p, functions, "migration.html", "report-findings.html")
 }
-
-// Name is the site, or the two of them.
-func (p migrationPage) Name() string { return view.MigrationName(p.Result) }
 
 // FirstSteps are the findings that stand in the way, or else the warnings.
 func (p migrationPage) FirstSteps() []check.Finding {
@@ -46,23 +45,6 @@ func (p migrationPage) FirstSteps() []check.Finding {
 		return f.Severity < finding.Warning || p.Decision != migrate.Go && !p.Stops(f) && !migrate.InDoubt(f)
 	})
 	return lists.First(steps, most)
-}
-
-type shownOutcome struct {
-	Name  migrate.Outcome
-	Tone  string
-	Share string
-	migrate.Amount
-}
-
-// Outcomes are those that some URL has.
-func (p migrationPage) Outcomes() (shown []shownOutcome) {
-	for _, outcome := range migrate.Outcomes() {
-		if amount := p.ByOutcome[outcome]; amount.URLs > 0 {
-			shown = append(shown, shownOutcome{outcome, toneOf(outcome), p.Share(amount), amount})
-		}
-	}
-	return shown
 }
 
 func toneOf(outcome migrate.Outcome) string {
@@ -75,41 +57,16 @@ func toneOf(outcome migrate.Outcome) string {
 	return "warning"
 }
 
-type shownRow struct {
-	migrate.Row
-	Old         link
-	Leads, Tone string
+// Troubled are the losses with most clicks, and then the URLs that were not checked. Those rows come first.
+func (p migrationPage) Troubled() excerpt[migrate.Row] {
+	return excerptOf(p.Rows[:p.Lost.URLs+p.ByOutcome[migrate.Unchecked].URLs], maxTroubledRows)
 }
-
-// troubled returns the rows that are lost or were not checked, which come first.
-func troubled(r *migrate.Result) []migrate.Row {
-	return r.Rows[:r.Lost.URLs+r.ByOutcome[migrate.Unchecked].URLs]
-}
-
-// Troubled are the losses with most clicks, and then the URLs that were not checked.
-func (p migrationPage) Troubled() (shown []shownRow) {
-	for _, row := range lists.First(troubled(p.Result), maxTroubledRows) {
-		s := shownRow{Row: row, Old: linkOn(p.Plan.Old, row.URL), Tone: toneOf(row.Outcome)}
-		if row.Target != row.URL && !row.Target.IsZero() {
-			s.Leads = linkOn(p.Plan.New, row.Target).Text
-		}
-		shown = append(shown, s)
-	}
-	return shown
-}
-
-// MoreTroubled counts those that are not shown.
-func (p migrationPage) MoreTroubled() int { return max(0, len(troubled(p.Result))-maxTroubledRows) }
-
-// CrawlerGroups are the rows of the table of other crawlers.
-func (p migrationPage) CrawlerGroups() []view.CrawlerGroup { return view.CrawlerGroups(p.Result) }
 
 // A shownEdit is the exact difference between two files.
 type shownEdit struct {
 	Sentence      string
 	Before, After string // headings
-	Changes       []view.Effect
-	More          int
+	Changes       excerpt[view.Effect]
 	Notes         []string
 }
 
@@ -127,8 +84,5 @@ func (p migrationPage) Edits() (shown []shownEdit) {
 
 func showEdit(edit *whatif.Edit, sentence, before, after string) shownEdit {
 	diff := view.DiffOf(edit, 0)
-	return shownEdit{
-		Sentence: sentence, Before: before, After: after, Changes: lists.First(diff.Changes, maxEditChanges),
-		More: max(0, len(diff.Changes)-maxEditChanges), Notes: lists.First(diff.Notes, maxEditChanges),
-	}
+	return shownEdit{sentence, before, after, excerptOf(diff.Changes, maxEditChanges), lists.First(diff.Notes, maxEditChanges)}
 }

@@ -61,3 +61,13 @@ func withoutPath(err error) error {
 	}
 	return err
 }
+
+// remove removes those of the named files that exist.
+func remove(dir string, names ...string) error {
+	for _, name := range names {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

@@ -6,11 +6,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/xuri/excelize/v2"
@@ -57,35 +54,27 @@ func Write(ctx context.Context, dir string, r *audit.Result, options Options) er
 	for _, table := range tables(r) {
 		files = append(files, file{table.Name + ".csv", table.WriteCSV})
 	}
+	stale := []string{pdfFile} // an earlier run's extra reports would pass for this one's
 	if options.XLSX {
 		files = append(files, file{workbookFile, func(w io.Writer) error { return writeWorkbook(w, r, options.Brand, excelize.TotalRows) }})
+	} else {
+		stale = append(stale, workbookFile)
 	}
 	if options.JUnit {
 		files = append(files, file{junitFile, func(w io.Writer) error { return writeJUnit(w, r, cmp.Or(options.FailOn, finding.Warning)) }})
+	} else {
+		stale = append(stale, junitFile)
 	}
 	// Last, so that a program that waits for it finds the rest in place.
 	files = append(files, file{SummaryFile, JSON(r.Summary())})
 	if err := replace(dir, files); err != nil {
 		return err
 	}
-	if err := removeStale(dir, options); err != nil || !options.PDF {
+	if err := remove(dir, stale...); err != nil || !options.PDF {
 		return err
 	}
 	// By itself, so that a browser's failure costs no other report.
 	return replace(dir, []file{{pdfFile, func(w io.Writer) error { return printPDF(ctx, w, filepath.Join(dir, HTMLFile)) }}})
-}
-
-// removeStale removes the extra reports of an earlier run, which would pass for this one's.
-func removeStale(dir string, options Options) error {
-	for name, fresh := range map[string]bool{workbookFile: options.XLSX, junitFile: options.JUnit, pdfFile: false} {
-		if fresh {
-			continue
-		}
-		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }
 
 // JSON returns a function that writes a value as indented JSON.

@@ -111,7 +111,10 @@ func exposureTable(r *audit.Result) tabular.Table {
 func rulesTable(r *audit.Result) tabular.Table {
 	header := []string{"robots_url", "line", "rule", "urls_decided", "group"}
 	return tabular.Table{Name: "rules", Header: header, Numeric: []string{"line", "urls_decided"}, Rows: func(add tabular.AddRow) {
-		for _, origin := range governing(r.Site) {
+		for _, origin := range r.Site.Origins {
+			if pages, assets := origin.Counts(); pages+assets == 0 && origin != r.Site.Home {
+				continue // its robots.txt decides none of the audit's URLs
+			}
 			for _, group := range origin.File.Groups {
 				var names []string
 				for _, line := range group.Agents {
@@ -124,16 +127,6 @@ func rulesTable(r *audit.Result) tabular.Table {
 			}
 		}
 	}}
-}
-
-// governing returns the origins whose robots.txt bears on the audit's rows.
-func governing(s *site.Site) (origins []*access.Origin) {
-	for _, origin := range s.Origins {
-		if pages, assets := origin.Counts(); pages+assets > 0 || origin == s.Home {
-			origins = append(origins, origin)
-		}
-	}
-	return origins
 }
 
 func findingsTable(audited *site.Site, findings []check.Finding) tabular.Table {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"robotaudit/audit/access"
@@ -171,12 +172,9 @@ func (c comparison) strays() bool {
 
 // passes reports whether the trip goes by a target. A server may add the old URL's query to it.
 func (t redirectChain) passes(target weburl.URL) bool {
-	for _, stop := range t.stops {
-		if redirects.Same(stop, target) || target.Query() == "" && redirects.Same(stop.Origin().At(stop.Path()), target) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.stops, func(stop weburl.URL) bool {
+		return redirects.Same(stop, target) || target.Query() == "" && redirects.Same(stop.Origin().At(stop.Path()), target)
+	})
 }
 
 func (c comparison) newlySentHome() bool {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"robotaudit/audit/weburl"
+
 	"robotaudit/audit"
 	"robotaudit/audit/check"
 	"robotaudit/matcher/finding"
@@ -32,7 +34,7 @@ func (j *judge) decide() {
 		switch {
 		case InDoubt(f):
 			doubts = append(doubts, j.doubtOf(f))
-		case !isLoss(f) && j.Stops(f):
+		case !Outcome(f.ID).IsLoss() && j.Stops(f):
 			faults = append(faults, f.Title+" ("+f.Extent()+").")
 		}
 	}
@@ -53,7 +55,7 @@ func (j *judge) doubtOf(f check.Finding) string {
 
 // Stops reports whether a finding is a reason for a no-go.
 func (r *Result) Stops(f check.Finding) bool {
-	if isLoss(f) {
+	if Outcome(f.ID).IsLoss() {
 		return f.Severity == finding.Critical
 	}
 	return !InDoubt(f) && r.failOn != 0 && f.Severity >= r.failOn
@@ -62,11 +64,6 @@ func (r *Result) Stops(f check.Finding) bool {
 // InDoubt reports whether a finding is about what could not be found out.
 func InDoubt(f check.Finding) bool {
 	return Outcome(f.ID) == Unchecked || f.ID == idOldUnseen || f.ID == idNewUnseen
-}
-
-func isLoss(f check.Finding) bool {
-	outcome := Outcome(f.ID)
-	return outcome.rank() >= 0 && outcome.IsLoss()
 }
 
 // excess says how the losses go past the user's limits, if they do.
@@ -148,4 +145,39 @@ func (r *Result) stakes() string {
 			words.Number(r.Lost.Clicks), words.Number(r.Total.Clicks), words.Number(r.Lost.URLs), words.Count(r.Total.URLs, "old URL"))
 	}
 	return fmt.Sprintf("%s of old URLs are at risk: %s of %s.", r.Share(r.Lost), words.Number(r.Lost.URLs), words.Number(r.Total.URLs))
+}
+
+// A Summary is a result in brief: the content of migration.json.
+type Summary struct {
+	Format   int           `json:"format"`
+	Decision Decision      `json:"verdict"`
+	Reasons  []string      `json:"reasons"`
+	Old      weburl.Origin `json:"old"`
+	New      weburl.Origin `json:"new"`
+
+	Total        Amount             `json:"total"`
+	Lost         Amount             `json:"lost"`
+	ClicksAtRisk *float64           `json:"clicks_at_risk_percent"` // null if no clicks were given
+	Outcomes     map[Outcome]Amount `json:"outcomes"`
+	Crawlers     []CrawlerChange    `json:"crawlers"`
+
+	Findings []audit.FindingSummary `json:"findings"`
+	Accepted []audit.FindingSummary `json:"accepted,omitempty"`
+	Notes    []string               `json:"notes"`
+}
+
+// Summary returns the result in brief.
+func (r *Result) Summary() Summary {
+	summary := Summary{
+		Format: 1, Decision: r.Decision, Reasons: append([]string{}, r.Reasons...), Old: r.Plan.Old, New: r.Plan.New,
+		Total: r.Total, Lost: r.Lost, Outcomes: map[Outcome]Amount{}, Crawlers: append([]CrawlerChange{}, r.Crawlers...),
+		Findings: audit.Summarise(r.Findings), Accepted: audit.Summarise(r.Accepted), Notes: r.Notes,
+	}
+	if r.HasClicks {
+		summary.ClicksAtRisk = new(percent(r.Lost.Clicks, r.Total.Clicks, 4))
+	}
+	for _, outcome := range Outcomes() {
+		summary.Outcomes[outcome] = r.ByOutcome[outcome]
+	}
+	return summary
 }

@@ -33,19 +33,10 @@ func hostRules() []rule {
 	}, assumedRedirects}}
 }
 
-// staging returns the staging host, or "" if there is none.
-func (r *Result) staging() weburl.Origin {
-	source := weburl.Origin(r.New.Site.Run.Source)
-	if r.isFolder() || source.Site() == r.Plan.New.Site() {
-		return ""
-	}
-	return source
-}
-
 func stagingNamed(j *judge) []check.Cause {
-	staging := j.staging()
-	if staging == "" {
-		return nil
+	staging := weburl.Origin(j.New.Site.Run.Source)
+	if staging == "" || j.isFolder() || staging.Site() == j.Plan.New.Site() {
+		return nil // there is no staging host
 	}
 	var group check.Grouping[store.Naming]
 	for _, mention := range j.New.Site.Staged {
@@ -106,10 +97,7 @@ func oldHostNamed(j *judge) []check.Cause {
 	for i := range causes {
 		causes[i].Severity = finding.Warning
 	}
-	if canonicals != nil {
-		causes = append(causes, check.Cause{Summary: each(canonicals, "its canonical is on "+j.Plan.Old.Host()), URLs: canonicals})
-	}
-	return causes
+	return append(causes, sharedCause(canonicals, "its canonical is on "+j.Plan.Old.Host())...)
 }
 
 // A badCanonical is one way for a canonical to be wrong.

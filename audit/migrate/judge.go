@@ -132,12 +132,10 @@ func (j *judge) whyUnseen() string {
 	if !j.New.Failed || j.New.NotSeenReason == "" {
 		return ""
 	}
-	if landing := j.launch.landing; s.Home.Known() && landing != nil && (s.Start.Loops() || landing.Answer != nil && isGone(landing.Answer.Status)) {
-		for page := range s.Pages() {
-			if page.OK() && s.Owns(page) && !page.IsLogin() {
-				return ""
-			}
-		}
+	landing := j.launch.landing
+	startFails := landing != nil && (s.Start.Loops() || landing.Answer != nil && isGone(landing.Answer.Status))
+	if s.Home.Known() && startFails && s.AnyPage(func(page *site.URL) bool { return page.OK() && s.Owns(page) && !page.IsLogin() }) {
+		return ""
 	}
 	return j.New.NotSeenReason
 }

@@ -93,6 +93,14 @@ func each(urls []check.AffectedURL, clause string) string {
 	return subject + ": " + clause + "."
 }
 
+// sharedCause returns the one cause that some URLs have, or none if there are no URLs.
+func sharedCause(urls []check.AffectedURL, clause string) []check.Cause {
+	if len(urls) == 0 {
+		return nil
+	}
+	return []check.Cause{{Summary: each(urls, clause), URLs: urls}}
+}
+
 // listed returns the new site's own origin in place of a form of it, so that reports name the file once.
 func (j *judge) listed(origin *access.Origin) *access.Origin {
 	if origin.Name == j.New.Site.Home.Name {
@@ -128,10 +136,7 @@ func redirected(matches func(Row) bool, clause string) func(*judge) []check.Caus
 				urls = append(urls, row.mention())
 			}
 		}
-		if urls == nil {
-			return nil
-		}
-		return []check.Cause{{Summary: each(urls, "it "+clause), URLs: urls}}
+		return sharedCause(urls, "it "+clause)
 	}
 }
 

@@ -44,12 +44,12 @@ func mapCause(summary string, rows ...redirects.Row) check.Cause {
 	return cause
 }
 
-func rowsCause(rows []redirects.Row, clause string) check.Cause {
+func rowsCause(rows []redirects.Row, clause string) []check.Cause {
 	urls := make([]check.AffectedURL, len(rows))
 	for i, row := range rows {
 		urls[i].URL = &site.URL{Address: row.From}
 	}
-	return check.Cause{Summary: each(urls, clause), URLs: urls}
+	return sharedCause(urls, clause)
 }
 
 func mapConflicts(j *judge) (causes []check.Cause) {
@@ -82,7 +82,7 @@ func mapPaths(wantLoops bool) func(*judge) []check.Cause {
 	}
 }
 
-func mapDiffers(j *judge) (causes []check.Cause) {
+func mapDiffers(j *judge) []check.Cause {
 	if j.Plan.Verify { // then each is a bad redirect
 		return nil
 	}
@@ -98,13 +98,9 @@ func mapDiffers(j *judge) (causes []check.Cause) {
 			elsewhere = append(elsewhere, row)
 		}
 	}
-	if elsewhere != nil {
-		causes = append(causes, rowsCause(elsewhere, "the new site redirects it somewhere else"))
-	}
-	if hidden != nil {
-		causes = append(causes, rowsCause(hidden, "it is a page in the new sitemap, which the map's redirect would hide"))
-	}
-	return causes
+	return slices.Concat(
+		rowsCause(elsewhere, "the new site redirects it somewhere else"),
+		rowsCause(hidden, "it is a page in the new sitemap, which the map's redirect would hide"))
 }
 
 // agrees reports whether a page's real redirects meet those that a row plans, or are those of any unknown address.
@@ -115,12 +111,8 @@ func (j *judge) agrees(page *site.URL, row redirects.Row) bool {
 		len(chain) == 2 && chain[1].Address.Path() == page.Address.Path()+"/"
 }
 
-func mapIdle(j *judge) (causes []check.Cause) {
-	if rows := j.Plan.Map.Unmoved; rows != nil {
-		causes = append(causes, rowsCause(rows, "its row gives its own address as the target"))
-	}
-	if rows := j.Plan.Map.Blank; rows != nil {
-		causes = append(causes, rowsCause(rows, "its row gives no target"))
-	}
-	return causes
+func mapIdle(j *judge) []check.Cause {
+	return slices.Concat(
+		rowsCause(j.Plan.Map.Unmoved, "its row gives its own address as the target"),
+		rowsCause(j.Plan.Map.Blank, "its row gives no target"))
 }

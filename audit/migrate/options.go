@@ -39,10 +39,9 @@ func (o Options) Check() error {
 		switch outcome := Outcome(id); {
 		case outcome == Unchecked:
 			return errors.New("--accept: a URL that was not checked cannot pass: make it answer, or leave it out with --exclude")
-		case slices.Contains(Outcomes(), outcome) && outcome.IsLoss():
+		case outcome.IsLoss():
 			return fmt.Errorf("--accept: %s is a loss: say how much may be lost with --max-lost-clicks or --max-lost-urls", id)
-		case !slices.ContainsFunc(rules(), func(r rule) bool { return r.ID == id }) &&
-			!check.Exists(id):
+		case !slices.ContainsFunc(rules(), func(r rule) bool { return r.ID == id }) && !check.Exists(id):
 			return fmt.Errorf("--accept: no finding has the id %q: copy it from the report", id)
 		}
 	}

@@ -32,7 +32,9 @@ func Outcomes() []Outcome {
 }
 
 // IsLoss reports whether the URL is known to lose its place in search results.
-func (o Outcome) IsLoss() bool { return o.rank() < Unchecked.rank() }
+func (o Outcome) IsLoss() bool {
+	return o == NewlyBlocked || o == Missing || o == Noindex || o == BadRedirect
+}
 
 func (o Outcome) rank() int { return slices.Index(Outcomes(), o) }
 
@@ -70,6 +72,10 @@ type comparison struct {
 	before, after redirectChain
 }
 
+func (j *judge) follow(entry urllist.Entry) comparison {
+	return comparison{j, entry, j.today.follow(entry.URL), j.launch.follow(entry.URL)}
+}
+
 func (j *judge) row(entry urllist.Entry) Row {
 	switch {
 	case j.unseen != "":
@@ -80,7 +86,7 @@ func (j *judge) row(entry urllist.Entry) Row {
 			fix: "If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map.",
 		}}
 	}
-	c := comparison{j, entry, j.today.follow(entry.URL), j.launch.follow(entry.URL)}
+	c := j.follow(entry)
 	row := Row{
 		Entry: entry, Target: c.after.last(), URLResult: c.worstResult(), Status: c.after.status(), Hops: c.after.hops, end: c.after.end,
 		Temporary: c.after.temporary && !c.before.temporary, Assumed: c.after.assumed && entry.URL.Origin() == j.Plan.Old,
@@ -153,7 +159,7 @@ func (c comparison) standing(engine access.Agent) standing {
 	case verdict == access.Blocked:
 		return blocked
 	// Another error may be aimed at our crawler alone, so it counts only if the new site repeats it.
-	case c.before.loops, status == 404, status == 410, status >= 400 && status != 429 && status == c.after.status() && c.Clicks == 0:
+	case c.before.loops, isGone(status), status >= 400 && status != 429 && status == c.after.status() && c.Clicks == 0:
 		return broken
 	case c.before.arrives() && c.before.end.Noindex([]access.Agent{engine}):
 		return noindexed
@@ -165,7 +171,7 @@ func (c comparison) standing(engine access.Agent) standing {
 // at a new one. That happens when pages move and their rule does not.
 func (c comparison) exposes(engine access.Agent) bool {
 	end := c.after.end
-	if !c.after.arrives() || c.after.rulings[len(c.after.rulings)-1].Verdict(engine) != access.Allowed || c.hasNoindex(end, engine) {
+	if !c.after.arrivesAllowed(engine) || c.hasNoindex(end, engine) {
 		return false
 	}
 	if end.Address.Target() == c.URL.Target() {
@@ -182,7 +188,7 @@ func (j *judge) reachedOpenly(engine access.Agent) map[*site.URL]bool {
 	if j.successors[engine.Token] == nil {
 		reached := map[*site.URL]bool{}
 		for _, entry := range j.Plan.URLs {
-			if c := (comparison{j, entry, j.today.follow(entry.URL), j.launch.follow(entry.URL)}); c.standing(engine) == open {
+			if c := j.follow(entry); c.standing(engine) == open {
 				reached[c.after.end] = true
 			}
 		}
@@ -198,8 +204,7 @@ func (c comparison) otherCrawlers() (closed, opened []string) {
 		will, _ := c.after.verdict(crawler)
 		if was == access.Allowed && will == access.Blocked {
 			closed = append(closed, crawler.Token)
-		} else if was == access.Blocked && c.after.arrives() && c.after.rulings[len(c.after.rulings)-1].Verdict(crawler) == access.Allowed &&
-			(will == access.Allowed || c.exposes(crawler)) {
+		} else if was == access.Blocked && c.after.arrivesAllowed(crawler) && (will == access.Allowed || c.exposes(crawler)) {
 			opened = append(opened, crawler.Token)
 		}
 	}

@@ -6,6 +6,8 @@
 package migrate
 
 import (
+	"slices"
+
 	"robotaudit/audit/migrate/redirects"
 	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
@@ -107,12 +109,7 @@ func (p *Plan) AddSite(old *site.Site) {
 
 // HasClicks reports whether any old URL has clicks.
 func (p *Plan) HasClicks() bool {
-	for _, entry := range p.URLs {
-		if entry.Clicks > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.URLs, func(entry urllist.Entry) bool { return entry.Clicks > 0 })
 }
 
 // OnOldSite returns the old URLs that the old site can be asked about.

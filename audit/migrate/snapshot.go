@@ -65,6 +65,11 @@ func (t redirectChain) answer() *site.Answer {
 // arrives reports whether the trip ends at a working page.
 func (t redirectChain) arrives() bool { return t.end != nil && t.end.OK() }
 
+// arrivesAllowed reports whether it ends at a working page that a crawler may fetch.
+func (t redirectChain) arrivesAllowed(crawler access.Agent) bool {
+	return t.arrives() && t.rulings[len(t.rulings)-1].Verdict(crawler) == access.Allowed
+}
+
 func (t redirectChain) status() int {
 	if t.answer() == nil {
 		return 0

@@ -16,18 +16,12 @@ import (
 // Audit prints a result: a summary for people, summary.json, or urls.csv.
 func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 	return s.show(format, report.JSON(r.Summary()), report.URLsTable(r), func(t *terminal) {
-		headline := r.Headline()
 		t.line(t.styled(bold, string(r.Site.Home.Name)), t.styled(faint, "  "+seen(r)))
 		for _, note := range view.Circumstances(r) {
 			t.paragraph(faint, 0, note)
 		}
-		t.line()
-		t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
-		t.paragraph(normal, 0, headline.Detail)
-		t.findings(r.Findings, r.Site.Home.Name)
-		if len(r.Accepted) > 0 {
-			t.line(t.styled(faint, "  "+words.Count(len(r.Accepted), "accepted finding")+" not shown."))
-		}
+		t.headline(r.Headline())
+		t.findings(r.Findings, len(r.Accepted), r.Site.Home.Name)
 		if news := view.ChangeSentences(r); len(news) > 0 {
 			t.line()
 			t.paragraph(normal, 0, "Since "+view.Date(r.Changes.Since)+": "+strings.Join(news, " "))
@@ -43,7 +37,7 @@ func seen(r *audit.Result) string {
 		words.Count(r.Counts.Pages, "page"), words.Count(r.Counts.Assets, "asset"), words.Number(r.Counts.Fetched))
 }
 
-func (t *terminal) findings(findings []check.Finding, home weburl.Origin) {
+func (t *terminal) findings(findings []check.Finding, accepted int, home weburl.Origin) {
 	const indent, mostCauses = 12, 3
 	for _, finding := range findings {
 		t.line()
@@ -66,6 +60,9 @@ func (t *terminal) findings(findings []check.Finding, home weburl.Origin) {
 		if more := len(finding.Causes) - mostCauses; more > 0 {
 			t.paragraph(faint, indent, "And "+words.Number(more)+" more in the report.")
 		}
+	}
+	if accepted > 0 {
+		t.line(t.styled(faint, "  "+words.Count(accepted, "accepted finding")+" not shown."))
 	}
 }
 

@@ -21,7 +21,7 @@ func (s Screen) Diff(edit *whatif.Edit, format Format) error {
 			t.line()
 			t.line(t.styled(bold, "Changes that alter no verdict"))
 			for _, note := range account.Notes {
-				t.labelled(normal, "  - ", normal, 4, note)
+				t.bullet(note)
 			}
 		}
 		if account.Impact != "" {

@@ -16,7 +16,11 @@ import (
 // Lint prints the findings about a file.
 func (s Screen) Lint(file robotsfile.File, findings []lint.Problem, format Format) error {
 	name := file.Name
-	return s.show(format, report.JSON(lintRecordOf(name, findings)), lintTable(name, findings), func(t *terminal) {
+	record := lintRecord{Format: 1, File: name, Findings: make([]countedFinding, len(findings))}
+	for i, f := range findings {
+		record.Findings[i] = countedFinding{f, f.Count()}
+	}
+	return s.show(format, report.JSON(record), lintTable(name, findings), func(t *terminal) {
 		t.lintFindings(name, findings)
 		switch {
 		case len(findings) > 0:
@@ -66,14 +70,6 @@ type lintRecord struct {
 type countedFinding struct {
 	lint.Problem
 	Count int `json:"count"`
-}
-
-func lintRecordOf(name string, findings []lint.Problem) lintRecord {
-	record := lintRecord{Format: 1, File: name, Findings: make([]countedFinding, len(findings))}
-	for i, f := range findings {
-		record.Findings[i] = countedFinding{f, f.Count()}
-	}
-	return record
 }
 
 func lintTable(name string, findings []lint.Problem) tabular.Table {

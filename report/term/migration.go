@@ -14,21 +14,15 @@ import (
 // Migration prints a migration whose reports are in dir: a summary for people, migration.json or migration.csv.
 func (s Screen) Migration(r *migrate.Result, format Format, dir string) error {
 	return s.show(format, report.MigrationJSON(r), report.MigrationTable(r), func(t *terminal) {
-		headline := r.Headline()
 		t.line(t.styled(bold, view.MigrationName(r)))
 		t.paragraph(faint, 0, strings.Join(r.Notes, " "))
-		t.line()
-		t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
-		t.paragraph(normal, 0, headline.Detail)
+		t.headline(r.Headline())
 		for _, reason := range r.Reasons {
-			t.labelled(normal, "  - ", normal, 4, reason)
+			t.bullet(reason)
 		}
 		t.line()
 		t.outcomeTable(r)
-		t.findings(r.Findings, r.New.Site.Home.Name)
-		if len(r.Accepted) > 0 {
-			t.line(t.styled(faint, "  "+words.Count(len(r.Accepted), "accepted finding")+" not shown."))
-		}
+		t.findings(r.Findings, len(r.Accepted), r.New.Site.Home.Name)
 		t.line()
 		for _, sentence := range slices.Concat(view.RobotsSentences(r), view.CrawlerSentences(r)) {
 			t.paragraph(normal, 0, sentence)
@@ -43,14 +37,13 @@ func (t *terminal) outcomeTable(r *migrate.Result) {
 		header, right = []string{"Outcome", "Old URLs", "Share"}, right[:2]
 	}
 	var rows [][]string
-	for _, outcome := range migrate.Outcomes() {
-		if amount := r.ByOutcome[outcome]; amount.URLs > 0 {
-			row := []string{string(outcome), words.Number(amount.URLs)}
-			if r.HasClicks {
-				row = append(row, words.Number(amount.Clicks))
-			}
-			rows = append(rows, append(row, r.Share(amount)))
+	for _, outcome := range view.Outcomes(r) {
+		amount := r.ByOutcome[outcome]
+		row := []string{string(outcome), words.Number(amount.URLs)}
+		if r.HasClicks {
+			row = append(row, words.Number(amount.Clicks))
 		}
+		rows = append(rows, append(row, r.Share(amount)))
 	}
 	t.table(header, rows, right...)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
 
+	"robotaudit/audit"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 	"robotaudit/report/tabular"
@@ -96,6 +97,18 @@ func (t *terminal) labelled(labelStyle style, label string, s style, indent int,
 	t.line(t.styled(labelStyle, label), t.styled(s, row))
 }
 
+// bullet writes an item of a list.
+func (t *terminal) bullet(text string) { t.labelled(normal, "  - ", normal, 4, text) }
+
+// headline writes a result's verdict after an empty line.
+func (t *terminal) headline(h audit.Headline) {
+	t.line()
+	t.paragraph(severityStyle(h.Severity), 0, h.Text)
+	if h.Detail != "" {
+		t.paragraph(normal, 0, h.Detail)
+	}
+}
+
 // table writes rows under a header, with the numbered columns aligned right.
 func (t *terminal) table(header []string, rows [][]string, right ...int) {
 	alignment := tw.MakeAlign(len(header), tw.AlignLeft)
@@ -119,4 +132,29 @@ func plainRow(row []string) []string {
 		row[i] = words.Plain(row[i])
 	}
 	return row
+}
+
+// A Format is a shape for standard output. It is a flag value.
+type Format string
+
+// The formats.
+const (
+	Table Format = "table"
+	JSON  Format = "json"
+	CSV   Format = "csv"
+)
+
+func (f *Format) String() string { return string(*f) }
+
+// Type names the flag's value in help text.
+func (f *Format) Type() string { return "FORMAT" }
+
+// Set reads a format's name.
+func (f *Format) Set(name string) error {
+	switch format := Format(strings.ToLower(name)); format {
+	case Table, JSON, CSV:
+		*f = format
+		return nil
+	}
+	return errors.New("use table, json or csv")
 }

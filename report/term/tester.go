@@ -33,7 +33,7 @@ func (t *terminal) verdictSummary(test *tester.Test) {
 	t.paragraph(bold, 0, tallySentence(test))
 	bans := test.Blocks()
 	for _, ban := range lists.First(bans, mostBans) {
-		t.labelled(normal, "  - ", normal, 4, banSentence(test, ban))
+		t.bullet(banSentence(test, ban))
 	}
 	if more := len(bans) - mostBans; more > 0 {
 		t.paragraph(faint, 2, "And "+words.Number(more)+" more; --format csv gives every verdict.")

@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"robotaudit/audit"
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
-	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
@@ -43,19 +41,16 @@ func Circumstances(r *audit.Result) (notes []string) {
 	if len(settings.Exclude) > 0 {
 		notes = append(notes, "URLs matching "+words.List(settings.Exclude)+" were left out.")
 	}
-	if unjudged := notContacted(s); unjudged > 0 {
+	unjudged := 0
+	for _, origin := range s.Origins {
+		if pages, assets := origin.Counts(); origin.Robots.Outcome == store.RobotsNotContacted {
+			unjudged += pages + assets
+		}
+	}
+	if unjudged > 0 {
 		notes = append(notes, words.Count(unjudged, "URL")+" on origins that were not contacted "+words.Agree(unjudged, "has", "have")+" no verdict.")
 	}
 	return notes
-}
-
-func notContacted(s *site.Site) (urls int) {
-	for _, origin := range s.Origins {
-		if pages, assets := origin.Counts(); origin.Robots.Outcome == store.RobotsNotContacted {
-			urls += pages + assets
-		}
-	}
-	return urls
 }
 
 // ChangeSentences say what differs from the last audit, if there was one.
@@ -69,15 +64,17 @@ func ChangeSentences(r *audit.Result) (news []string) {
 		if r.Site.Home.Robots.Outcome == store.RobotsSupplied {
 			edit = "The supplied robots.txt differs from that audit's: "
 		}
-		news = append(news, edit+impactClause(c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Allowed.URLs)+".")
-	}
-	for _, kind := range []struct {
-		label    string
-		findings []audit.FindingSummary
-	}{{"New", c.New}, {"Resolved", c.Resolved}} {
-		for _, finding := range kind.findings {
-			news = append(news, kind.label+": "+finding.Title+".")
+		if effect := blocksAndAllows(c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Allowed.URLs, "URL"); effect != "" {
+			news = append(news, edit+"it "+effect+" for at least one crawler.")
+		} else {
+			news = append(news, edit+"it changes no verdict on the URLs found.")
 		}
+	}
+	for _, finding := range c.New {
+		news = append(news, "New: "+finding.Title+".")
+	}
+	for _, finding := range c.Resolved {
+		news = append(news, "Resolved: "+finding.Title+".")
 	}
 	for _, finding := range c.Resized {
 		news = append(news, fmt.Sprintf("%s: %s, from %s.", finding.Title, words.Number(finding.Count), words.Number(finding.Was)))
@@ -91,19 +88,16 @@ func ChangeSentences(r *audit.Result) (news []string) {
 	return news
 }
 
-// impactClause says how many real URLs an edit blocks and opens.
-func impactClause(blocked, opened int) string {
+// blocksAndAllows reads as "blocks 2 URLs and allows 1 URL". It leaves out a count of 0.
+func blocksAndAllows(blocked, allowed int, noun string) string {
 	var effects []string
 	if blocked > 0 {
-		effects = append(effects, "blocks "+words.Count(blocked, "URL"))
+		effects = append(effects, "blocks "+words.Count(blocked, noun))
 	}
-	if opened > 0 {
-		effects = append(effects, "allows "+words.Count(opened, "URL"))
+	if allowed > 0 {
+		effects = append(effects, "allows "+words.Count(allowed, noun))
 	}
-	if effects == nil {
-		return "it changes no verdict on the URLs found"
-	}
-	return "it " + strings.Join(effects, " and ") + " for at least one crawler"
+	return words.List(effects)
 }
 
 // Extent says how much a finding concerns, with the clicks at stake.

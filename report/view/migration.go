@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"robotaudit/audit/migrate"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/compare"
@@ -14,6 +16,11 @@ func MigrationName(r *migrate.Result) string {
 		return before + " → " + after
 	}
 	return r.Plan.New.Host()
+}
+
+// Outcomes returns those that some old URL has, worst first.
+func Outcomes(r *migrate.Result) []migrate.Outcome {
+	return slices.DeleteFunc(migrate.Outcomes(), func(outcome migrate.Outcome) bool { return r.ByOutcome[outcome].URLs == 0 })
 }
 
 // RobotsSentences compare the robots.txt files of a migration.
@@ -60,14 +67,7 @@ func CrawlerGroups(r *migrate.Result) []CrawlerGroup {
 // CrawlerSentences say how their access changes.
 func CrawlerSentences(r *migrate.Result) (sentences []string) {
 	for _, g := range CrawlerGroups(r) {
-		var effects []string
-		if g.Blocked.URLs > 0 {
-			effects = append(effects, "blocks "+words.Count(g.Blocked.URLs, "old URL"))
-		}
-		if g.Allowed.URLs > 0 {
-			effects = append(effects, "allows "+words.Count(g.Allowed.URLs, "old URL"))
-		}
-		sentences = append(sentences, "For "+words.List(g.Tokens)+", the launch "+words.List(effects)+".")
+		sentences = append(sentences, "For "+words.List(g.Tokens)+", the launch "+blocksAndAllows(g.Blocked.URLs, g.Allowed.URLs, "old URL")+".")
 	}
 	return sentences
 }

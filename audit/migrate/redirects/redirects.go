@@ -2,7 +2,11 @@
 // file or a workbook with a column of old addresses and a column of new ones.
 package redirects
 
-import "robotaudit/audit/weburl"
+import (
+	"slices"
+
+	"robotaudit/audit/weburl"
+)
 
 // A Row plans one redirect. A bare path is on [weburl.NoOrigin] until [NewMap] places it.
 type Row struct {
@@ -77,10 +81,8 @@ func (m *Map) Find(address weburl.URL) (Row, bool) {
 func (m *Map) Path(address weburl.URL) (rows []Row, loops bool) {
 	const longest = 32 // so that one very long chain does not cost its length squared
 	for row, found := m.Find(address); found && len(rows) < longest; row, found = m.Find(row.To) {
-		for _, earlier := range rows {
-			if earlier.From == row.From {
-				return rows, true
-			}
+		if slices.ContainsFunc(rows, func(earlier Row) bool { return earlier.From == row.From }) {
+			return rows, true
 		}
 		rows = append(rows, row)
 	}

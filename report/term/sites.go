@@ -1,8 +1,11 @@
 package term
 
 import (
+	"io"
+
 	"robotaudit/matcher/words"
 	"robotaudit/report"
+	"robotaudit/report/tabular"
 	"robotaudit/report/view"
 )
 
@@ -19,12 +22,21 @@ func (s Screen) Index(index report.Index, format Format, indexPath string) error
 		}
 		t.table([]string{"Site", "Status", "Critical", "Warnings", "Pages", "Google"}, rows, 2, 3, 4, 5)
 		t.paragraph(faint, 0, "Google: the share of pages that Googlebot may crawl.")
-		t.line()
-		headline := index.Headline()
-		t.paragraph(severityStyle(headline.Severity), 0, headline.Text)
-		if headline.Detail != "" {
-			t.paragraph(normal, 0, headline.Detail)
-		}
+		t.headline(index.Headline())
 		t.line("Index: ", t.styled(bold, indexPath))
+	})
+}
+
+// Jobs prints a fleet's jobs: as JSON or a table, or for people as counts by task and notes on single jobs.
+func (s Screen) Jobs(format Format, json func(io.Writer) error, table tabular.Table, counts [][]string, notes []string) error {
+	return s.show(format, json, table, func(t *terminal) {
+		if counts == nil {
+			t.line("Nothing has been submitted.")
+			return
+		}
+		t.table([]string{"Task", "Waiting", "Running", "Done", "Failed"}, counts, 1, 2, 3, 4)
+		for _, note := range notes {
+			t.paragraph(normal, 0, note)
+		}
 	})
 }

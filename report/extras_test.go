@@ -158,7 +158,8 @@ func TestRowsPastTheLimitGoOnToAnotherSheet(t *testing.T) {
 		urls := 0
 		for _, part := range parts {
 			rows := rowsOf(t, book, part)
-			if urls += len(rows) - 1; len(rows) > limit || rows[0][0] != "url" {
+			urls += len(rows) - 1
+			if len(rows) > limit || rows[0][0] != "url" {
 				t.Errorf("%s has %d rows under a limit of %d", part, len(rows), limit)
 			}
 		}

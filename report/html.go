@@ -198,7 +198,8 @@ func sectionName(name string) string {
 func sectionCounts(sections []audit.SectionCount) string {
 	names := make([]string, len(sections))
 	for i, section := range sections {
-		if names[i] = sectionName(section.Name); len(sections) > 1 {
+		names[i] = sectionName(section.Name)
+		if len(sections) > 1 {
 			names[i] += " (" + words.Number(section.Pages) + ")"
 		}
 	}

@@ -61,7 +61,8 @@ func LeadsTo(ctx context.Context, options fetch.Options, address weburl.URL, oth
 		if err != nil || answer.Location().IsZero() {
 			return false
 		}
-		if address = answer.Location(); address.Origin().Site() == other.Site() {
+		address = answer.Location()
+		if address.Origin().Site() == other.Site() {
 			return true
 		}
 	}

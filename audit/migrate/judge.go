@@ -109,7 +109,8 @@ func newJudge(facts Facts, options Options) *judge {
 	if facts.Old != nil {
 		j.today = newSnapshot(&Plan{}, facts.Old.Site, enrolled)
 	}
-	if j.launch.oldFile = facts.OldRobots; facts.OldRobots == nil {
+	j.launch.oldFile = facts.OldRobots
+	if facts.OldRobots == nil {
 		j.launch.oldFile = facts.New.Site.Home.Robots.Body
 	}
 	j.unseen = j.whyUnseen()
@@ -178,7 +179,8 @@ func (j *judge) followAll() {
 			continue
 		}
 		row := j.row(entry)
-		if j.Rows = append(j.Rows, row); row.toHome {
+		j.Rows = append(j.Rows, row)
+		if row.toHome {
 			sentHome++
 		}
 	}

@@ -44,7 +44,8 @@ func (t Table) WriteCSV(w io.Writer) (err error) {
 
 // escape keeps a spreadsheet from running a cell as a formula.
 func escape(text string) string {
-	if text = words.Plain(text); text != "" && strings.IndexByte("=+-@", text[0]) >= 0 {
+	text = words.Plain(text)
+	if text != "" && strings.IndexByte("=+-@", text[0]) >= 0 {
 		return "'" + text
 	}
 	return text

@@ -94,7 +94,8 @@ func (s *Sheet) Add(style int, cells ...any) {
 			cells[i] = excelize.Cell{StyleID: style, Value: value}
 		}
 	}
-	if s.rows++; s.err == nil {
+	s.rows++
+	if s.err == nil {
 		s.err = s.SetRow("A"+strconv.Itoa(s.rows), cells)
 	}
 }

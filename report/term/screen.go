@@ -68,7 +68,8 @@ func severityStyle(severity finding.Severity) style {
 }
 
 func (t *terminal) styled(s style, text string) string {
-	if text = words.Plain(text); !t.screen.Colour || s == normal || text == "" {
+	text = words.Plain(text)
+	if !t.screen.Colour || s == normal || text == "" {
 		return text
 	}
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"

@@ -68,10 +68,11 @@ func writeVerdictsJSON(w io.Writer, test *tester.Test) error {
 	comma := ""
 	for entry, ruling := range test.Results() {
 		fmt.Fprintf(out, "%s\n    {\"url\":%s,", comma, oneLine(entry.URL.Shown()))
-		if comma = ","; test.HasClicks {
+		if test.HasClicks {
 			fmt.Fprintf(out, `"clicks":%d,`, entry.Clicks)
 		}
 		fmt.Fprintf(out, `"verdicts":%s}`, verdicts(ruling.Ruling))
+		comma = ","
 	}
 	fmt.Fprint(out, "\n  ]\n}\n")
 	return out.Flush()

@@ -29,7 +29,8 @@ func verdictRows(outcomes []tester.Outcome) (rows []verdictRow) {
 			rows = append(rows, row)
 			continue
 		}
-		if row.crawlers = "all"; i > 0 {
+		row.crawlers = "all"
+		if i > 0 {
 			row.crawlers = "the rest"
 		}
 		if i < len(outcomes)-1 {

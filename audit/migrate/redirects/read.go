@@ -75,7 +75,8 @@ func readSheet(tab sheet.Sheet, where string) ([]Row, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", place, err)
 		}
-		if row.Place = place; !row.From.IsZero() {
+		row.Place = place
+		if !row.From.IsZero() {
 			rows = append(rows, row)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // MaxLogoBytes leaves room for the rest of a report within its size limit.
 const MaxLogoBytes = 500 << 10
 
-// A Brand is an agency's mark on its reports. The zero Brand is robotaudit's own.
+// A Brand is an agency's name, logo and colour, for its reports. The zero Brand is robotaudit's own.
 type Brand struct {
 	Name   string
 	Logo   template.URL // a data: URL

@@ -37,7 +37,7 @@ type changeRecord struct {
 type impactRecord struct {
 	Judged  int           `json:"judged"`
 	Blocked countRecord   `json:"newly_blocked"`
-	Opened  countRecord   `json:"newly_allowed"`
+	Allowed countRecord   `json:"newly_allowed"`
 	Changes []shiftRecord `json:"changes"`
 }
 
@@ -76,11 +76,11 @@ func editRecordOf(edit *whatif.Edit) *editRecord {
 }
 
 func changeRecordOf(tokens []string, d compare.Difference) changeRecord {
-	rule := func(verdict matcher.Match) string {
-		if verdict.Rule == nil {
+	rule := func(match matcher.Match) string {
+		if match.Rule == nil {
 			return ""
 		}
-		return verdict.Rule.String()
+		return match.Rule.String()
 	}
 	return changeRecord{
 		Agents: tokens, Example: d.Example, Old: access.VerdictOf(d.Old), New: access.VerdictOf(d.New),
@@ -96,7 +96,7 @@ func countRecordOf(count whatif.Count) countRecord {
 	return record
 }
 
-// EditTable has a row for each change, and then one with counts for each that real URLs undergo.
+// EditTable has a row for each change, and then a row with counts for each change that affects real URLs.
 func EditTable(edit *whatif.Edit) tabular.Table {
 	record := editRecordOf(edit)
 	header := []string{"agents", "example", "old", "new", "old_line", "old_rule", "new_line", "new_rule", "urls", "clicks"}

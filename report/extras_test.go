@@ -35,8 +35,8 @@ func faultyResult(t *testing.T) *audit.Result {
 		"/007":         "<title>007</title><img src=/logo.png>",
 		"/orphan":      "<title>_x0041_ &lt;b&gt;\x02</title>",
 	})
-	return sitetest.Audit(t, server.URL, func(_ *audit.Request, judging *audit.JudgeOptions) {
-		judging.Policy.Accept = []policy.Acceptance{{ID: "orphan-page", Note: "a campaign"}}
+	return sitetest.Audit(t, server.URL, func(_ *audit.Request, options *audit.JudgeOptions) {
+		options.Policy.Accept = []policy.Acceptance{{ID: "orphan-page", Note: "a campaign"}}
 	})
 }
 
@@ -65,13 +65,13 @@ func rowsOf(t *testing.T, book *excelize.File, sheet string) [][]string {
 	return rows
 }
 
-func TestEveryFormatTellsTheSameStory(t *testing.T) {
-	open := written(t, faultyResult(t), Options{XLSX: true})
-	book, err := excelize.OpenReader(open(workbookFile))
+func TestEveryFormatHasTheSameCounts(t *testing.T) {
+	read := written(t, faultyResult(t), Options{XLSX: true})
+	book, err := excelize.OpenReader(read(workbookFile))
 	succeeds(t, err)
 	tables := map[string][][]string{}
 	for _, name := range book.GetSheetList()[1:] {
-		tables[name], err = csv.NewReader(open(name + ".csv")).ReadAll()
+		tables[name], err = csv.NewReader(read(name + ".csv")).ReadAll()
 		succeeds(t, err)
 		asCSV := rowsOf(t, book, name)
 		for i, row := range asCSV {
@@ -97,8 +97,8 @@ func TestEveryFormatTellsTheSameStory(t *testing.T) {
 	}
 
 	var summary audit.Summary
-	succeeds(t, json.Unmarshal(open(SummaryFile).Bytes(), &summary))
-	page, err := goquery.NewDocumentFromReader(open(HTMLFile))
+	succeeds(t, json.Unmarshal(read(SummaryFile).Bytes(), &summary))
+	page, err := goquery.NewDocumentFromReader(read(HTMLFile))
 	succeeds(t, err)
 	if pages := summary.URLs.Pages; pages != 5 || rowsWith("urls", "type", "page") != pages || !inWorkbook("Pages", "5") ||
 		page.Find(`dt:contains("pages found") + dd`).Text() != "5" {
@@ -163,9 +163,9 @@ func TestRowsPastTheLimitGoOnToAnotherSheet(t *testing.T) {
 				t.Errorf("%s has %d rows under a limit of %d", part, len(rows), limit)
 			}
 		}
-		told := strings.Contains(strings.Join(slices.Concat(rowsOf(t, book, "summary")...), " "), `"urls" has more rows`)
-		if urls != 6 || told != (len(parts) > 1) {
-			t.Errorf("limit %d: %d URLs; the summary tells of a split: %t", limit, urls, told)
+		noted := strings.Contains(strings.Join(slices.Concat(rowsOf(t, book, "summary")...), " "), `"urls" has more rows`)
+		if urls != 6 || noted != (len(parts) > 1) {
+			t.Errorf("limit %d: %d URLs; the summary notes a split: %t", limit, urls, noted)
 		}
 	}
 }
@@ -207,8 +207,8 @@ func TestJUnitHasACaseForEveryCheck(t *testing.T) {
 
 func TestJUnitIsNeverGreenForASiteThatWasNotSeen(t *testing.T) {
 	server := sitetest.Serve(t, sitetest.Pages{"/": "HTTP 401\n\n"})
-	r := sitetest.Audit(t, server.URL, func(_ *audit.Request, judging *audit.JudgeOptions) {
-		judging.Policy.Accept = []policy.Acceptance{{ID: "crawl-limited"}}
+	r := sitetest.Audit(t, server.URL, func(_ *audit.Request, options *audit.JudgeOptions) {
+		options.Policy.Accept = []policy.Acceptance{{ID: "crawl-limited"}}
 	})
 	if suite, _ := junitOf(t, r, 0); suite.Errors != 1 {
 		t.Errorf("%d errors", suite.Errors)

@@ -25,7 +25,7 @@ import (
 // 5 MB for any site. Totals stay exact, and the CSV files have the rest.
 const (
 	maxFirstSteps  = 3
-	maxNews        = 8
+	maxChanges     = 8
 	maxMapSections = 9
 	maxBlocks      = 50
 	maxTextRunes   = 500
@@ -66,31 +66,31 @@ func render(w io.Writer, data any, own template.FuncMap, names ...string) error 
 func (p *page) functions() template.FuncMap {
 	return template.FuncMap{
 		"sum":             func(a, b int) int { return a + b },
-		"weight":          words.Number[int64],
+		"number64":        words.Number[int64],
 		"clicks":          func(n int64) string { return words.Count(n, "click") },
 		"extent":          view.Extent,
 		"agentGroups":     view.AgentGroups,
 		"accessSentences": view.AccessSentences,
 		"caveatSentences": view.CaveatSentences,
-		"reach":           reach,
+		"allowedOfAll":    allowedOfAll,
 		"sectionName":     sectionName,
 		"sectionCounts":   sectionCounts,
 		"causes":          causesOf,
 		"showCause":       p.showCause,
 		"diffLines":       diffLines,
-		"replay":          p.replay,
+		"patchEffect":     p.patchEffect,
 		"link":            p.link,
 		"lineLink":        p.lineLink,
-		"closedTo":        p.closedTo,
+		"blockedFor":      p.blockedFor,
 	}
 }
 
-// FirstSteps are the gravest findings that call for action.
+// FirstSteps are the most severe findings that call for action.
 func (p *page) FirstSteps() []check.Finding {
 	return lists.First(p.Findings[:p.CountOf(finding.Critical)+p.CountOf(finding.Warning)], maxFirstSteps)
 }
 
-// Coverage says where the URLs came from, and what stood in for what.
+// Coverage says where the URLs came from, and how the run differs from a plain audit.
 func (p *page) Coverage() []string {
 	sitemaps := 0
 	for _, sitemap := range p.Site.Sitemaps {
@@ -116,19 +116,19 @@ func (p *page) Coverage() []string {
 	return append([]string{followed + ".", listed}, view.Circumstances(p.Result)...)
 }
 
-// News is what changed since the last audit.
-func (p *page) News() []string {
-	news := view.ChangeSentences(p.Result)
-	if len(news) > maxNews {
-		return append(news[:maxNews-1], "And "+words.Count(len(news)-maxNews+1, "more change")+".")
+// RecentChanges are what changed since the last audit.
+func (p *page) RecentChanges() []string {
+	changes := view.ChangeSentences(p.Result)
+	if len(changes) > maxChanges {
+		return append(changes[:maxChanges-1], "And "+words.Count(len(changes)-maxChanges+1, "more change")+".")
 	}
-	return news
+	return changes
 }
 
 // MapSections are the heat map's columns.
 func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sections, maxMapSections) }
 
-// ShownBlocks are the rules that close most.
+// ShownBlocks are the rules that block the most URLs.
 func (p *page) ShownBlocks() []audit.Block { return lists.First(p.Blocks, maxBlocks) }
 
 // An excerpt is the start of a list, and how many more items it has.
@@ -170,19 +170,20 @@ func (p *page) lineLink(origin *access.Origin, number int) link {
 	return line
 }
 
-func (p *page) closedTo(tokens []string) string {
+func (p *page) blockedFor(tokens []string) string {
 	if len(tokens) == len(p.Site.Agents) && len(tokens) > 3 {
 		return "All " + words.Count(len(tokens), "crawler")
 	}
 	return words.List(tokens)
 }
 
-func reach(use exposure.Use) string {
-	open, unknown := use.Reach()
+// allowedOfAll says how many of a purpose's crawlers may crawl the site.
+func allowedOfAll(use exposure.Use) string {
+	allowed, unknown := use.Reach()
 	if unknown == len(use.Rows) {
 		return "unknown"
 	}
-	return strconv.Itoa(open) + " of " + strconv.Itoa(len(use.Rows))
+	return strconv.Itoa(allowed) + " of " + strconv.Itoa(len(use.Rows))
 }
 
 func sectionName(name string) string {

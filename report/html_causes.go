@@ -50,10 +50,10 @@ func (p *page) showCause(c check.Cause) shownCause {
 	if cause.Severity == finding.Notice {
 		most = 3
 	}
-	for _, m := range lists.First(cause.URLs, most) {
-		shown := example{URL: p.link(m.URL.Address), Clicks: m.Clicks()}
-		if m.Via != nil {
-			shown.Via, cause.HasVia = p.link(m.Via.Address).Text, true
+	for _, affected := range lists.First(cause.URLs, most) {
+		shown := example{URL: p.link(affected.URL.Address), Clicks: affected.Clicks()}
+		if affected.Via != nil {
+			shown.Via, cause.HasVia = p.link(affected.Via.Address).Text, true
 		}
 		if shown.Via == "/" {
 			shown.Via = "/ (the home page)"
@@ -80,11 +80,11 @@ func diffLines(diff string) (lines []diffLine) {
 	return lists.First(lines, maxDiffLines)
 }
 
-// replay says what a patch does to the cause's URLs, and to all others.
-func (p *page) replay(patch *check.Patch) string {
-	mended, other := "", ""
+// patchEffect says what a patch does to the cause's URLs, and to all others.
+func (p *page) patchEffect(patch *check.Patch) string {
+	fixed, other := "", ""
 	if patch.Fixed > 0 {
-		mended, other = "It fixes "+words.Agree(patch.Fixed, "this URL", "these "+words.Count(patch.Fixed, "URL"))+". ", "other "
+		fixed, other = "It fixes "+words.Agree(patch.Fixed, "this URL", "these "+words.Count(patch.Fixed, "URL"))+". ", "other "
 	}
 	var effects []string
 	add := func(verb string, count whatif.Count) {
@@ -95,7 +95,7 @@ func (p *page) replay(patch *check.Patch) string {
 	add("allows", patch.Others.Allowed)
 	add("blocks", patch.Others.Blocked)
 	if effects == nil {
-		return mended + "It changes no " + other + "URL that was found."
+		return fixed + "It changes no " + other + "URL that was found."
 	}
-	return mended + "Tried on every URL found, it " + words.List(effects) + "."
+	return fixed + "Tried on every URL found, it " + words.List(effects) + "."
 }

@@ -104,8 +104,8 @@ func sample(s *site.Site, total int) []*site.URL {
 		}
 	}
 	slices.SortStableFunc(clicked, func(a, b *site.URL) int { return cmp.Compare(b.Clicks, a.Clicks) })
-	often := min(len(clicked), maxExplorerURLs/2)
-	return lists.First(slices.Concat(clicked[:often], varied, lists.First(clicked[often:], maxExplorerURLs), rest), maxExplorerURLs)
+	half := min(len(clicked), maxExplorerURLs/2)
+	return lists.First(slices.Concat(clicked[:half], varied, lists.First(clicked[half:], maxExplorerURLs), rest), maxExplorerURLs)
 }
 
 func (e *explorer) groupAgents() {

@@ -35,7 +35,7 @@ type listedLine struct {
 	Decided  int
 	Effect   string
 	Findings []finding.Info   // only their ids and severities
-	Severity finding.Severity // of the gravest of those, if above a notice
+	Severity finding.Severity // of the most severe of those, if above a notice
 }
 
 // listings are the home's file, and the other files that block something.
@@ -49,7 +49,7 @@ func listings(r *audit.Result) (all []listing) {
 		if origin != r.Site.Home {
 			most /= 10
 		}
-		shown := mostTelling(lines, most)
+		shown := mostRelevant(lines, most)
 		all = append(all, listing{
 			Address: origin.Name.RobotsTxt().String(), Meaning: robotsfile.Meaning(origin.Robots),
 			Lines: shown, Omitted: len(lines) - len(shown), origin: origin,
@@ -96,7 +96,7 @@ func effectOf(rule *matcher.Rule, decided int, read bool) string {
 func markFindings(r *audit.Result, origin *access.Origin, lines []listedLine) {
 	for _, f := range r.Findings {
 		for _, cause := range f.Causes {
-			// That a rule blocks linked pages is its purpose, and no mark against it.
+			// A notice about the URLs that a rule blocks is no fault of the rule.
 			if cause.Origin != origin || cause.Severity == finding.Notice && !cause.AboutLines() {
 				continue
 			}
@@ -118,16 +118,16 @@ func (l *listedLine) mark(found finding.Info) {
 	}
 }
 
-// mostTelling cuts a long file to its lines that decide something or are at
-// fault, with their groups' names, and then its first lines.
-func mostTelling(lines []listedLine, most int) []listedLine {
+// mostRelevant shortens a long file. It keeps the lines that decide some URL, then
+// those with findings, then User-agent lines, and then the first of the rest.
+func mostRelevant(lines []listedLine, most int) []listedLine {
 	if len(lines) <= most {
 		return lines
 	}
-	dullness := func(l listedLine) int {
+	rank := func(l listedLine) int {
 		return slices.Index([]bool{l.Decided > 0, l.Severity > 0, l.Field == matcher.UserAgent, true}, true)
 	}
 	kept := slices.Clone(lines)
-	slices.SortStableFunc(kept, func(a, b listedLine) int { return dullness(a) - dullness(b) })
+	slices.SortStableFunc(kept, func(a, b listedLine) int { return rank(a) - rank(b) })
 	return slices.SortedFunc(slices.Values(kept[:most]), func(a, b listedLine) int { return a.Number - b.Number })
 }

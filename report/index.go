@@ -15,7 +15,7 @@ import (
 	"robotaudit/report/tabular"
 )
 
-// The files that list a portfolio's sites.
+// The files that list the sites of a many-site audit.
 const (
 	IndexFile  = "index.html"
 	IndexSheet = "index.csv"
@@ -37,8 +37,8 @@ func WriteIndex(dir string, index Index, brand Brand) error {
 
 // Count returns how many sites have a status.
 func (x Index) Count(status audit.Status) (sites int) {
-	for _, brief := range x.Sites {
-		if brief.Status == status {
+	for _, site := range x.Sites {
+		if site.Status == status {
 			sites++
 		}
 	}
@@ -65,11 +65,11 @@ func (x Index) Headline() audit.Headline {
 			clauses = append(clauses, words.Number(n)+" "+words.Agree(n, kind.one, kind.many))
 		}
 	}
-	all, troubled := words.Count(len(x.Sites), "site"), len(x.Sites)-x.Count(audit.Clear)
-	if troubled == 0 {
+	all, notClear := words.Count(len(x.Sites), "site"), len(x.Sites)-x.Count(audit.Clear)
+	if notClear == 0 {
 		return audit.Headline{Text: "No problems found on " + all + "."}
 	}
-	headline.Text = fmt.Sprintf("%s of %s %s attention.", words.Number(troubled), all, words.Agree(troubled, "needs", "need"))
+	headline.Text = fmt.Sprintf("%s of %s %s attention.", words.Number(notClear), all, words.Agree(notClear, "needs", "need"))
 	headline.Detail = words.Sentence(words.List(clauses))
 	return headline
 }
@@ -77,8 +77,8 @@ func (x Index) Headline() audit.Headline {
 // aiAgents returns each AI crawler that was judged for any site.
 func (x Index) aiAgents() (tokens []string) {
 	for _, purpose := range agents.AIPurposes() {
-		for _, brief := range x.Sites {
-			for _, agent := range brief.Use(purpose).Agents {
+		for _, site := range x.Sites {
+			for _, agent := range site.Use(purpose).Agents {
 				tokens = lists.AppendNew(tokens, agent.Token)
 			}
 		}
@@ -86,44 +86,44 @@ func (x Index) aiAgents() (tokens []string) {
 	return tokens
 }
 
-func reportOf(brief audit.SiteRow) string {
-	if !brief.Reported {
+func reportOf(site audit.SiteRow) string {
+	if !site.Reported {
 		return ""
 	}
-	return brief.Name + "/" + HTMLFile
+	return site.Name + "/" + HTMLFile
 }
 
 // Table is index.csv.
 func (x Index) Table() tabular.Table {
 	header := []string{"name", "site", "status", "problem", "report"}
-	figures := []string{"critical", "warning", "notice", "complete", "pages", "google_allowed", "google_blocked"}
+	counts := []string{"critical", "warning", "notice", "complete", "pages", "google_allowed", "google_blocked"}
 	for _, purpose := range agents.AIPurposes() {
 		prefix := strings.ReplaceAll(string(purpose), "-", "_")
-		figures = append(figures, prefix+"_open", prefix+"_judged")
+		counts = append(counts, prefix+"_open", prefix+"_judged")
 	}
 	tokens := x.aiAgents()
-	return tabular.Table{Header: slices.Concat(header, figures, tokens), Rows: func(add tabular.AddRow) {
-		for _, brief := range x.Sites {
-			row := []string{brief.Name, brief.Site, string(brief.Status), brief.Problem, reportOf(brief)}
-			if brief.SiteCounts != nil {
-				row = append(row, figureCells(brief, tokens)...)
+	return tabular.Table{Header: slices.Concat(header, counts, tokens), Rows: func(add tabular.AddRow) {
+		for _, site := range x.Sites {
+			row := []string{site.Name, site.Site, string(site.Status), site.Problem, reportOf(site)}
+			if site.SiteCounts != nil {
+				row = append(row, countCells(site, tokens)...)
 			}
 			add(row...)
 		}
 	}}
 }
 
-func figureCells(brief audit.SiteRow, tokens []string) []string {
+func countCells(site audit.SiteRow, tokens []string) []string {
 	cells := []string{
-		strconv.Itoa(brief.Critical), strconv.Itoa(brief.Warning), strconv.Itoa(brief.Notice), strconv.FormatBool(brief.Complete),
-		strconv.Itoa(brief.Pages), strconv.Itoa(brief.Google.Allowed), strconv.Itoa(brief.Google.Blocked),
+		strconv.Itoa(site.Critical), strconv.Itoa(site.Warning), strconv.Itoa(site.Notice), strconv.FormatBool(site.Complete),
+		strconv.Itoa(site.Pages), strconv.Itoa(site.Google.Allowed), strconv.Itoa(site.Google.Blocked),
 	}
 	for _, purpose := range agents.AIPurposes() {
-		use := brief.Use(purpose)
+		use := site.Use(purpose)
 		cells = append(cells, tabular.NumberIf(use.Agents != nil, use.Allowed), strconv.Itoa(len(use.Agents)))
 	}
 	for _, token := range tokens {
-		if tally := brief.Tally(token); tally != nil {
+		if tally := site.Tally(token); tally != nil {
 			cells = append(cells, strconv.Itoa(tally.Allowed))
 		} else {
 			cells = append(cells, "")

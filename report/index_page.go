@@ -25,7 +25,7 @@ type columnGroup struct {
 	Tokens  []string
 }
 
-// Columns are the heat map's. Past what a page can hold, they are only the core crawlers.
+// Columns are the heat map's. If there are too many for a page, only the core crawlers are kept.
 func (p indexPage) Columns() []columnGroup {
 	const most = 24
 	tokens := p.aiAgents()
@@ -46,31 +46,31 @@ func (p indexPage) write(w io.Writer) error {
 		"purposes": agents.AIPurposes,
 		"address":  addressOf,
 		"findings": findingCounts,
-		"report":   func(brief audit.SiteRow) string { return (&url.URL{Path: reportOf(brief)}).String() },
+		"report":   func(site audit.SiteRow) string { return (&url.URL{Path: reportOf(site)}).String() },
 	}, "index.html")
 }
 
-// addressOf returns a site's address, unless its name says as much.
-func addressOf(brief audit.SiteRow) string {
-	if address := strings.TrimPrefix(brief.Site, "https://"); address != brief.Name {
+// addressOf returns a site's address, or "" if that only repeats its name.
+func addressOf(site audit.SiteRow) string {
+	if address := strings.TrimPrefix(site.Site, "https://"); address != site.Name {
 		return address
 	}
 	return ""
 }
 
 // findingCounts says how many findings a site has of each severity.
-func findingCounts(brief audit.SiteRow) string {
+func findingCounts(site audit.SiteRow) string {
 	var counts []string
-	if brief.Critical > 0 {
-		counts = append(counts, words.Number(brief.Critical)+" critical")
+	if site.Critical > 0 {
+		counts = append(counts, words.Number(site.Critical)+" critical")
 	}
-	if brief.Warning > 0 {
-		counts = append(counts, words.Count(brief.Warning, "warning"))
+	if site.Warning > 0 {
+		counts = append(counts, words.Count(site.Warning, "warning"))
 	}
-	if brief.Notice > 0 {
-		counts = append(counts, words.Count(brief.Notice, "notice"))
+	if site.Notice > 0 {
+		counts = append(counts, words.Count(site.Notice, "notice"))
 	}
-	if !brief.Complete {
+	if !site.Complete {
 		counts = append(counts, "audit incomplete")
 	}
 	return cmp.Or(strings.Join(counts, ", "), "Nothing to act on")

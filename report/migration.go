@@ -45,7 +45,7 @@ func WriteMigration(dir string, r *migrate.Result, brand Brand) error {
 func RemoveMigration(dir string) error {
 	switch err := os.Remove(filepath.Join(dir, migrationSummary)); {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return nil // so the others, if they are there, are an audit's
+		return nil // no migration was here, so any junit.xml or findings.csv is an audit's
 	case err != nil:
 		return err
 	}
@@ -73,7 +73,7 @@ func MigrationTable(r *migrate.Result) tabular.Table {
 	}}
 }
 
-// migrationSuite has a case for the verdict, and one for each finding. It fails exactly when the verdict is no go.
+// migrationSuite has a case for the decision, and one for each finding. It fails exactly on a no-go.
 func migrationSuite(r *migrate.Result) *junitSuite {
 	suite := &junitSuite{Name: string(r.Plan.New)}
 	headline := r.Headline()

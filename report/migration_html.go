@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	maxTroubledRows = 30
-	maxEditChanges  = 50
+	maxProblemRows = 30
+	maxEditChanges = 50
 )
 
 // A migrationPage is a migration as migration.html draws it.
@@ -38,7 +38,7 @@ func (p migrationPage) write(w io.Writer) error {
 	return render(w, p, functions, "migration.html", "report-findings.html")
 }
 
-// FirstSteps are the findings that stand in the way, or else the warnings.
+// FirstSteps are the findings that prevent a go, or else the warnings.
 func (p migrationPage) FirstSteps() []check.Finding {
 	const most = 5
 	steps := slices.DeleteFunc(slices.Clone(p.Findings), func(f check.Finding) bool {
@@ -57,9 +57,9 @@ func toneOf(outcome migrate.Outcome) string {
 	return "warning"
 }
 
-// Troubled are the losses with most clicks, and then the URLs that were not checked. Those rows come first.
-func (p migrationPage) Troubled() excerpt[migrate.Row] {
-	return excerptOf(p.Rows[:p.Lost.URLs+p.ByOutcome[migrate.Unchecked].URLs], maxTroubledRows)
+// ProblemRows are the losses with most clicks, and then the URLs that were not checked. Those rows come first.
+func (p migrationPage) ProblemRows() excerpt[migrate.Row] {
+	return excerptOf(p.Rows[:p.Lost.URLs+p.ByOutcome[migrate.Unchecked].URLs], maxProblemRows)
 }
 
 // A shownEdit is the exact difference between two files.

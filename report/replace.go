@@ -20,11 +20,11 @@ type file struct {
 // replace writes every file under another name and renames none until all are
 // whole, so that a failure leaves the earlier reports as they were.
 func replace(dir string, files []file) error {
-	draft := func(f file) string { return filepath.Join(dir, "."+f.name+".new") }
+	temporary := func(f file) string { return filepath.Join(dir, "."+f.name+".new") }
 	var writers errgroup.Group
 	for _, f := range files {
 		writers.Go(func() error {
-			if err := create(draft(f), f.write); err != nil {
+			if err := create(temporary(f), f.write); err != nil {
 				return fmt.Errorf("writing %s: %w", filepath.Join(dir, f.name), withoutPath(err))
 			}
 			return nil
@@ -33,10 +33,10 @@ func replace(dir string, files []file) error {
 	err := writers.Wait()
 	for _, f := range files {
 		if err == nil {
-			err = os.Rename(draft(f), filepath.Join(dir, f.name))
+			err = os.Rename(temporary(f), filepath.Join(dir, f.name))
 		}
 		if err != nil {
-			_ = os.Remove(draft(f)) // the next run overwrites any that is left
+			_ = os.Remove(temporary(f)) // the next run overwrites any that is left
 		}
 	}
 	return err
@@ -55,7 +55,7 @@ func create(path string, write func(io.Writer) error) error {
 	return errors.Join(err, out.Close())
 }
 
-// withoutPath drops the draft's name from an error.
+// withoutPath drops the temporary file's name from an error.
 func withoutPath(err error) error {
 	if failure, ok := errors.AsType[*os.PathError](err); ok {
 		return failure.Err

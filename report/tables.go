@@ -74,18 +74,18 @@ func blockedTable(r *audit.Result) tabular.Table {
 	s := r.Site
 	header := []string{"url", "agents", "line", "rule", "robots_url", "type", "found_in", "clicks", "found_on"}
 	return tabular.Table{Name: "blocked", Header: header, Numeric: []string{"line", "clicks"}, Rows: func(add tabular.AddRow) {
-		bans := access.PerRuling(func(ruling *access.Ruling) (cells [][]string) {
-			for _, ban := range ruling.Blocks(s.Agents) {
+		blocks := access.PerRuling(func(ruling *access.Ruling) (cells [][]string) {
+			for _, block := range ruling.Blocks(s.Agents) {
 				cells = append(cells, []string{
-					strings.Join(ban.Agents, ","), strconv.Itoa(ban.Rule.Line), ban.Rule.String(), ruling.Origin.Name.RobotsTxt().String(),
+					strings.Join(block.Agents, ","), strconv.Itoa(block.Rule.Line), block.Rule.String(), ruling.Origin.Name.RobotsTxt().String(),
 				})
 			}
 			return cells
 		})
 		var row []string
 		for u := range s.URLs() {
-			for _, ban := range bans(u.Ruling) {
-				row = append(append(row[:0], u.Address.String()), ban...)
+			for _, block := range blocks(u.Ruling) {
+				row = append(append(row[:0], u.Address.String()), block...)
 				row = append(row, u.Type.String(), u.FoundIn.String(), clicks(s, u), address(u.FoundOn))
 				add(row...)
 			}
@@ -132,13 +132,13 @@ func rulesTable(r *audit.Result) tabular.Table {
 func findingsTable(audited *site.Site, findings []check.Finding) tabular.Table {
 	header := []string{"id", "severity", "url", "line", "found_on", "clicks", "message"}
 	return tabular.Table{Name: "findings", Header: header, Numeric: []string{"line", "clicks"}, Rows: func(add tabular.AddRow) {
-		for _, finding := range findings {
+		for _, f := range findings {
 			seen := map[subject]bool{} // a URL that two causes share is one row, as it is one in the count
-			for _, cause := range finding.Causes {
+			for _, cause := range f.Causes {
 				for _, s := range subjectsOf(audited, cause) {
 					if key := (subject{url: s.url, lineInFile: s.lineInFile}); !seen[key] {
 						seen[key] = true
-						add(finding.ID, cause.Severity.String(), s.url, s.line, s.via, s.clicks, cause.Summary)
+						add(f.ID, cause.Severity.String(), s.url, s.line, s.via, s.clicks, cause.Summary)
 					}
 				}
 			}
@@ -155,8 +155,8 @@ type subject struct {
 
 func subjectsOf(s *site.Site, cause check.Cause) (subjects []subject) {
 	line := tabular.Positive(cause.LinesOrFile()[0])
-	for _, m := range cause.URLs {
-		subjects = append(subjects, subject{url: address(m.URL), line: line, via: address(m.Via), clicks: clicks(s, m.URL)})
+	for _, affected := range cause.URLs {
+		subjects = append(subjects, subject{url: address(affected.URL), line: line, via: address(affected.Via), clicks: clicks(s, affected.URL)})
 	}
 	for _, text := range cause.Addresses {
 		subjects = append(subjects, subject{url: text, line: line})

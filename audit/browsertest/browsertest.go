@@ -65,7 +65,7 @@ func Open(t testing.TB, address string) *Tab {
 	return tab
 }
 
-func faultIn(event any, home string) string {
+func faultIn(event any, prefix string) string {
 	switch event := event.(type) {
 	case *runtime.EventExceptionThrown:
 		return fmt.Sprintf("uncaught exception: %s %+v", event.ExceptionDetails.Text, event.ExceptionDetails.Exception)
@@ -74,7 +74,7 @@ func faultIn(event any, home string) string {
 	case *log.EventEntryAdded:
 		return "console: " + event.Entry.Text
 	case *network.EventRequestWillBeSent:
-		if asked := event.Request.URL; !strings.HasPrefix(asked, home) && !strings.HasPrefix(asked, "data:") {
+		if asked := event.Request.URL; !strings.HasPrefix(asked, prefix) && !strings.HasPrefix(asked, "data:") {
 			return "outside request for " + asked
 		}
 	}

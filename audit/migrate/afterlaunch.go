@@ -20,7 +20,7 @@ import (
 func (c comparison) afterLaunch(engine access.Agent) URLResult {
 	verdict, stop := c.after.verdict(engine)
 	if verdict == access.Blocked {
-		return c.ban(engine, stop)
+		return c.blockedAt(engine, stop)
 	}
 	if c.leavesAsToday() && c.after.rulings[0].Verdict(engine) == access.Allowed {
 		return URLResult{Outcome: Redirected}
@@ -49,7 +49,7 @@ func (c comparison) subject() string {
 	return "it"
 }
 
-func (c comparison) ban(engine access.Agent, stop int) URLResult {
+func (c comparison) blockedAt(engine access.Agent, stop int) URLResult {
 	ruling := c.after.rulings[stop]
 	result := URLResult{Outcome: NewlyBlocked, origin: ruling.Origin, rule: ruling.Rule(engine)}
 	rule := fmt.Sprintf("%.120q", result.rule.String())
@@ -70,7 +70,7 @@ func (c comparison) ban(engine access.Agent, stop int) URLResult {
 }
 
 // leavesAsToday reports whether the URL goes to the same page of another site as
-// it does now. How that page answers is then none of the migration's doing.
+// it does now. How that page answers then has nothing to do with the migration.
 func (c comparison) leavesAsToday() bool {
 	for _, stop := range c.after.stops {
 		if !c.Plan.owns(stop.Origin()) {
@@ -80,7 +80,7 @@ func (c comparison) leavesAsToday() bool {
 	return false
 }
 
-// fault returns the zero Fate unless the URL is sure to be lost.
+// fault returns the zero URLResult unless the URL is sure to be lost.
 func (c comparison) fault(engine access.Agent) URLResult {
 	bad := func(reason string) URLResult { return URLResult{Outcome: BadRedirect, Reason: reason} }
 	status := c.after.status()
@@ -88,7 +88,7 @@ func (c comparison) fault(engine access.Agent) URLResult {
 	switch {
 	case c.after.loops:
 		return bad("its redirects go round in a loop")
-	case status/100 == 4 && c.after.answer().Problem == "" && !c.turnedAway():
+	case status/100 == 4 && c.after.answer().Problem == "" && !c.refusesUs():
 		return URLResult{Outcome: Missing, Reason: answers}
 	case c.looksMadeUp() && notFoundTitle.MatchString(c.after.answer().Title):
 		return URLResult{Outcome: Missing, Reason: c.subject() + " shows the site's not-found page, with a status of 200"}
@@ -102,14 +102,14 @@ func (c comparison) fault(engine access.Agent) URLResult {
 		return bad("it is sent to " + c.after.last().Target() + ", as any unknown address is")
 	case c.Plan.ChangesDomain() && c.after.arrives() && c.after.last().Origin().Site() == c.Plan.Old.Site():
 		return bad("it stays on the old domain")
-	case c.strays():
+	case c.missesMapTarget():
 		return bad("it does not lead where the map says")
 	}
 	return URLResult{}
 }
 
-// turnedAway reports whether a 4xx is about our crawler rather than the page.
-func (c comparison) turnedAway() bool {
+// refusesUs reports whether a 4xx is about our crawler rather than the page.
+func (c comparison) refusesUs() bool {
 	switch c.after.status() {
 	case http.StatusUnauthorized, http.StatusProxyAuthRequired, http.StatusRequestTimeout:
 		return true
@@ -164,15 +164,15 @@ func (c comparison) toCatchAll() bool {
 		!c.wasHome() && c.before.last().Target() != c.after.last().Target()
 }
 
-// strays reports whether, on launch day, the URL misses the target that the map gives it.
-func (c comparison) strays() bool {
+// missesMapTarget reports whether, on launch day, the URL misses the target that the map gives it.
+func (c comparison) missesMapTarget() bool {
 	rows, loops := c.Plan.Map.Path(c.URL)
 	return c.Plan.Verify && len(rows) > 0 && !loops && c.after.arrives() && !c.after.passes(rows[len(rows)-1].To)
 }
 
-// passes reports whether the trip goes by a target. A server may add the old URL's query to it.
-func (t redirectChain) passes(target weburl.URL) bool {
-	return slices.ContainsFunc(t.stops, func(stop weburl.URL) bool {
+// passes reports whether the chain passes through a target. A server may add the old URL's query to it.
+func (chain redirectChain) passes(target weburl.URL) bool {
+	return slices.ContainsFunc(chain.stops, func(stop weburl.URL) bool {
 		return redirects.Same(stop, target) || target.Query() == "" && redirects.Same(stop.Origin().At(stop.Path()), target)
 	})
 }
@@ -181,7 +181,7 @@ func (c comparison) newlySentHome() bool {
 	return c.after.hops > 0 && c.launch.isHome(c.after.last(), c.URL) && !c.wasHome()
 }
 
-// wasHome reports whether the old URL is, leads to or stands for the home page already.
+// wasHome reports whether the old URL is, redirects to, or names as its canonical, the home page today.
 func (c comparison) wasHome() bool {
 	if answer := c.before.answer(); answer != nil && answer.Canonical != nil && c.today.isHome(answer.Canonical.Address, weburl.URL{}) {
 		return true
@@ -192,12 +192,12 @@ func (c comparison) wasHome() bool {
 var indexName = regexp.MustCompile(`(?i)/(index|default|home)(\.\w+|/)?$`)
 
 // isHome reports whether an address is the home page, with at most the query of the URL that led to it.
-func (w *snapshot) isHome(address, from weburl.URL) bool {
-	if query := address.Query(); query != "" && query != from.Query() || w.site != nil && !w.site.Scope.Contains(address.Origin()) {
+func (s *snapshot) isHome(address, from weburl.URL) bool {
+	if query := address.Query(); query != "" && query != from.Query() || s.site != nil && !s.site.Scope.Contains(address.Origin()) {
 		return false
 	}
 	folder := func(u weburl.URL) string { return indexName.ReplaceAllString(u.Path(), "/") }
-	return folder(address) == "/" || w.landing != nil && folder(address) == folder(w.landing.Address)
+	return folder(address) == "/" || s.landing != nil && folder(address) == folder(s.landing.Address)
 }
 
 // hasNoindex leaves out the noindex that is on every page, if the user has accepted that.

@@ -93,7 +93,7 @@ func gap(s *site.Site, why string) []check.Cause {
 	return []check.Cause{{Summary: why, Addresses: []string{s.Run.StartURL}}}
 }
 
-// notes say what the verdict rests on, and what it leaves out.
+// notes say what the decision is based on, and what it leaves out.
 func (j *judge) notes() (notes []string) {
 	note := func(when bool, text string) {
 		if when {

@@ -17,7 +17,7 @@ import (
 // A Decision is the answer to whether the site may launch.
 type Decision string
 
-// The verdicts.
+// The decisions.
 const (
 	Go      Decision = "go"
 	NoGo    Decision = "no-go"
@@ -94,7 +94,7 @@ func (r *Result) Share(a Amount) string {
 	if r.HasClicks {
 		part, whole = a.Clicks, r.Total.Clicks
 	}
-	// Only a share that is exactly none or all may read so.
+	// Rounding must not make a share read as none or all.
 	switch share := percent(part, whole, 1); {
 	case share == 0 && part > 0:
 		return "<0.1%"
@@ -110,13 +110,13 @@ func percent(part, whole int64, decimals int) float64 {
 	return math.Round(100*scale*float64(part)/float64(max(whole, 1))) / scale
 }
 
-// Headline is the verdict in words.
+// Headline is the decision in words.
 func (r *Result) Headline() audit.Headline {
 	switch r.Decision {
 	case NoGo:
-		return audit.Headline{Severity: finding.Critical, Text: "No-go: this is not ready to launch.", Detail: r.stakes()}
+		return audit.Headline{Severity: finding.Critical, Text: "No-go: this is not ready to launch.", Detail: r.atRisk()}
 	case Unknown:
-		return audit.Headline{Severity: finding.Warning, Text: "No verdict: not everything could be checked.", Detail: r.stakes()}
+		return audit.Headline{Severity: finding.Warning, Text: "No verdict: not everything could be checked.", Detail: r.atRisk()}
 	}
 	text, warnings := "Go: nothing stands in the way", 0
 	for _, f := range r.Findings {
@@ -127,11 +127,11 @@ func (r *Result) Headline() audit.Headline {
 	if warnings > 0 {
 		text += ", with " + words.Count(warnings, "finding") + " to read first"
 	}
-	return audit.Headline{Text: text + ".", Detail: r.stakes()}
+	return audit.Headline{Text: text + ".", Detail: r.atRisk()}
 }
 
-// stakes says what share is at risk.
-func (r *Result) stakes() string {
+// atRisk says what share is at risk.
+func (r *Result) atRisk() string {
 	unchecked := r.ByOutcome[Unchecked].URLs
 	switch {
 	case unchecked == r.Total.URLs:
@@ -147,7 +147,7 @@ func (r *Result) stakes() string {
 	return fmt.Sprintf("%s of old URLs are at risk: %s of %s.", r.Share(r.Lost), words.Number(r.Lost.URLs), words.Number(r.Total.URLs))
 }
 
-// A Summary is a result in brief: the content of migration.json.
+// A Summary is a result's totals: the content of migration.json.
 type Summary struct {
 	Format   int           `json:"format"`
 	Decision Decision      `json:"verdict"`
@@ -166,7 +166,7 @@ type Summary struct {
 	Notes    []string               `json:"notes"`
 }
 
-// Summary returns the result in brief.
+// Summary returns the result's totals.
 func (r *Result) Summary() Summary {
 	summary := Summary{
 		Format: 1, Decision: r.Decision, Reasons: append([]string{}, r.Reasons...), Old: r.Plan.Old, New: r.Plan.New,

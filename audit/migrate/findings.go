@@ -60,7 +60,7 @@ func (j *judge) fromAudit() (findings []check.Finding) {
 			return cause.Severity == finding.Notice || isAnOutcome(f.ID, cause)
 		})
 		for i := range causes {
-			if f.AboutCoverage() { // what matters of it shows as unchecked URLs
+			if f.AboutCoverage() { // any old URL that it affects is reported as unchecked
 				causes[i].Severity, causes[i].Fix = finding.Warning, ""
 			} else if j.existsToday(f.ID, causes[i]) {
 				causes[i].Severity = min(causes[i].Severity-1, finding.Warning)
@@ -77,12 +77,12 @@ func (j *judge) fromAudit() (findings []check.Finding) {
 // isAnOutcome reports whether a cause only repeats what the old URLs' rows say.
 // The audit was given those as its list.
 func isAnOutcome(id string, cause check.Cause) bool {
-	listed := func(m check.AffectedURL) bool { return m.URL.FoundIn.Has(site.InList) }
+	listed := func(u check.AffectedURL) bool { return u.URL.FoundIn.Has(site.InList) }
 	return id == "listed-url-blocked" || id == "redirect-blocked" || id == "redirect-loop" && slices.ContainsFunc(cause.URLs, listed)
 }
 
 // existsToday reports whether the launch adds nothing to a fault. A site that is
-// closed as a whole is never excused.
+// blocked or noindexed as a whole always counts as a new fault.
 func (j *judge) existsToday(id string, cause check.Cause) bool {
 	if j.Old == nil || id == idSiteNoindex || id == lint.BlocksEverything {
 		return false
@@ -98,10 +98,10 @@ func (j *judge) existsToday(id string, cause check.Cause) bool {
 	if j.faultyToday[id] == nil {
 		j.faultyToday[id] = map[string]bool{}
 		for _, c := range earlier {
-			for _, mention := range c.URLs {
-				j.faultyToday[id][mention.URL.Address.Target()] = true
+			for _, affected := range c.URLs {
+				j.faultyToday[id][affected.URL.Address.Target()] = true
 			}
 		}
 	}
-	return !slices.ContainsFunc(cause.URLs, func(m check.AffectedURL) bool { return !j.faultyToday[id][m.URL.Address.Target()] })
+	return !slices.ContainsFunc(cause.URLs, func(u check.AffectedURL) bool { return !j.faultyToday[id][u.URL.Address.Target()] })
 }

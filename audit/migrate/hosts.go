@@ -26,7 +26,7 @@ func hostRules() []rule {
 		ID: "canonical-elsewhere", Severity: finding.Critical, Title: "New pages name another page as canonical",
 		Explanation: "An old URL arrives at a page that asks for a different one to be listed in its place.",
 		Fix:         "Make each page its own canonical, or redirect the old URL to the page that is meant.",
-	}, strayCanonicals}, {finding.Info{
+	}, badCanonicals}, {finding.Info{
 		ID: "redirect-assumed", Severity: finding.Warning, Title: "The old address's redirects could not be tried",
 		Explanation: "It still serves the old site, so this rehearsal takes it to redirect each path to the same path at the new address.",
 		Fix:         "Set that redirect up, and run again with --verify on launch day.",
@@ -39,12 +39,12 @@ func stagingNamed(j *judge) []check.Cause {
 		return nil // there is no staging host
 	}
 	var group check.Grouping[store.Naming]
-	for _, mention := range j.New.Site.Staged {
-		page := j.launch.pages[weburl.Restore(mention.URL)]
+	for _, staged := range j.New.Site.Staged {
+		page := j.launch.pages[weburl.Restore(staged.URL)]
 		if page == nil { // a sitemap
-			page = &site.URL{Address: weburl.Restore(mention.URL)}
+			page = &site.URL{Address: weburl.Restore(staged.URL)}
 		}
-		group.Add(mention.As, check.AffectedURL{URL: page})
+		group.Add(staged.As, check.AffectedURL{URL: page})
 	}
 	causes := group.Causes(func(as store.Naming, urls []check.AffectedURL) check.Cause {
 		noun, place, severity := "page", string(as)+" links", finding.Critical
@@ -106,12 +106,12 @@ type badCanonical struct {
 	severity finding.Severity
 }
 
-func strayCanonicals(j *judge) []check.Cause {
+func badCanonicals(j *judge) []check.Cause {
 	var group check.Grouping[badCanonical]
 	for _, row := range j.Rows {
 		if (row.Outcome == OK || row.Outcome == Redirected) && row.Reason == "" && !row.toHome && row.end != nil && row.end.OK() {
-			if how := j.strayCanonical(row); how.clause != "" {
-				group.Add(how, row.mention())
+			if how := j.canonicalFault(row); how.clause != "" {
+				group.Add(how, row.affected())
 			}
 		}
 	}
@@ -120,13 +120,13 @@ func strayCanonicals(j *judge) []check.Cause {
 	})
 }
 
-func (j *judge) strayCanonical(row Row) badCanonical {
+func (j *judge) canonicalFault(row Row) badCanonical {
 	canonical := row.end.Answer.Canonical
 	if canonical == nil || redirects.Same(canonical.Address, row.Target) || !j.New.Site.Owns(row.end) {
 		return badCanonical{}
 	}
 	if j.Plan.ChangesDomain() && canonical.Address.Origin().Site() == j.Plan.Old.Site() {
-		return badCanonical{} // old-host says it
+		return badCanonical{} // reported as old-host
 	}
 	var was *site.URL // the canonical today, if it is another page
 	if before := j.today.follow(row.URL); before.arrives() && before.answer().Canonical != before.end {

@@ -42,7 +42,7 @@ func Inspect(ctx context.Context, client *fetch.Client, start weburl.URL) (seen 
 	if err != nil {
 		return seen, err
 	}
-	// Any failure is the audit's to report: it is no catch-all.
+	// Any failure is the audit's to report: only a working page is a catch-all.
 	if answer, _, err := client.Follow(ctx, madeUp, fetch.Page(), crawl.MaxRedirects); err == nil && answer.OK() {
 		if read, err := new(page.Reader).Read(answer.URL, answer.Header, answer.Body); err == nil {
 			seen.CatchAll = &CatchAll{Address: client.Live(answer.URL), Title: read.Title}

@@ -42,7 +42,7 @@ type Result struct {
 	Findings, Accepted []check.Finding
 	Robots             *whatif.Edit // from today's file to the launch's; nil if either is unknown
 	Served             *whatif.Edit // from the approved file to the one served; nil before launch day
-	Notes              []string     // what the verdict rests on
+	Notes              []string     // what the decision is based on
 
 	failOn finding.Severity
 }
@@ -55,7 +55,7 @@ type Amount struct {
 
 func (a Amount) plus(row Row) Amount { return Amount{a.URLs + 1, a.Clicks + row.Clicks} }
 
-// A CrawlerChange is how many old URLs the launch closes and opens to a crawler.
+// A CrawlerChange is how many old URLs the launch blocks and allows for a crawler.
 type CrawlerChange struct {
 	Token   string         `json:"token"`
 	Purpose agents.Purpose `json:"purpose"`
@@ -78,7 +78,7 @@ type judge struct {
 	skipped, excluded Amount                     // on other hosts, and by the user's patterns
 }
 
-// Judge follows every old URL and gives the verdict. It uses no network.
+// Judge follows every old URL and makes the decision. It uses no network.
 func Judge(facts Facts, options Options) *Result {
 	j := newJudge(facts, options)
 	j.followAll()
@@ -102,12 +102,12 @@ func newJudge(facts Facts, options Options) *judge {
 	for _, agent := range facts.New.Site.Reported() {
 		crawlers = append(crawlers, agent.Agent)
 	}
-	enrolled, engines := access.Index(crawlers), len(facts.New.Site.Engines)
-	j.engines, j.others = enrolled[:engines], enrolled[engines:]
+	indexed, engines := access.Index(crawlers), len(facts.New.Site.Engines)
+	j.engines, j.others = indexed[:engines], indexed[engines:]
 
-	j.today, j.launch = newSnapshot(&Plan{}, nil, enrolled), newSnapshot(facts.Plan, facts.New.Site, enrolled)
+	j.today, j.launch = newSnapshot(&Plan{}, nil, indexed), newSnapshot(facts.Plan, facts.New.Site, indexed)
 	if facts.Old != nil {
-		j.today = newSnapshot(&Plan{}, facts.Old.Site, enrolled)
+		j.today = newSnapshot(&Plan{}, facts.Old.Site, indexed)
 	}
 	j.launch.oldFile = facts.OldRobots
 	if facts.OldRobots == nil {
@@ -123,8 +123,8 @@ func newJudge(facts Facts, options Options) *judge {
 	return j
 }
 
-// whyUnseen is the audit's reason, unless all that is wrong is a start page that
-// is missing or loops on a site that otherwise works. That is a loss like any other.
+// whyUnseen says why the new site could not be seen, or "" if it could. A start page that
+// is missing or loops, on a site that otherwise works, is only a loss like any other.
 func (j *judge) whyUnseen() string {
 	s := j.New.Site
 	if robots := s.Home.Robots; robots.Outcome == store.RobotsMissing && !isGone(robots.Status) && !j.New.Failed {
@@ -189,26 +189,26 @@ func (j *judge) followAll() {
 			j.Rows[i].URLResult = URLResult{Outcome: BadRedirect, Reason: "it is sent to the home page, as many are"}
 		}
 	}
-	rank := func(row Row) int { return max(row.Outcome.rank(), BadRedirect.rank()) } // every loss alike
+	rank := func(row Row) int { return max(row.Outcome.rank(), BadRedirect.rank()) } // all losses rank equally
 	slices.SortStableFunc(j.Rows, func(a, b Row) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Clicks, a.Clicks)) })
 }
 
 func (j *judge) count() {
-	closed, opened := map[string]Amount{}, map[string]Amount{}
+	blocked, allowed := map[string]Amount{}, map[string]Amount{}
 	for _, row := range j.Rows {
 		j.Total, j.ByOutcome[row.Outcome] = j.Total.plus(row), j.ByOutcome[row.Outcome].plus(row)
 		if row.Outcome.IsLoss() {
 			j.Lost = j.Lost.plus(row)
 		}
 		for _, token := range row.BlockedFor {
-			closed[token] = closed[token].plus(row)
+			blocked[token] = blocked[token].plus(row)
 		}
 		for _, token := range row.AllowedFor {
-			opened[token] = opened[token].plus(row)
+			allowed[token] = allowed[token].plus(row)
 		}
 	}
 	for _, crawler := range j.others {
-		if change := (CrawlerChange{crawler.Token, crawler.Purpose, closed[crawler.Token], opened[crawler.Token]}); change.Blocked.URLs+change.Allowed.URLs > 0 {
+		if change := (CrawlerChange{crawler.Token, crawler.Purpose, blocked[crawler.Token], allowed[crawler.Token]}); change.Blocked.URLs+change.Allowed.URLs > 0 {
 			j.Crawlers = append(j.Crawlers, change)
 		}
 	}

@@ -62,12 +62,12 @@ func outcomeRules() []rule {
 func withOutcome(outcome Outcome) func(*judge) []check.Cause {
 	return func(j *judge) []check.Cause {
 		if outcome == Noindex && j.noindexedSite() != nil && !j.Options.accepts(idSiteNoindex) {
-			return nil // one cause is one finding, and the audit has made it
+			return nil // the audit's site-noindex finding reports it
 		}
 		var group check.Grouping[URLResult]
 		for _, row := range j.Rows {
 			if row.Outcome == outcome {
-				group.Add(row.URLResult, row.mention())
+				group.Add(row.URLResult, row.affected())
 			}
 		}
 		tolerated := outcome.IsLoss() && j.excess() == ""
@@ -84,7 +84,7 @@ func withOutcome(outcome Outcome) func(*judge) []check.Cause {
 	}
 }
 
-// each says of some URLs what a clause says of the first.
+// each makes a sentence of a clause that holds for all the URLs, with the first as an example.
 func each(urls []check.AffectedURL, clause string) string {
 	subject := fmt.Sprintf("%.120s", urls[0].URL.Address.Target())
 	if len(urls) > 1 {
@@ -124,7 +124,7 @@ func (j *judge) fixFor(result URLResult) string {
 
 func (r *Result) isFolder() bool { return r.New.Site.Run.Kind == store.Folder }
 
-func (row Row) mention() check.AffectedURL {
+func (row Row) affected() check.AffectedURL {
 	return check.AffectedURL{URL: &site.URL{Address: row.URL, Clicks: row.Clicks, FoundIn: site.InList}}
 }
 
@@ -133,7 +133,7 @@ func redirected(matches func(Row) bool, clause string) func(*judge) []check.Caus
 		var urls []check.AffectedURL
 		for _, row := range j.Rows {
 			if row.Outcome == Redirected && row.Reason == "" && matches(row) {
-				urls = append(urls, row.mention())
+				urls = append(urls, row.affected())
 			}
 		}
 		return sharedCause(urls, "it "+clause)
@@ -151,7 +151,7 @@ func funnels(j *judge) []check.Cause {
 		}
 		if path := j.today.follow(row.URL).last().Path(); !counted[path] {
 			counted[path] = true
-			group.Add(row.Target, row.mention())
+			group.Add(row.Target, row.affected())
 		}
 	}
 	causes := group.Causes(func(target weburl.URL, urls []check.AffectedURL) check.Cause {

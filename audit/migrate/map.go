@@ -33,7 +33,7 @@ func mapRules() []rule {
 		ID: "map-no-redirect", Severity: finding.Notice, Title: "Rows of the map plan no redirect",
 		Explanation: "These URLs were judged by how the new site answers for them.",
 		Fix:         "Leave these rows out when the redirects are set up: a page that redirects to itself is a loop.",
-	}, mapIdle}}
+	}, mapNoRedirect}}
 }
 
 func mapCause(summary string, rows ...redirects.Row) check.Cause {
@@ -63,15 +63,15 @@ func mapConflicts(j *judge) (causes []check.Cause) {
 // mapPaths finds the loops, or else the chains. Rows inside one that is reported are not reported again.
 func mapPaths(wantLoops bool) func(*judge) []check.Cause {
 	return func(j *judge) (causes []check.Cause) {
-		told := map[string]bool{}
+		reported := map[string]bool{}
 		for _, first := range j.Plan.Map.Rows {
 			rows, loops := j.Plan.Map.Path(first.From)
-			if loops != wantLoops || len(rows) < 2 && !loops || told[first.Place] {
+			if loops != wantLoops || len(rows) < 2 && !loops || reported[first.Place] {
 				continue
 			}
 			stops := []string{first.From.Target()}
 			for _, row := range rows {
-				stops, told[row.Place] = append(stops, row.To.Target()), true
+				stops, reported[row.Place] = append(stops, row.To.Target()), true
 			}
 			if !loops {
 				rows = rows[:len(rows)-1] // the last goes straight to its page
@@ -111,7 +111,7 @@ func (j *judge) agrees(page *site.URL, row redirects.Row) bool {
 		len(chain) == 2 && chain[1].Address.Path() == page.Address.Path()+"/"
 }
 
-func mapIdle(j *judge) []check.Cause {
+func mapNoRedirect(j *judge) []check.Cause {
 	return slices.Concat(
 		rowsCause(j.Plan.Map.Unmoved, "its row gives its own address as the target"),
 		rowsCause(j.Plan.Map.Blank, "its row gives no target"))

@@ -52,7 +52,7 @@ type Row struct {
 	toHome bool
 }
 
-// A URLResult is an outcome and its cause. URLs with one cause have equal fates.
+// A URLResult is an outcome and its cause. URLs with one cause have equal results.
 type URLResult struct {
 	Outcome Outcome
 	Reason  string // a clause about the URL; empty when all is well
@@ -63,9 +63,9 @@ type URLResult struct {
 }
 
 // Line returns the robots.txt line that blocks the URL, or 0.
-func (f URLResult) Line() int { return matcher.Match{Rule: f.rule}.Line() }
+func (r URLResult) Line() int { return matcher.Match{Rule: r.rule}.Line() }
 
-// A comparison is one old URL, followed in both worlds.
+// A comparison is one old URL, followed today and after the launch.
 type comparison struct {
 	*judge
 	urllist.Entry
@@ -96,7 +96,7 @@ func (j *judge) row(entry urllist.Entry) Row {
 	return row
 }
 
-// worstResult is that of the search engine that fares worst, which it names if they differ.
+// worstResult is that of the search engine with the worst outcome, which it names if they differ.
 func (c comparison) worstResult() URLResult {
 	var worst URLResult
 	var sharing []string
@@ -114,23 +114,23 @@ func (c comparison) worstResult() URLResult {
 	return worst
 }
 
-// result weighs what a search engine will find against what it finds today.
+// result compares what a search engine will find with what it finds today.
 func (c comparison) result(engine access.Agent) URLResult {
-	was, will := c.standing(engine), c.afterLaunch(engine)
+	was, will := c.stateToday(engine), c.afterLaunch(engine)
 	switch {
-	case was == open && c.Clicks == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.today.blockedForUs(c.before.end):
+	case was == indexable && c.Clicks == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.today.blockedForUs(c.before.end):
 		return URLResult{
 			Outcome: Unchecked, Reason: will.Reason + ", and may be so today, when it is blocked for robotaudit",
 			fix: "Read the old site again with --fetch-blocked.",
 		}
-	case was == open:
+	case was == indexable:
 		return will
-	case was.kept() && c.exposes(engine):
+	case was.keptOut() && c.exposes(engine):
 		return URLResult{Outcome: NewlyExposed, Reason: string(was) + ", and will be indexable"}
 	case will.Outcome == Missing && c.Clicks > 0: // clicks show that it is still in search results
 		will.Reason += ", and it has clicks though " + string(was)
 		return will
-	case will.Outcome == Unchecked && (c.Clicks > 0 || was.kept() && !c.turnedAway() && !c.toLogin()):
+	case will.Outcome == Unchecked && (c.Clicks > 0 || was.keptOut() && !c.refusesUs() && !c.toLogin()):
 		return will
 	case will.Outcome == Redirected:
 		return URLResult{Outcome: Redirected, Reason: string(was)}
@@ -140,20 +140,20 @@ func (c comparison) result(engine access.Agent) URLResult {
 	return URLResult{Outcome: OK, Reason: "nothing is lost, as " + string(was)}
 }
 
-// A standing is how a URL stands with a search engine today.
-type standing string
+// A state says whether a search engine can index a URL today.
+type state string
 
 const (
-	open      standing = "" // or not known to be otherwise
-	blocked   standing = "it is blocked today"
-	noindexed standing = "it has a noindex today"
-	broken    standing = "it does not work today"
+	indexable state = "" // or not known to be otherwise
+	blocked   state = "it is blocked today"
+	noindexed state = "it has a noindex today"
+	broken    state = "it does not work today"
 )
 
-// kept reports whether the owner keeps the URL out of search on purpose.
-func (s standing) kept() bool { return s == blocked || s == noindexed }
+// keptOut reports whether the owner keeps the URL out of search on purpose.
+func (s state) keptOut() bool { return s == blocked || s == noindexed }
 
-func (c comparison) standing(engine access.Agent) standing {
+func (c comparison) stateToday(engine access.Agent) state {
 	verdict, _ := c.before.verdict(engine)
 	switch status := c.before.status(); {
 	case verdict == access.Blocked:
@@ -164,10 +164,10 @@ func (c comparison) standing(engine access.Agent) standing {
 	case c.before.arrives() && c.before.end.Noindex([]access.Agent{engine}):
 		return noindexed
 	}
-	return open
+	return indexable
 }
 
-// exposes reports whether the URL's content ends up open, at its own address or
+// exposes reports whether the URL's content becomes indexable, at its own address or
 // at a new one. That happens when pages move and their rule does not.
 func (c comparison) exposes(engine access.Agent) bool {
 	end := c.after.end
@@ -180,15 +180,15 @@ func (c comparison) exposes(engine access.Agent) bool {
 	if c.launch.isHome(end.Address, c.URL) || c.toLogin() || c.looksMadeUp() || !c.New.Site.Owns(end) {
 		return false
 	}
-	return !c.reachedOpenly(engine)[end]
+	return !c.indexableSuccessors(engine)[end]
 }
 
-// reachedOpenly returns the new pages that take over from one that is open today.
-func (j *judge) reachedOpenly(engine access.Agent) map[*site.URL]bool {
+// indexableSuccessors returns the new pages that take over from one that is indexable today.
+func (j *judge) indexableSuccessors(engine access.Agent) map[*site.URL]bool {
 	if j.successors[engine.Token] == nil {
 		reached := map[*site.URL]bool{}
 		for _, entry := range j.Plan.URLs {
-			if c := j.follow(entry); c.standing(engine) == open {
+			if c := j.follow(entry); c.stateToday(engine) == indexable {
 				reached[c.after.end] = true
 			}
 		}
@@ -198,15 +198,15 @@ func (j *judge) reachedOpenly(engine access.Agent) map[*site.URL]bool {
 }
 
 // otherCrawlers returns those, beside the search engines, whose access changes.
-func (c comparison) otherCrawlers() (closed, opened []string) {
+func (c comparison) otherCrawlers() (blockedFor, allowedFor []string) {
 	for _, crawler := range c.others {
 		was, _ := c.before.verdict(crawler)
 		will, _ := c.after.verdict(crawler)
 		if was == access.Allowed && will == access.Blocked {
-			closed = append(closed, crawler.Token)
+			blockedFor = append(blockedFor, crawler.Token)
 		} else if was == access.Blocked && c.after.arrivesAllowed(crawler) && (will == access.Allowed || c.exposes(crawler)) {
-			opened = append(opened, crawler.Token)
+			allowedFor = append(allowedFor, crawler.Token)
 		}
 	}
-	return closed, opened
+	return blockedFor, allowedFor
 }

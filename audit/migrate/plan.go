@@ -1,6 +1,6 @@
 // Package migrate judges a new site against the old one that it replaces.
 //
-// A [Plan] says which hosts stand for which, and so what must be asked of the
+// A [Plan] says which new address replaces which old one, and so what must be asked of the
 // new site. An ordinary audit asks it. [Judge] then follows every old URL
 // through the stored answers, and decides between go and no-go.
 package migrate
@@ -20,8 +20,8 @@ type Plan struct {
 	Staged   bool          // a staging host or a folder answers for New
 	OldMoved bool          // the old domain already redirects, so it can be asked
 
-	// Verify is launch day: the map and the approved file are no longer taken
-	// on trust, and are compared with what is served.
+	// Verify is launch day: the map and the approved file are not taken
+	// on trust, but compared with what is served.
 	Verify bool
 
 	Map  redirects.Map

@@ -23,21 +23,21 @@ type snapshot struct {
 	oldFile  []byte // what a domain that is left behind will serve as its robots.txt
 }
 
-func newSnapshot(plan *Plan, s *site.Site, crawlers []access.Agent) *snapshot {
-	w := &snapshot{plan: plan, site: s, crawlers: crawlers, pages: map[weburl.URL]*site.URL{}, files: map[weburl.Origin]*access.Origin{}}
-	if s != nil {
-		w.landing = s.Landing()
-		for page := range s.Pages() {
-			w.pages[page.Address] = page
+func newSnapshot(plan *Plan, audited *site.Site, crawlers []access.Agent) *snapshot {
+	s := &snapshot{plan: plan, site: audited, crawlers: crawlers, pages: map[weburl.URL]*site.URL{}, files: map[weburl.Origin]*access.Origin{}}
+	if audited != nil {
+		s.landing = audited.Landing()
+		for page := range audited.Pages() {
+			s.pages[page.Address] = page
 		}
 	}
-	return w
+	return s
 }
 
 // blockedForUs reports whether robots.txt kept our crawler from a page that a search engine may read.
-func (w *snapshot) blockedForUs(page *site.URL) bool {
-	return page != nil && page.Answer == nil && w.site.Start != nil && page.Ruling.Verdict(w.site.Anyone) == access.Blocked &&
-		slices.ContainsFunc(w.site.Engines, func(engine access.Agent) bool { return page.Ruling.Verdict(engine) == access.Allowed })
+func (s *snapshot) blockedForUs(page *site.URL) bool {
+	return page != nil && page.Answer == nil && s.site.Start != nil && page.Ruling.Verdict(s.site.Anyone) == access.Blocked &&
+		slices.ContainsFunc(s.site.Engines, func(engine access.Agent) bool { return page.Ruling.Verdict(engine) == access.Allowed })
 }
 
 // A redirectChain is where a crawler that asks for one URL is led.
@@ -50,37 +50,37 @@ type redirectChain struct {
 	loops, assumed, temporary bool
 }
 
-func (t redirectChain) last() weburl.URL { return t.stops[len(t.stops)-1] }
+func (chain redirectChain) last() weburl.URL { return chain.stops[len(chain.stops)-1] }
 
-func (t redirectChain) moved() bool { return len(t.stops) > 1 }
+func (chain redirectChain) moved() bool { return len(chain.stops) > 1 }
 
 // answer returns how the last stop answered, or nil if it was not asked.
-func (t redirectChain) answer() *site.Answer {
-	if t.end == nil {
+func (chain redirectChain) answer() *site.Answer {
+	if chain.end == nil {
 		return nil
 	}
-	return t.end.Answer
+	return chain.end.Answer
 }
 
-// arrives reports whether the trip ends at a working page.
-func (t redirectChain) arrives() bool { return t.end != nil && t.end.OK() }
+// arrives reports whether the chain ends at a working page.
+func (chain redirectChain) arrives() bool { return chain.end != nil && chain.end.OK() }
 
 // arrivesAllowed reports whether it ends at a working page that a crawler may fetch.
-func (t redirectChain) arrivesAllowed(crawler access.Agent) bool {
-	return t.arrives() && t.rulings[len(t.rulings)-1].Verdict(crawler) == access.Allowed
+func (chain redirectChain) arrivesAllowed(crawler access.Agent) bool {
+	return chain.arrives() && chain.rulings[len(chain.rulings)-1].Verdict(crawler) == access.Allowed
 }
 
-func (t redirectChain) status() int {
-	if t.answer() == nil {
+func (chain redirectChain) status() int {
+	if chain.answer() == nil {
 		return 0
 	}
-	return t.answer().Status
+	return chain.answer().Status
 }
 
-// verdict is the worst on any stop, and the first stop that has it.
-func (t redirectChain) verdict(crawler access.Agent) (access.Verdict, int) {
+// verdict returns the worst verdict on any stop, and the index of the first stop that has it.
+func (chain redirectChain) verdict(crawler access.Agent) (access.Verdict, int) {
 	for _, verdict := range []access.Verdict{access.Blocked, access.Unknown} {
-		if i := slices.IndexFunc(t.rulings, func(r *access.Ruling) bool { return r.Verdict(crawler) == verdict }); i >= 0 {
+		if i := slices.IndexFunc(chain.rulings, func(r *access.Ruling) bool { return r.Verdict(crawler) == verdict }); i >= 0 {
 			return verdict, i
 		}
 	}
@@ -88,59 +88,59 @@ func (t redirectChain) verdict(crawler access.Agent) (access.Verdict, int) {
 }
 
 // follow goes through planned, assumed and real redirects, in that order at each stop.
-func (w *snapshot) follow(address weburl.URL) (t redirectChain) {
+func (s *snapshot) follow(address weburl.URL) (chain redirectChain) {
 	const longest = 32
-	for len(t.stops) < longest && !t.loops {
-		t.loops = slices.Contains(t.stops, address)
-		t.stops, t.end = append(t.stops, address), w.pages[address]
-		row, planned := w.plan.planned(address)
-		t.rulings = append(t.rulings, w.file(address.Origin(), planned).Judge(address.Target()))
+	for len(chain.stops) < longest && !chain.loops {
+		chain.loops = slices.Contains(chain.stops, address)
+		chain.stops, chain.end = append(chain.stops, address), s.pages[address]
+		row, planned := s.plan.planned(address)
+		chain.rulings = append(chain.rulings, s.file(address.Origin(), planned).Judge(address.Target()))
 
-		// Staging answers for every form of the live name that its own redirects use.
-		answered := t.moved() && t.answer() != nil
+		// Staging may redirect to another form of the live address, and then answers for that too.
+		answered := chain.moved() && chain.answer() != nil
 		switch {
 		case planned:
-			address, t.hops, t.temporary = row.To, t.hops+1, t.temporary || row.Temporary
-		case w.plan.assumes(address.Origin()) && !answered:
-			address, t.assumed = address.On(w.plan.New), true
-		case t.answer() != nil && t.answer().Redirect != nil:
-			address, t.hops, t.temporary = t.answer().Redirect.Address, t.hops+1, t.temporary || isTemporary(t.status())
+			address, chain.hops, chain.temporary = row.To, chain.hops+1, chain.temporary || row.Temporary
+		case s.plan.assumes(address.Origin()) && !answered:
+			address, chain.assumed = address.On(s.plan.New), true
+		case chain.answer() != nil && chain.answer().Redirect != nil:
+			address, chain.hops, chain.temporary = chain.answer().Redirect.Address, chain.hops+1, chain.temporary || isTemporary(chain.status())
 		default:
-			return t
+			return chain
 		}
 	}
-	t.end = nil
-	return t
+	chain.end = nil
+	return chain
 }
 
 func isTemporary(status int) bool {
 	return status == http.StatusFound || status == http.StatusSeeOther || status == http.StatusTemporaryRedirect
 }
 
-// file returns the robots.txt that an origin has in this world.
-func (w *snapshot) file(origin weburl.Origin, inMap bool) *access.Origin {
-	if w.files[origin] == nil {
-		w.files[origin] = access.NewOrigin(w.robots(origin, inMap), w.crawlers)
+// file returns the robots.txt that an origin has in this snapshot.
+func (s *snapshot) file(origin weburl.Origin, inMap bool) *access.Origin {
+	if s.files[origin] == nil {
+		s.files[origin] = access.NewOrigin(s.robots(origin, inMap), s.crawlers)
 	}
-	return w.files[origin]
+	return s.files[origin]
 }
 
-func (w *snapshot) robots(origin weburl.Origin, inMap bool) store.Robots {
+func (s *snapshot) robots(origin weburl.Origin, inMap bool) store.Robots {
 	unread := store.Robots{Origin: string(origin), Outcome: store.RobotsNotContacted, Detail: "its host was not contacted"}
-	if w.site == nil {
+	if s.site == nil {
 		return unread
 	}
-	ownForm := w.site.Scope.Contains(origin)
-	if !ownForm && (w.plan.assumes(origin) || inMap && !w.plan.owns(origin)) {
-		return robotsfile.Supplied(origin, w.oldFile)
+	ownForm := s.site.Scope.Contains(origin)
+	if !ownForm && (s.plan.assumes(origin) || inMap && !s.plan.owns(origin)) {
+		return robotsfile.Supplied(origin, s.oldFile)
 	}
-	if i := slices.IndexFunc(w.site.Origins, func(o *access.Origin) bool { return o.Name == origin }); i >= 0 && !w.plan.assumes(origin) {
-		return w.site.Origins[i].Robots
+	if i := slices.IndexFunc(s.site.Origins, func(o *access.Origin) bool { return o.Name == origin }); i >= 0 && !s.plan.assumes(origin) {
+		return s.site.Origins[i].Robots
 	}
 	if !ownForm {
 		return unread
 	}
-	robots := w.site.Home.Robots
+	robots := s.site.Home.Robots
 	robots.Origin = string(origin)
 	return robots
 }

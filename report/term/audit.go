@@ -16,7 +16,7 @@ import (
 // Audit prints a result: a summary for people, summary.json, or urls.csv.
 func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 	return s.show(format, report.JSON(r.Summary()), report.URLsTable(r), func(t *terminal) {
-		t.line(t.styled(bold, string(r.Site.Home.Name)), t.styled(faint, "  "+seen(r)))
+		t.line(t.styled(bold, string(r.Site.Home.Name)), t.styled(faint, "  "+urlCounts(r)))
 		for _, note := range view.Circumstances(r) {
 			t.paragraph(faint, 0, note)
 		}
@@ -32,7 +32,7 @@ func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 	})
 }
 
-func seen(r *audit.Result) string {
+func urlCounts(r *audit.Result) string {
 	return fmt.Sprintf("%s, %s, %s fetched",
 		words.Count(r.Counts.Pages, "page"), words.Count(r.Counts.Assets, "asset"), words.Number(r.Counts.Fetched))
 }

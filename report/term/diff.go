@@ -13,38 +13,38 @@ import (
 func (s Screen) Diff(edit *whatif.Edit, format Format) error {
 	const mostExamples = 3
 	return s.show(format, report.EditJSON(edit), report.EditTable(edit), func(t *terminal) {
-		account := view.DiffOf(edit, mostExamples)
+		diff := view.DiffOf(edit, mostExamples)
 		t.paragraph(faint, 0, "From "+edit.Old.Name+" to "+edit.New.Name)
-		t.editHeadline(edit.Outcome, account)
-		t.effects(account.Changes)
-		if len(account.Notes) > 0 {
+		t.editHeadline(edit.Outcome, diff)
+		t.effects(diff.Changes)
+		if len(diff.Notes) > 0 {
 			t.line()
 			t.line(t.styled(bold, "Changes that alter no verdict"))
-			for _, note := range account.Notes {
+			for _, note := range diff.Notes {
 				t.bullet(note)
 			}
 		}
-		if account.Impact != "" {
+		if diff.Impact != "" {
 			t.line()
-			t.paragraph(bold, 0, account.Impact)
-			t.effects(account.Shifts)
+			t.paragraph(bold, 0, diff.Impact)
+			t.effects(diff.Shifts)
 		}
 	})
 }
 
-func (t *terminal) editHeadline(outcome compare.Outcome, account view.DiffView) {
+func (t *terminal) editHeadline(outcome compare.Outcome, diff view.DiffView) {
 	switch outcome {
 	case compare.Equivalent:
-		t.paragraph(green, 0, account.Headline)
+		t.paragraph(green, 0, diff.Headline)
 	case compare.Undecided:
-		t.paragraph(yellow, 0, account.Headline+" Count real URLs with --site or --urls, or compare fewer crawlers with --agents.")
+		t.paragraph(yellow, 0, diff.Headline+" Count real URLs with --site or --urls, or compare fewer crawlers with --agents.")
 	default:
-		t.paragraph(bold, 0, account.Headline)
+		t.paragraph(bold, 0, diff.Headline)
 	}
-	if account.EnginesLose {
-		t.paragraph(red, 0, account.Engines)
-	} else if account.Engines != "" {
-		t.paragraph(normal, 0, account.Engines)
+	if diff.EnginesLose {
+		t.paragraph(red, 0, diff.Engines)
+	} else if diff.Engines != "" {
+		t.paragraph(normal, 0, diff.Engines)
 	}
 }
 

@@ -50,7 +50,7 @@ func (s Screen) print(text func(*terminal)) error {
 	return errors.Join(t.err, t.Flush())
 }
 
-// A style is an ANSI rendition.
+// A style is the parameters of an ANSI colour code.
 type style string
 
 const (

@@ -13,10 +13,10 @@ import (
 func (s Screen) Index(index report.Index, format Format, indexPath string) error {
 	return s.show(format, report.JSON(index), index.Table(), func(t *terminal) {
 		var rows [][]string
-		for _, brief := range index.Sites {
-			row := []string{words.Clip(brief.Name, 28), brief.Status.Label(), "", "", "", ""}
-			if brief.SiteCounts != nil {
-				copy(row[2:], []string{words.Number(brief.Critical), words.Number(brief.Warning), words.Number(brief.Pages), view.HeatOf(brief.Google).Text})
+		for _, site := range index.Sites {
+			row := []string{words.Clip(site.Name, 28), site.Status.Label(), "", "", "", ""}
+			if site.SiteCounts != nil {
+				copy(row[2:], []string{words.Number(site.Critical), words.Number(site.Warning), words.Number(site.Pages), view.HeatOf(site.Google).Text})
 			}
 			rows = append(rows, row)
 		}

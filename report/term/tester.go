@@ -28,14 +28,14 @@ func (s Screen) Test(test *tester.Test, format Format) error {
 func verdictStyle(verdict access.Verdict) style { return [...]style{yellow, green, red}[verdict] }
 
 func (t *terminal) verdictSummary(test *tester.Test) {
-	const mostBans = 10
+	const mostBlocks = 10
 	t.line()
 	t.paragraph(bold, 0, tallySentence(test))
-	bans := test.Blocks()
-	for _, ban := range lists.First(bans, mostBans) {
-		t.bullet(banSentence(test, ban))
+	blocks := test.Blocks()
+	for _, block := range lists.First(blocks, mostBlocks) {
+		t.bullet(blockSentence(test, block))
 	}
-	if more := len(bans) - mostBans; more > 0 {
+	if more := len(blocks) - mostBlocks; more > 0 {
 		t.paragraph(faint, 2, "And "+words.Number(more)+" more; --format csv gives every verdict.")
 	}
 	for _, file := range test.Files {
@@ -43,13 +43,13 @@ func (t *terminal) verdictSummary(test *tester.Test) {
 	}
 }
 
-func banSentence(test *tester.Test, ban tester.Block) string {
-	text := fmt.Sprintf(`"%s" (%s) blocks %s`, ban.Rule, words.Lines(ban.Lines), view.URLsAndClicks(ban.URLs, ban.Clicks, test.HasClicks))
+func blockSentence(test *tester.Test, block tester.Block) string {
+	text := fmt.Sprintf(`"%s" (%s) blocks %s`, block.Rule, words.Lines(block.Lines), view.URLsAndClicks(block.URLs, block.Clicks, test.HasClicks))
 	if len(test.Files) > 1 {
-		text += " on " + ban.File.Robots.Origin
+		text += " on " + block.File.Robots.Origin
 	}
-	if len(ban.Agents) < len(test.Agents) {
-		text += " for " + words.List(ban.Agents)
+	if len(block.Agents) < len(test.Agents) {
+		text += " for " + words.List(block.Agents)
 	}
 	return text + "."
 }

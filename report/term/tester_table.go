@@ -12,7 +12,7 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// A verdictRow is one line of the table, but for its URL.
+// A verdictRow is one line of the table, without its URL.
 type verdictRow struct {
 	verdict        access.Verdict
 	crawlers, rule string

@@ -41,20 +41,20 @@ func Circumstances(r *audit.Result) (notes []string) {
 	if len(settings.Exclude) > 0 {
 		notes = append(notes, "URLs matching "+words.List(settings.Exclude)+" were left out.")
 	}
-	unjudged := 0
+	notContacted := 0
 	for _, origin := range s.Origins {
 		if pages, assets := origin.Counts(); origin.Robots.Outcome == store.RobotsNotContacted {
-			unjudged += pages + assets
+			notContacted += pages + assets
 		}
 	}
-	if unjudged > 0 {
-		notes = append(notes, words.Count(unjudged, "URL")+" on origins that were not contacted "+words.Agree(unjudged, "has", "have")+" no verdict.")
+	if notContacted > 0 {
+		notes = append(notes, words.Count(notContacted, "URL")+" on origins that were not contacted "+words.Agree(notContacted, "has", "have")+" no verdict.")
 	}
 	return notes
 }
 
 // ChangeSentences say what differs from the last audit, if there was one.
-func ChangeSentences(r *audit.Result) (news []string) {
+func ChangeSentences(r *audit.Result) (sentences []string) {
 	c := r.Changes
 	if c == nil || r.NotSeenReason != "" {
 		return nil
@@ -65,27 +65,27 @@ func ChangeSentences(r *audit.Result) (news []string) {
 			edit = "The supplied robots.txt differs from that audit's: "
 		}
 		if effect := blocksAndAllows(c.Robots.Impact.Blocked.URLs, c.Robots.Impact.Allowed.URLs, "URL"); effect != "" {
-			news = append(news, edit+"it "+effect+" for at least one crawler.")
+			sentences = append(sentences, edit+"it "+effect+" for at least one crawler.")
 		} else {
-			news = append(news, edit+"it changes no verdict on the URLs found.")
+			sentences = append(sentences, edit+"it changes no verdict on the URLs found.")
 		}
 	}
 	for _, finding := range c.New {
-		news = append(news, "New: "+finding.Title+".")
+		sentences = append(sentences, "New: "+finding.Title+".")
 	}
 	for _, finding := range c.Resolved {
-		news = append(news, "Resolved: "+finding.Title+".")
+		sentences = append(sentences, "Resolved: "+finding.Title+".")
 	}
 	for _, finding := range c.Resized {
-		news = append(news, fmt.Sprintf("%s: %s, from %s.", finding.Title, words.Number(finding.Count), words.Number(finding.Was)))
+		sentences = append(sentences, fmt.Sprintf("%s: %s, from %s.", finding.Title, words.Number(finding.Count), words.Number(finding.Was)))
 	}
 	if was := c.Earlier.URLs.Pages; was != r.Counts.Pages {
-		news = append(news, fmt.Sprintf("%s found, against %s.", words.Count(r.Counts.Pages, "page"), words.Number(was)))
+		sentences = append(sentences, fmt.Sprintf("%s found, against %s.", words.Count(r.Counts.Pages, "page"), words.Number(was)))
 	}
-	if news == nil {
+	if sentences == nil {
 		return []string{"No rule, finding or page count has changed."}
 	}
-	return news
+	return sentences
 }
 
 // blocksAndAllows reads as "blocks 2 URLs and allows 1 URL". It leaves out a count of 0.
@@ -108,7 +108,7 @@ func Extent(finding check.Finding) string {
 	return finding.Extent() + ", " + words.Count(finding.Clicks, "click")
 }
 
-// An AgentGroup is the agents of one purpose that fare alike.
+// An AgentGroup is the agents of one purpose that have the same tally.
 type AgentGroup struct {
 	Purpose agents.Purpose
 	Tokens  []string

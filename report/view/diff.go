@@ -25,7 +25,7 @@ type DiffView struct {
 	Shifts []Effect
 }
 
-// An Effect is URLs that pass to the opposite verdict.
+// An Effect is URLs whose verdict changes in the same way.
 type Effect struct {
 	Verdict               access.Verdict // the new one
 	URLs                  string
@@ -39,30 +39,30 @@ func (e Effect) Details() []Detail {
 	return append([]Detail{{"for", e.Audience}, {"before", e.Before}, {"now", e.Now}}, e.More...)
 }
 
-// A Detail is one fact about an effect. With no label, it goes on from the last.
+// A Detail is one fact about an effect. With no label, it continues the one before.
 type Detail struct{ Label, Text string }
 
-// DiffOf puts an edit into words, with up to so many real URLs for each effect.
+// DiffOf puts an edit into words, with at most the given number of real URLs as examples of each effect.
 func DiffOf(edit *whatif.Edit, examples int) DiffView {
-	account := DiffView{Headline: editHeadline(edit)}
+	diff := DiffView{Headline: editHeadline(edit)}
 	if engines := edit.EnginesBlocked(); engines != nil {
-		account.Engines, account.EnginesLose = words.List(engines)+" "+words.Agree(len(engines), "loses", "lose")+" access to some URLs.", true
+		diff.Engines, diff.EnginesLose = words.List(engines)+" "+words.Agree(len(engines), "loses", "lose")+" access to some URLs.", true
 	} else if edit.Outcome == compare.Different && !edit.Partial && len(edit.Only) == 0 {
-		account.Engines = "Nothing is newly blocked for Googlebot or bingbot."
+		diff.Engines = "Nothing is newly blocked for Googlebot or bingbot."
 	}
 	for _, change := range edit.Changes {
-		account.Changes = append(account.Changes, changeEffect(edit, change))
+		diff.Changes = append(diff.Changes, changeEffect(edit, change))
 	}
 	for _, note := range edit.Notes {
-		account.Notes = append(account.Notes, noteSentence(note))
+		diff.Notes = append(diff.Notes, noteSentence(note))
 	}
 	if edit.Impact != nil {
-		account.Impact = impactSentence(edit)
+		diff.Impact = impactSentence(edit)
 		for _, shift := range edit.Impact.Shifts {
-			account.Shifts = append(account.Shifts, shiftEffect(edit, shift, examples))
+			diff.Shifts = append(diff.Shifts, shiftEffect(edit, shift, examples))
 		}
 	}
-	return account
+	return diff
 }
 
 func editHeadline(edit *whatif.Edit) string {
@@ -142,11 +142,11 @@ func regrouping(before, after matcher.Selection, tokens []string) string {
 	return words.Agree(len(tokens), "it now reads ", "they now read ") + group(after) + ", in place of " + group(before)
 }
 
-func decidedBy(verdict matcher.Match) string {
-	if verdict.Rule == nil {
+func decidedBy(match matcher.Match) string {
+	if match.Rule == nil {
 		return "no rule matches"
 	}
-	return fmt.Sprintf("%s (line %d)", verdict.Rule, verdict.Line())
+	return fmt.Sprintf("%s (line %d)", match.Rule, match.Line())
 }
 
 // audience names the crawlers of a change, and never leaves out a search engine.
@@ -186,9 +186,9 @@ func noteSentence(note compare.Note) string {
 }
 
 // URLsAndClicks counts URLs, with their clicks if those are known.
-func URLsAndClicks(urls int, weight int64, weighted bool) string {
-	if weighted {
-		return words.Count(urls, "URL") + " with " + words.Count(weight, "click")
+func URLsAndClicks(urls int, clicks int64, hasClicks bool) string {
+	if hasClicks {
+		return words.Count(urls, "URL") + " with " + words.Count(clicks, "click")
 	}
 	return words.Count(urls, "URL")
 }

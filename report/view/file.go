@@ -38,7 +38,7 @@ func RemarkSentences(remarks []tester.Remark) (sentences []string) {
 	return sentences
 }
 
-// A LineMark says what a line has to do with the verdicts. A greater one says more.
+// A LineMark says what a line has to do with the verdicts. Where several apply, the greatest is shown.
 type LineMark int
 
 // The marks.
@@ -55,7 +55,7 @@ func (m LineMark) String() string {
 	return [...]string{"", "ignored", "chosen", "loses", "allows", "blocks"}[m]
 }
 
-// LineMarks marks lines by their numbers: for each case, up to most of one kind.
+// LineMarks marks lines by their numbers: for each case, no more than most lines with each mark.
 func LineMarks(e tester.Explanation, most int) map[int]LineMark {
 	marks := map[int]LineMark{}
 	mark := func(as LineMark, lines ...int) {

@@ -26,15 +26,15 @@ func Outcomes(r *migrate.Result) []migrate.Outcome {
 // RobotsSentences compare the robots.txt files of a migration.
 func RobotsSentences(r *migrate.Result) (sentences []string) {
 	if r.Robots != nil {
-		sentences = append(sentences, "The launch's robots.txt "+likeness(r.Robots, "today's")+".")
+		sentences = append(sentences, "The launch's robots.txt "+comparisonClause(r.Robots, "today's")+".")
 	}
 	if r.Served != nil {
-		sentences = append(sentences, "The robots.txt being served "+likeness(r.Served, "the approved one")+".")
+		sentences = append(sentences, "The robots.txt being served "+comparisonClause(r.Served, "the approved one")+".")
 	}
 	return sentences
 }
 
-func likeness(edit *whatif.Edit, other string) string {
+func comparisonClause(edit *whatif.Edit, other string) string {
 	switch edit.Outcome {
 	case compare.Equivalent:
 		return "treats every URL and crawler as " + other + " does"

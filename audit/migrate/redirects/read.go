@@ -90,13 +90,13 @@ func (l layout) read(cells sheet.Row, separator rune) (Row, error) {
 	switch {
 	case isPattern(from), isPattern(to) && !row.From.IsZero():
 		return row, errors.New("a pattern cannot be checked against pages: list each address, or put the rule on staging and leave it out of the map")
-	case row.From.IsZero() && (!row.To.IsZero() || looksMeant(from)):
+	case row.From.IsZero() && (!row.To.IsZero() || looksLikeAddress(from)):
 		return row, unusable("old", from)
 	case row.From.IsZero():
 		return Row{}, nil
 	case separator != 0 && separator != '\t' && len(cells.Cells) > l.width && sheet.Row{Cells: cells.Cells[l.width:]}.Filled() > 0:
 		return row, fmt.Errorf("it has more cells than the other rows: put quotation marks round any address that holds a %q", string(separator))
-	case row.To.IsZero() && looksMeant(to):
+	case row.To.IsZero() && looksLikeAddress(to):
 		return row, unusable("new", to)
 	}
 	return row, nil
@@ -106,8 +106,8 @@ func unusable(which, cell string) error {
 	return fmt.Errorf("the %s address %.100q is not usable: write one full URL, or one path that starts with /", which, cell)
 }
 
-// looksMeant tells a mistyped address from a remark such as "delete" or "410".
-func looksMeant(cell string) bool {
+// looksLikeAddress tells a mistyped address from a remark such as "delete" or "410".
+func looksLikeAddress(cell string) bool {
 	return strings.Contains(cell, "://") || strings.HasPrefix(cell, "/") || !noTarget.MatchString(cell)
 }
 

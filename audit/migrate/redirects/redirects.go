@@ -28,13 +28,13 @@ type Map struct {
 // A Conflict is two rows that send one address to different places.
 type Conflict struct{ First, Later Row }
 
-// A key is an address without what its http, https, www and bare forms differ
-// in, since maps are careless of those and servers apply a rule to them all.
+// A key is the same for the http, https, www and bare forms of an address,
+// since maps mix those up and servers apply a rule to them all.
 type key struct{ site, target string }
 
 func keyOf(address weburl.URL) key { return key{address.Origin().Site(), address.Target()} }
 
-// Same reports whether two addresses are one to a map.
+// Same reports whether two addresses have the same key in a map.
 func Same(a, b weburl.URL) bool { return keyOf(a) == keyOf(b) }
 
 // NewMap puts the rows' bare paths on the old and the new site, and sorts the rows.

@@ -37,7 +37,7 @@ func (r *Request) prepare() (err error) {
 		crawling.Settings.RobotsSHA256 = fmt.Sprintf("%x", sha256.Sum256(crawling.Robots))
 	}
 	if source.Staged {
-		options.StandsFor = source.Start
+		options.LiveURL = source.Start
 	}
 	if source.login != nil {
 		password, _ := source.login.Password()
@@ -80,22 +80,4 @@ func otherForms(home weburl.Origin) (forms []weburl.Origin) {
 		}
 	}
 	return forms
-}
-
-// An InputError is about what the user gave, so trying again would not help.
-type InputError struct{ error }
-
-func (e InputError) Unwrap() error { return e.error }
-
-// BadInput marks an error as an [InputError]. It keeps nil as nil.
-func BadInput(err error) error {
-	if err == nil {
-		return nil
-	}
-	return InputError{err}
-}
-
-// BadInputf returns an [InputError] as [fmt.Errorf] words it.
-func BadInputf(format string, arguments ...any) error {
-	return InputError{fmt.Errorf(format, arguments...)}
 }

@@ -131,16 +131,6 @@ func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sectio
 // ShownBlocks are the rules that block the most URLs.
 func (p *page) ShownBlocks() []audit.Block { return lists.First(p.Blocks, maxBlocks) }
 
-// An excerpt is the start of a list, and how many more items it has.
-type excerpt[T any] struct {
-	Shown []T
-	More  int
-}
-
-func excerptOf[T any](list []T, most int) excerpt[T] {
-	return excerpt[T]{lists.First(list, most), max(0, len(list)-most)}
-}
-
 // A link is text, and where it leads if anywhere.
 type link struct{ Text, Href string }
 

@@ -21,12 +21,12 @@ const (
 // splitCauses are a finding's causes: those that are in view at first, those that are folded away, and a count of the rest.
 type splitCauses struct {
 	Open   []check.Cause
-	Folded excerpt[check.Cause]
+	Folded lists.Excerpt[check.Cause]
 }
 
 func causesOf(f check.Finding) splitCauses {
 	open := lists.First(f.Causes, openCauses)
-	return splitCauses{open, excerptOf(f.Causes[len(open):], maxCauses-openCauses)}
+	return splitCauses{open, lists.ExcerptOf(f.Causes[len(open):], maxCauses-openCauses)}
 }
 
 // A shownCause is a cause with its examples made ready to draw.

@@ -58,15 +58,15 @@ func toneOf(outcome migrate.Outcome) string {
 }
 
 // ProblemRows are the losses with most clicks, and then the URLs that were not checked. Those rows come first.
-func (p migrationPage) ProblemRows() excerpt[migrate.Row] {
-	return excerptOf(p.Rows[:p.Lost.URLs+p.ByOutcome[migrate.Unchecked].URLs], maxProblemRows)
+func (p migrationPage) ProblemRows() lists.Excerpt[migrate.Row] {
+	return lists.ExcerptOf(p.Rows[:p.Lost.URLs+p.ByOutcome[migrate.Unchecked].URLs], maxProblemRows)
 }
 
 // A shownEdit is the exact difference between two files.
 type shownEdit struct {
 	Sentence      string
 	Before, After string // headings
-	Changes       excerpt[view.Effect]
+	Changes       lists.Excerpt[view.Effect]
 	Notes         []string
 }
 
@@ -84,5 +84,5 @@ func (p migrationPage) Edits() (shown []shownEdit) {
 
 func showEdit(edit *whatif.Edit, sentence, before, after string) shownEdit {
 	diff := view.DiffOf(edit, 0)
-	return shownEdit{sentence, before, after, excerptOf(diff.Changes, maxEditChanges), lists.First(diff.Notes, maxEditChanges)}
+	return shownEdit{sentence, before, after, lists.ExcerptOf(diff.Changes, maxEditChanges), lists.First(diff.Notes, maxEditChanges)}
 }

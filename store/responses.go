@@ -1,8 +1,6 @@
 package store
 
-import (
-	"iter"
-)
+import "iter"
 
 // A Problem says why a page or a sitemap was not read in full.
 type Problem string
@@ -103,20 +101,4 @@ func responsesTable() table[Response] {
 			}
 		},
 	}
-}
-
-// A File is a request made beside the crawl: for a well-known file such as
-// llms.txt, or for a page under another crawler's name.
-type File struct {
-	URL    string
-	Agent  string // the token whose User-Agent was sent; "" for our own
-	Status int    // 0 when there was no answer
-	Detail string // what went wrong, in words
-	Body   []byte
-}
-
-func filesTable() table[File] {
-	return table[File]{"files", "url, agent, status, detail, body", "rowid", func(f *File) []any {
-		return []any{&f.URL, &f.Agent, &f.Status, &f.Detail, &f.Body}
-	}}
 }

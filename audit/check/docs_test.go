@@ -22,15 +22,15 @@ Each check has an id that never changes. Use it in scripts, and under ~accept~ i
 
 | Severity | Meaning |
 | --- | --- |
-| ~critical~ | Search traffic is being lost, or something private is open |
+| ~critical~ | Search traffic is being lost, or something private is crawlable |
 | ~warning~ | The file or the site probably does not do what was meant |
 | ~notice~ | Worth knowing; often deliberate |
 
 - **Severity follows harm.** This page gives the usual one. A blocked cart, login or third-party script weighs less, and a
-  page with clicks in your ~--urls~ list weighs more. A finding takes the severity of its gravest cause.
+  page with clicks in your ~--urls~ list weighs more. A finding takes the severity of its most severe cause.
 - **One check gives one finding**, with a cause for each thing to fix. Its count is the distinct URLs, or lines, that it concerns.
 - **Search engines** are Googlebot and bingbot, whatever ~--agents~ says.
-- **A patch** is offered for the gravest causes, and only if it mends every URL of the cause. It is replayed over the other URLs
+- **A patch** is offered for the most severe causes, and only if it fixes every URL of the cause. It is replayed over the other URLs
   found, to show what else it would change.
 - **"Not checked" is not "passed".** It means that the check lacked its data, or that another finding shows the same cause.
 `

@@ -6,8 +6,6 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/lists"
-	"robotaudit/matcher/signal"
 )
 
 // Needs returns the crawlers that a site must be judged for, beside the chosen
@@ -94,47 +92,4 @@ func tokensWhere(list []access.Agent, rulings []*access.Ruling, matches func(*ac
 
 func blocks(ruling *access.Ruling, agent access.Agent) bool {
 	return ruling.Verdict(agent) == access.Blocked
-}
-
-// Caveats are what the site's blocks on AI agents do not do. Each list holds tokens.
-type Caveats struct {
-	TrainingBlocked    bool
-	StillTraining      []string // they may crawl pages that another training crawler may not
-	StillAnswering     []string // search engines that may crawl pages that an AI search crawler may not
-	TokenNotes         []string // the catalogue's caveat for each control token that is blocked where its crawler is not
-	IdleTokens         []string // control tokens that are allowed where their crawler is not
-	IdleFetchers       []string // those crawlers
-	BlockedByObedience map[agents.Obedience][]string
-	MissingSignal      map[string][]string // by signal: those whose own group hides the * group's line from them
-}
-
-func (a *siteAccess) caveats() Caveats {
-	trainers := a.serving(agents.AITraining)
-	besideBlocked := func(list, blocked []access.Agent) []string {
-		return tokensWhere(list, a.reportable, func(r *access.Ruling, agent access.Agent) bool { return a.allows(r, agent) && r.BlocksAny(blocked) })
-	}
-	c := Caveats{
-		TrainingBlocked: tokensWhere(trainers, a.reportable, blocks) != nil,
-		StillTraining:   besideBlocked(trainers, trainers), StillAnswering: besideBlocked(a.Engines, a.serving(agents.AISearch)),
-		BlockedByObedience: map[agents.Obedience][]string{}, MissingSignal: map[string][]string{},
-	}
-	for _, agent := range a.ai {
-		somewhere := func(holds func(*access.Ruling) bool) bool { return slices.ContainsFunc(a.reportable, holds) }
-		if somewhere(func(r *access.Ruling) bool { return blocks(r, agent) }) {
-			c.BlockedByObedience[agent.Obeys] = append(c.BlockedByObedience[agent.Obeys], agent.Token)
-		}
-		if agent.Caveat != "" && somewhere(func(r *access.Ruling) bool { return blocks(r, agent) && a.allows(r, a.fetchers[agent.Token]) }) {
-			c.TokenNotes = append(c.TokenNotes, agent.Caveat)
-		}
-		if somewhere(func(r *access.Ruling) bool { return !blocks(r, agent) && !a.allows(r, agent) }) {
-			c.IdleTokens, c.IdleFetchers = append(c.IdleTokens, agent.Token), lists.AppendNew(c.IdleFetchers, agent.FetchedBy)
-		}
-		for _, field := range []string{signal.ContentSignal, signal.ContentUsage} {
-			reads := func(agent access.Agent) bool { return a.Home.File.Extensions(a.Home.Selection(agent), field) != nil }
-			if agent.Kind != agents.ControlToken && reads(a.Anyone) && !reads(agent) && somewhere(func(r *access.Ruling) bool { return a.allows(r, agent) }) {
-				c.MissingSignal[field] = append(c.MissingSignal[field], agent.Token)
-			}
-		}
-	}
-	return c
 }

@@ -31,10 +31,10 @@ type Options struct {
 	// public decides whether private addresses may be reached.
 	Site weburl.Origin
 
-	// StandsFor is the address that Site or Folder will have once it is live.
+	// LiveURL is the address that Site or Folder will have once it is live.
 	// Requests for that address are answered by them instead.
-	StandsFor weburl.URL
-	Folder    *os.Root
+	LiveURL weburl.URL
+	Folder  *os.Root
 
 	// OffLimits is a site that is never contacted, in any form of its address.
 	OffLimits weburl.Origin
@@ -71,7 +71,7 @@ func New(ctx context.Context, options Options) *Client {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	client := &Client{options: options}
 	if options.Folder != nil {
-		client.transport = limiter{next: folder{root: options.Folder, base: options.StandsFor}, timeout: options.Timeout}
+		client.transport = limiter{next: folder{root: options.Folder, base: options.LiveURL}, timeout: options.Timeout}
 		return client
 	}
 
@@ -160,7 +160,7 @@ func (c *Client) Follow(ctx context.Context, address weburl.URL, kind Kind, limi
 // Live returns the address that a URL on the staging host will have once it is
 // live. Any other URL is returned as it is.
 func (c *Client) Live(address weburl.URL) weburl.URL {
-	if live := c.options.StandsFor; !live.IsZero() && c.isStaging(address.Origin()) {
+	if live := c.options.LiveURL; !live.IsZero() && c.isStaging(address.Origin()) {
 		return address.On(live.Origin())
 	}
 	return address
@@ -170,7 +170,7 @@ func (c *Client) Live(address weburl.URL) weburl.URL {
 // behind a proxy takes its own address to be.
 func (c *Client) isStaging(origin weburl.Origin) bool {
 	staging := c.options.Site
-	return origin == staging || staging.Scheme() == "https" && origin.Host() == staging.Host() && origin.Site() != c.options.StandsFor.Origin().Site()
+	return origin == staging || staging.Scheme() == "https" && origin.Host() == staging.Host() && origin.Site() != c.options.LiveURL.Origin().Site()
 }
 
 // servedAt returns where a request for address really goes.
@@ -178,7 +178,7 @@ func (c *Client) servedAt(address weburl.URL) (weburl.URL, error) {
 	options := &c.options
 	// Every form of the live name counts, so that nothing meant for staging
 	// reaches production through a link to its http or www form.
-	if !options.StandsFor.IsZero() && address.Origin().Site() == options.StandsFor.Origin().Site() {
+	if !options.LiveURL.IsZero() && address.Origin().Site() == options.LiveURL.Origin().Site() {
 		return address.On(options.Site), nil
 	}
 	confined := options.SameOrigin || options.Folder != nil || address.Origin().Site() == options.OffLimits.Site()

@@ -50,7 +50,7 @@ func TestCredentialsGoToTheSiteAlone(t *testing.T) {
 }
 
 func TestStagingAnswersForEveryFormOfTheLiveName(t *testing.T) {
-	client, fake := connectTo(t, Options{StandsFor: weburl.Restore("https://live.test/")}, nil, answerOK)
+	client, fake := connectTo(t, Options{LiveURL: weburl.Restore("https://live.test/")}, nil, answerOK)
 	for _, address := range []string{"https://live.test/p", "http://live.test/p", "https://www.live.test/p"} {
 		mustGet(t, client, address)
 	}

@@ -81,5 +81,5 @@ func (c *Client) Mount() string {
 	if c.options.Folder == nil {
 		return "/"
 	}
-	return strings.TrimSuffix(c.options.StandsFor.Path(), "/") + "/"
+	return strings.TrimSuffix(c.options.LiveURL.Path(), "/") + "/"
 }

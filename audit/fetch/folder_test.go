@@ -37,7 +37,7 @@ func TestFolder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client := New(t.Context(), Options{Site: home, StandsFor: weburl.Restore(home + "/docs/"), Folder: root})
+	client := New(t.Context(), Options{Site: home, LiveURL: weburl.Restore(home + "/docs/"), Folder: root})
 	defer client.Close()
 
 	for target, want := range map[string]string{

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"robotaudit/audit/weburl"
-
 	"robotaudit/audit"
 	"robotaudit/audit/check"
 	"robotaudit/matcher/finding"
@@ -145,39 +143,4 @@ func (r *Result) atRisk() string {
 			words.Number(r.Lost.Clicks), words.Number(r.Total.Clicks), words.Number(r.Lost.URLs), words.Count(r.Total.URLs, "old URL"))
 	}
 	return fmt.Sprintf("%s of old URLs are at risk: %s of %s.", r.Share(r.Lost), words.Number(r.Lost.URLs), words.Number(r.Total.URLs))
-}
-
-// A Summary is a result's totals: the content of migration.json.
-type Summary struct {
-	Format   int           `json:"format"`
-	Decision Decision      `json:"verdict"`
-	Reasons  []string      `json:"reasons"`
-	Old      weburl.Origin `json:"old"`
-	New      weburl.Origin `json:"new"`
-
-	Total        Amount             `json:"total"`
-	Lost         Amount             `json:"lost"`
-	ClicksAtRisk *float64           `json:"clicks_at_risk_percent"` // null if no clicks were given
-	Outcomes     map[Outcome]Amount `json:"outcomes"`
-	Crawlers     []CrawlerChange    `json:"crawlers"`
-
-	Findings []audit.FindingSummary `json:"findings"`
-	Accepted []audit.FindingSummary `json:"accepted,omitempty"`
-	Notes    []string               `json:"notes"`
-}
-
-// Summary returns the result's totals.
-func (r *Result) Summary() Summary {
-	summary := Summary{
-		Format: 1, Decision: r.Decision, Reasons: append([]string{}, r.Reasons...), Old: r.Plan.Old, New: r.Plan.New,
-		Total: r.Total, Lost: r.Lost, Outcomes: map[Outcome]Amount{}, Crawlers: append([]CrawlerChange{}, r.Crawlers...),
-		Findings: audit.Summarise(r.Findings), Accepted: audit.Summarise(r.Accepted), Notes: r.Notes,
-	}
-	if r.HasClicks {
-		summary.ClicksAtRisk = new(percent(r.Lost.Clicks, r.Total.Clicks, 4))
-	}
-	for _, outcome := range Outcomes() {
-		summary.Outcomes[outcome] = r.ByOutcome[outcome]
-	}
-	return summary
 }

@@ -82,13 +82,13 @@ func policyFlags(flags *pflag.FlagSet, plan *generate.Plan, options *generate.St
 
 func signalFlags(flags *pflag.FlagSet, signals *generate.Signals) {
 	flags.Func("signal", "state preferences about AI use, as a `LIST` such as search=yes,ai-input=yes,ai-train=no", func(list string) error {
-		uses := map[string]*generate.Wish{"search": &signals.Search, "ai-input": &signals.AIInput, "ai-train": &signals.Training}
+		uses := map[string]*generate.Preference{"search": &signals.Search, "ai-input": &signals.AIInput, "ai-train": &signals.Training}
 		for pair := range strings.SplitSeq(strings.ToLower(list), ",") {
 			use, preference := cutName(pair)
 			if uses[use] == nil || preference == "" {
 				return errors.New("give search, ai-input or ai-train, then =yes or =no")
 			}
-			*uses[use] = generate.Wish(preference)
+			*uses[use] = generate.Preference(preference)
 		}
 		return nil
 	})

@@ -6,9 +6,7 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -20,7 +18,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"robotaudit/audit"
-	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
 )
 
@@ -98,49 +95,4 @@ func tuneCollector() (ballast []byte) {
 	}
 	debug.SetGCPercent(50)
 	return make([]byte, 64<<20)
-}
-
-// release is set by the Makefile, through the linker.
-var release string
-
-// version returns the release that the Makefile names, or else the version that the Go toolchain recorded.
-func version() string {
-	recorded := ""
-	if build, ok := debug.ReadBuildInfo(); ok {
-		recorded = build.Main.Version
-	}
-	return cmp.Or(release, recorded, "(devel)")
-}
-
-// The exit codes, which users script against.
-const (
-	exitOK       = 0 // ran; nothing to act on
-	exitNo       = 1 // ran; the answer is no
-	exitBadInput = 2 // wrong usage or unusable input
-	exitUnknown  = 3 // could not find out
-)
-
-// A silentError sets the exit code of a command whose output needs no further message.
-type silentError job.Answer
-
-func (silentError) Error() string { return "" }
-
-// answer returns a command's answer as its error.
-func answer(a job.Answer) error {
-	if a == job.AllClear {
-		return nil
-	}
-	return silentError(a)
-}
-
-func exitCode(err error) int {
-	switch {
-	case err == nil:
-		return exitOK
-	case errors.Is(err, silentError(job.ActionNeeded)):
-		return exitNo
-	case job.IsInputError(err):
-		return exitBadInput
-	}
-	return exitUnknown
 }

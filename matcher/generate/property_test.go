@@ -82,7 +82,7 @@ func TestNewFileDoesWhatWasAsked(t *testing.T) {
 	d, urls := dice{rand.New(rand.NewPCG(1, 2))}, everyURL()
 	for range 500 {
 		own := Group{Agent: "bingbot", Allow: d.paths(), CrawlDelay: time.Duration(d.IntN(2)) * time.Second}
-		plan := Plan{Disallow: d.paths(), Allow: d.paths(), Block: list("GPTBot"), Groups: []Group{own}, Signals: Signals{AIInput: Wish(d.pick("", "no"))}}
+		plan := Plan{Disallow: d.paths(), Allow: d.paths(), Block: list("GPTBot"), Groups: []Group{own}, Signals: Signals{AIInput: Preference(d.pick("", "no"))}}
 		result, ok := mustEdit(t, plan, "")
 		if !ok {
 			continue
@@ -137,7 +137,7 @@ func TestMixedEditsAreProvenAndRepeatable(t *testing.T) {
 		plan := Plan{
 			Closed: d.IntN(8) == 0, Disallow: d.paths(), Allow: d.paths(), Block: list(d.pick("", "", d.agent())),
 			Groups:     []Group{{Agent: d.agent(), Disallow: d.paths(), Allow: d.paths()}},
-			CrawlDelay: time.Duration(d.IntN(2)) * time.Second, Signals: Signals{Training: Wish(d.pick("", "yes", "no"))},
+			CrawlDelay: time.Duration(d.IntN(2)) * time.Second, Signals: Signals{Training: Preference(d.pick("", "yes", "no"))},
 		}
 		if _, ok := mustEdit(t, plan, d.file()); ok {
 			done++

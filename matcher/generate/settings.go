@@ -14,19 +14,19 @@ import (
 // Signals state preferences about AI use, and block no fetch. They are written as a
 // Content-Signal line; Training also as the shared training token's group.
 type Signals struct {
-	Search, AIInput, Training Wish
+	Search, AIInput, Training Preference
 	ContentUsage              bool   // write the draft Content-Usage line as well
 	Licence                   string // the address of an RSL licence
 }
 
-// A Wish is a stated preference.
-type Wish string
+// A Preference is what a site states about one use of its content.
+type Preference string
 
 // The preferences.
 const (
-	NotStated Wish = ""
-	Yes       Wish = "yes"
-	No        Wish = "no"
+	NotStated Preference = ""
+	Yes       Preference = "yes"
+	No        Preference = "no"
 )
 
 // A setting is a line of a group that is not a rule.
@@ -40,7 +40,7 @@ func (r *request) addSignals(s Signals) (err error) {
 	stated := setting{audience: audience{everyone: true}, field: signal.ContentSignal}
 	usage := setting{audience: stated.audience, field: signal.ContentUsage}
 	for _, use := range []struct {
-		preference          Wish
+		preference          Preference
 		signalKey, usageKey string
 	}{{s.Search, "search", "search"}, {s.AIInput, "ai-input", ""}, {s.Training, "ai-train", "train-ai"}} {
 		if use.preference == NotStated {

@@ -55,3 +55,14 @@ func (g *Groups[K, V]) At(key K, initial V) *V {
 	}
 	return &g.Values[i]
 }
+
+// An Excerpt is the start of a list, and how many more items it has.
+type Excerpt[T any] struct {
+	Shown []T
+	More  int
+}
+
+// ExcerptOf returns at most the first n items of a list, and counts the rest.
+func ExcerptOf[T any](list []T, n int) Excerpt[T] {
+	return Excerpt[T]{First(list, n), max(0, len(list)-n)}
+}

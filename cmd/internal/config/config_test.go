@@ -269,6 +269,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"pasted.yaml":    strings.ReplaceAll(yaml, " ", "\u00A0"),
 		"notepad.yml":    wide,
 		"sites.yaml.txt": "---\n" + yaml,
+		"unfilled.yaml":  "defaults:\n  policy:\n  accept:\n" + yaml + "    policy:\n    accept: ~\n",
 		"sites.json":     `{"sites": [{"url": "example.com"}, {"url": "shop.example.org"}]}`,
 		"plain":          "# clients\nExample.com\n\nhttps://shop.example.org/\nexample.com\n",
 		"clients.csv":    "Client;Website;Clicks\nA;example.com;n/a\nB;shop.example.org;1.5\n",

@@ -9,11 +9,18 @@ import (
 )
 
 // A pending value is decoded once its key has said what shape it must have.
-type pending struct{ decode func(any) error }
+type pending struct{ decoder func(any) error } // nil for a key without a value
 
 func (p *pending) UnmarshalYAML(decode func(any) error) error {
-	p.decode = decode
+	p.decoder = decode
 	return nil
+}
+
+func (p pending) decode(into any) error {
+	if p.decoder == nil {
+		return nil
+	}
+	return p.decoder(into)
 }
 
 // UnmarshalYAML reads "defaults".

@@ -14,7 +14,7 @@ import (
 
 var (
 	errTaken = errors.New("another job has the site")
-	errStale = errors.New("another worker has taken over, so this turn's work is dropped")
+	errStale = errors.New("another worker has taken over, so this attempt's work is dropped")
 )
 
 // A lease is one attempt's right to a site. It is a row and not a lock, so it

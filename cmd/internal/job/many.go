@@ -119,7 +119,7 @@ func Audit(ctx context.Context, entry config.Entry, console Console) (*audit.Res
 	case entry.Err != nil:
 		return nil, entry.Err
 	case ctx.Err() != nil:
-		return nil, errors.New("interrupted before this site's turn")
+		return nil, errors.New("interrupted before this site was started")
 	}
 	say := console.Say
 	console.Say = func(message string) { say(entry.Conceal(message)) }

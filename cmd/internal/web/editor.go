@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/report/view"
 )
 
@@ -67,8 +68,8 @@ func draftOf(typed string, original robotsfile.File) (draft robotsfile.File, edi
 type difference struct {
 	view.DiffView
 	Tone            string
-	Changes, Shifts few[view.Effect]
-	Notes           few[string]
+	Changes, Shifts lists.Excerpt[view.Effect]
+	Notes           lists.Excerpt[string]
 }
 
 func differenceOf(edit *whatif.Edit) *difference {

@@ -13,6 +13,7 @@ import (
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/generate"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 )
 
 // A generatorPage is the choices made, and the file that they give.
@@ -24,7 +25,7 @@ type generatorPage struct {
 
 	Text     string
 	Listing  listing
-	Warnings few[lint.Problem]
+	Warnings lists.Excerpt[lint.Problem]
 }
 
 // A groupForm is the rules typed for one crawler.

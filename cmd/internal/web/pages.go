@@ -2,14 +2,12 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"html/template"
 	"mime"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -144,16 +142,8 @@ func (f faults) At(field string) fault {
 	return fault{Field: field}
 }
 
-// A few is the start of a list that may be too long for a page.
-type few[T any] struct {
-	Shown []T
-	More  int
-}
-
-func fewOf[T any](list []T) few[T] {
-	shown := min(len(list), 30)
-	return few[T]{list[:shown], len(list) - shown}
-}
+// fewOf cuts a list that may be too long for a page.
+func fewOf[T any](list []T) lists.Excerpt[T] { return lists.ExcerptOf(list, 30) }
 
 // lines splits a text box into its values.
 func lines(text string) (values []string) {
@@ -164,31 +154,3 @@ func lines(text string) (values []string) {
 	}
 	return values
 }
-
-// A family is the crawlers that have one purpose.
-type family struct {
-	Purpose agents.Purpose
-	Agents  []agents.Agent
-}
-
-// families returns the crawlers that are in use, with search first.
-func families(known agents.Catalogue) []family {
-	var all lists.Groups[agents.Purpose, family]
-	current := known.Current()
-	slices.SortStableFunc(current, func(a, b agents.Agent) int { return a.Purpose.Compare(b.Purpose) })
-	for _, agent := range current {
-		group := all.At(agent.Purpose, family{Purpose: agent.Purpose})
-		group.Agents = append(group.Agents, agent)
-	}
-	return all.Values
-}
-
-// A choice is the crawlers to judge: picked from a list, unless some are typed.
-type choice struct{ Picked, Typed string }
-
-func choiceIn(form url.Values) choice {
-	return choice{cmp.Or(form.Get("agents"), agents.Default), form.Get("tokens")}
-}
-
-// list returns the choice as --agents takes it.
-func (c choice) list() string { return cmp.Or(strings.TrimSpace(c.Typed), c.Picked) }

@@ -18,6 +18,7 @@ import (
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/report/view"
 	"robotaudit/store"
@@ -163,4 +164,4 @@ func (p *testerPage) judge(address weburl.URL, known agents.Catalogue) {
 }
 
 // ShownFindings are the linter's most severe findings.
-func (p *testerPage) ShownFindings() few[lint.Problem] { return fewOf(p.Findings) }
+func (p *testerPage) ShownFindings() lists.Excerpt[lint.Problem] { return fewOf(p.Findings) }

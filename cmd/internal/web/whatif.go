@@ -6,6 +6,7 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 )
 
 // A whatIfPage is an edit to an audit's robots.txt, and what it would do to the audit's URLs.
@@ -16,7 +17,7 @@ type whatIfPage struct {
 	Draft      robotsfile.File
 	Edited     bool
 	Difference *difference
-	Findings   few[lint.Problem]
+	Findings   lists.Excerpt[lint.Problem]
 }
 
 func (s *server) whatIf(w http.ResponseWriter, r *http.Request) error {

@@ -1,0 +1,48 @@
+package agents
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"robotaudit/matcher"
+)
+
+// A Catalogue is the known agents, retired tokens and [UsageToken] included.
+type Catalogue []Agent
+
+//go:embed agents.csv
+var builtin string
+
+// Builtin returns the catalogue that ships with the program. A new crawler is one row of agents.csv.
+func Builtin() Catalogue {
+	catalogue, err := Parse(strings.NewReader(builtin))
+	if err != nil {
+		panic("agents.csv: " + err.Error()) // a fault of the build, which any test meets
+	}
+	return catalogue
+}
+
+// Lookup finds a token in any letter case. For a token outside the catalogue
+// it returns a plain crawler of that name, and false.
+func (c Catalogue) Lookup(token string) (Agent, bool) {
+	for i := range c {
+		if strings.EqualFold(c[i].Token, token) {
+			return c[i], true
+		}
+	}
+	return Agent{Crawler: matcher.Crawler{Token: token}, Obeys: ObeysNotKnown}, false
+}
+
+// Where returns the agents that match.
+func (c Catalogue) Where(matches func(Agent) bool) []Agent {
+	return slices.DeleteFunc(slices.Clone(c), func(agent Agent) bool { return !matches(agent) })
+}
+
+// SearchEngines returns Googlebot and bingbot, whose verdicts decide whether
+// a block harms a site in search.
+func (c Catalogue) SearchEngines() []Agent {
+	google, _ := c.Lookup("Googlebot")
+	bing, _ := c.Lookup("bingbot")
+	return []Agent{google, bing}
+}

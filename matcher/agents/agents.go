@@ -2,7 +2,6 @@
 package agents
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 

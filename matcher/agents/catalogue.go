@@ -1,7 +1,7 @@
 package agents
 
 import (
-	_ "embed"
+	_ "embed" // for the built-in catalogue
 	"slices"
 	"strings"
 

@@ -141,6 +141,16 @@ func TestReadingAnOldFileLeavesItAsItWas(t *testing.T) {
 	}
 }
 
+func TestAMissingTemporaryFolderIsNotAMissingDatabase(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata")))
+	t.Setenv("TMPDIR", filepath.Join(dir, "nowhere"))
+	_, err := OpenReadOnly(t.Context(), filepath.Join(dir, "version1.db"))
+	if err == nil || errors.Is(err, ErrMissing) || !strings.Contains(err.Error(), "set TMPDIR") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFormatIsTheLastMigration(t *testing.T) {
 	if found, err := openCopy(t, "new.db").format(t.Context()); err != nil || found != format {
 		t.Errorf("a new file has format %d (%v), want %d", found, err, format)

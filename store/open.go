@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
@@ -19,6 +20,7 @@ import (
 
 // Reasons why a file is refused. It is left untouched.
 var (
+	ErrMissing = errors.New("does not exist")
 	ErrNotOurs = errors.New("is not a robotaudit database")
 	ErrNewer   = errors.New("was written by a newer robotaudit: upgrade to open it")
 )
@@ -37,11 +39,11 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	return open(ctx, path, "mode=rwc", (*Store).upgrade)
 }
 
-// OpenReadOnly opens a database that exists, and never changes it, so it needs no
-// lock. One of an earlier format is read from an upgraded copy.
+// OpenReadOnly opens a database that exists, and never changes its contents, so it needs
+// no lock. One of an earlier format is read from an upgraded copy.
 func OpenReadOnly(ctx context.Context, path string) (*Store, error) {
-	if _, err := os.Stat(path); err != nil {
-		return nil, err
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, fmt.Errorf("%s %w", path, ErrMissing)
 	}
 	// With mode=ro, SQLite would leave its log files behind in the folder.
 	return open(ctx, path, "mode=rw&_pragma=query_only(1)", (*Store).upgradeCopy)
@@ -83,6 +85,8 @@ func (s *Store) format(ctx context.Context) (found int, err error) {
 	switch failure, ok := errors.AsType[*sqlite.Error](err); {
 	case ok && failure.Code() == sqlite3.SQLITE_NOTADB:
 		return 0, ErrNotOurs
+	case ok && failure.Code() == sqlite3.SQLITE_READONLY_DIRECTORY:
+		return 0, errors.New("SQLite keeps a log beside the file even to read it: copy the folder to a place where you may write")
 	case err != nil:
 		return 0, err
 	case id != applicationID && (id != 0 || tables > 0):
@@ -116,12 +120,13 @@ func (s *Store) upgrade(ctx context.Context) error {
 
 // upgradeCopy goes over to an upgraded copy of the database, in a temporary folder.
 func (s *Store) upgradeCopy(ctx context.Context) (err error) {
-	if s.scratch, err = os.MkdirTemp("", "robotaudit-"); err != nil {
-		return err
-	}
+	s.scratch, err = os.MkdirTemp("", "robotaudit-")
 	path := filepath.Join(s.scratch, FileName)
-	if _, err := s.db.ExecContext(ctx, `PRAGMA query_only = 0; VACUUM INTO ?`, path); err != nil {
-		return err
+	if err == nil {
+		_, err = s.db.ExecContext(ctx, `PRAGMA query_only = 0; VACUUM INTO ?`, path)
+	}
+	if err != nil {
+		return fmt.Errorf("an older format is read from a temporary copy, so set TMPDIR to a folder with room for one: %w", err)
 	}
 	upgraded, err := Open(ctx, path)
 	if err != nil {

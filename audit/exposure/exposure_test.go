@@ -52,41 +52,41 @@ func TestSentences(t *testing.T) {
 		want                 []string
 	}{
 		{"training blocked on a section", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /blog/",
-			[]string{"OpenAI may crawl every page except /blog/ for training; every page for ChatGPT search."}},
+			[]string{"Of the pages found, OpenAI may crawl all except /blog/ for training, and all for ChatGPT search."}},
 		{"a crawlable site", "core", "", []string{
-			"Google, Apple, Meta and Amazon may crawl every page for training and AI answers.",
-			"DuckDuckGo and Microsoft may crawl every page for AI answers.",
-			"OpenAI and Anthropic may crawl every page for training, AI answers and a user's request.",
-			"Perplexity may crawl every page for AI answers and a user's request.",
-			"ByteDance and Common Crawl may crawl every page for training.",
+			"Of the pages found, Google, Apple, Meta and Amazon may crawl all for training and AI answers.",
+			"Of the pages found, DuckDuckGo and Microsoft may crawl all for AI answers.",
+			"Of the pages found, OpenAI and Anthropic may crawl all for training, AI answers and user requests.",
+			"Of the pages found, Perplexity may crawl all for AI answers and user requests.",
+			"Of the pages found, ByteDance and Common Crawl may crawl all for training.",
 		}},
 		{"a cart that is blocked for all is reported once", "GPTBot,CCBot", "User-agent: *\nDisallow: /cart/", []string{
 			"Search engines and AI crawlers alike are asked to stay out of /cart/. The other pages are called public here.",
-			"OpenAI and Common Crawl may crawl every public page for training.",
+			"Of the public pages found, OpenAI and Common Crawl may crawl all for training.",
 		}},
 		{"one leak is reported once too", "GPTBot,CCBot,Bytespider,ClaudeBot", "User-agent: *\nDisallow: /cart/\nUser-agent: CCBot\nDisallow: /blog/", []string{
 			"Search engines and AI crawlers alike are asked to stay out of /cart/. Some or all of that is allowed for CCBot. The other pages are called public here.",
-			"OpenAI, ByteDance and Anthropic may crawl every public page for training.",
-			"Common Crawl may crawl every public page except /blog/ for training.",
+			"Of the public pages found, OpenAI, ByteDance and Anthropic may crawl all for training.",
+			"Of the public pages found, Common Crawl may crawl all except /blog/ for training.",
 		}},
 		{"a blocked site", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: *\nDisallow: /",
-			[]string{"OpenAI may crawl no page for training, ChatGPT search or a user's request."}},
+			[]string{"Of the pages found, OpenAI may crawl none for training, ChatGPT search or user requests."}},
 		{"the smaller part is named", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /\nAllow: /press/",
-			[]string{"OpenAI may crawl only /press/ for training; every page for ChatGPT search."}},
+			[]string{"Of the pages found, OpenAI may crawl only /press/ for training, and all for ChatGPT search."}},
 		{"parts of sections", "GPTBot,OAI-SearchBot", "User-agent: GPTBot\nDisallow: /blog/a\nDisallow: /about",
-			[]string{"OpenAI may crawl every page except part of /blog/ and 1 top-level page for training; every page for ChatGPT search."}},
+			[]string{"Of the pages found, OpenAI may crawl all except part of /blog/ and 1 top-level page for training, and all for ChatGPT search."}},
 		{"search blocked and training allowed", "GPTBot,OAI-SearchBot", "User-agent: OAI-SearchBot\nDisallow: /blog/",
-			[]string{"OpenAI may crawl every page for training; every page except /blog/ for ChatGPT search."}},
+			[]string{"Of the pages found, OpenAI may crawl all for training, and all except /blog/ for ChatGPT search."}},
 		{"each use blocked elsewhere", "ClaudeBot,Claude-SearchBot,Claude-User", "User-agent: ClaudeBot\nDisallow: /blog/\nUser-agent: Claude-User\nDisallow: /press/",
-			[]string{"Anthropic may crawl every page except /blog/ for training; every page for Claude's search; every page except /press/ for a user's request."}},
+			[]string{"Of the pages found, Anthropic may crawl all except /blog/ for training, and all for Claude's search, and all except /press/ for user requests."}},
 		{"two uses alike", "GPTBot,OAI-SearchBot,ChatGPT-User", "User-agent: GPTBot\nDisallow: /blog/\nUser-agent: OAI-SearchBot\nUser-agent: ChatGPT-User\nDisallow: /press/",
-			[]string{"OpenAI may crawl every page except /blog/ for training; every page except /press/ for ChatGPT search and a user's request."}},
+			[]string{"Of the pages found, OpenAI may crawl all except /blog/ for training, and all except /press/ for ChatGPT search and user requests."}},
 		{"a control token leaves search alone", "Google-Extended", "User-agent: Google-Extended\nDisallow: /",
-			[]string{"Google may crawl no page for training; every page for AI Overviews."}},
+			[]string{"Of the pages found, Google may crawl none for training, and all for AI Overviews."}},
 		{"a control token needs its crawler", "Applebot-Extended", "User-agent: Googlebot\nDisallow: /blog/",
-			[]string{"Apple may crawl every page except /blog/ for training and Apple's AI answers."}},
+			[]string{"Of the pages found, Apple may crawl all except /blog/ for training and Apple's AI answers."}},
 		{"one allowed crawler lets an operator in", "Bytespider,TikTokSpider", "User-agent: Bytespider\nDisallow: /",
-			[]string{"ByteDance may crawl every page for training."}},
+			[]string{"Of the pages found, ByteDance may crawl all for training."}},
 		{"an unreadable file", "core", "HTTP 403\ncf-mitigated: challenge\n\n",
 			[]string{"robots.txt could not be read, so it is not known what any AI operator may do."}},
 		{"no AI agent judged", "search", "", nil},
@@ -101,7 +101,7 @@ func TestSentences(t *testing.T) {
 func TestEveryOperatorOfTheCatalogueIsDescribed(t *testing.T) {
 	got := exposureOf(t, magazine("User-agent: *\nDisallow: /\n\nUser-agent: robotaudit\nUser-agent: Googlebot\nAllow: /", nil), withAgents(t, "all"))
 	text := strings.Join(append(view.AccessSentences(got), view.CaveatSentences(got.Caveats)...), "\n")
-	for _, want := range []string{"Google may crawl no page for training or a user's request; every page for AI Overviews", "not known to obey"} {
+	for _, want := range []string{"Of the pages found, Google may crawl none for training or user requests, and all for AI Overviews", "not known to obey"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
 		}

@@ -119,7 +119,7 @@ func impactSentence(edit *whatif.Edit) string {
 	if len(impact.Shifts) == 0 {
 		return judged + ", none changes its verdict."
 	}
-	return judged + ", counting any crawler, the edit blocks " + realURLs(edit, impact.Blocked) + " and allows " + realURLs(edit, impact.Allowed) + "."
+	return judged + ", counting any crawler, the edit newly blocks " + realURLs(edit, impact.Blocked) + " and newly allows " + realURLs(edit, impact.Allowed) + "."
 }
 
 func realURLs(edit *whatif.Edit, count whatif.Count) string {

@@ -32,13 +32,14 @@ func AccessSentences(e exposure.Exposure) (sentences []string) {
 	if e.Exempt != nil {
 		sentences[len(sentences)-1] += " Some or all of that is allowed for " + words.List(e.Exempt) + "."
 	}
-	page := "page"
+	// Each sentence names the pages that it is about, so that it stays true when quoted alone.
+	scope := "Of the pages found, "
 	if sentences != nil {
-		page, sentences[len(sentences)-1] = "public page", sentences[len(sentences)-1]+" The other pages are called public here."
+		scope, sentences[len(sentences)-1] = "Of the public pages found, ", sentences[len(sentences)-1]+" The other pages are called public here."
 	}
 	var alike lists.Groups[string, []exposure.Operator]
 	for _, operator := range e.Operators {
-		group := alike.At(accessClause(operator, page, ""), nil)
+		group := alike.At(accessClause(operator, ""), nil)
 		*group = append(*group, operator)
 	}
 	for _, operators := range alike.Values {
@@ -47,14 +48,14 @@ func AccessSentences(e exposure.Exposure) (sentences []string) {
 			names = append(names, operator.Name)
 		}
 		product := words.Agree(len(names), cmp.Or(operators[0].Product, "AI answers"), "AI answers")
-		sentences = append(sentences, words.List(names)+" may crawl "+accessClause(operators[0], page, product)+".")
+		sentences = append(sentences, scope+words.List(names)+" may crawl "+accessClause(operators[0], product)+".")
 	}
 	return sentences
 }
 
-// accessClause reads as "no public page for training; every public page for ChatGPT search".
-func accessClause(operator exposure.Operator, page, product string) string {
-	uses := map[agents.Purpose]string{agents.AITraining: "training", agents.AISearch: product, agents.AIUser: "a user's request"}
+// accessClause reads as "none for training, and all for ChatGPT search".
+func accessClause(operator exposure.Operator, product string) string {
+	uses := map[agents.Purpose]string{agents.AITraining: "training", agents.AISearch: product, agents.AIUser: "user requests"}
 	type clause struct {
 		uses []string
 		join func([]string) string
@@ -62,7 +63,7 @@ func accessClause(operator exposure.Operator, page, product string) string {
 	var byExtent lists.Groups[string, clause]
 	for _, purpose := range agents.AIPurposes() {
 		if split, judged := operator.Access[purpose]; judged {
-			c := byExtent.At(extentOf(split, page), clause{join: words.Series})
+			c := byExtent.At(extentOf(split), clause{join: words.Series})
 			c.uses = append(c.uses, uses[purpose])
 			if split.Allowed == nil {
 				c.join = words.Either
@@ -73,20 +74,20 @@ func accessClause(operator exposure.Operator, page, product string) string {
 	for i, c := range byExtent.Values {
 		clauses = append(clauses, byExtent.Keys[i]+" for "+c.join(c.uses))
 	}
-	return strings.Join(clauses, "; ")
+	return strings.Join(clauses, ", and ")
 }
 
 // extentOf names whichever side of a split is in fewer sections.
-func extentOf(split exposure.Split, page string) string {
+func extentOf(split exposure.Split) string {
 	switch {
 	case split.Allowed == nil:
-		return "no " + page
+		return "none"
 	case split.Blocked == nil:
-		return "every " + page
+		return "all"
 	case len(split.Allowed) < len(split.Blocked):
 		return "only " + partNames(split.Allowed)
 	}
-	return "every " + page + " except " + partNames(split.Blocked)
+	return "all except " + partNames(split.Blocked)
 }
 
 func partNames(parts []exposure.Part) string {

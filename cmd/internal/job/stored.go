@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"path/filepath"
-	"syscall"
 
 	"robotaudit/audit"
 	"robotaudit/audit/weburl"
@@ -29,7 +27,7 @@ func OpenStored(ctx context.Context, dir string, filter store.Filter) (*Stored, 
 		dir = filepath.Dir(dir)
 	}
 	db, err := store.OpenReadOnly(ctx, filepath.Join(dir, store.FileName))
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if errors.Is(err, store.ErrMissing) {
 		return nil, audit.BadInputf("%s holds no %s: give the folder that an audit wrote, such as %s", dir, store.FileName, filepath.Join(settings.DefaultOut, "example.com"))
 	}
 	if err != nil {

@@ -154,7 +154,7 @@ func TestAuditSearchAndWhatIf(t *testing.T) {
 	u.follows(".trail a + a")
 	u.follows("#what-if")
 	u.appends("Disallow: /blog/")
-	u.sees("#impact", "Of 4 real URLs, counting any crawler, the edit blocks 2 URLs and allows none.")
+	u.sees("#impact", "Of 4 real URLs, counting any crawler, the edit newly blocks 2 URLs and newly allows none.")
 	u.sees("#real", site.URL+"/blog/oak")
 	u.FitsPhone()
 	if len(site.Asked()) != requests {

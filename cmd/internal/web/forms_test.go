@@ -90,7 +90,7 @@ func TestSearchAndWhatIfFollowTheLatestAudit(t *testing.T) {
 	next := s.get(path+"/urls?q=cart").says("#shown", "1 to 50 of 61 URLs").Find("#next").AttrOr("href", "")
 	s.get(path+"/urls"+next).says("#shown", "51 to 61 of 61 URLs").lacks("#next")
 	s.post(path+"/what-if", url.Values{"robots": {"User-agent: *\nDisallow: /blog/\n"}}).
-		says("#impact", "blocks 2 URLs with 1,200 clicks and allows 61 URLs with 60 clicks")
+		says("#impact", "blocks 2 URLs with 1,200 clicks and newly allows 61 URLs with 60 clicks")
 }
 
 func TestAnAuditUsesTheFormsLogin(t *testing.T) {

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"robotaudit/audit/impact"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/audit/whatif"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
 	"robotaudit/store"
@@ -16,8 +18,9 @@ import (
 
 // Changes say how a run differs from the last one that was reported.
 type Changes struct {
-	Since   time.Time
-	Earlier Summary
+	Since    time.Time
+	Earlier  Summary
+	Baseline store.Run // in which the result's regressed pages were fine
 
 	New      []FindingSummary // or more severe than before
 	Resolved []FindingSummary // only those whose check has now passed
@@ -32,21 +35,64 @@ type Resized struct {
 	Was int
 }
 
-// changesSince returns nil if there is no earlier run to compare with. A run under
-// a draft robots.txt is no part of the live site's history.
-func changesSince(ctx context.Context, db *store.Store, result *Result) (*Changes, error) {
-	run := result.Site.Run
-	earlier, err := db.LatestRun(ctx, store.Filter{Before: run.ID, NoDraft: !run.Draft(), SawSite: true})
+// A past is the earlier runs that a run is compared with.
+type past struct {
+	last     store.Run       // the zero Run if there is none
+	baseline store.Run       // the last, or while a critical loss lasts, the one from before it
+	snapshot impact.Snapshot // of the baseline
+}
+
+// pastOf compares like with like: a run of a staging host, or under a draft robots.txt, is no part of the live site's history.
+func pastOf(ctx context.Context, db *store.Store, run store.Run, known agents.Catalogue) (p past, err error) {
+	p.last, err = db.LatestRun(ctx, store.Filter{Before: run.ID, Kind: run.Kind, NoDraft: !run.Draft(), SawSite: true})
 	if errors.Is(err, store.ErrNoRun) {
+		return p, nil
+	}
+	if err != nil || run.Settings.NoCrawl || run.Owner == store.Monitor { // which has a normal of its own
+		return p, err
+	}
+	p.baseline = p.last
+	if summary, _ := SummaryOf(p.last); summary.Baseline != 0 {
+		earlier, err := db.LatestRun(ctx, store.Filter{ID: summary.Baseline})
+		if err == nil {
+			p.baseline = earlier
+		} else if !errors.Is(err, store.ErrNoRun) { // the monitor deletes its old runs
+			return p, err
+		}
+	}
+	if p.baseline.Settings.NoCrawl {
+		return p, nil
+	}
+	before, err := site.Load(ctx, db, p.baseline, site.Options{Catalogue: known})
+	if err != nil {
+		return p, err
+	}
+	p.snapshot = impact.SnapshotOf(before)
+	return p, nil
+}
+
+// changes returns nil if there is no earlier run to compare with.
+func (p past) changes(ctx context.Context, db *store.Store, result *Result) (*Changes, error) {
+	if p.last.ID == 0 {
 		return nil, nil
 	}
-	if err != nil {
-		return nil, err
+	changes := &Changes{Since: p.last.Started.Time, Baseline: p.baseline}
+	changes.Earlier, _ = SummaryOf(p.last)
+	changes.compareFindings(result, result.Complete && sawAsMuch(result.Site.Run.Settings, p.last.Settings))
+	return changes, changes.compareRobots(ctx, db, p.last, result.Site)
+}
+
+// nextBaseline returns the run that later ones should still be compared with, or 0 for this one.
+// Otherwise a loss would pass for normal at the second audit, and so would the pages that a run did not reach.
+func (r *Result) nextBaseline() store.RunID {
+	if r.Changes == nil {
+		return 0
 	}
-	changes := &Changes{Since: earlier.Started.Time}
-	changes.Earlier, _ = SummaryOf(earlier)
-	changes.compareFindings(result, result.Complete && sawAsMuch(run.Settings, earlier.Settings))
-	return changes, changes.compareRobots(ctx, db, earlier, result.Site)
+	isLosing := r.Worst() == finding.Critical && r.Impact.Harm(r.Impact.Regressed) == finding.Critical
+	if isLosing || r.StoppedEarly && r.Changes.Earlier.Complete {
+		return r.Changes.Baseline.ID
+	}
+	return 0
 }
 
 // sawAsMuch reports whether a run's settings leave out nothing that an earlier run's took in.

@@ -6,10 +6,12 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
+	"robotaudit/audit/impact"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
 
@@ -26,13 +28,14 @@ type JudgeOptions struct {
 type Result struct {
 	Site *site.Site
 	check.Results
-	Counts   Counts
-	Agents   []AgentTally // the chosen ones
-	Blocks   []Block      // largest first
-	Decided  map[*matcher.Rule]int
-	Exposure exposure.Exposure
-	Changes  *Changes      // nil for a site's first report
-	History  store.History // empty unless the site is monitored
+	Counts       Counts
+	Indexability [site.States]impact.Count // of all the pages
+	Agents       []AgentTally              // the chosen ones
+	Blocks       []Block                   // largest first
+	Decided      map[*matcher.Rule]int
+	Exposure     exposure.Exposure
+	Changes      *Changes      // nil for a site's first report
+	History      store.History // empty unless the site is monitored
 }
 
 // Counts say how many URLs a run found.
@@ -50,25 +53,55 @@ type AgentTally struct {
 
 // Judge reads a stored run and works out everything that reports say. It uses no network.
 func Judge(ctx context.Context, db *store.Store, run store.Run, options JudgeOptions) (*Result, error) {
-	load := site.Options{
-		Catalogue: options.Catalogue, Agents: options.Agents, Also: exposure.Needs(options.Catalogue), Robots: options.Robots, Newer: options.Newer,
+	past, err := pastOf(ctx, db, run, options.Catalogue)
+	if err != nil {
+		return nil, err
 	}
-	for _, statement := range options.Policy.Statements {
-		load.Also = append(load.Also, statement.Agents...)
-	}
+	load := options.forLoading()
 	s, err := site.Load(ctx, db, run, load)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Site: s, Results: check.Run(s, options.Policy), Exposure: exposure.Of(s)}
+	result := &Result{Site: s, Results: check.Run(s, past.snapshot, options.Policy)}
+	err = result.Suggest(func(robots []byte) (check.Results, error) {
+		edited, err := site.Load(ctx, db, run, site.Options{Catalogue: load.Catalogue, Agents: load.Agents, Also: load.Also, Newer: filesWith(s, robots)})
+		if err != nil {
+			return check.Results{}, err
+		}
+		return check.Run(edited, past.snapshot, options.Policy), nil
+	})
+	if err != nil {
+		return nil, err
+	}
 	for _, agent := range s.Agents {
 		result.Agents = append(result.Agents, AgentTally{agent.Token, s.Tally(agent)})
 	}
-	result.countRules()
+	sections := s.Sections()
+	result.Exposure = exposure.Of(s, sections)
+	result.countRules(sections)
 	result.countURLs()
 	if result.History, err = db.History(ctx); err != nil {
 		return nil, err
 	}
-	result.Changes, err = changesSince(ctx, db, result)
+	result.Changes, err = past.changes(ctx, db, result)
 	return result, err
+}
+
+func (o JudgeOptions) forLoading() site.Options {
+	load := site.Options{Catalogue: o.Catalogue, Agents: o.Agents, Also: exposure.Needs(o.Catalogue), Robots: o.Robots, Newer: o.Newer}
+	for _, statement := range o.Policy.Statements {
+		load.Also = append(load.Also, statement.Agents...)
+	}
+	return load
+}
+
+// filesWith returns a site's robots.txt files as they would be with another text at its home.
+func filesWith(s *site.Site, robots []byte) []store.Robots {
+	return lists.Map(s.Origins, func(origin *access.Origin) store.Robots {
+		file := origin.Robots
+		if s.SharesHomeFile(origin) {
+			file.Body = robots
+		}
+		return file
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
+	"robotaudit/audit/urllist"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
 )
@@ -23,7 +24,7 @@ func furniture(rules string) sitetest.Pages {
 		"/robots.txt":  "User-agent: *\n" + rules,
 		"/sitemap.xml": sitetest.Sitemap("/", "/shop/chair", "/shop/desk"),
 		"/":            sitetest.Links("/shop/chair", "/shop/desk", "/blog/news", "/cart") + `<link rel=stylesheet href=/blog/site.css>`,
-		"/shop/chair":  "", "/shop/desk": "", "/blog/news": "", "/cart": "",
+		"/shop/chair":  "Chair", "/shop/desk": "Desk", "/blog/news": "News", "/cart": "Cart", "/blog/site.css": "p {}",
 	}
 }
 
@@ -36,23 +37,31 @@ func TestHeadline(t *testing.T) {
 		severity finding.Severity
 		want     string
 	}{
-		{"", unadjusted, 0, "No problems found. Google and Bing may crawl all 5 pages found."},
-		{"Disallow: /cart", unadjusted, 0, "No problems found. Google and Bing may crawl 4 of the 5 pages found."},
-		{"Disalow: /cart", unadjusted, finding.Warning, "Nothing critical, and 1 thing to fix. Google and Bing may crawl 4 of the 5 pages found."},
+		{"", unadjusted, 0, "No problems found. All 3 pages that matter can be indexed."},
+		{"Disallow: /cart", unadjusted, 0, "No problems found. All 3 pages that matter can be indexed."},
+		{"Disalow: /cart", unadjusted, finding.Warning, "Nothing critical, and 1 thing to fix. All 3 pages that matter can be indexed."},
 		{"Allow: /\nUser-agent: bingbot\nDisallow: /shop/", unadjusted, finding.Critical,
-			"1 critical problem needs fixing now. Google may crawl 5 of the 5 pages found, and Bing 3."},
+			"1 critical problem needs fixing now. 1 of the 3 pages that matter can be indexed. Of the rest, 2 are blocked by robots.txt."},
 		{"Disallow: /", func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.FetchBlocked = true }, finding.Critical,
-			"2 critical problems need fixing now. Google and Bing may crawl none of the 5 pages found."},
+			"robots.txt blocks search engines from the whole site. Google and Bing may crawl none of the 5 pages found."},
 		{"Disallow: /", unadjusted, finding.Critical,
+			"robots.txt blocks search engines from the whole site. Google and Bing may crawl none of the 3 pages found."},
+		{"User-agent: robotaudit\nDisallow: /\nUser-agent: Googlebot\nUser-agent: bingbot\nAllow: /", unadjusted, finding.Critical,
 			"This audit could not see the site, so it is not an all-clear. robots.txt blocks the start page for robotaudit, so no link was followed from it."},
+		{"Disallow: /blog/", unadjusted, finding.Critical,
+			"1 critical problem needs fixing now. All 3 pages that matter can be indexed, but 1 of them needs a stylesheet or script that is blocked or missing."},
+		{"Disallow: /shop/desk", func(r *audit.Request, _ *audit.JudgeOptions) {
+			r.Crawl.MaxPages, r.Crawl.List = 1, []urllist.Entry{{URL: r.Source.Start, Clicks: 30}, {URL: r.Source.Server.At("/shop/desk"), Clicks: 10}}
+		}, finding.Critical, "1 critical problem needs fixing now, and only part of the site was seen. " +
+			"1 of the 3 pages that matter can be indexed, with 75% of the clicks. Of the rest, 1 is blocked by robots.txt and 1 was not checked."},
 		{"", func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.MaxPages = 2 }, finding.Warning,
-			"Nothing critical so far, but only part of the site was seen. Google and Bing may crawl all 5 pages found."},
-		{"", func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.NoCrawl = true }, 0,
-			"No problems found in robots.txt or the listed URLs. Google and Bing may crawl all 3 pages found. Pages were not fetched."},
+			"Nothing critical so far, but only part of the site was seen. 2 of the 3 pages that matter can be indexed. Of the rest, 1 was not checked."},
+		{"", func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.NoCrawl = true }, finding.Notice,
+			"No problems found in robots.txt or the listed URLs. Google and Bing may crawl all 3 pages found. Pages were not fetched, so it is not known which can be indexed."},
 		{"Disallow: /shop/", func(_ *audit.Request, j *audit.JudgeOptions) {
 			j.Policy.Accept = []policy.Acceptance{{ID: "sitemap-url-blocked"}}
 		}, 0,
-			"No new problems found. Google and Bing may crawl 3 of the 5 pages found."},
+			"No new problems found. 1 of the 3 pages that matter can be indexed. Of the rest, 2 are blocked by robots.txt."},
 	} {
 		got := sitetest.Audit(t, sitetest.Serve(t, furniture(c.rules)).URL, c.adjust).Headline()
 		if got.Severity != c.severity || got.Text+" "+got.Detail != c.want {
@@ -113,7 +122,7 @@ func TestChangesSinceTheLastRun(t *testing.T) {
 	challenged := furniture("")
 	challenged["/robots.txt"] = "HTTP 403\ncf-mitigated: challenge\n\n"
 	withImage, withStyles := furniture("Disallow: /files/"), furniture("Disallow: /files/")
-	withImage["/cart"], withStyles["/cart"] = `<img src=/files/a.png>`, `<link rel=stylesheet href=/files/a.css>`
+	withImage["/shop/desk"], withStyles["/shop/desk"] = `<img src=/files/a.png>`, `Desk<link rel=stylesheet href=/files/a.css>`
 
 	for _, c := range []struct {
 		name string

@@ -59,7 +59,7 @@ type UseCounts struct {
 // SiteRow returns the result's row in a list of sites, under the name of the site's folder.
 func (r *Result) SiteRow(name string) SiteRow {
 	row := SiteRow{Name: name, Site: string(r.Site.Home.Name), Status: r.status(), Reported: true}
-	if r.Failed {
+	if r.Inconclusive {
 		row.Problem = cmp.Or(r.NotSeenReason, "The audit was interrupted.")
 		return row
 	}
@@ -82,6 +82,9 @@ func (r *Result) SiteRow(name string) SiteRow {
 // firstProblem prefers a fault of the site's to a gap in the audit, which may be
 // only its effect: a site that is blocked for everyone cannot be seen either.
 func (r *Result) firstProblem() string {
+	if r.Worst() < finding.Warning && r.Site.Start == nil {
+		return "Pages were not fetched."
+	}
 	if r.Worst() < finding.Warning {
 		return r.NotSeenReason
 	}
@@ -98,11 +101,11 @@ func (r *Result) firstProblem() string {
 
 func (r *Result) status() Status {
 	switch {
-	case r.Failed:
+	case r.Inconclusive:
 		return NotChecked
 	case r.Headline().Severity == finding.Critical:
 		return Critical
-	case !r.Complete:
+	case !r.Complete, r.Site.Start == nil:
 		return Partial
 	case r.Worst() == finding.Warning:
 		return Warning

@@ -5,6 +5,8 @@ import (
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
+	"robotaudit/audit/impact"
+	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/store"
@@ -12,18 +14,28 @@ import (
 
 // A Summary is a result without its URLs: the content of summary.json.
 type Summary struct {
-	Format        int              `json:"format"`
-	Site          string           `json:"site"`
-	Complete      bool             `json:"complete"`
-	NotSeenReason string           `json:"blind,omitempty"`
-	URLs          Counts           `json:"urls"`
-	Agents        []AgentTally     `json:"agents"`
-	Findings      []FindingSummary `json:"findings"`
-	Accepted      []FindingSummary `json:"accepted,omitempty"`
+	Format        int                     `json:"format"`
+	Site          string                  `json:"site"`
+	Complete      bool                    `json:"complete"`
+	NotSeenReason string                  `json:"blind,omitempty"`
+	URLs          Counts                  `json:"urls"`
+	Indexability  map[string]impact.Count `json:"indexability"` // by state
+	Wanted        WantedSummary           `json:"wanted"`
+	Baseline      store.RunID             `json:"baseline,omitempty"` // the run that the next is to be compared with, if not this one
+	Agents        []AgentTally            `json:"agents"`
+	Findings      []FindingSummary        `json:"findings"`
+	Accepted      []FindingSummary        `json:"accepted,omitempty"`
 
 	NotChecked  []SkippedSummary      `json:"not_checked,omitempty"`
 	Preferences []exposure.Preference `json:"preferences,omitempty"`
 	Probes      []exposure.Probe      `json:"probes,omitempty"`
+}
+
+// A WantedSummary says what becomes of the pages that matter.
+type WantedSummary struct {
+	Arrived   impact.Count `json:"arrived"`
+	Lost      impact.Count `json:"lost"`
+	Unchecked impact.Count `json:"unchecked"`
 }
 
 // A FindingSummary is a finding without its URLs.
@@ -48,6 +60,10 @@ func (r *Result) Summary() Summary {
 		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, NotSeenReason: r.NotSeenReason, URLs: r.Counts, Agents: r.Agents,
 		Findings: Summarise(r.Findings), Accepted: Summarise(r.Accepted),
 		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes,
+		Indexability: map[string]impact.Count{}, Wanted: WantedSummary{r.Impact.Arrived, r.Impact.Lost, r.Impact.Unchecked}, Baseline: r.nextBaseline(),
+	}
+	for state, count := range r.Indexability {
+		summary.Indexability[site.Indexability(state).String()] = count
 	}
 	for _, skipped := range r.NotChecked {
 		summary.NotChecked = append(summary.NotChecked, SkippedSummary{skipped.ID, skipped.Reason})

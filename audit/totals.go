@@ -30,7 +30,7 @@ type SectionCount struct {
 const maxBlockExamples = 20
 
 // countRules totals what each rule decides, from the rulings alone.
-func (r *Result) countRules() {
+func (r *Result) countRules(sections []site.Section) {
 	r.Decided = map[*matcher.Rule]int{}
 	var blocks lists.Groups[*matcher.Rule, Block]
 	for _, origin := range r.Site.Origins {
@@ -42,7 +42,7 @@ func (r *Result) countRules() {
 				if !decision.Rule.Blocks() || ruling.Pages+ruling.Assets == 0 {
 					continue
 				}
-				blocks.At(decision.Rule, Block{Origin: origin, Rule: decision.Rule}).add(ruling, decision.Agents, r.Exposure.Sections)
+				blocks.At(decision.Rule, Block{Origin: origin, Rule: decision.Rule}).add(ruling, decision.Agents, sections)
 			}
 		}
 	}
@@ -66,7 +66,7 @@ func (b *Block) add(ruling *access.Ruling, tokens []string, sections []site.Sect
 	slices.SortStableFunc(b.Sections, func(a, b SectionCount) int { return b.Pages - a.Pages })
 }
 
-// countURLs adds what the rulings alone do not hold: fetches, clicks and examples.
+// countURLs adds what the rulings alone do not hold: fetches, indexability, clicks and examples.
 func (r *Result) countURLs() {
 	blockOf := map[*matcher.Rule]*Block{}
 	for i, block := range r.Blocks {
@@ -76,6 +76,9 @@ func (r *Result) countURLs() {
 	for u := range r.Site.URLs() {
 		if u.Answer != nil && u.Answer.Status != 0 {
 			r.Counts.Fetched++
+		}
+		if u.Type == site.Page {
+			r.Indexability[r.Site.Indexability(u)].Add(u)
 		}
 		for _, decision := range blocksOn(u.Ruling) {
 			block := blockOf[decision.Rule]

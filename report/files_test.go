@@ -64,18 +64,23 @@ func TestMigrationFiles(t *testing.T) {
 	}
 }
 
-func TestOnlyStaleReportsAreRemoved(t *testing.T) {
+func TestExtraReportsAreKeptUpToDate(t *testing.T) {
 	dir, r := t.TempDir(), faultyResult(t)
 	succeeds(t, Write(t.Context(), dir, r, Options{XLSX: true, JUnit: true}))
 	want := filesIn(t, dir)
 	succeeds(t, RemoveMigration(dir)) // an audit has a junit.xml and a findings.csv too
 	sitetest.Equal(t, filesIn(t, dir), want)
 
-	succeeds(t, os.WriteFile(filepath.Join(dir, pdfFile), nil, 0o666))
+	for _, name := range []string{workbookFile, junitFile, pdfFile} {
+		succeeds(t, os.WriteFile(filepath.Join(dir, name), []byte("old"), 0o666))
+	}
+	t.Setenv("PATH", "") // so that the PDF cannot be printed
 	succeeds(t, Write(t.Context(), dir, r, Options{}))
-	delete(want, workbookFile)
-	delete(want, junitFile)
-	sitetest.Equal(t, filesIn(t, dir), want)
+	got := filesIn(t, dir)
+	sitetest.Equal(t, []string{got[junitFile], got[pdfFile], got[outdatedPDF]}, []string{want[junitFile], "", "old"})
+	if !strings.HasPrefix(got[workbookFile], "PK") {
+		t.Errorf("the workbook is %q", got[workbookFile])
+	}
 }
 
 func TestAFailedWriteLeavesTheEarlierReportsWhole(t *testing.T) {
@@ -104,7 +109,7 @@ func TestIndexFiles(t *testing.T) {
 		"name,site,status,problem,report,critical,warning,notice,complete,pages,google_allowed,google_blocked," +
 			"ai_training_open,ai_training_judged,ai_search_open,ai_search_judged,ai_user_open,ai_user_judged,GPTBot",
 		"down,https://down.example,not-checked,no answer,,,,,,,,,,,,,,,",
-		"shop," + server.URL + ",clear,,shop/report.html,0,0,0,true,2,2,0,1,1,,0,,0,1",
+		"shop," + server.URL + ",clear,,shop/report.html,0,0,1,true,2,2,0,1,1,,0,,0,1",
 		"",
 	})
 	for text, want := range map[string]bool{"1 of 2 sites needs attention.": true, `href="shop/report.html"`: true, "down/report.html": false} {

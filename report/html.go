@@ -26,6 +26,7 @@ import (
 const (
 	maxFirstSteps  = 3
 	maxChanges     = 8
+	maxObstacles   = 6
 	maxMapSections = 9
 	maxBlocks      = 50
 	maxTextRunes   = 500
@@ -72,6 +73,9 @@ func (p *page) functions() template.FuncMap {
 		"agentGroups":     view.AgentGroups,
 		"accessSentences": view.AccessSentences,
 		"caveatSentences": view.CaveatSentences,
+		"heatRows":        view.HeatRows,
+		"preferences":     view.PreferencesOf,
+		"suggestedFile":   func() string { return SuggestedFile },
 		"allowedOfAll":    allowedOfAll,
 		"sectionName":     sectionName,
 		"sectionCounts":   sectionCounts,
@@ -114,6 +118,36 @@ func (p *page) Coverage() []string {
 		followed += " to the end"
 	}
 	return append([]string{followed + ".", listed}, view.Circumstances(p.Result)...)
+}
+
+// An outlookRow is a line of the table of what can be indexed.
+type outlookRow struct {
+	audit.Share
+	Class   string
+	Percent int // of the clicks, or with none of the pages
+}
+
+// OutlookRows say how many pages can be indexed, and then what stops the rest.
+func (p *page) OutlookRows() (rows []outlookRow) {
+	all, indexable, obstacles := p.Outlook()
+	if len(obstacles) > maxObstacles {
+		rest := audit.Share{Predicate: "have other causes"}
+		for _, obstacle := range obstacles[maxObstacles-1:] {
+			rest.Count = rest.Plus(obstacle.Count)
+		}
+		obstacles = append(obstacles[:maxObstacles-1], rest)
+	}
+	for i, share := range append([]audit.Share{{Count: indexable, Predicate: "can be indexed"}}, obstacles...) {
+		row := outlookRow{Share: share, Class: "stopped", Percent: 100 * share.Pages / max(all.Pages, 1)}
+		if all.Clicks > 0 {
+			row.Percent = int(100 * share.Clicks / all.Clicks)
+		}
+		if i == 0 {
+			row.Class = "indexable"
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // RecentChanges are what changed since the last audit.

@@ -5,7 +5,6 @@ import (
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/weburl"
-	"robotaudit/audit/whatif"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
@@ -87,13 +86,13 @@ func (p *page) patchEffect(patch *check.Patch) string {
 		fixed, other = "It fixes "+words.Agree(patch.Fixed, "this URL", "these "+words.Count(patch.Fixed, "URL"))+". ", "other "
 	}
 	var effects []string
-	add := func(verb string, count whatif.Count) {
-		if count.URLs > 0 {
-			effects = append(effects, verb+" "+words.Count(count.URLs, other+"URL")+" (such as "+p.link(count.Examples[0].URL).Text+")")
+	add := func(verb string, urls []weburl.URL) {
+		if urls != nil {
+			effects = append(effects, verb+" "+words.Count(len(urls), other+"URL")+" (such as "+p.link(urls[0]).Text+")")
 		}
 	}
-	add("allows", patch.Others.Allowed)
-	add("blocks", patch.Others.Blocked)
+	add("allows", patch.Allows)
+	add("blocks", patch.Blocks)
 	if effects == nil {
 		return fixed + "It changes no " + other + "URL that was found."
 	}

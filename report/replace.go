@@ -72,3 +72,8 @@ func remove(dir string, names ...string) error {
 	}
 	return nil
 }
+
+func exists(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}

@@ -3,11 +3,14 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/xuri/excelize/v2"
@@ -19,15 +22,17 @@ import (
 
 // The files that other programs look for.
 const (
-	HTMLFile    = "report.html"
-	SummaryFile = "summary.json"
+	HTMLFile      = "report.html"
+	SummaryFile   = "summary.json"
+	SuggestedFile = "robots.suggested.txt"
 )
 
-// The files that are written on request.
+// The files that are written on request, and from then on kept up to date.
 const (
 	workbookFile = "report.xlsx"
 	junitFile    = "junit.xml"
 	pdfFile      = "report.pdf"
+	outdatedPDF  = "report.outdated.pdf"
 )
 
 // Options say how reports look, and which to write beside the usual ones.
@@ -54,27 +59,51 @@ func Write(ctx context.Context, dir string, r *audit.Result, options Options) er
 	for _, table := range tables(r) {
 		files = append(files, file{table.Name + ".csv", table.WriteCSV})
 	}
-	stale := []string{pdfFile} // an earlier run's extra reports would pass for this one's
-	if options.XLSX {
+	if options.XLSX || exists(dir, workbookFile) {
 		files = append(files, file{workbookFile, func(w io.Writer) error { return writeWorkbook(w, r, options.Brand, excelize.TotalRows) }})
-	} else {
-		stale = append(stale, workbookFile)
 	}
-	if options.JUnit {
+	if options.JUnit || exists(dir, junitFile) {
 		files = append(files, file{junitFile, func(w io.Writer) error { return writeJUnit(w, r, cmp.Or(options.FailOn, finding.Warning)) }})
-	} else {
-		stale = append(stale, junitFile)
+	}
+	if r.Suggested != nil {
+		files = append(files, file{SuggestedFile, func(w io.Writer) error {
+			_, err := w.Write(r.Suggested)
+			return err
+		}})
 	}
 	// Last, so that a program that waits for it finds the rest in place.
 	files = append(files, file{SummaryFile, JSON(r.Summary())})
 	if err := replace(dir, files); err != nil {
 		return err
 	}
-	if err := remove(dir, stale...); err != nil || !options.PDF {
-		return err
+	return errors.Join(removeOldSuggestion(dir, r), writePDF(ctx, dir, options.PDF))
+}
+
+// removeOldSuggestion spares one that is the very file which was judged, as when the user is trying it with --robots.
+func removeOldSuggestion(dir string, r *audit.Result) error {
+	old, err := os.ReadFile(filepath.Join(dir, SuggestedFile))
+	if r.Suggested != nil || err == nil && r.Site.Run.Draft() && bytes.Equal(old, r.Site.Home.Robots.Body) {
+		return nil
 	}
-	// By itself, so that a browser's failure costs no other report.
-	return replace(dir, []file{{pdfFile, func(w io.Writer) error { return printPDF(ctx, w, filepath.Join(dir, HTMLFile)) }}})
+	return remove(dir, SuggestedFile)
+}
+
+// writePDF comes last, so that a browser's failure costs no other report. An earlier
+// PDF that cannot be brought up to date is renamed, as it would pass for this run's.
+func writePDF(ctx context.Context, dir string, asked bool) error {
+	had := exists(dir, pdfFile)
+	if !asked && !had {
+		return nil
+	}
+	failure := replace(dir, []file{{pdfFile, func(w io.Writer) error { return printPDF(ctx, w, filepath.Join(dir, HTMLFile)) }}})
+	if failure == nil || !had {
+		return failure
+	}
+	err := os.Rename(filepath.Join(dir, pdfFile), filepath.Join(dir, outdatedPDF))
+	if asked {
+		return errors.Join(failure, err)
+	}
+	return err
 }
 
 // JSON returns a function that writes a value as indented JSON.

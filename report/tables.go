@@ -22,7 +22,7 @@ func URLsTable(r *audit.Result) tabular.Table {
 	s := r.Site
 	header := []string{
 		"url", "type", "found_in", "status", "noindex",
-		"clicks", "depth", "inlinks", "found_on", "redirects_to", "canonical", "title", "directives", "problem",
+		"clicks", "depth", "inlinks", "found_on", "redirects_to", "canonical", "title", "directives", "indexability", "problem",
 	}
 	for _, agent := range s.Agents {
 		header = append(header, agent.Token)
@@ -41,7 +41,7 @@ func URLsTable(r *audit.Result) tabular.Table {
 			row = append(row[:0],
 				u.Address.String(), u.Type.String(), u.FoundIn.String(), answer.status, answer.noindex,
 				clicks(s, u), tabular.NumberIf(u.Depth != site.Unreached, u.Depth), strconv.Itoa(int(u.Inlinks)), address(u.FoundOn),
-				answer.redirect, answer.canonical, answer.title, answer.directives, answer.problem)
+				answer.redirect, answer.canonical, answer.title, answer.directives, indexability(s, u), answer.problem)
 			row = append(row, verdicts(u.Ruling)...)
 			add(row...)
 		}
@@ -99,7 +99,7 @@ func exposureTable(r *audit.Result) tabular.Table {
 		for _, use := range r.Exposure.Uses {
 			for _, row := range use.Rows {
 				for _, section := range r.Exposure.Sections {
-					agent, tally := row.Agent, section.Tally(row.Agent)
+					agent, tally := row.Agent, section.Access(row.Agent)
 					add(agent.Token, agent.Operator, string(agent.Purpose), section.Name,
 						strconv.Itoa(tally.Allowed), strconv.Itoa(tally.Blocked), strconv.Itoa(tally.Unknown))
 				}
@@ -167,6 +167,13 @@ func subjectsOf(s *site.Site, cause check.Cause) (subjects []subject) {
 		}
 	}
 	return subjects
+}
+
+func indexability(s *site.Site, u *site.URL) string {
+	if u.Type != site.Page {
+		return ""
+	}
+	return s.Indexability(u).String()
 }
 
 func address(u *site.URL) string {

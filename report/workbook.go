@@ -82,7 +82,7 @@ func addSummary(b *tabular.Workbook, r *audit.Result, brand Brand, notes []strin
 	s.Add(0)
 	s.Add(b.Heading, "Not checked", "Id", "Why")
 	for _, skipped := range r.NotChecked {
-		s.Add(0, skipped.Title, skipped.ID, skipped.Reason)
+		s.Add(0, "Whether "+skipped.Pass, skipped.ID, skipped.Reason)
 	}
 	return s.End()
 }

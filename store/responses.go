@@ -37,13 +37,14 @@ type Response struct {
 	Problem     Problem
 	Detail      string // the problem in words
 	ContentType string
-	Title       string
+	Fingerprint
 
 	XRobotsTag Lines // the headers, as sent
 	MetaRobots Lines // in the same form: "noindex", or "googlebot: noindex"
 	Signals    Lines // stated preferences about AI use, as "name: value"
 
 	HasScript   bool
+	HasMedia    bool // it shows an image, a recording or a frame
 	HasPassword bool // it has a password field, as a login page does
 
 	Redirect      URLID // by status or by meta refresh
@@ -90,13 +91,13 @@ func (r *Response) References() iter.Seq2[Relation, URLID] {
 func responsesTable() table[Response] {
 	return table[Response]{
 		"responses",
-		`url_id, status, problem, detail, content_type, title, x_robots_tag, meta_robots, signals, has_script,
-		has_password, redirect_id, canonical_id, links, nofollow_links, alternates, resources, media`,
+		`url_id, status, problem, detail, content_type, title, heading, text_length, x_robots_tag, meta_robots, signals,
+		has_script, has_media, has_password, redirect_id, canonical_id, links, nofollow_links, alternates, resources, media`,
 		"rowid",
 		func(r *Response) []any {
 			return []any{
-				&r.URL, &r.Status, &r.Problem, &r.Detail, &r.ContentType, &r.Title, &r.XRobotsTag, &r.MetaRobots,
-				&r.Signals, &r.HasScript, &r.HasPassword, &r.Redirect, &r.Canonical, &r.Links, &r.NofollowLinks,
+				&r.URL, &r.Status, &r.Problem, &r.Detail, &r.ContentType, &r.Title, &r.Heading, &r.TextLength, &r.XRobotsTag, &r.MetaRobots,
+				&r.Signals, &r.HasScript, &r.HasMedia, &r.HasPassword, &r.Redirect, &r.Canonical, &r.Links, &r.NofollowLinks,
 				&r.Alternates, &r.Resources, &r.Media,
 			}
 		},

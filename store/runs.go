@@ -101,12 +101,13 @@ func (s *Store) Runs(ctx context.Context) ([]Run, error) { return s.selectRuns(c
 
 // A Filter narrows the choice of a run. The zero Filter takes any.
 type Filter struct {
-	ID      RunID
-	Before  RunID
-	Kind    Kind
-	Ended   bool // neither under way nor killed
-	NoDraft bool
-	SawSite bool // its reports were written, and say that the site was seen
+	ID         RunID
+	Before     RunID
+	Kind       Kind
+	Ended      bool // neither under way nor killed
+	NoDraft    bool
+	SawSite    bool // its reports were written, and say that the site was seen
+	PreferLive bool // a run of the live site under its own robots.txt comes before any other
 }
 
 // ErrNoRun means that no run passes a filter.
@@ -119,7 +120,8 @@ func (s *Store) LatestRun(ctx context.Context, f Filter) (Run, error) {
 		  AND (NOT ?4 OR ending != '')
 		  AND (NOT ?5 OR settings ->> 'robots_sha256' IS NULL)
 		  AND (NOT ?6 OR summary != '' AND summary ->> 'blind' IS NULL)
-		ORDER BY id DESC LIMIT 1`, f.ID, f.Before, f.Kind, f.Ended, f.NoDraft, f.SawSite)
+		ORDER BY ?7 AND kind = 'live' DESC, ?7 AND settings ->> 'robots_sha256' IS NULL DESC, id DESC
+		LIMIT 1`, f.ID, f.Before, f.Kind, f.Ended, f.NoDraft, f.SawSite, f.PreferLive)
 	if len(runs) == 0 {
 		return Run{}, cmp.Or(err, ErrNoRun)
 	}
@@ -153,6 +155,7 @@ func (s *Store) ReopenRun(ctx context.Context, run Run) (Run, error) {
 		`DELETE FROM sitemaps WHERE run_id = ? AND `+mayPass,
 		`DELETE FROM robots WHERE run_id = ? AND (outcome IN ('unreachable', 'challenged', 'not-contacted') OR `+refused+`)`,
 		`DELETE FROM files WHERE run_id = ?`,
+		`DELETE FROM spot_checks WHERE run_id = ?`,
 		`DELETE FROM limits WHERE run_id = ?`)
 }
 

@@ -27,14 +27,15 @@ func (s *Store) Close() error { return errors.Join(s.db.Close(), os.RemoveAll(s.
 // A Reader takes a run's facts, one kind after another in the order of its fields. A nil field
 // skips that kind. The value passed is reused, lists included, so a function copies what it keeps.
 type Reader struct {
-	Robots   func(*Robots)
-	URL      func(*URL)
-	Seed     func(*Seed)
-	Sitemap  func(*Sitemap)
-	Response func(*Response)
-	Limit    func(*Limit)
-	Staged   func(*Staged)
-	File     func(*File)
+	Robots    func(*Robots)
+	URL       func(*URL)
+	Seed      func(*Seed)
+	Sitemap   func(*Sitemap)
+	SpotCheck func(*SpotCheck)
+	Response  func(*Response)
+	Limit     func(*Limit)
+	Staged    func(*Staged)
+	File      func(*File)
 }
 
 // Read streams a run's facts to a reader, each kind in the order stored.
@@ -44,6 +45,7 @@ func (s *Store) Read(ctx context.Context, run RunID, r Reader) error {
 		func() error { return urlsTable().each(ctx, s.db, run, r.URL) },
 		func() error { return seedsTable().each(ctx, s.db, run, r.Seed) },
 		func() error { return sitemapsTable().each(ctx, s.db, run, r.Sitemap) },
+		func() error { return spotChecksTable().each(ctx, s.db, run, r.SpotCheck) },
 		func() error { return responsesTable().each(ctx, s.db, run, r.Response) },
 		func() error { return limitsTable().each(ctx, s.db, run, r.Limit) },
 		func() error { return stagedTable().each(ctx, s.db, run, r.Staged) },

@@ -54,7 +54,7 @@ func TestFactsComeBackAsStored(t *testing.T) {
 	batch := Batch{
 		Robots: []Robots{{Origin: "https://example.com", Outcome: RobotsFound, Status: 200, Body: []byte("\xEF\xBB\xBF\x00\xFF\r\n")}},
 		Responses: []Response{{
-			URL: 1, Status: 200, Title: `'; DROP TABLE urls; -- é`, XRobotsTag: Lines{"noindex", "bot: nofollow"},
+			URL: 1, Status: 200, Fingerprint: Fingerprint{Title: `'; DROP TABLE urls; -- é`, Heading: "H", TextLength: 7}, HasMedia: true, XRobotsTag: Lines{"noindex", "bot: nofollow"},
 			HasScript: true, Canonical: 2, Links: IDs{2, 3}, Media: IDs{4},
 		}},
 	}

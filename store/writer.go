@@ -8,14 +8,15 @@ import (
 
 // A Batch is facts that are stored together or not at all.
 type Batch struct {
-	URLs      []URL
-	Seeds     []Seed
-	Robots    []Robots
-	Sitemaps  []Sitemap
-	Responses []Response
-	Staged    []Staged
-	Files     []File
-	Limits    []Limit
+	URLs       []URL
+	Seeds      []Seed
+	Robots     []Robots
+	Sitemaps   []Sitemap
+	Responses  []Response
+	Staged     []Staged
+	Files      []File
+	SpotChecks []SpotCheck
+	Limits     []Limit
 }
 
 // A Writer stores a run's batches in order, each while the next is being
@@ -62,6 +63,7 @@ func (w *Writer) write(batch Batch) error {
 			func() error { return responsesTable().insert(ctx, tx, w.run, batch.Responses) },
 			func() error { return stagedTable().insert(ctx, tx, w.run, batch.Staged) },
 			func() error { return filesTable().insert(ctx, tx, w.run, batch.Files) },
+			func() error { return spotChecksTable().insert(ctx, tx, w.run, batch.SpotChecks) },
 			func() error { return limitsTable().insert(ctx, tx, w.run, batch.Limits) },
 		)
 	})

@@ -13,14 +13,18 @@ import (
 // An Agent is a crawler that an [Origin] judges for.
 type Agent struct {
 	agents.Agent
-	index int
+	index   int
+	fetcher int // the index of the crawler that fetches for a control token; otherwise its own
 }
 
 // Index numbers some crawlers, so that a [Ruling] finds each one's verdict at once.
 func Index(list []agents.Agent) []Agent {
 	indexed := make([]Agent, len(list))
 	for i, agent := range list {
-		indexed[i] = Agent{agent, i}
+		indexed[i] = Agent{agent, i, i}
+		if at := slices.IndexFunc(list, func(other agents.Agent) bool { return other.Token == agent.FetchedBy }); at >= 0 {
+			indexed[i].fetcher = at
+		}
 	}
 	return indexed
 }
@@ -36,11 +40,12 @@ func Crawlers(list []Agent) []matcher.Crawler {
 
 // An Origin is one robots.txt and the URLs that it governs.
 type Origin struct {
-	Name    weburl.Origin
-	Own     bool // it is one of the audited site's
-	Robots  store.Robots
-	File    *matcher.File
-	Rulings []*Ruling // in the order first met
+	Name       weburl.Origin
+	Own        bool // it is one of the audited site's
+	HasContent bool // it is the site's own, and does more than redirect to its home
+	Robots     store.Robots
+	File       *matcher.File
+	Rulings    []*Ruling // in the order first met
 
 	agentRules *matcher.AgentRules
 	byMatches  map[string]*Ruling

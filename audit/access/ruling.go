@@ -23,6 +23,11 @@ func (r *Ruling) Verdict(agent Agent) Verdict {
 	return VerdictOf(matcher.Match{Rule: r.Rule(agent)})
 }
 
+// Access is a crawler's verdict, except that a control token has no access where the crawler that fetches for it is blocked.
+func (r *Ruling) Access(agent Agent) Verdict {
+	return max(r.Verdict(agent), r.Verdict(Agent{index: agent.fetcher}))
+}
+
 // BlocksAny reports whether at least one of the crawlers is blocked.
 func (r *Ruling) BlocksAny(crawlers []Agent) bool {
 	return slices.ContainsFunc(crawlers, func(agent Agent) bool { return r.Verdict(agent) == Blocked })

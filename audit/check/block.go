@@ -6,6 +6,7 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
+	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 )
 
@@ -15,6 +16,26 @@ type block struct {
 	origin   *access.Origin
 	rule     *matcher.Rule
 	byEngine [2]*matcher.Rule // nil for an engine that it does not apply to
+	purpose  purpose          // of the pages; one rule may be right for some and wrong for others
+}
+
+// A purpose says whether a page is one that sites rightly block.
+type purpose uint8
+
+const (
+	public   purpose = iota
+	private          // it looks like a search or another action, and brings no clicks
+	personal         // a cart, a login or an account
+)
+
+func purposeOf(page *site.URL) purpose {
+	switch {
+	case page.IsPersonal():
+		return personal
+	case page.Clicks == 0 && page.LooksPrivate():
+		return private
+	}
+	return public
 }
 
 // blocksOn returns the blocks on the URLs that have a ruling.
@@ -32,13 +53,23 @@ func (s *subject) blocksOn(ruling *access.Ruling) (found []block) {
 	return found
 }
 
-// byBlock groups the blocked pages that match by the rule that blocks them.
+// byBlock groups the blocked pages that match by the rule that blocks them, and by their purpose.
 func (s *subject) byBlock(matches func(*site.URL, block) bool) *Grouping[block] {
+	return s.groupBlocked(matches, purposeOf)
+}
+
+// byRule groups them by the rule alone.
+func (s *subject) byRule(matches func(*site.URL, block) bool) *Grouping[block] {
+	return s.groupBlocked(matches, func(*site.URL) purpose { return public })
+}
+
+func (s *subject) groupBlocked(matches func(*site.URL, block) bool, purposeOf func(*site.URL) purpose) *Grouping[block] {
 	var group Grouping[block]
 	blocksOn := access.PerRuling(s.blocksOn)
 	for page := range s.Pages() {
 		for _, b := range blocksOn(page.Ruling) {
 			if matches(page, b) {
+				b.purpose = purposeOf(page)
 				group.Add(b, affected(page))
 			}
 		}
@@ -73,36 +104,16 @@ func (s *subject) blocking(b block, things string) Cause {
 // wronglyBlocking is the cause that a rule blocks URLs which should be crawlable, with the ways to allow them.
 func (s *subject) wronglyBlocking(b block, urls []AffectedURL, things string) Cause {
 	cause := s.blocking(b, things)
-	if !b.origin.Own {
+	isTheRule := func(whole Cause) bool { return whole.Origin == b.origin && slices.Contains(whole.Lines, b.rule.Line) }
+	switch {
+	case slices.ContainsFunc(s.lint[lint.BlocksEverything], isTheRule):
+		cause.reportedUnder = lint.BlocksEverything
+	case !b.origin.Own:
 		cause.Fix = "The rule is in the robots.txt of " + b.origin.Name.Host() + ". Have it changed there, or use an address that is crawlable."
-		return cause
-	}
-	var ways []func(*matcher.Rule) edit
-	if allURLs(urls, func(u *site.URL) bool { return overreaches(b.rule, u) }) {
-		ways = append(ways, narrowing)
-	}
-	if lines := exceptionsFor(b.rule, urls); lines != nil && !matcher.IsBlanket(b.rule.Pattern) && (urls[0].URL.Type == site.Asset || s.blockedBy(b) > len(urls)) {
-		ways = append(ways, func(rule *matcher.Rule) edit { return adding(rule.Line, lines) })
-	}
-	cause.repair = &repair{works: giving(access.Allowed, s.enginesOf(b), urls)}
-	for _, way := range append(ways, removing, reversing) {
-		var edits []edit
-		for _, rule := range b.rules() {
-			edits = append(edits, way(rule))
-		}
-		cause.repair.choices = append(cause.repair.choices, edits)
+	case b.purpose == public:
+		cause.repair = allowing(b, s.enginesOf(b), urls)
 	}
 	return cause
-}
-
-// blockedBy counts all the URLs that a rule blocks for a search engine.
-func (s *subject) blockedBy(b block) (count int) {
-	for _, ruling := range b.origin.Rulings {
-		if slices.ContainsFunc(s.Engines, func(engine access.Agent) bool { return ruling.Rule(engine) == b.rule }) {
-			count += ruling.Pages + ruling.Assets
-		}
-	}
-	return count
 }
 
 func listOf(crawlers []access.Agent) string {

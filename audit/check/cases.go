@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"robotaudit/audit/access"
-	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
@@ -34,7 +33,7 @@ func caseMismatches(s *subject) []Cause {
 	for page := range s.Pages() {
 		found := miss{origin: page.Ruling.Origin}
 		agentRules := folded[found.origin]
-		if agentRules == nil || s.blocked(page) || page.Answer != nil && !page.OK() { // a redirect or a 404 exposes nothing
+		if agentRules == nil || s.Blocks(page) || page.Answer != nil && !page.OK() { // a redirect or a 404 exposes nothing
 			continue
 		}
 		lower := matcher.Escape(strings.ToLower(page.Address.Target()))
@@ -65,7 +64,7 @@ func (s *subject) missCause(m miss, urls []AffectedURL) Cause {
 	valueAt := func(line int) string { return m.origin.File.Lines[line-1].Value }
 	cause.Summary = fmt.Sprintf("%s does not block %s, which %s only in letter case.", quote("Disallow: "+valueAt(cause.Lines[0])),
 		words.Count(len(urls), "page"), words.Agree(len(urls), "differs", "differ"))
-	if anyURL(urls, (*site.URL).IsWanted) { // blocking them on a guess would cost their visits
+	if anyURL(urls, s.Wants) { // blocking them on a guess would cost their visits
 		cause.Fix = "Some of these are in the sitemap or bring visits, so the rule may be meant only for its own spelling. If so, leave it."
 		return cause
 	}
@@ -73,7 +72,7 @@ func (s *subject) missCause(m miss, urls []AffectedURL) Cause {
 	for _, line := range cause.Lines {
 		edits = append(edits, adding(line, respellings(valueAt(line), urls)))
 	}
-	cause.repair = &repair{choices: [][]edit{edits}, works: giving(access.Blocked, engines, urls)}
+	cause.repair = &repair{stage: blockStage, choices: []choice{{edits: edits}}, works: giving(access.Blocked, engines, urls)}
 	return cause
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/coverage"
+	"robotaudit/audit/impact"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
@@ -14,10 +15,13 @@ import (
 
 // The checks that others defer to.
 const (
-	sitemapURLBlocked = "sitemap-url-blocked"
-	siteNoindexed     = "site-noindex"
-	assetBlocked      = "asset-blocked"
-	groupLeak         = "group-leak"
+	sitemapURLBlocked  = "sitemap-url-blocked"
+	siteNoindexed      = "site-noindex"
+	assetBlocked       = "asset-blocked"
+	blockedButLinkedID = "blocked-but-linked"
+	groupLeak          = "group-leak"
+	// PageNotIndexable tells of the losses that no other check does.
+	PageNotIndexable = "page-not-indexable"
 )
 
 // A Check is one kind of finding: what it is, the data that it needs, and the search for it.
@@ -32,6 +36,7 @@ type Check struct {
 type subject struct {
 	*site.Site
 	coverage.Coverage
+	*impact.Impact
 	statements []policy.Statement
 	lint       map[string][]Cause // by id, about each of the site's own files
 	checks     []Check
@@ -46,18 +51,23 @@ type Results struct {
 	NotChecked []Skipped
 
 	coverage.Coverage
+	Impact    *impact.Impact
+	Suggested []byte // the site's robots.txt with every safe fix; nil if there is none
+
+	subject *subject
 }
 
 // Skipped is a check that has not passed, though it has no finding: it lacked
 // its data, or what it found is reported by another.
 type Skipped struct {
 	finding.Info
-	Reason string
+	Reason        string
+	ReportedUnder string // that other check's id
 }
 
 // Checks returns every check: those about the site, then those about its file.
 func Checks() []Check {
-	return slices.Concat(coverageChecks(), blockChecks(), referenceChecks(), sitemapChecks(), ruleChecks(), policyChecks(), fileChecks())
+	return slices.Concat(coverageChecks(), blockChecks(), lossChecks(), referenceChecks(), sitemapChecks(), ruleChecks(), policyChecks(), fileChecks())
 }
 
 // Exists reports whether a check has an id.
@@ -65,36 +75,36 @@ func Exists(id string) bool {
 	return slices.ContainsFunc(Checks(), func(c Check) bool { return c.ID == id })
 }
 
-// Run runs every check.
-func Run(s *site.Site, expected policy.Policy) Results {
-	subject := &subject{Site: s, Coverage: coverage.Of(s), statements: expected.Statements, lint: lintFiles(s), checks: Checks(), found: map[string][]Cause{}}
-	results := Results{Coverage: subject.Coverage}
+// Run runs every check. The site as it was before may be unknown.
+func Run(s *site.Site, before impact.Snapshot, expected policy.Policy) Results {
+	subject := &subject{
+		Site: s, Coverage: coverage.Of(s), Impact: impact.Of(s, before), statements: expected.Statements,
+		lint: lintFiles(s), checks: Checks(), found: map[string][]Cause{},
+	}
+	results := Results{Coverage: subject.Coverage, Impact: subject.Impact, subject: subject}
 	for _, check := range subject.checks {
-		acceptance, accepted := expected.Accepts(check.ID)
-		switch causes, reason := subject.run(check); {
-		case len(causes) > 0 && accepted:
-			found := NewFinding(check.Info, causes)
-			found.Acceptance = acceptance
-			results.Accepted = append(results.Accepted, found)
+		switch causes, skipped := subject.run(check); {
 		case len(causes) > 0:
-			results.Findings = append(results.Findings, NewFinding(check.Info, causes))
-		case reason != "":
-			results.NotChecked = append(results.NotChecked, Skipped{check.Info, reason})
+			open, accepted := Accept(check.Info, causes, expected)
+			results.Findings, results.Accepted = append(results.Findings, open...), append(results.Accepted, accepted...)
+		case skipped.Reason != "":
+			results.NotChecked = append(results.NotChecked, skipped)
 		default:
 			results.Passed = append(results.Passed, check.Info)
 		}
 	}
+	subject.weighTogether(results.Findings)
 	// Stable, so that findings of one severity keep the order of Checks, in
 	// which what could not be seen comes first.
 	slices.SortStableFunc(results.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	suggestPatches(s, results.Findings)
 	return results
 }
 
 // run returns what a check finds. If that is nothing, it also says why the check has still not passed, if so.
-func (s *subject) run(check Check) (causes []Cause, reason string) {
-	if unmet := s.unmet(check.requires...); unmet != "" {
-		return nil, unmet
+func (s *subject) run(check Check) (causes []Cause, skipped Skipped) {
+	skipped = Skipped{Info: check.Info, Reason: s.unmet(check.requires...)}
+	if skipped.Reason != "" {
+		return nil, skipped
 	}
 	if _, done := s.found[check.ID]; !done {
 		s.found[check.ID] = check.run(s)
@@ -103,10 +113,13 @@ func (s *subject) run(check Check) (causes []Cause, reason string) {
 		if cause.reportedUnder == "" {
 			causes = append(causes, cause)
 		} else {
-			reason = "it is reported under " + cause.reportedUnder
+			skipped.ReportedUnder, skipped.Reason = cause.reportedUnder, "it is reported under "+cause.reportedUnder
 		}
 	}
-	return causes, cmp.Or(reason, s.unmet(check.needs...))
+	if causes == nil && skipped.Reason == "" {
+		skipped.Reason = s.unmet(check.needs...)
+	}
+	return causes, skipped
 }
 
 // causesOf returns what another check finds, wherever it is in [Checks].

@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/check"
 	"robotaudit/audit/policy"
+	"robotaudit/audit/sitetest"
 	"robotaudit/matcher/finding"
 )
 
@@ -101,7 +103,7 @@ func TestAcceptanceHoldsThroughItsLastDay(t *testing.T) {
 			j.Policy.Accept, j.Policy.Now = []policy.Acceptance{c.accept}, c.now
 		}}.audit(t)
 		expectOutcome(t, result, id, c.want)
-		if c.want == "accepted" && (result.Accepted[0].Acceptance != c.accept || result.Worst() == finding.Critical) {
+		if c.want == "accepted" && (!reflect.DeepEqual(result.Accepted[0].Acceptance, c.accept) || result.Worst() == finding.Critical) {
 			t.Errorf("got %+v%s", result.Accepted[0].Acceptance, findingsText(result))
 		}
 	}
@@ -116,5 +118,29 @@ func TestNothingAboutRulesPassesWithoutThem(t *testing.T) {
 	}
 	if got := len(result.Findings) + len(result.Passed) + len(result.NotChecked); got != len(check.Checks()) {
 		t.Errorf("%d of %d checks have an outcome", got, len(check.Checks()))
+	}
+}
+
+func TestAcceptingSomeURLsLeavesTheRestWithTheirOwnSeverity(t *testing.T) {
+	const id = "page-not-indexable"
+	s := scene{
+		pages:  pages{"/old/a": "HTTP 404", "/old/b": "HTTP 404", "/c": "HTTP 404"},
+		clicks: map[string]int64{"/": 50, "/old/a": 20, "/old/b": 20, "/c": 2, "/d": 1, "/e": 1, "/f": 1},
+	}
+	expectOutcome(t, s.audit(t), id, "critical 3")
+	s.change = func(_ *audit.Request, j *audit.JudgeOptions) {
+		j.Policy.Accept = []policy.Acceptance{{ID: id, URLs: []string{"/old/"}}}
+	}
+	result := s.audit(t)
+	expectOutcome(t, result, id, "warning 1")
+	sitetest.Equal(t, sitetest.Causes(result, id), "1 page answers 404 Not Found.")
+	sitetest.Equal(t, result.Accepted[0].Clicks, 40)
+}
+
+func TestEveryCheckSaysWhatItsPassMeans(t *testing.T) {
+	for _, c := range check.Checks() {
+		if c.Pass == "" {
+			t.Errorf("%s does not", c.ID)
+		}
 	}
 }

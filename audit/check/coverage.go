@@ -1,11 +1,16 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"robotaudit/audit/coverage"
 	"robotaudit/audit/robotsfile"
+	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
+	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
@@ -14,6 +19,7 @@ func coverageChecks() []Check {
 		Info: finding.Info{
 			ID: "robots-unreachable", Severity: finding.Critical,
 			Title: "robots.txt could not be read",
+			Pass:  "the site's robots.txt can be read",
 			Explanation: "Without the file, nobody can say which URLs may be crawled. Google stops crawling a site " +
 				"whose robots.txt fails, so this can cost as much as blocking everything.",
 			Fix: "Make /robots.txt answer 200 with the file, or 404 if there is none, and exempt it from bot protection and logins.",
@@ -23,10 +29,20 @@ func coverageChecks() []Check {
 		Info: finding.Info{
 			ID: "crawl-limited", Severity: finding.Warning,
 			Title:       "The audit did not see the whole site",
+			Pass:        "the audit saw the whole site",
 			Explanation: "Counts cover only what was seen, and faults may remain in the rest.",
 			Fix:         "Remove the cause, and audit again.",
 		},
 		run: gaps,
+	}, {
+		Info: finding.Info{
+			ID: "list-mismatch", Severity: finding.Warning,
+			Title:       "The URL list is mostly another site's",
+			Pass:        "the URL list is this site's",
+			Explanation: "The list says which of this site's pages matter. With the wrong one, a loss here looks smaller than it is.",
+			Fix:         "Export the list for this site, or audit the site that the list is for.",
+		},
+		requires: []need{needList}, run: foreignList,
 	}}
 }
 
@@ -36,17 +52,45 @@ func (f Finding) AboutCoverage() bool {
 }
 
 func gaps(s *subject) (causes []Cause) {
+	told := s.toldBy(PageNotIndexable)
 	for _, gap := range s.Gaps {
-		cause := Cause{Summary: gap.Summary, Fix: gap.Fix, Addresses: gap.Addresses, Unlisted: gap.Unlisted}
-		if gap.Kind == coverage.SiteNotSeen {
+		cause := Cause{Summary: gap.Summary, Fix: gap.Fix, URLs: lists.Map(gap.URLs, affected), Addresses: gap.Addresses, Unlisted: gap.Unlisted}
+		switch {
+		case gap.Kind == coverage.SiteNotSeen:
 			cause.Severity = finding.Critical
-		}
-		for _, page := range gap.URLs {
-			cause.URLs = append(cause.URLs, affected(page))
+		case gap.Kind == coverage.StartBlocked && s.hasFileFinding(lint.BlocksEverything):
+			cause.reportedUnder = lint.BlocksEverything
+		case gap.Kind == coverage.PagesFailed && allURLs(cause.URLs, func(u *site.URL) bool { return told[u] }):
+			cause.reportedUnder = PageNotIndexable
 		}
 		causes = append(causes, cause)
 	}
 	return causes
+}
+
+func foreignList(s *subject) []Cause {
+	var listed, foreign int
+	var hosts lists.Groups[string, []*site.URL]
+	for page := range s.Pages() {
+		if !page.FoundIn.Has(site.InList) {
+			continue
+		}
+		listed++
+		if !s.Owns(page) {
+			foreign++
+			pages := hosts.At(page.Address.Origin().Host(), nil)
+			*pages = append(*pages, page)
+		}
+	}
+	if 2*foreign <= listed {
+		return nil
+	}
+	commonest := slices.MaxFunc(hosts.Values, func(a, b []*site.URL) int { return len(a) - len(b) })
+	return []Cause{{
+		Summary: fmt.Sprintf("%s of its %s %s not on this site, but on %s%s.", words.Number(foreign), words.Count(listed, "URL"), words.Agree(foreign, "is", "are"),
+			commonest[0].Address.Origin().Host(), words.Agree(len(hosts.Keys), "", " and elsewhere")),
+		URLs: lists.Map(slices.Concat(hosts.Values...), affected),
+	}}
 }
 
 func unreachableRobots(s *subject) (causes []Cause) {
@@ -62,7 +106,11 @@ func unreachableRobots(s *subject) (causes []Cause) {
 			continue
 		case origin.Robots.Outcome == store.RobotsNotContacted && s.Run.Settings.SameOrigin:
 			cause.Fix = "Audit the site's final address, with https and www as it has them, or leave out --same-origin."
-		case !origin.Own && pages == 0: // a third party's trouble, which touches only assets
+		case !origin.Name.Related(s.Home.Name):
+			cause.Summary = fmt.Sprintf("%s did not give its robots.txt, so %s there %s no verdict.",
+				origin.Name.Host(), words.Count(pages+assets, "URL"), words.Agree(pages+assets, "has", "have"))
+			cause.downgrade("That host is not this site's. It matters only if your pages' content comes from there.")
+		case !origin.Own && pages == 0: // it touches only assets
 			cause.Severity = finding.Warning
 		}
 		cause.Addresses = []string{origin.Name.RobotsTxt().String()}

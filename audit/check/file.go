@@ -12,6 +12,7 @@ import (
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/generate"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 )
 
 // fileChecks are the linter's checks, run on the site's own robots.txt files.
@@ -40,8 +41,14 @@ func (s *subject) weighAgainstSite(id string, cause *Cause) {
 		if s.shows(groupLeak, cause, groupAt) {
 			cause.reportedUnder = groupLeak
 		}
+	case lint.BlocksEverything:
+		if cause.repair != nil { // a * group that spares one search engine shuts the others out on purpose
+			group := cause.Origin.File.Lines[cause.Lines[0]-1].Group
+			reads := func(agent access.Agent) bool { return slices.Contains(cause.Origin.Selection(agent).Groups, group) }
+			cause.repair.opensSite = !reads(s.Anyone) || reads(s.Engines[0]) && reads(s.Engines[1])
+		}
 	case lint.BlocksAssets:
-		if s.shows(assetBlocked, cause, func(line int) int { return line }) {
+		if s.shows(assetBlocked, cause, func(line int) int { return line }) || s.hasExceptions(cause) {
 			cause.reportedUnder = assetBlocked
 		} else if len(s.causesOf(assetBlocked)) == 0 && s.unmet(needPages, needSiteSeen, needWholeCrawl) == "" {
 			cause.downgrade("No page that was crawled loads such a file, so this matters only if a script does.")
@@ -69,9 +76,8 @@ func lintFiles(s *site.Site) map[string][]Cause {
 			continue
 		}
 		linted = append(linted, body)
-		problems := lint.File(s.Catalogue, origin.File)
-		for _, problem := range problems {
-			cause := fileCause(s.Catalogue, origin, problem, problems)
+		for _, problem := range lint.File(s.Catalogue, origin.File) {
+			cause := fileCause(s.Catalogue, origin, problem)
 			if origin != s.Home {
 				cause.Summary = "On " + string(origin.Name) + ": " + cause.Summary
 			}
@@ -81,7 +87,7 @@ func lintFiles(s *site.Site) map[string][]Cause {
 	return causes
 }
 
-func fileCause(known agents.Catalogue, origin *access.Origin, problem lint.Problem, all []lint.Problem) Cause {
+func fileCause(known agents.Catalogue, origin *access.Origin, problem lint.Problem) Cause {
 	cause := Cause{Severity: problem.Severity, Summary: problem.Message, Fix: problem.Fix, Origin: origin}
 	if problem.Line > 0 {
 		others := slices.DeleteFunc(slices.Clone(problem.Lines), func(line int) bool { return line == problem.Line })
@@ -91,9 +97,9 @@ func fileCause(known agents.Catalogue, origin *access.Origin, problem lint.Probl
 	case problem.Corrected == "":
 	case len(cause.Lines) == 1:
 		cause.repair = &repair{
-			choices: [][]edit{{func(d *generate.Document) { d.Rewrite(problem.Line, problem.Corrected) }}},
+			choices: []choice{{edits: []edit{func(d *generate.Document) { d.Rewrite(problem.Line, problem.Corrected) }}}},
 			works: func(edited *matcher.File) bool {
-				return linesWith(problem.ID, lint.File(known, edited)) < linesWith(problem.ID, all)
+				return !hasProblem(edited, lint.File(known, edited), problem.ID, origin.File.Lines[problem.Line-1].Text)
 			},
 		}
 	case len(corrected) == 1: // the linter corrects only the first line, which as a patch would leave the cause
@@ -102,13 +108,24 @@ func fileCause(known agents.Catalogue, origin *access.Origin, problem lint.Probl
 	return cause
 }
 
-func linesWith(id string, problems []lint.Problem) (count int) {
-	for _, problem := range problems {
-		if problem.ID == id {
-			count += len(problem.Lines)
+// hasProblem reports whether a line with some text has a problem.
+func hasProblem(file *matcher.File, problems []lint.Problem, id, text string) bool {
+	return slices.ContainsFunc(problems, func(problem lint.Problem) bool {
+		return problem.ID == id && slices.ContainsFunc(problem.Lines, func(line int) bool { return file.Lines[line-1].Text == text })
+	})
+}
+
+// hasExceptions reports whether pages load files under a cause's rule that are allowed. Then the files found say more than the rule does.
+func (s *subject) hasExceptions(cause *Cause) bool {
+	patterns := lists.Map(cause.Lines, func(line int) matcher.Pattern {
+		return matcher.ParsePattern(matcher.Escape(cause.Origin.File.Lines[line-1].Value))
+	})
+	for u := range s.URLs() {
+		if u.FoundIn.Has(site.AsResource) && u.Ruling.Origin == cause.Origin && !s.Blocks(u) && matcher.MatchesAny(patterns, u.Address.Target()) {
+			return true
 		}
 	}
-	return count
+	return false
 }
 
 func (s *subject) hasFileFinding(id string) bool {

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"robotaudit/audit/access"
 	"robotaudit/audit/policy"
@@ -38,7 +39,12 @@ type Cause struct {
 	Unlisted  int // further URLs that were only counted
 	Clicks    int64
 
-	Patch         *Patch
+	Comment    string // the deciding line's own, which may say why it is there
+	Patch      *Patch // its lines of the suggested robots.txt
+	WhyNoPatch string // what is left to decide, if every edit that was tried is unsafe
+
+	lost          []*site.URL               // the wanted pages that it costs, if its severity follows from them
+	describe      func([]AffectedURL) Cause // makes the cause for some of its URLs
 	repair        *repair
 	reportedUnder string // the check that reports this cause better, so that it is left out here
 }
@@ -80,13 +86,13 @@ func (f Finding) Extent() string {
 }
 
 // downgrade makes a cause a notice, which has its own advice and no patch.
-func (c *Cause) downgrade(fix string) { c.Severity, c.Fix = finding.Notice, fix }
+func (c *Cause) downgrade(fix string) { c.Severity, c.Fix, c.lost = finding.Notice, fix, nil }
 
 // NewFinding puts a check's causes in order, and counts them.
 func NewFinding(check finding.Info, causes []Cause) Finding {
 	for i := range causes {
 		cause := &causes[i]
-		cause.Severity = cmp.Or(cause.Severity, check.Severity)
+		cause.Severity, cause.Clicks, cause.Comment = cmp.Or(cause.Severity, check.Severity), 0, cause.ruleComment()
 		for _, a := range cause.URLs {
 			cause.Clicks += a.Clicks()
 		}
@@ -142,13 +148,37 @@ func (g *Grouping[K]) Add(key K, a AffectedURL) {
 }
 
 // Causes returns a cause for each key, with its URLs.
-func (g *Grouping[K]) Causes(describe func(key K, urls []AffectedURL) Cause) (causes []Cause) {
-	for i, urls := range g.groups.Values {
-		cause := describe(g.groups.Keys[i], urls)
-		cause.URLs = urls
-		causes = append(causes, cause)
+func (g *Grouping[K]) Causes(causeOf func(key K, urls []AffectedURL) Cause) (causes []Cause) {
+	for i, key := range g.groups.Keys {
+		causes = append(causes, describe(g.groups.Values[i], func(urls []AffectedURL) Cause { return causeOf(key, urls) }))
 	}
 	return causes
+}
+
+// describe makes the cause for some URLs, in a way that can be repeated for fewer.
+func describe(urls []AffectedURL, causeOf func([]AffectedURL) Cause) Cause {
+	cause := causeOf(urls)
+	cause.URLs, cause.describe = urls, causeOf
+	return cause
+}
+
+// ruleComment returns the comment on the deciding rule's line, or else on the line above it.
+func (c Cause) ruleComment() string {
+	if len(c.Lines) == 0 || !c.Origin.File.Lines[c.Lines[0]-1].IsRule() {
+		return ""
+	}
+	lines := c.Origin.File.Lines[:c.Lines[0]]
+	_, comment, found := strings.Cut(lines[len(lines)-1].Text, "#")
+	if !found && len(lines) > 1 {
+		if above, isComment := strings.CutPrefix(strings.TrimSpace(lines[len(lines)-2].Text), "#"); isComment {
+			comment = above
+		}
+	}
+	return words.Clip(strings.Trim(comment, "# \t"), 200)
+}
+
+func urlsOf(affected []AffectedURL) []*site.URL {
+	return lists.Map(affected, func(a AffectedURL) *site.URL { return a.URL })
 }
 
 func affected(u *site.URL) AffectedURL { return AffectedURL{URL: u, Via: u.FoundOn} }

@@ -1,15 +1,20 @@
 package check_test
 
 import (
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"robotaudit/audit"
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
+	"robotaudit/audit/crawl"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
+	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
 )
 
 // A trial is a scene and what one check makes of it.
@@ -27,6 +32,20 @@ func noCrawl(r *audit.Request, _ *audit.JudgeOptions)    { r.Crawl.Settings.NoCr
 func twoPages(r *audit.Request, _ *audit.JudgeOptions)   { r.Crawl.MaxPages = 2 }
 func sameOrigin(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.SameOrigin = true }
 
+func listElsewhere(r *audit.Request, _ *audit.JudgeOptions) {
+	r.Crawl.Settings.SameOrigin = true
+	for _, path := range []string{"/a", "/b"} {
+		r.Crawl.List = append(r.Crawl.List, urllist.Entry{URL: weburl.Origin("http://other.test").At(path)})
+	}
+}
+
+func numbered(prefix string, count int) (paths []string) {
+	for n := range count {
+		paths = append(paths, prefix+strconv.Itoa(n))
+	}
+	return paths
+}
+
 func siteTrials() map[string][]trial {
 	const (
 		shop   = all + "Disallow: /shop/\n"
@@ -39,11 +58,49 @@ func siteTrials() map[string][]trial {
 	for c := 'a'; c <= 't'; c++ {
 		filtered["/?"+string(c)] = noindex
 	}
+	special := pages{}
+	for _, path := range numbered("/wiki/Special:", 30) {
+		special[path] = noindex
+	}
 	return map[string][]trial{
 		"robots-unreachable": {
 			{"a challenge", "critical 1", scene{robots: challenge}},
 			{"refused", "warning 1", scene{robots: "HTTP 403"}},
 			{"missing", passed, scene{robots: "HTTP 404"}},
+			{"a third party's", "notice 1", scene{home: `<img src={third}/a.png>`, third: pages{"/robots.txt": challenge}}},
+		},
+		"list-mismatch": {
+			{"mostly another site's", "warning 2", scene{clicks: map[string]int64{"/": 5}, change: listElsewhere}},
+			{"a few strays", passed, scene{clicks: map[string]int64{"/": 5, "/a": 5}, change: listElsewhere}},
+		},
+		"page-not-indexable": {
+			{"a dead page with clicks", "warning 1", scene{pages: pages{"/gone": "HTTP 404"}, clicks: map[string]int64{"/": 97, "/a": 1, "/gone": 2}}},
+			{"with a tenth of them", "critical 1", scene{sitemap: products, pages: pages{"/shop/desk": "HTTP 404"}, clicks: map[string]int64{"/": 90, "/shop/desk": 10}}},
+			{"a tenth in all", "critical 2", scene{pages: pages{"/a": "HTTP 404", "/b": blank}, clicks: map[string]int64{"/": 86, "/a": 6, "/b": 6, "/c": 1, "/d": 1}}},
+			{"a blank start page", "critical 1", scene{pages: pages{"/": blank}}},
+			{"a blocked start page", "critical 1", scene{robots: all + "Disallow: /$"}},
+			{"all that the start page links to", "critical 12", scene{robots: all + "Disallow: /wiki.php?*", home: links(numbered("/wiki.php?id=", 12)...)}},
+			{"a few of them", passed, scene{robots: shop, home: links(slices.Concat(numbered("/shop/", 12), numbered("/", 3))...)}},
+			{"a dead link that nobody wants", passed, scene{pages: pages{"/about": "HTTP 404"}}},
+			{"a login with clicks", passed, scene{pages: pages{"/login": noindex}, clicks: map[string]int64{"/": 5, "/login": 5}}},
+		},
+		"soft-404": {
+			{"a page for any address", "warning 1", scene{pages: pages{"/" + crawl.MadeUpName: "Sorry"}}},
+			{"after a redirect that adds a slash", "warning 1", scene{pages: pages{"/" + crawl.MadeUpName: redirect("/" + crawl.MadeUpName + "/")}}},
+			{"a 404", passed, scene{}},
+			{"not allowed to ask", notChecked, scene{robots: all + "Disallow: /r"}},
+		},
+		"asset-missing": {
+			{"a stylesheet", "critical 1", scene{home: styles, pages: pages{"/shop/a.css": "HTTP 404"}}},
+			{"a script", "warning 1", scene{home: styles, pages: pages{"/shop/b.js?v=1": "HTTP 404"}}},
+			{"of a page that nobody wants", "notice 1", scene{sitemap: products, pages: pages{"/about": styles, "/shop/a.css": "HTTP 404"}}},
+			{"there", passed, scene{home: styles}},
+			{"no crawl", notChecked, scene{sitemap: products, change: noCrawl}},
+		},
+		"sitemap-missing": {
+			{"none", "notice 1", scene{}},
+			{"one at the usual address", passed, scene{sitemap: products}},
+			{"a broken one", passed, scene{robots: "Sitemap: {origin}/sitemap.xml"}},
 		},
 		"crawl-limited": {
 			{"a page limit", "warning 2", scene{home: links("/a", "/b"), change: twoPages}},
@@ -65,10 +122,11 @@ func siteTrials() map[string][]trial {
 			}},
 		},
 		"listed-url-blocked": {
-			{"with clicks", "critical 1", scene{robots: shop, clicks: map[string]int64{"/": 900, "/shop/chair": 1}}},
-			{"without clicks", "warning 1", scene{robots: shop, clicks: map[string]int64{"/shop/chair": 0}}},
+			{"a tenth of the clicks", "critical 1", scene{robots: shop, clicks: map[string]int64{"/": 900, "/about": 0, "/a": 1, "/shop/chair": 101}}},
+			{"a few clicks", "warning 1", scene{robots: shop, clicks: map[string]int64{"/": 900, "/a": 1, "/shop/chair": 1}}},
+			{"a list without clicks", "critical 1", scene{robots: shop, clicks: map[string]int64{"/shop/chair": 0}}},
 			{"pages that live at a query", "critical 1", scene{robots: all + "Disallow: /*?", clicks: map[string]int64{"/": 900, "/item?id=1": 400}}},
-			{"a filter with a stray click", "warning 1", scene{robots: all + "Disallow: /*?", clicks: map[string]int64{"/": 900, "/?sort=1": 1}}},
+			{"a filter with a stray click", "warning 1", scene{robots: all + "Disallow: /*?", clicks: map[string]int64{"/": 900, "/a": 1, "/?sort=1": 1}}},
 			{"a cart", "notice 1", scene{robots: all + "Disallow: /cart", clicks: map[string]int64{"/": 900, "/cart": 0}}},
 			{"allowed", passed, scene{robots: shop, clicks: map[string]int64{"/shop": 5}}},
 			{"reported with the sitemap", notChecked, scene{robots: shop, sitemap: products, clicks: map[string]int64{"/shop/chair": 5}}},
@@ -79,6 +137,7 @@ func siteTrials() map[string][]trial {
 			{"the start page", "critical 1", scene{home: noindex}},
 			{"another page", passed, scene{pages: pages{"/about": noindex}}},
 			{"many filtered views", passed, scene{home: filters, pages: filtered}},
+			{"a wiki's special pages", passed, scene{home: links(slices.Collect(maps.Keys(special))...), pages: special}},
 			{"no crawl", notChecked, scene{sitemap: products, change: noCrawl}},
 		},
 		"blocked-noindex": {
@@ -98,7 +157,7 @@ func siteTrials() map[string][]trial {
 			{"styles and scripts", "critical 2", scene{robots: shop, home: styles}},
 			{"by a wildcard", "critical 1", scene{robots: all + "Disallow: /*?", home: styles}},
 			{"an image", "warning 1", scene{robots: shop, home: `<img src=/shop/a.png>`}},
-			{"a third party's stylesheet", "critical 1", scene{home: `<link rel=stylesheet href={third}/a.css>`, third: pages{"/robots.txt": all + "Disallow: /"}}},
+			{"a third party's stylesheet", "warning 1", scene{home: `<link rel=stylesheet href={third}/a.css>`, third: pages{"/robots.txt": all + "Disallow: /"}}},
 			{"a tracker", "notice 1", scene{home: `<script src={third}/t.js></script>`, third: pages{"/robots.txt": all + "Disallow: /"}}},
 			{"a host's checkout script", "notice 1", scene{robots: all + "Disallow: /checkouts/", home: `<script src=/checkouts/preloads.js></script>`}},
 			{"only for a noindex page", "notice 2", scene{robots: shop, pages: pages{"/about": noindex + styles}}},
@@ -127,8 +186,10 @@ func siteTrials() map[string][]trial {
 			{"a chain", passed, scene{pages: pages{"/about": redirect("/b"), "/b": redirect("/c")}}},
 		},
 		"sitemap-url-not-indexable": {
+			{"a tenth are dead", "critical 2", scene{sitemap: numbered("/", 15), pages: pages{"/1": "HTTP 404", "/2": "HTTP 404"}}},
+			{"half look deliberate", "warning 2", scene{sitemap: products, pages: pages{"/shop/chair": noindex, "/shop/desk": noindex}}},
 			{"each way", "warning 4", scene{
-				sitemap: []string{"/", "/a", "/b", "/c", "/d"}, pages: pages{"/a": "HTTP 404", "/b": redirect("/"), "/c": noindex, "/d": canonical("/")},
+				sitemap: append(numbered("/", 10), "/", "/a", "/b", "/c", "/d"), pages: pages{"/a": "HTTP 404", "/b": redirect("/"), "/c": noindex, "/d": canonical("/")},
 			}},
 			{"its own canonical", passed, scene{sitemap: []string{"/", "/a"}, pages: pages{"/a": canonical("/a"), "/about": noindex}}},
 			{"a site-wide noindex", notChecked, scene{sitemap: []string{"/", "/about"}, home: noindex, pages: pages{"/about": noindex}}},
@@ -162,7 +223,7 @@ func siteTrials() map[string][]trial {
 		"group-leak": {
 			{"a group that adds a block", "warning 2", scene{robots: shop + "Allow: /shop/open\nUser-agent: GPTBot\nDisallow: /blog/", home: links("/shop/a", "/shop/b", "/shop/open")}},
 			{"an image crawler", "notice 1", scene{robots: shop + "User-agent: Googlebot-Image\nAllow: /", home: links("/shop/a")}},
-			{"a control token", "notice 1", scene{robots: shop + "User-agent: Google-Extended\nDisallow: /blog/", home: links("/shop/a")}},
+			{"a control token whose crawler is blocked", passed, scene{robots: shop + "User-agent: Google-Extended\nDisallow: /blog/", home: links("/shop/a")}},
 			{"repeated", passed, scene{robots: shop + "User-agent: GPTBot\nDisallow: /shop/", home: links("/shop/a")}},
 			{"allowed by name", passed, scene{robots: shop + "User-agent: GPTBot\nAllow: /shop/", home: links("/shop/a")}},
 			{"a list of the welcome", passed, scene{robots: all + "Disallow: /\nUser-agent: Googlebot\nUser-agent: robotaudit\nAllow: /"}},
@@ -239,8 +300,8 @@ func TestEachCheck(t *testing.T) {
 				address := trial.serve(t)
 				result := sitetest.Audit(t, address, trial.settings)
 				expectOutcome(t, result, c.ID, trial.want)
-				for _, cause := range findingOf(result, c.ID).Causes {
-					verifyPatch(t, result, c.ID, cause, address, trial.scene)
+				if trial.fetchBlocked {
+					verifySuggestion(t, result, address, trial.scene)
 				}
 			})
 		}

@@ -7,7 +7,6 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
-	"robotaudit/matcher/compare"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
@@ -17,7 +16,6 @@ type leak struct {
 	origin   *access.Origin
 	group    *matcher.Group
 	crawlers []access.Agent
-	lost     []*matcher.Rule // of the * group
 }
 
 func groupLeaks(s *subject) []Cause {
@@ -32,7 +30,7 @@ func groupLeaks(s *subject) []Cause {
 				leaks[group] = &leak{origin: ruling.Origin, group: group}
 			}
 			l := leaks[group]
-			found, l.crawlers, l.lost = lists.AppendNew(found, l), lists.AppendNew(l.crawlers, agent), lists.AppendNew(l.lost, ruling.Rule(s.Anyone))
+			found, l.crawlers = lists.AppendNew(found, l), lists.AppendNew(l.crawlers, agent)
 		}
 		return found
 	})
@@ -52,7 +50,7 @@ func (s *subject) escapes(agent access.Agent, ruling *access.Ruling) bool {
 	own := ruling.Rule(agent)
 	return ruling.Origin.Own && !agent.IgnoresStar &&
 		ruling.Verdict(s.Anyone) == access.Blocked && !matcher.IsBlanket(ruling.Rule(s.Anyone).Pattern) &&
-		ruling.Verdict(agent) == access.Allowed && (own == nil || matcher.IsBlanket(own.Pattern))
+		ruling.Access(agent) == access.Allowed && (own == nil || matcher.IsBlanket(own.Pattern))
 }
 
 func (s *subject) leakCause(l *leak, urls []AffectedURL) Cause {
@@ -60,7 +58,7 @@ func (s *subject) leakCause(l *leak, urls []AffectedURL) Cause {
 	cause := Cause{
 		Summary: fmt.Sprintf("%s may crawl %s that the * group blocks.", listOf(l.crawlers), words.Count(len(urls), "page")),
 		Origin:  l.origin, Lines: []int{l.group.Agents[0].Number},
-		repair: &repair{choices: [][]edit{{repeat}}, works: giving(access.Blocked, l.crawlers, urls)},
+		repair: &repair{stage: copyStage, choices: []choice{{edits: []edit{repeat}}}, works: giving(access.Blocked, l.crawlers, urls)},
 	}
 	if !slices.ContainsFunc(l.crawlers, collectsPages) {
 		cause.downgrade("This does little harm, as the group is not for a crawler that collects pages.")
@@ -68,14 +66,23 @@ func (s *subject) leakCause(l *leak, urls []AffectedURL) Cause {
 	return cause
 }
 
-// rulesToRepeat returns the general rules that a group lost, with the exceptions that are made to them.
+// rulesToRepeat returns all the general rules that a group loses, found or not, with the exceptions that are made to them.
 func (s *subject) rulesToRepeat(l *leak) (lines []string) {
-	for _, rule := range l.origin.Selection(s.Anyone).Rules() {
-		pattern := matcher.ParsePattern(rule.Pattern)
-		isException := rule.Allow && l.origin.Rules(l.crawlers[0]).Decide(pattern.Prefix).Allowed() &&
-			slices.ContainsFunc(l.lost, func(lost *matcher.Rule) bool { return compare.Covers(matcher.ParsePattern(lost.Pattern), pattern) })
-		if isException || slices.Contains(l.lost, rule) {
-			lines = append(lines, rule.String())
+	general, own := l.origin.Selection(s.Anyone).Rules(), l.origin.Rules(l.crawlers[0])
+	ownMatch := func(rule *matcher.Rule) matcher.Match {
+		return own.Decide(exampleOf(matcher.ParsePattern(rule.Pattern)))
+	}
+	lost := slices.DeleteFunc(slices.Clone(general), func(rule *matcher.Rule) bool {
+		match := ownMatch(rule)
+		return !rule.Blocks() || matcher.IsBlanket(rule.Pattern) || !match.Allowed() || match.Rule != nil && !matcher.IsBlanket(match.Rule.Pattern)
+	})
+	for _, rule := range general {
+		isException := rule.Allow && ownMatch(rule).Allowed() && slices.ContainsFunc(lost, func(block *matcher.Rule) bool {
+			pattern := matcher.ParsePattern(block.Pattern)
+			return pattern.Matches(exampleOf(matcher.ParsePattern(rule.Pattern)))
+		})
+		if isException || slices.Contains(lost, rule) {
+			lines = lists.AppendNew(lines, rule.String())
 		}
 	}
 	return lines

@@ -25,6 +25,9 @@ const (
 	needSitemap      need = "no sitemap was found"
 	needEverySitemap need = "not every sitemap may have been read"
 	needList         need = "no URL list was given (--urls)"
+	needWantedPages  need = "some pages that matter were not read"
+	needSpotChecks   need = "the run did not ask for stylesheets and scripts"
+	needMadeUp       need = "no made-up address was answered"
 	needPolicy       need = "no policy was stated"
 )
 
@@ -50,9 +53,9 @@ func (s *subject) lacks(n need) bool {
 	case needPages:
 		return s.Start == nil
 	case needBlockedPages:
-		return s.AnyPage(func(u *site.URL) bool { return u.Answer == nil && s.Owns(u) && s.blocked(u) })
+		return s.AnyPage(func(u *site.URL) bool { return u.Answer == nil && s.Owns(u) && s.Blocks(u) })
 	case needSiteSeen:
-		return s.NotSeenReason != ""
+		return s.WhyLittleWasRead() != ""
 	case needFinish:
 		return s.StoppedEarly
 	case needWholeCrawl:
@@ -63,6 +66,12 @@ func (s *subject) lacks(n need) bool {
 		return s.Has(coverage.SitemapUnread) || s.Run.Ending != store.Finished
 	case needList:
 		return !s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InList) })
+	case needWantedPages:
+		return s.AnyPage(func(u *site.URL) bool { return u.IfAllowed == site.Unchecked && s.Owns(u) && s.Wants(u) })
+	case needSpotChecks:
+		return s.MadeUp == nil
+	case needMadeUp:
+		return s.MadeUp == nil || s.MadeUp.Status == 0
 	case needPolicy:
 		return len(s.statements) == 0
 	}
@@ -73,6 +82,3 @@ func (s *subject) lacks(n need) bool {
 func (s *subject) isOtherForm(o *access.Origin) bool {
 	return o != s.Home && o.Own && o.Known() && o.Robots.Outcome != store.RobotsSupplied
 }
-
-// blocked reports whether a URL is blocked for Googlebot or bingbot.
-func (s *subject) blocked(u *site.URL) bool { return u.Ruling.BlocksAny(s.Engines) }

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 
+	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
@@ -14,6 +15,7 @@ func blockChecks() []Check {
 		Info: finding.Info{
 			ID: sitemapURLBlocked, Severity: finding.Critical,
 			Title: "Pages in the sitemap are blocked",
+			Pass:  "every page in the sitemap is crawlable",
 			Explanation: "The sitemap asks search engines to list these pages and robots.txt forbids reading them. " +
 				"They cannot rank on their content, and drop out of results or show with no description.",
 			Fix: "Allow the pages that should be found. Take the others out of the sitemap.",
@@ -24,6 +26,7 @@ func blockChecks() []Check {
 		Info: finding.Info{
 			ID: "listed-url-blocked", Severity: finding.Critical,
 			Title:       "Pages in your URL list are blocked",
+			Pass:        "every page in your URL list is crawlable",
 			Explanation: "Search engines may not read these pages, so the visits that they bring will fall away.",
 			Fix:         "Allow the pages that should go on bringing visits.",
 		},
@@ -33,6 +36,7 @@ func blockChecks() []Check {
 		Info: finding.Info{
 			ID: siteNoindexed, Severity: finding.Critical,
 			Title:       "The site asks not to be indexed",
+			Pass:        "the site lets itself be indexed",
 			Explanation: "A noindex on the start page or on nearly every page takes the site out of search results, whatever robots.txt allows.",
 			Fix:         "Unless this is a staging site, remove the robots meta tag or X-Robots-Tag header. It is often a CMS setting left on after launch.",
 		},
@@ -42,6 +46,7 @@ func blockChecks() []Check {
 		Info: finding.Info{
 			ID: "blocked-noindex", Severity: finding.Warning,
 			Title: "A noindex is hidden behind a block",
+			Pass:  "crawlers can see every noindex",
 			Explanation: "A crawler that may not fetch a page never sees its noindex, " +
 				"so the URL can stay in search results for as long as anything links to it.",
 			Fix: "Allow these pages, so that the noindex is seen and takes effect.",
@@ -50,8 +55,9 @@ func blockChecks() []Check {
 		run: hiddenNoindex,
 	}, {
 		Info: finding.Info{
-			ID: "blocked-but-linked", Severity: finding.Notice,
+			ID: blockedButLinkedID, Severity: finding.Notice,
 			Title: "Blocked pages are linked from crawlable ones",
+			Pass:  "links lead only to crawlable pages",
 			Explanation: "Search engines can list a linked URL that they may not read, with no title or description. " +
 				"For a cart or a login that is normal.",
 			Fix: "Check that no real content is among them. To keep a page out of results, allow it and give it a noindex.",
@@ -65,89 +71,78 @@ func blockedInSitemap(s *subject) []Cause {
 	inSitemap := func(u *site.URL, _ block) bool { return u.FoundIn.Has(site.InSitemap) }
 	return s.byBlock(inSitemap).Causes(func(b block, urls []AffectedURL) Cause {
 		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "sitemap URL"))
-		if allURLs(urls, func(u *site.URL) bool { return u.IsPersonal() && u.Clicks == 0 }) {
-			cause.Severity, cause.repair = finding.Warning, nil
-			cause.Fix = "A cart, login or account page is rightly blocked. Take it out of the sitemap."
-		} else if allURLs(urls, func(u *site.URL) bool { return u.LooksPrivate() && u.Clicks == 0 }) {
-			cause.repair = nil // allowing them could do more harm than the fault
+		switch b.purpose {
+		case personal:
+			cause.Severity, cause.Fix = finding.Warning, "A cart, login or account page is rightly blocked. Take it out of the sitemap."
+		case private:
 			cause.Fix = "These look like account, search or print pages. If so, keep them blocked and take them out of the sitemap."
+		case public:
+			cause.lost = urlsOf(urls)
 		}
 		return cause
 	})
 }
 
 func listedButBlocked(s *subject) []Cause {
-	var clicks int64
-	for page := range s.Pages() {
-		clicks += page.Clicks
-	}
 	notInSitemap := func(u *site.URL, _ block) bool { return u.FoundIn.Has(site.InList) && !u.FoundIn.Has(site.InSitemap) }
 	causes := s.byBlock(notInSitemap).Causes(func(b block, urls []AffectedURL) Cause {
-		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "listed URL"))
-		cause.Severity = harmOfBlocking(urls, clicks)
+		cause := s.costs(s.wronglyBlocking(b, urls, words.Count(len(urls), "listed URL")), urlsOf(urls))
+		switch {
+		case b.purpose != public && !anyURL(urls, func(u *site.URL) bool { return u.Clicks > 0 }):
+			cause.downgrade("These look like cart, account or search pages, which are rightly blocked.")
+		case b.purpose != public:
+			cause.Severity, cause.Fix = finding.Warning, "A cart, login or account page is rightly blocked, unless people need to find it by searching."
+		}
 		return cause
 	})
 	if s.AnyPage(func(u *site.URL) bool {
-		return u.FoundIn.Has(site.InList) && u.FoundIn.Has(site.InSitemap) && s.blocked(u)
+		return u.FoundIn.Has(site.InList) && u.FoundIn.Has(site.InSitemap) && s.Blocks(u)
 	}) {
 		causes = append(causes, Cause{reportedUnder: sitemapURLBlocked})
 	}
 	return causes
 }
 
-// harmOfBlocking weighs listed URLs against all the site's clicks. Ones that look
-// like a search or a filter are still its real pages if they bring a good share.
-func harmOfBlocking(urls []AffectedURL, all int64) finding.Severity {
-	const goodShare = 20 // one part in
-	var clicks int64
-	for _, a := range urls {
-		clicks += a.Clicks()
-	}
-	switch {
-	case anyURL(urls, func(u *site.URL) bool { return u.Clicks > 0 && !u.IsUtility() }),
-		clicks > 0 && clicks >= all/goodShare && !allURLs(urls, (*site.URL).IsPersonal):
-		return finding.Critical
-	case clicks > 0, !allURLs(urls, (*site.URL).IsUtility):
-		return finding.Warning
-	}
-	return finding.Notice
-}
-
-// noindexedSite returns the pages with a noindex, if they amount to the whole site.
-func (s *subject) noindexedSite() []AffectedURL {
-	var noindexed []AffectedURL
-	read, landing := 0, s.Landing()
+// isNoindexed reports whether nearly all the pages that speak for the site have a noindex: the wanted ones or,
+// where little says which those are, all but the utility pages. A wiki's special pages may outnumber its articles.
+func (s *subject) isNoindexed() bool {
+	read, noindexed := 0, 0
 	for page := range s.Pages() {
-		if !page.OK() || !s.Owns(page) {
-			continue
-		}
-		if !page.Noindex(s.Engines) {
+		if page.OK() && s.Owns(page) && (s.Wants(page) || !s.Informed && !page.IsUtility()) {
 			read++
-		} else if page == landing || page.IsWanted() || !page.IsUtility() { // a shop's filtered views may outnumber its pages
-			read, noindexed = read+1, append(noindexed, affected(page))
+			if page.Noindex(s.Engines) {
+				noindexed++
+			}
 		}
 	}
-	if s.NotSeenReason == "" && len(noindexed) > 1 && len(noindexed) >= read-read/10 {
-		return noindexed
-	}
-	return nil
+	return s.NotSeenReason == "" && noindexed > 1 && noindexed >= read-read/10 && (s.Informed || s.Landing().Noindex(s.Engines))
 }
 
 func siteNoindex(s *subject) []Cause {
-	if pages := s.noindexedSite(); pages != nil {
-		return []Cause{{Summary: fmt.Sprintf("All or nearly all of the pages read have a noindex (%s).", words.Count(len(pages), "page")), URLs: pages}}
+	home, whole := s.Landing(), s.isNoindexed()
+	startToo := home.OK() && home.Noindex(s.Engines) && !home.IsLogin() && (home != s.Start || home.Address.Target() == "/")
+	if !whole && !startToo {
+		return nil
 	}
-	if home := s.Landing(); home.OK() && home.Noindex(s.Engines) && !home.IsLogin() && (home != s.Start || home.Address.Target() == "/") {
-		return []Cause{{Summary: "The start page has a noindex.", URLs: []AffectedURL{affected(home)}}}
+	var urls []AffectedURL
+	for page := range s.Pages() {
+		if (page == s.Start || page == home) && startToo || whole && page.Answer != nil && s.FaultOf(page).Reason == impact.Noindex && (s.Wants(page) || !page.IsUtility()) {
+			urls = append(urls, affected(page))
+		}
 	}
-	return nil
+	return []Cause{describe(urls, func(urls []AffectedURL) Cause {
+		if whole {
+			return Cause{Summary: fmt.Sprintf("All or nearly all of the pages read have a noindex (%s).", words.Count(len(urls), "page")), lost: urlsOf(urls)}
+		}
+		return Cause{Summary: "The start page has a noindex."}
+	})}
 }
 
 func hiddenNoindex(s *subject) []Cause {
 	hidden := func(u *site.URL, b block) bool { return u.Noindex(s.Engines) && u.Noindex(s.enginesOf(b)) }
 	return s.byBlock(hidden).Causes(func(b block, urls []AffectedURL) Cause {
 		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "page")+" with a noindex")
-		if allURLs(urls, func(u *site.URL) bool { return u.IsUtility() && u.Clicks == 0 }) {
+		if b.purpose != public || allURLs(urls, func(u *site.URL) bool { return u.IsUtility() && u.Clicks == 0 }) {
 			cause.downgrade("Carts, logins and filters often have both. Allow them only if they show in search results.")
 		}
 		return cause
@@ -158,8 +153,9 @@ func blockedButLinked(s *subject) []Cause {
 	if s.hasFileFinding(lint.BlocksEverything) {
 		return []Cause{{reportedUnder: lint.BlocksEverything}}
 	}
-	linked := func(u *site.URL, _ block) bool { return u.FoundIn.Has(site.AsLink) }
-	return s.byBlock(linked).Causes(func(b block, urls []AffectedURL) Cause {
+	told := s.toldBy(PageNotIndexable)
+	linked := func(u *site.URL, _ block) bool { return u.FoundIn.Has(site.AsLink) && !told[u] }
+	return s.byRule(linked).Causes(func(b block, urls []AffectedURL) Cause {
 		return s.blocking(b, words.Count(len(urls), "linked page"))
 	})
 }

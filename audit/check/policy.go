@@ -19,6 +19,7 @@ func policyChecks() []Check {
 		Info: finding.Info{
 			ID: "policy-violated", Severity: finding.Critical,
 			Title:       "The site does not do what its policy says",
+			Pass:        "the site does what its policy says",
 			Explanation: "The configuration states who should and should not crawl these pages, and robots.txt says otherwise.",
 			Fix:         "Change robots.txt, or the policy if that is out of date. `robotaudit generate --config` writes a file that satisfies it.",
 		},
@@ -81,12 +82,18 @@ func violatingAgents(statements []compiledStatement, ruling *access.Ruling, targ
 
 func policyViolations(s *subject) (causes []Cause) {
 	for statements := s.compiledStatements(); len(statements) > 0; statements = statements[1:] {
-		if cause, tokens := s.violations(statements); tokens != nil {
-			wrong := access.Allowed + access.Blocked - statements[0].Expect
-			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", statements[0].scope(), statements[0].Expect,
-				words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " is", " are"), wrong, words.List(tokens))
-			causes = append(causes, cause)
+		found, tokens := s.violations(statements)
+		if tokens == nil {
+			continue
 		}
+		broken := statements[0]
+		causes = append(causes, describe(found.URLs, func(urls []AffectedURL) Cause {
+			cause := found
+			cause.URLs = urls
+			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", broken.scope(), broken.Expect,
+				words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " is", " are"), access.Allowed+access.Blocked-broken.Expect, words.List(tokens))
+			return cause
+		}))
 	}
 	return causes
 }
@@ -110,11 +117,16 @@ func (s *subject) violations(statements []compiledStatement) (cause Cause, token
 		}
 	}
 	for _, pattern := range statements[0].patterns {
-		target := "/" + strings.TrimPrefix(strings.Join(append([]string{pattern.Prefix}, pattern.Pieces...), "x"), "/")
+		target := exampleOf(pattern)
 		hasPages := s.AnyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) })
 		if !hasPages && target != "/robots.txt" && breaks(s.Home.Judge(target), target) {
 			cause.Addresses = append(cause.Addresses, s.Home.Name.At(target).String())
 		}
 	}
 	return cause, tokens
+}
+
+// exampleOf returns a path that a pattern matches.
+func exampleOf(pattern matcher.Pattern) string {
+	return "/" + strings.TrimPrefix(strings.Join(append([]string{pattern.Prefix}, pattern.Pieces...), "x"), "/")
 }

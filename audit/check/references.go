@@ -1,11 +1,15 @@
 package check
 
 import (
-	"regexp"
+	"cmp"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
 	"robotaudit/audit/access"
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
@@ -17,6 +21,7 @@ func referenceChecks() []Check {
 		Info: finding.Info{
 			ID: assetBlocked, Severity: finding.Critical,
 			Title: "Crawlable pages need blocked files",
+			Pass:  "the files that pages need are crawlable",
 			Explanation: "Search engines draw a page as a browser does. Without its CSS and JavaScript they may see it broken or empty, " +
 				"and rank it so. A blocked image stays out of image search.",
 			Fix: "Allow the files that public pages load.",
@@ -24,8 +29,18 @@ func referenceChecks() []Check {
 		requires: requires, needs: slices.Concat(needs, []need{needAssetHosts}), run: blockedAssets,
 	}, {
 		Info: finding.Info{
+			ID: "asset-missing", Severity: finding.Critical,
+			Title:       "Pages need files that are missing",
+			Pass:        "the main stylesheets and scripts are there",
+			Explanation: "Search engines draw a page as a browser does. Without its stylesheets and scripts, they and your visitors may see it broken.",
+			Fix:         "Put the files back, or stop loading them.",
+		},
+		requires: []need{needPages, needSpotChecks}, needs: []need{needSiteSeen}, run: missingAssets,
+	}, {
+		Info: finding.Info{
 			ID: "canonical-blocked", Severity: finding.Critical,
 			Title: "Canonical or hreflang links point at blocked pages",
+			Pass:  "canonical and hreflang links point at crawlable pages",
 			Explanation: "A crawlable page names a blocked one as its main version or its translation. " +
 				"Search engines cannot read the page that they are told to prefer, and may list neither.",
 			Fix: "Allow the target, or point the link at a page that is crawlable.",
@@ -35,6 +50,7 @@ func referenceChecks() []Check {
 		Info: finding.Info{
 			ID: "redirect-blocked", Severity: finding.Warning,
 			Title:       "Redirects lead to blocked pages",
+			Pass:        "redirects lead to crawlable pages",
 			Explanation: "A crawler follows the redirect and is stopped at its end, so the old page's standing passes to nothing.",
 			Fix:         "Allow the target, or redirect to a page that is crawlable.",
 		},
@@ -43,6 +59,7 @@ func referenceChecks() []Check {
 		Info: finding.Info{
 			ID: "redirect-loop", Severity: finding.Warning,
 			Title:       "Redirects go round in a loop",
+			Pass:        "every redirect arrives at a page",
 			Explanation: "Neither visitors nor crawlers ever arrive at a page.",
 			Fix:         "Make each of these redirect to a page that answers.",
 		},
@@ -51,99 +68,135 @@ func referenceChecks() []Check {
 }
 
 // blockedReferences returns a cause for each rule that blocks URLs which crawlable pages refer to in one way.
-func (s *subject) blockedReferences(as site.Sources, passed map[*site.URL]inheritedClicks, noun string, severity finding.Severity) []Cause {
+func (s *subject) blockedReferences(as site.Sources, noun string, weigh func(Cause, block, []AffectedURL) Cause) []Cause {
 	var group Grouping[block]
 	blocksOn := access.PerRuling(s.blocksOn)
 	for _, reference := range s.BlockedReferences {
 		if reference.As != as {
 			continue
 		}
+		target := AffectedURL{URL: reference.To, Via: reference.From}
+		if via, leads := map[site.Sources]impact.Via{site.AsRedirect: impact.ByRedirect, site.AsCanonical: impact.ByCanonical}[as]; leads {
+			for _, page := range s.Dependants(via, target.URL) {
+				target.inherited += page.Clicks
+			}
+		}
 		for _, b := range blocksOn(reference.To.Ruling) {
+			switch {
+			case as == site.AsResource && !s.DrawsPage(target.URL):
+				b.purpose = private
+			case target.URL.Type != site.Asset && (target.inherited == 0 || target.URL.IsLogin()):
+				b.purpose = purposeOf(target.URL)
+			}
 			if slices.ContainsFunc(s.enginesOf(b), func(engine access.Agent) bool { return reference.From.Ruling.Verdict(engine) == access.Allowed }) {
-				group.Add(b, AffectedURL{URL: reference.To, Via: reference.From, inherited: passed[reference.To].clicks})
+				group.Add(b, target)
 			}
 		}
 	}
 	return group.Causes(func(b block, urls []AffectedURL) Cause {
-		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), noun))
-		cause.Severity = severity
+		return weigh(s.wronglyBlocking(b, urls, words.Count(len(urls), noun)), b, urls)
+	})
+}
+
+// costsDependants weighs a cause by the wanted pages that need its URLs. Where little
+// says which pages are wanted, any may be, so it has at least its usual severity.
+func (s *subject) costsDependants(cause Cause, via impact.Via, urls []AffectedURL, usual finding.Severity) Cause {
+	cause = s.costs(cause, s.Dependants(via, urlsOf(urls)...))
+	switch {
+	case !s.Informed:
+		cause.Severity = max(cause.Severity, usual)
+	case cause.lost == nil:
+		cause.downgrade(cmp.Or(cause.Fix, "No page that brings clicks or is in the sitemap depends on these, so little is lost."))
+	}
+	return cause
+}
+
+// warning weighs a cause that costs no page.
+func warning(cause Cause, _ block, _ []AffectedURL) Cause {
+	cause.Severity = finding.Warning
+	return cause
+}
+
+func blockedAssets(s *subject) []Cause {
+	noindexed := s.causesOf(siteNoindexed) != nil // as on a staging site, whose faults count all the same
+	weigh := func(cause Cause, b block, urls []AffectedURL) Cause {
+		isOurs := b.purpose == public && b.origin.Name.Related(s.Home.Name)
+		switch {
+		case !isOurs && !anyURL(urls, (*site.URL).IsStylesheet):
+			cause.downgrade("These look like a third party's. They matter only if the page's content needs them.")
+		case !noindexed && !slices.ContainsFunc(urls, func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) }):
+			cause.downgrade("Only pages with a noindex load these, so nothing is lost.")
+		case !isOurs, !urls[0].URL.FoundIn.Has(site.AsResource):
+			cause.Severity = finding.Warning
+		case !noindexed:
+			weighed := s.costsDependants(cause, impact.Itself, urls, finding.Critical)
+			if weighed.lost != nil || !s.Informed {
+				return weighed
+			}
+			cause.Severity = finding.Warning // pages that can be indexed load them, wanted or not
+		}
+		return cause
+	}
+	return slices.Concat(s.blockedReferences(site.AsResource, "CSS or JavaScript file", weigh), s.blockedReferences(site.AsMedia, "image or media file", weigh))
+}
+
+func missingAssets(s *subject) []Cause {
+	type kind struct {
+		status     int
+		stylesheet bool
+	}
+	var group Grouping[kind]
+	for u := range s.URLs() {
+		if status := s.Missing[u]; status != 0 && s.DrawsPage(u) && s.NotSeenReason == "" {
+			group.Add(kind{status, u.IsStylesheet()}, affected(u))
+		}
+	}
+	return group.Causes(func(k kind, urls []AffectedURL) Cause {
+		noun, answer := "script", fetch.StatusText(k.status)
+		if k.stylesheet {
+			noun = "stylesheet"
+		}
+		if k.status == http.StatusOK {
+			answer = "with the site's page for a missing address"
+		}
+		cause := Cause{Summary: fmt.Sprintf("%s %s %s.", words.Count(len(urls), noun), words.Agree(len(urls), "answers", "answer"), answer)}
+		cause = s.costsDependants(cause, impact.Itself, urls, finding.Warning)
+		if !k.stylesheet { // the pages were read without it, and a dead script is most often a forgotten one
+			cause.Severity, cause.lost = min(cause.Severity, finding.Warning), nil
+		}
 		return cause
 	})
 }
 
-// inheritedClicks is what a URL inherits from the crawlable pages that redirect to it or name it as canonical.
-type inheritedClicks struct {
-	clicks           int64
-	start, inSitemap bool // one of those pages is the start page, or is in the sitemap
-}
-
-// inherited credits the start page, and each page with clicks or in the sitemap, to the first blocked URL among its targets.
-func (s *subject) inherited(targets func(*site.URL) []*site.URL) map[*site.URL]inheritedClicks {
-	passed := map[*site.URL]inheritedClicks{}
-	for page := range s.Pages() {
-		if page.Answer == nil || !page.IsWanted() && page != s.Start || s.blocked(page) {
-			continue
-		}
-		chain := targets(page)
-		if i := slices.IndexFunc(chain, s.blocked); i >= 0 {
-			was := passed[chain[i]]
-			passed[chain[i]] = inheritedClicks{was.clicks + page.Clicks, was.start || page == s.Start, was.inSitemap || page.FoundIn.Has(site.InSitemap)}
-		}
-	}
-	return passed
-}
-
-func blockedAssets(s *subject) []Cause {
-	staging := s.causesOf(siteNoindexed) != nil
-	causes := slices.Concat(
-		s.blockedReferences(site.AsResource, nil, "CSS or JavaScript file", finding.Critical),
-		s.blockedReferences(site.AsMedia, nil, "image or media file", finding.Warning))
-	for i, cause := range causes {
-		switch {
-		// Trackers and widgets block their files on purpose, and pages draw well without them.
-		case !cause.Origin.Name.Related(s.Home.Name) && !anyURL(cause.URLs, isStylesheet), allURLs(cause.URLs, isHostsScript):
-			causes[i].downgrade("These look like a third party's. They matter only if the page's content needs them.")
-		case !staging && !slices.ContainsFunc(cause.URLs, func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) }):
-			causes[i].downgrade("Only pages with a noindex load these, so nothing is lost.")
-		}
-	}
-	return causes
-}
-
 func blockedCanonicals(s *subject) []Cause {
-	passed := s.inherited(func(page *site.URL) []*site.URL {
-		if page.Answer.Canonical == nil {
-			return nil
-		}
-		return []*site.URL{page.Answer.Canonical}
-	})
-	causes := slices.Concat(
-		s.blockedReferences(site.AsCanonical, passed, "canonical target", finding.Critical),
-		s.blockedReferences(site.AsAlternate, nil, "hreflang target", finding.Warning))
-	for i, cause := range causes {
-		if allURLs(cause.URLs, func(u *site.URL) bool { return u.IsPersonal() && passed[u] == inheritedClicks{} }) {
-			causes[i].downgrade("A cart, login or account page is rightly blocked, so nothing is lost.")
+	unlessPersonal := func(weigh func(Cause, block, []AffectedURL) Cause) func(Cause, block, []AffectedURL) Cause {
+		return func(cause Cause, b block, urls []AffectedURL) Cause {
+			if b.purpose == personal && s.Dependants(impact.ByCanonical, urlsOf(urls)...) == nil {
+				cause.downgrade("A cart, login or account page is rightly blocked, so nothing is lost.")
+				return cause
+			}
+			return weigh(cause, b, urls)
 		}
 	}
-	return causes
+	byHarm := func(cause Cause, _ block, urls []AffectedURL) Cause {
+		return s.costsDependants(cause, impact.ByCanonical, urls, finding.Critical)
+	}
+	return slices.Concat(
+		s.blockedReferences(site.AsCanonical, "canonical target", unlessPersonal(byHarm)),
+		s.blockedReferences(site.AsAlternate, "hreflang target", unlessPersonal(warning)))
 }
 
 func blockedRedirects(s *subject) []Cause {
-	passed := s.inherited((*site.URL).Chain)
-	causes := s.blockedReferences(site.AsRedirect, passed, "redirect target", finding.Warning)
-	for i, cause := range causes {
-		if allURLs(cause.URLs, (*site.URL).IsLogin) { // allowing it would bring no visits back
-			causes[i].repair, causes[i].Fix = nil, "These pages send crawlers to a login. Serve them without one if they should be found."
-		}
+	return s.blockedReferences(site.AsRedirect, "redirect target", func(cause Cause, b block, urls []AffectedURL) Cause {
 		switch {
-		case anyURL(cause.URLs, func(u *site.URL) bool { return passed[u].clicks > 0 || passed[u].start }):
-			causes[i].Severity = finding.Critical
-		case anyURL(cause.URLs, func(u *site.URL) bool { return passed[u].inSitemap }):
-		case !cause.Origin.Own, allURLs(cause.URLs, (*site.URL).IsUtility):
-			causes[i].downgrade("That is normal for a link to a login, a cart or another site.")
+		case s.Dependants(impact.ByRedirect, urlsOf(urls)...) == nil && (!b.origin.Own || allURLs(urls, (*site.URL).IsUtility)):
+			cause.downgrade("That is normal for a link to a login, a cart or another site.")
+			return cause
+		case allURLs(urls, (*site.URL).IsLogin): // allowing it would bring no visits back
+			cause.Fix = "These pages send crawlers to a login. Serve them without one if they should be found."
 		}
-	}
-	return causes
+		return s.costsDependants(cause, impact.ByRedirect, urls, finding.Warning)
+	})
 }
 
 func redirectLoops(s *subject) []Cause {
@@ -157,20 +210,15 @@ func redirectLoops(s *subject) []Cause {
 		loop := chain[slices.Index(chain, chain[len(chain)-1]):]
 		group.Add(slices.MinFunc(loop, byAddress), affected(page))
 	}
-	return group.Causes(func(first *site.URL, _ []AffectedURL) Cause {
+	return group.Causes(func(first *site.URL, urls []AffectedURL) Cause {
 		var hops []string
 		for _, hop := range first.Chain() {
 			hops = append(hops, hop.Address.Target())
 		}
-		return Cause{Summary: "The redirects run " + strings.Join(hops, " → ") + "."}
+		cause := s.costs(Cause{Summary: "The redirects run " + strings.Join(hops, " → ") + "."}, urlsOf(urls))
+		cause.Severity = max(cause.Severity, finding.Warning) // visitors meet it too
+		return cause
 	})
 }
 
 func byAddress(a, b *site.URL) int { return strings.Compare(a.Address.String(), b.Address.String()) }
-
-func isStylesheet(u *site.URL) bool { return strings.HasSuffix(u.Address.Path(), ".css") }
-
-// Scripts that hosts add under the site's own name, for checkout, analytics and bot protection.
-var hostsScript = regexp.MustCompile(`^/(cdn-cgi|checkouts|cdn/wpm|wpm@[^/]*|web-pixels[^/]*|akam|_vercel)/`)
-
-func isHostsScript(u *site.URL) bool { return hostsScript.MatchString(u.Address.Path()) }

@@ -21,6 +21,7 @@ func ruleChecks() []Check {
 		Info: finding.Info{
 			ID: "prefix-overreach", Severity: finding.Warning,
 			Title:       "A rule catches more than it names",
+			Pass:        "each rule catches only what it names",
 			Explanation: `A rule matches every URL that starts with it, so "/admin" also blocks "/administration-guide".`,
 			Fix:         "End the rule with / for a folder, or with $ for one page.",
 		},
@@ -29,6 +30,7 @@ func ruleChecks() []Check {
 		Info: finding.Info{
 			ID: "case-mismatch", Severity: finding.Warning,
 			Title:       "A rule misses pages by its letter case",
+			Pass:        "rules match the letter case of the URLs",
 			Explanation: `Rules are case-sensitive, so "/Photos/" does not block "/photos/". These pages were probably meant to be blocked.`,
 			Fix:         "Add the rule in the case that the site's URLs use.",
 		},
@@ -37,6 +39,7 @@ func ruleChecks() []Check {
 		Info: finding.Info{
 			ID: groupLeak, Severity: finding.Warning,
 			Title: "A crawler's own group lets it into blocked pages",
+			Pass:  "no crawler's own group lets it into blocked pages",
 			Explanation: "A crawler that has a group of its own ignores the * group altogether. " +
 				"These pages are blocked for everyone else and allowed for it.",
 			Fix: "Repeat the general rules in the crawler's group.",
@@ -46,6 +49,7 @@ func ruleChecks() []Check {
 		Info: finding.Info{
 			ID: "origins-disagree", Severity: finding.Warning,
 			Title: "The site's addresses serve different rules",
+			Pass:  "the site's addresses serve the same rules",
 			Explanation: "The http, https, www and bare forms of a site each have their own robots.txt. " +
 				"A form that is blocked hides its redirects; one that is allowed exposes what the main file blocks.",
 			Fix: "Redirect every form, its robots.txt too, to the main one.",
@@ -70,11 +74,14 @@ func overreach(s *subject) []Cause {
 		if !b.origin.Own || !overreaches(b.rule, u) {
 			return false
 		}
-		return u.IsWanted() || !site.IsUtilityPath(b.rule.Pattern) || !sibling.MatchString(u.Address.Path()[len(b.rule.Pattern):])
+		return s.Wants(u) || !site.IsUtilityPath(b.rule.Pattern) || !sibling.MatchString(u.Address.Path()[len(b.rule.Pattern):])
 	}
 	return s.byBlock(caught).Causes(func(b block, urls []AffectedURL) Cause {
 		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "page"))
 		cause.Summary += words.Agree(len(urls), " Its address only starts", " Their addresses only start") + " the same way."
+		if b.purpose != public {
+			cause.downgrade("These look like pages that are rightly blocked too.")
+		}
 		return cause
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
+	"robotaudit/audit/crawl"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/urllist"
@@ -23,7 +25,7 @@ type pages = sitetest.Pages
 const all = "User-agent: *\n"
 
 // A scene is a small site and how it is audited. Every address that it has no
-// content for is an empty page, and its home links to /about.
+// content for is a page, except a made-up one. Its home links to /about.
 type scene struct {
 	robots  string
 	home    string // more of the home page
@@ -43,11 +45,12 @@ func redirect(to string) string { return "HTTP 301\nLocation: " + to }
 
 const (
 	noindex   = `<meta name=robots content=noindex>`
+	blank     = "HTTP 200\n\n"
 	challenge = "HTTP 403\ncf-mitigated: challenge\n\n"
 )
 
 func (s scene) serve(t *testing.T) string {
-	content := pages{"/robots.txt": s.robots, "/": links("/about") + s.home, "/sitemap.xml": "HTTP 404"}
+	content := pages{"/robots.txt": s.robots, "/": links("/about") + s.home, "/sitemap.xml": "HTTP 404", "/" + crawl.MadeUpName: "HTTP 404"}
 	if s.sitemap != nil {
 		content["/sitemap.xml"] = sitetest.Sitemap(s.sitemap...)
 	}
@@ -57,7 +60,11 @@ func (s scene) serve(t *testing.T) string {
 		third = strings.Replace(sitetest.Serve(t, s.third).URL, "127.0.0.1", "localhost", 1)
 	}
 	return sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		sitetest.Answer(w, r, strings.ReplaceAll(content[r.RequestURI], "{third}", third))
+		answer := strings.ReplaceAll(content[r.RequestURI], "{third}", third)
+		if kind := path.Ext(r.URL.Path); kind != ".txt" && kind != ".xml" && !strings.HasPrefix(answer, "HTTP ") {
+			answer += "<p>This is the page at " + r.URL.Path
+		}
+		sitetest.Answer(w, r, answer)
 	})).URL
 }
 

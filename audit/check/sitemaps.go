@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/access"
-	"robotaudit/audit/fetch"
+	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
@@ -20,16 +20,18 @@ func sitemapChecks() []Check {
 		Info: finding.Info{
 			ID: "sitemap-url-not-indexable", Severity: finding.Warning,
 			Title: "The sitemap lists pages that cannot be indexed",
+			Pass:  "the sitemap lists only final, working pages",
 			Explanation: "A sitemap should list only final, working pages that want to be found. " +
 				"Others waste the crawler's visits and teach it to distrust the sitemap.",
 			Fix: "Fix the pages that should be found. Take the others out of the sitemap, or list their final address.",
 		},
-		requires: []need{needPages}, needs: []need{needSitemap, needEverySitemap, needSiteSeen, needFinish},
+		requires: []need{needPages}, needs: []need{needSitemap, needEverySitemap, needSiteSeen, needFinish, needWantedPages},
 		run: notIndexable,
 	}, {
 		Info: finding.Info{
 			ID: "sitemap-broken", Severity: finding.Warning,
 			Title:       "A sitemap is broken",
+			Pass:        "every sitemap can be read",
 			Explanation: "Search engines may reject the file, and then find new and changed pages late or never.",
 			Fix:         "Fix the file, or stop naming it.",
 		},
@@ -37,8 +39,19 @@ func sitemapChecks() []Check {
 		run:   brokenSitemaps,
 	}, {
 		Info: finding.Info{
+			ID: "sitemap-missing", Severity: finding.Notice,
+			Title:       "The site has no sitemap",
+			Pass:        "the site has a sitemap",
+			Explanation: "Search engines find its pages by links alone, so new and deep ones come late. An audit also has less to go by in telling which pages matter.",
+			Fix:         "Publish a sitemap, and name it in robots.txt. If there is one elsewhere, give it with --sitemap.",
+		},
+		requires: []need{needRobots, needSiteSeen, needEverySitemap},
+		run:      missingSitemap,
+	}, {
+		Info: finding.Info{
 			ID: "orphan-page", Severity: finding.Notice,
 			Title:       "Pages in the sitemap have no link leading to them",
+			Pass:        "links lead to every page in the sitemap",
 			Explanation: "Visitors cannot reach these pages, and search engines take a page that nothing links to as unimportant.",
 			Fix:         "Link to the pages that matter. Take the others out of the sitemap.",
 		},
@@ -48,33 +61,58 @@ func sitemapChecks() []Check {
 }
 
 func notIndexable(s *subject) []Cause {
-	type reason struct{ singular, plural string }
-	noindex := reason{"has a noindex", "have a noindex"}
-	var group Grouping[reason]
-	for page := range s.Pages() {
-		answer := page.Answer
-		if answer == nil || !page.FoundIn.Has(site.InSitemap) {
-			continue
-		}
-		switch {
-		case answer.Problem != "" && answer.Problem != store.ServerError: // says nothing about the page
-		case answer.Redirect != nil || answer.Status/100 == 3:
-			group.Add(reason{"redirects", "redirect"}, affected(page))
-		case answer.Status >= 400 && (s.NotSeenReason == "" || answer.Status == 404):
-			status := fetch.StatusText(answer.Status)
-			group.Add(reason{"answers " + status, "answer " + status}, affected(page))
-		case page.Noindex(s.Engines):
-			group.Add(noindex, affected(page))
-		case answer.Canonical != nil && answer.Canonical != page:
-			group.Add(reason{"names another page as canonical", "name another page as canonical"}, affected(page))
+	told, noindexed, faults := s.toldBy(PageNotIndexable), s.toldBy(siteNoindexed), map[*site.URL]impact.Cause{}
+	for _, loss := range s.faults() {
+		for _, page := range loss.Pages {
+			faults[page] = loss.Cause
 		}
 	}
-	return group.Causes(func(why reason, urls []AffectedURL) Cause {
-		if why == noindex && s.noindexedSite() != nil {
-			return Cause{reportedUnder: siteNoindexed}
+	var group Grouping[impact.Cause]
+	var elsewhere []Cause
+	for page := range s.Pages() {
+		why, isLost := faults[page]
+		switch {
+		case !page.FoundIn.Has(site.InSitemap), !isLost && (page.IfAllowed == site.Indexable || page.IfAllowed == site.Unchecked):
+		case told[page]:
+			elsewhere = []Cause{{reportedUnder: PageNotIndexable}}
+		case noindexed[page]:
+			elsewhere = []Cause{{reportedUnder: siteNoindexed}}
+		case isLost:
+			group.Add(why, affected(page))
+		default:
+			if why = s.untidiness(page); !s.isOurTrouble(why) {
+				group.Add(why, affected(page))
+			}
 		}
-		return Cause{Summary: words.Count(len(urls), "sitemap URL") + " " + words.Agree(len(urls), why.singular, why.plural) + "."}
-	})
+	}
+	return append(elsewhere, group.Causes(func(why impact.Cause, urls []AffectedURL) Cause {
+		if why.Reason == 0 {
+			return Cause{Summary: words.Count(len(urls), "sitemap URL") + " " + why.Predicate(len(urls)) + ".", Fix: "List the final address in the sitemap."}
+		}
+		cause := s.lossCause(why, urls, "sitemap URL")
+		if cause.Severity == finding.Notice { // a cart or the like
+			cause.Severity, cause.Fix = finding.Warning, "Take these out of the sitemap."
+		}
+		return cause
+	})...)
+}
+
+// untidiness says why a page does not belong in a sitemap, though nothing is lost by it.
+func (s *subject) untidiness(page *site.URL) impact.Cause {
+	switch {
+	case page.IfAllowed == site.Canonicalized:
+		return impact.Cause{Via: impact.ByCanonical}
+	case page.IfAllowed == site.Redirected, page.Loops():
+		return impact.Cause{Via: impact.ByRedirect}
+	}
+	return s.FaultOf(page)
+}
+
+func missingSitemap(s *subject) []Cause {
+	if slices.ContainsFunc(s.Sitemaps, func(m site.Sitemap) bool { return m.NamedBy != store.NamedByGuess || m.Format != "" }) {
+		return nil
+	}
+	return []Cause{{Summary: "robots.txt names no sitemap, and there is none at the usual address.", Addresses: []string{s.Home.Name.At("/sitemap.xml").String()}}}
 }
 
 func brokenSitemaps(s *subject) []Cause {
@@ -134,9 +172,11 @@ func orphans(s *subject) []Cause {
 	if unreached == nil {
 		return nil
 	}
-	cause := Cause{Summary: words.Count(len(unreached), "page") + " cannot be reached by links from the start page.", URLs: unreached}
-	if linksUnread {
-		cause.Summary += " Links on blocked pages were not read."
-	}
-	return []Cause{cause}
+	return []Cause{describe(unreached, func(urls []AffectedURL) Cause {
+		cause := Cause{Summary: words.Count(len(urls), "page") + " cannot be reached by links from the start page."}
+		if linksUnread {
+			cause.Summary += " Links on blocked pages were not read."
+		}
+		return cause
+	})}
 }

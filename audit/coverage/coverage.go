@@ -15,6 +15,7 @@ type Coverage struct {
 	Gaps          []Gap
 	NotSeenReason string // why the run saw next to nothing; empty if it saw the site
 	Failed        bool   // the site, its robots.txt or the login could not be had, or the run was interrupted
+	Inconclusive  bool   // it failed, or read next to nothing, as when links need scripts
 	StoppedEarly  bool   // it left real pages unvisited, and not only a trap or a few that failed
 	Complete      bool   // nothing at all was left out
 }
@@ -33,7 +34,9 @@ type Kind uint8
 
 // The kinds.
 const (
-	SiteNotSeen Kind = iota
+	SiteNotSeen  Kind = iota
+	StartBlocked      // for search engines too, so that is a finding and no mystery
+	ScriptsNotRun
 	EndedEarly
 	LimitReached
 	PagesFailed
@@ -44,6 +47,14 @@ const (
 // Has reports whether there is a gap of a kind.
 func (c Coverage) Has(kind Kind) bool {
 	return slices.ContainsFunc(c.Gaps, func(gap Gap) bool { return gap.Kind == kind })
+}
+
+// WhyLittleWasRead is NotSeenReason, or else says that the start page is blocked. It is empty if neither holds.
+func (c Coverage) WhyLittleWasRead() string {
+	if c.Has(StartBlocked) {
+		return c.Gaps[0].Summary
+	}
+	return c.NotSeenReason
 }
 
 // A subject is a site whose coverage is being worked out.
@@ -57,9 +68,12 @@ func Of(run *site.Site) Coverage {
 	s := subject{run, &Coverage{StoppedEarly: run.Run.Ending != store.Finished}}
 	gap, failed := s.notSeen()
 	if gap != nil {
-		s.Gaps, s.NotSeenReason = []Gap{*gap}, gap.Summary
+		s.Gaps = []Gap{*gap}
 	}
-	s.Gaps = slices.Concat(s.Gaps, s.earlyEnd(), s.limitsReached(), s.failedPages(), s.unreadSitemaps(), s.unjudgedPages())
+	if s.Has(SiteNotSeen) {
+		s.NotSeenReason = gap.Summary
+	}
+	s.Gaps = slices.Concat(s.Gaps, s.earlyEnd(), s.limitsReached(), s.failedPages(), s.shells(), s.unreadSitemaps(), s.unjudgedPages())
 	if !s.Home.Known() {
 		s.NotSeenReason = "robots.txt could not be read: " + s.Home.Robots.Detail + "."
 	}
@@ -68,6 +82,7 @@ func Of(run *site.Site) Coverage {
 		s.StoppedEarly = s.StoppedEarly || limit.Kind.StopsCrawl()
 		s.Failed = s.Failed || limit.Kind.GivesUpHost() && s.Scope.Contains(weburl.Restore(limit.Example).Origin())
 	}
+	s.Inconclusive = s.Failed || s.NotSeenReason != "" && s.readNothing()
 	s.Complete = s.NotSeenReason == "" && len(s.Gaps) == 0 && !slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
 		pages, _ := o.Counts()
 		return o.Own && pages > 0 && !o.Known()

@@ -2,8 +2,12 @@ package coverage
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"robotaudit/audit/crawl"
+	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
@@ -22,7 +26,7 @@ func (s subject) limitsReached() (gaps []Gap) {
 		gap := Gap{Kind: LimitReached}
 		var patterns []string
 		for _, limit := range limits {
-			patterns, gap.Addresses = append(patterns, limit.Pattern), append(gap.Addresses, limit.Example)
+			patterns, gap.Addresses = append(patterns, s.patternsOf(limit)...), append(gap.Addresses, limit.Example)
 			gap.Unlisted += limit.Count - 1
 		}
 		why, fix := explainLimit(limits[0].Kind, words.List(patterns))
@@ -67,4 +71,59 @@ func explainLimit(kind store.LimitKind, pattern string) (why, fix string) {
 		return pattern + " stopped answering", "Once it is back, run the same command with --resume."
 	}
 	return string(kind), ""
+}
+
+// patternsOf names the parameters that multiply a page's URLs. All its queries may be the whole site, as in a wiki.
+func (s subject) patternsOf(limit store.Limit) (patterns []string) {
+	const most = 3
+	path, inQuery := strings.CutSuffix(limit.Pattern, "?*")
+	if !inQuery {
+		return []string{limit.Pattern}
+	}
+	var unvisited [][]string
+	needed := map[string]bool{}
+	for page := range s.Pages() {
+		switch {
+		case page.Address.Path() != path:
+		case page.FoundIn.Has(site.InSitemap) || page.Clicks > 0:
+			for _, key := range viewKeys(page) {
+				needed[key] = true
+			}
+		case page.Answer == nil && !s.Blocks(page):
+			unvisited = append(unvisited, viewKeys(page))
+		}
+	}
+	for len(patterns) < most {
+		key := commonest(slices.DeleteFunc(slices.Concat(unvisited...), func(key string) bool { return needed[key] }))
+		if key == "" {
+			break
+		}
+		patterns = append(patterns, path+"?*"+key+"=")
+		unvisited = slices.DeleteFunc(unvisited, func(keys []string) bool { return slices.Contains(keys, key) })
+	}
+	if patterns == nil {
+		return []string{words.Clip(weburl.Restore(limit.Example).Target(), 100) + " and its like"}
+	}
+	return patterns
+}
+
+// viewKeys returns the keys of a query that do not choose the page.
+func viewKeys(page *site.URL) (keys []string) {
+	for parameter := range strings.SplitSeq(page.Address.Query(), "&") {
+		if key, _, hasValue := strings.Cut(parameter, "="); hasValue && !site.IsItemParameter(parameter) {
+			keys = lists.AppendNew(keys, key)
+		}
+	}
+	return keys
+}
+
+func commonest(keys []string) (best string) {
+	counts := map[string]int{}
+	for _, key := range keys {
+		counts[key]++
+		if counts[key] > counts[best] {
+			best = key
+		}
+	}
+	return best
 }

@@ -119,10 +119,14 @@ func leadsToLogin(page *site.URL) bool {
 func (s subject) noLinks(landing *site.URL) *Gap {
 	switch answer := landing.Answer; {
 	case answer == nil && len(s.Limits) == 0 && s.Run.Ending == store.Finished:
-		return &Gap{
+		gap := &Gap{
 			Summary: "robots.txt blocks the start page for robotaudit, so no link was followed from it.",
 			Fix:     "If you manage the site, add --fetch-blocked, or give the file that will go live with --robots.",
 		}
+		if s.Blocks(landing) {
+			gap.Kind = StartBlocked
+		}
+		return gap
 	case answer == nil && s.Run.Ending == store.Finished && s.countPages(wasRead) == 0:
 		return &Gap{Summary: "A limit was reached before any page could be read.", Fix: "Lift the limit, and audit again."}
 	case answer == nil, answer.HasLinks, s.AnyPage(func(u *site.URL) bool { return u.Depth > 0 && u.OK() && u.Answer.HasLinks }):
@@ -145,6 +149,13 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 		return &Gap{Summary: "The start page leads nowhere: it has no links to other pages of the site, and no sitemap lists any.", Fix: listFix}
 	}
 	return nil
+}
+
+// readNothing reports whether no page beyond the start was read, though the site may have more and no limit is why.
+func (s subject) readNothing() bool {
+	landing := s.Landing()
+	isOnePage := landing != nil && landing.OK() && !landing.Answer.HasScript
+	return !isOnePage && len(s.Limits) == 0 && !s.AnyPage(func(u *site.URL) bool { return u != landing && u.IfAllowed == site.Indexable })
 }
 
 var loginTitle = regexp.MustCompile(`(?i)\b((log|sign)[ -]?[io]n|password|anmelden|connexion)\b`)

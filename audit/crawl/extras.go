@@ -20,8 +20,9 @@ const (
 )
 
 // FetchExtras follows [Crawler.Run] with the requests that are no part of the crawl:
-// the well-known files and the probes. When ctx ends it stores what it has and returns nil.
+// the spot checks, the well-known files and the probes. When ctx ends it stores what it has and returns nil.
 func (c *Crawler) FetchExtras(ctx context.Context) error {
+	checks := c.spotChecks(ctx)
 	var files []store.File
 	for _, path := range []string{LLMsPath, TDMRepPath} {
 		if file := c.wellKnown(ctx, c.scope.Home.At(path)); ctx.Err() == nil {
@@ -29,7 +30,7 @@ func (c *Crawler) FetchExtras(ctx context.Context) error {
 		}
 	}
 	files = append(files, c.probe(ctx)...)
-	return errors.Join(c.writer.Write(store.Batch{Files: files}), c.writer.Wait())
+	return errors.Join(c.writer.Write(store.Batch{Files: files, SpotChecks: checks}), c.writer.Wait())
 }
 
 // wellKnown follows redirects itself, since robots.txt must allow each hop.

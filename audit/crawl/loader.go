@@ -30,7 +30,7 @@ func (c *Crawler) load(ctx context.Context, address weburl.URL) *visit {
 		err = wrapped.Err // without colly's spelling of the URL
 	}
 	problem, detail := failure(err)
-	return &visit{err: err, response: store.Response{Problem: problem, Detail: detail}}
+	return &visit{err: err, response: store.Response{Problem: problem, Detail: detail, Fingerprint: store.Fingerprint{TextLength: store.UnknownLength}}}
 }
 
 // A loader requests pages through a colly collector, one at a time, and reads

@@ -12,9 +12,9 @@ import (
 // record gives a visit's URLs their ids, and adds it to the batch and the frontier.
 func (c *Crawler) record(id store.URLID, v *visit) {
 	response := v.response
-	response.URL, response.Title = id, v.Title
+	response.URL = id
 	response.MetaRobots, response.Signals = v.MetaRobots, v.Signals
-	response.HasScript, response.HasPassword = v.HasScript, v.HasPassword
+	response.HasScript, response.HasMedia, response.HasPassword = v.HasScript, v.HasMedia, v.HasPassword
 
 	from := c.frontier.entries[id].url
 	own := c.isOwn(from)
@@ -41,6 +41,7 @@ func (c *Crawler) record(id store.URLID, v *visit) {
 func (c *Crawler) takeResponse(response *store.Response) {
 	c.fetched++
 	c.frontier.takeResponse(response)
+	c.noteResources(response.Resources)
 	address := c.frontier.entries[response.URL].url
 	served := response.Status/100 == 2 && response.Problem == "" && strings.Contains(response.ContentType, "html")
 	if served && address.Origin() == c.scope.Home && len(c.served) < maxProbeCandidates {

@@ -197,7 +197,7 @@ func TestTrapsEnd(t *testing.T) {
 				t.Fatalf("limits are %v, want %s at %s", limits[:min(len(limits), 4)], trap.kind, trap.pattern)
 			}
 			said := sitetest.Causes(result, "crawl-limited")
-			if result.Complete || !strings.Contains(said, limits[0].Pattern) || !strings.Contains(said, "left unvisited") {
+			if result.Complete || !strings.Contains(said, strings.TrimSuffix(limits[0].Pattern, "*")) || strings.Contains(said, "?* ") || !strings.Contains(said, "left unvisited") {
 				t.Errorf("complete is %t, and the report says %q", result.Complete, said)
 			}
 		})

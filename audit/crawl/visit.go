@@ -32,6 +32,7 @@ func (v *visit) redirect() weburl.URL {
 func read(reader *page.Reader, answer *fetch.Response) *visit {
 	v := &visit{response: store.Response{
 		Status: answer.Status, ContentType: answer.Header.Get("Content-Type"), XRobotsTag: answer.Header["X-Robots-Tag"],
+		Fingerprint: store.Fingerprint{TextLength: store.UnknownLength},
 	}}
 	v.response.Problem, v.response.Detail = problemWith(answer)
 	if answer.Challenge != "" {
@@ -51,6 +52,10 @@ func read(reader *page.Reader, answer *fetch.Response) *visit {
 	var err error
 	if v.Page, err = reader.Read(answer.URL, answer.Header, body); err != nil {
 		v.response.Problem, v.response.Detail = store.CutShort, "its text could not be decoded: "+err.Error()
+	}
+	v.response.Title, v.response.Heading = v.Title, v.Heading
+	if fetch.MayBeHTML(answer.Header) && v.response.Problem == "" { // part of a page says nothing of its length
+		v.response.TextLength = int32(v.TextLength)
 	}
 	switch {
 	case v.response.Problem != "":

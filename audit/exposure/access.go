@@ -26,8 +26,7 @@ func feedsAnswers(agent agents.Agent) bool {
 type siteAccess struct {
 	*site.Site
 	sections []site.Section
-	ai       []access.Agent          // the AI agents that were chosen
-	fetchers map[string]access.Agent // by control token: the crawler that does its fetching
+	ai       []access.Agent // the AI agents that were chosen
 
 	// The rulings of the pages, in three sets. A cart that is blocked for everyone
 	// says nothing about AI, so it is not reportable.
@@ -35,23 +34,19 @@ type siteAccess struct {
 }
 
 func newSiteAccess(s *site.Site, sections []site.Section) *siteAccess {
-	a := &siteAccess{Site: s, sections: sections, fetchers: map[string]access.Agent{}}
+	a := &siteAccess{Site: s, sections: sections}
 	for _, agent := range s.Agents {
-		if !agent.Purpose.IsAI() {
-			continue
-		}
-		a.ai = append(a.ai, agent)
-		if agent.FetchedBy != "" {
-			a.fetchers[agent.Token] = s.Agent(agent.FetchedBy)
+		if agent.Purpose.IsAI() {
+			a.ai = append(a.ai, agent)
 		}
 	}
 	for _, origin := range s.Origins {
 		for _, ruling := range origin.Rulings {
 			switch {
-			case !origin.Own || ruling.Pages == 0:
+			case !origin.HasContent || ruling.Pages == 0:
 			case !origin.Known():
 				a.unknown = append(a.unknown, ruling)
-			case a.allowsAny(ruling, a.ai) || a.allowsAny(ruling, a.Engines):
+			case allowsAny(ruling, a.ai) || allowsAny(ruling, a.Engines):
 				a.reportable = append(a.reportable, ruling)
 			default:
 				a.blockedForAll = append(a.blockedForAll, ruling)
@@ -62,17 +57,6 @@ func newSiteAccess(s *site.Site, sections []site.Section) *siteAccess {
 		a.reportable, a.blockedForAll = a.blockedForAll, nil
 	}
 	return a
-}
-
-// allows reports whether an agent may use the pages with a ruling. For a
-// control token, the crawler that does its fetching must be allowed too.
-func (a *siteAccess) allows(ruling *access.Ruling, agent access.Agent) bool {
-	fetcher, hasFetcher := a.fetchers[agent.Token]
-	return ruling.Verdict(agent) == access.Allowed && (!hasFetcher || ruling.Verdict(fetcher) == access.Allowed)
-}
-
-func (a *siteAccess) allowsAny(ruling *access.Ruling, list []access.Agent) bool {
-	return slices.ContainsFunc(list, func(agent access.Agent) bool { return a.allows(ruling, agent) })
 }
 
 // serving returns the chosen agents that have a purpose.
@@ -92,4 +76,12 @@ func tokensWhere(list []access.Agent, rulings []*access.Ruling, matches func(*ac
 
 func blocks(ruling *access.Ruling, agent access.Agent) bool {
 	return ruling.Verdict(agent) == access.Blocked
+}
+
+func allows(ruling *access.Ruling, agent access.Agent) bool {
+	return ruling.Access(agent) == access.Allowed
+}
+
+func allowsAny(ruling *access.Ruling, list []access.Agent) bool {
+	return slices.ContainsFunc(list, func(agent access.Agent) bool { return allows(ruling, agent) })
 }

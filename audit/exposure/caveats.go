@@ -24,7 +24,7 @@ type Caveats struct {
 func (a *siteAccess) caveats() Caveats {
 	trainers := a.serving(agents.AITraining)
 	besideBlocked := func(list, blocked []access.Agent) []string {
-		return tokensWhere(list, a.reportable, func(r *access.Ruling, agent access.Agent) bool { return a.allows(r, agent) && r.BlocksAny(blocked) })
+		return tokensWhere(list, a.reportable, func(r *access.Ruling, agent access.Agent) bool { return allows(r, agent) && r.BlocksAny(blocked) })
 	}
 	c := Caveats{
 		TrainingBlocked: tokensWhere(trainers, a.reportable, blocks) != nil,
@@ -36,15 +36,15 @@ func (a *siteAccess) caveats() Caveats {
 		if somewhere(func(r *access.Ruling) bool { return blocks(r, agent) }) {
 			c.BlockedByObedience[agent.Obeys] = append(c.BlockedByObedience[agent.Obeys], agent.Token)
 		}
-		if agent.Caveat != "" && somewhere(func(r *access.Ruling) bool { return blocks(r, agent) && a.allows(r, a.fetchers[agent.Token]) }) {
+		if agent.Caveat != "" && somewhere(func(r *access.Ruling) bool { return blocks(r, agent) && allows(r, a.Agent(agent.FetchedBy)) }) {
 			c.TokenNotes = append(c.TokenNotes, agent.Caveat)
 		}
-		if somewhere(func(r *access.Ruling) bool { return !blocks(r, agent) && !a.allows(r, agent) }) {
+		if somewhere(func(r *access.Ruling) bool { return !blocks(r, agent) && !allows(r, agent) }) {
 			c.IdleTokens, c.IdleFetchers = append(c.IdleTokens, agent.Token), lists.AppendNew(c.IdleFetchers, agent.FetchedBy)
 		}
 		for _, field := range []string{signal.ContentSignal, signal.ContentUsage} {
 			reads := func(agent access.Agent) bool { return a.Home.File.Extensions(a.Home.Selection(agent), field) != nil }
-			if agent.Kind != agents.ControlToken && reads(a.Anyone) && !reads(agent) && somewhere(func(r *access.Ruling) bool { return a.allows(r, agent) }) {
+			if agent.Kind != agents.ControlToken && reads(a.Anyone) && !reads(agent) && somewhere(func(r *access.Ruling) bool { return allows(r, agent) }) {
 				c.MissingSignal[field] = append(c.MissingSignal[field], agent.Token)
 			}
 		}

@@ -15,14 +15,14 @@ import (
 func (index *preferenceIndex) contradictions(a *siteAccess) (found []string) {
 	reportable := a.reportableGroups(index)
 	// A "yes" for the whole site is not meant to cover what search engines are blocked from too.
-	public := slices.DeleteFunc(slices.Clone(reportable), func(g *pageGroup) bool { return !a.allowsAny(g.ruling, a.Engines) })
+	public := slices.DeleteFunc(slices.Clone(reportable), func(g *pageGroup) bool { return !allowsAny(g.ruling, a.Engines) })
 	for _, purpose := range []agents.Purpose{agents.AITraining, agents.AISearch, agents.Search} {
 		crawlers := a.serving(purpose)
 		if purpose == agents.Search {
 			crawlers = a.Engines
 		}
 		found = append(append(found, index.betweenSignals(purpose)...),
-			againstRules(purpose, No, crawlers, reportable, a.allows),
+			againstRules(purpose, No, crawlers, reportable, allows),
 			againstRules(purpose, Yes, crawlers, public, blocks))
 	}
 	found = append(found, index.blockedGuide(a))

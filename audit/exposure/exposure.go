@@ -3,15 +3,18 @@
 package exposure
 
 import (
+	"slices"
+
 	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 )
 
 // An Exposure is how much of a site the AI agents that were judged may crawl.
 type Exposure struct {
-	Sections []site.Section
-	Uses     []Use // those for which an agent was judged
+	Sections []site.Section // of the site's own content
+	Uses     []Use          // those for which an agent was judged
 
 	Private      []Part     // the pages that search engines and nearly all AI agents are blocked from
 	Exempt       []string   // the AI agents that may crawl some of those
@@ -30,7 +33,7 @@ type Use struct {
 	Rows    []Row
 }
 
-// A Row is one agent's verdicts on the site's pages.
+// A Row is one agent's access to the site's own pages.
 type Row struct {
 	Agent access.Agent
 	access.Tally
@@ -76,9 +79,10 @@ type Probe struct {
 	Hint    string `json:"hint"`
 }
 
-// Of describes the exposure of a site that was also judged for [Needs].
-func Of(s *site.Site) Exposure {
-	sections, index := s.Sections(), newPreferenceIndex(s)
+// Of describes the exposure of a site, with its sections, that was also judged for [Needs].
+func Of(s *site.Site, all []site.Section) Exposure {
+	sections, index := lists.Map(all, site.Section.Content), newPreferenceIndex(s)
+	sections = slices.DeleteFunc(sections, func(section site.Section) bool { return section.Pages == 0 })
 	a := newSiteAccess(s, sections)
 	e := Exposure{
 		Sections: sections, Caveats: a.caveats(), Probes: probes(s.Files),
@@ -87,7 +91,7 @@ func Of(s *site.Site) Exposure {
 	for _, purpose := range agents.AIPurposes() {
 		use := Use{Purpose: purpose}
 		for _, agent := range a.serving(purpose) {
-			use.Rows = append(use.Rows, Row{agent, s.Tally(agent)})
+			use.Rows = append(use.Rows, Row{agent, s.Content().Access(agent)})
 		}
 		if use.Rows != nil {
 			e.Uses = append(e.Uses, use)

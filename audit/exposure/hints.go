@@ -27,7 +27,7 @@ func probes(files []store.File) []Probe {
 	for _, answers := range byAgent.Values {
 		all = append(all, hint(answers, own))
 	}
-	return slices.Concat(partition(all, func(probe Probe) bool { return probe.Refused }))
+	return slices.Concat(lists.Partition(all, func(probe Probe) bool { return probe.Refused }))
 }
 
 // hint compares one agent's answers with those that robotaudit got for the same pages.

@@ -6,6 +6,7 @@ import (
 
 	"robotaudit/audit/access"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 )
 
 // An Operator is what one company's crawlers may fetch, for each purpose that one of them was judged for.
@@ -49,14 +50,14 @@ func (a *siteAccess) split(allowed, blocked []*access.Ruling) (s Split) {
 // agents are blocked from are reported once, or one crawler allowed into the cart would put it in every operator's entry.
 func (a *siteAccess) describeOperators(e *Exposure) {
 	const few = 4 // one in
-	public, private := partition(a.reportable, func(ruling *access.Ruling) bool {
-		return a.allowsAny(ruling, a.Engines) || few*len(tokensWhere(a.ai, []*access.Ruling{ruling}, a.allows)) > len(a.ai)
+	public, private := lists.Partition(a.reportable, func(ruling *access.Ruling) bool {
+		return allowsAny(ruling, a.Engines) || few*len(tokensWhere(a.ai, []*access.Ruling{ruling}, allows)) > len(a.ai)
 	})
 	private = append(private, a.blockedForAll...)
 	if public == nil {
 		public, private = a.reportable, a.blockedForAll
 	}
-	e.Private, e.Exempt = a.split(slices.Concat(public, a.unknown), private).Blocked, tokensWhere(a.ai, private, a.allows)
+	e.Private, e.Exempt = a.split(slices.Concat(public, a.unknown), private).Blocked, tokensWhere(a.ai, private, allows)
 	for _, ruling := range a.unknown {
 		e.UnknownPages += ruling.Pages
 	}
@@ -84,7 +85,7 @@ func (a *siteAccess) operator(name string, public []*access.Ruling) Operator {
 		}
 	}
 	for purpose, list := range crawlers {
-		operator.Access[purpose] = a.split(partition(public, func(ruling *access.Ruling) bool { return a.allowsAny(ruling, list) }))
+		operator.Access[purpose] = a.split(lists.Partition(public, func(ruling *access.Ruling) bool { return allowsAny(ruling, list) }))
 	}
 	return operator
 }
@@ -95,15 +96,4 @@ func operatorOf(agent agents.Agent) string {
 		return agent.Token
 	}
 	return agent.Operator
-}
-
-func partition[T any](list []T, matches func(T) bool) (matching, others []T) {
-	for _, item := range list {
-		if matches(item) {
-			matching = append(matching, item)
-		} else {
-			others = append(others, item)
-		}
-	}
-	return matching, others
 }

@@ -61,7 +61,7 @@ func oldSiteGaps(j *judge) []check.Cause {
 		return gap(s, fmt.Sprintf("%s of its %s failed, or are blocked for robotaudit (see --fetch-blocked), so their links are unknown.", words.Number(failed), words.Count(pages, "page")))
 	}
 	if !listed && len(j.Plan.URLs) <= pages {
-		return gap(s, j.Old.NotSeenReason)
+		return gap(s, j.Old.WhyLittleWasRead())
 	}
 	return nil
 }

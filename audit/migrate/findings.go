@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
@@ -39,11 +40,11 @@ func (j *judge) find() {
 		}
 	}
 	for _, f := range append(found, j.fromAudit()...) {
-		if j.Options.accepts(f.ID) && f.ID != idNewUnseen {
-			j.Accepted = append(j.Accepted, f)
-		} else {
-			j.Findings = append(j.Findings, f)
+		open, accepted := []check.Finding{f}, []check.Finding(nil)
+		if f.ID != idNewUnseen {
+			open, accepted = check.Accept(f.Info, f.Causes, policy.Policy{Accept: j.Options.Accept})
 		}
+		j.Findings, j.Accepted = append(j.Findings, open...), append(j.Accepted, accepted...)
 	}
 	slices.SortStableFunc(j.Findings, func(a, b check.Finding) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Clicks, a.Clicks))
@@ -74,11 +75,12 @@ func (j *judge) fromAudit() (findings []check.Finding) {
 	return findings
 }
 
-// isAnOutcome reports whether a cause only repeats what the old URLs' rows say.
+// isAnOutcome reports whether a cause only repeats what the old URLs' rows or the migration's own rules say.
 // The audit was given those as its list.
 func isAnOutcome(id string, cause check.Cause) bool {
 	listed := func(u check.AffectedURL) bool { return u.URL.FoundIn.Has(site.InList) }
-	return id == "listed-url-blocked" || id == "redirect-blocked" || id == "redirect-loop" && slices.ContainsFunc(cause.URLs, listed)
+	return slices.Contains([]string{"listed-url-blocked", "redirect-blocked", check.PageNotIndexable, "list-mismatch", idSoft404}, id) ||
+		id == "redirect-loop" && slices.ContainsFunc(cause.URLs, listed)
 }
 
 // existsToday reports whether the launch adds nothing to a fault. A site that is

@@ -16,8 +16,6 @@ import (
 // ErrLogin means that the new site wants a login that it was not given.
 var ErrLogin = errors.New("refused the login")
 
-const madeUpName = "robotaudit-no-such-page"
-
 // An Inspection is what a few requests show of the new site, that its audit does not.
 type Inspection struct {
 	Own      store.Robots // the file that it serves itself
@@ -38,7 +36,7 @@ func Inspect(ctx context.Context, client *fetch.Client, start weburl.URL) (seen 
 	}
 	seen.Own, _ = robotsfile.Fetch(ctx, client, start.Origin()) // the outcome holds the cause
 
-	madeUp, err := start.Resolve(madeUpName)
+	madeUp, err := start.Resolve(crawl.MadeUpName)
 	if err != nil {
 		return seen, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
+	"robotaudit/audit/crawl"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
@@ -165,7 +166,7 @@ func soft404(j *judge) []check.Cause {
 		return nil
 	}
 	address := j.CatchAll.Address.String()
-	if strings.Contains(address, madeUpName) {
+	if strings.Contains(address, crawl.MadeUpName) {
 		return []check.Cause{{Summary: "The made-up address " + address + " answers 200 OK.", Addresses: []string{address}}}
 	}
 	return []check.Cause{{Summary: "A made-up address redirects to " + address + ".", Addresses: []string{address}}}

@@ -8,10 +8,12 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/migrate"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 )
 
 const (
@@ -122,13 +124,14 @@ func TestAWarningIsANoGoOnlyIfItFailsAndIsNotAccepted(t *testing.T) {
 	facts := factsOf(t, nil, sitetest.Pages{"/a": "HTTP 302\nLocation: /c", "/c": page})
 	for _, c := range []struct {
 		failOn finding.Severity
-		accept []string
+		accept []policy.Acceptance
 		want   migrate.Decision
 	}{
 		{0, nil, migrate.Go},
 		{finding.Critical, nil, migrate.Go},
 		{finding.Warning, nil, migrate.NoGo},
-		{finding.Warning, []string{"temporary-redirect"}, migrate.Go},
+		{finding.Warning, accept("temporary-redirect"), migrate.Go},
+		{finding.Warning, []policy.Acceptance{{ID: "temporary-redirect", URLs: []string{"/a"}}}, migrate.Go},
 	} {
 		options := defaults()
 		options.FailOn, options.Accept = c.failOn, c.accept
@@ -144,12 +147,12 @@ func TestOptionsCheck(t *testing.T) {
 		options migrate.Options
 		want    string // part of the error
 	}{
-		{migrate.Options{MaxHops: 1, Accept: []string{"soft-404", "site-noindex", "newly-exposed"}}, ""},
+		{migrate.Options{MaxHops: 1, Accept: accept("soft-404", "site-noindex", "newly-exposed")}, ""},
 		{migrate.Options{}, "--max-hops must be at least 1"},
 		{migrate.Options{MaxHops: 1, MaxToHome: -1}, "cannot be negative"},
-		{migrate.Options{MaxHops: 1, Accept: []string{"unchecked"}}, "not checked cannot pass"},
-		{migrate.Options{MaxHops: 1, Accept: []string{"missing"}}, "missing is a loss"},
-		{migrate.Options{MaxHops: 1, Accept: []string{"typo"}}, `no finding has the id "typo"`},
+		{migrate.Options{MaxHops: 1, Accept: accept("unchecked")}, "not checked cannot pass"},
+		{migrate.Options{MaxHops: 1, Accept: accept("missing")}, "missing is a loss"},
+		{migrate.Options{MaxHops: 1, Accept: accept("typo")}, `no finding has the id "typo"`},
 	} {
 		if err := c.options.Check(); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v, want %s", c.options, err, cmp.Or(c.want, "no error"))
@@ -167,4 +170,8 @@ func TestLimitIsAShareOrAWholeNumber(t *testing.T) {
 			t.Errorf("%q reads as %q (%v), want %q", text, l, err, want)
 		}
 	}
+}
+
+func accept(ids ...string) []policy.Acceptance {
+	return lists.Map(ids, func(id string) policy.Acceptance { return policy.Acceptance{ID: id} })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 )
@@ -23,9 +24,9 @@ type Options struct {
 	MaxLostClicks, MaxLostURLs Limit
 
 	MaxHops        int
-	MaxToHome      int              // pages that may be redirected to the home page
-	FailOn         finding.Severity // the least that makes a finding a no-go; 0 for never
-	Accept         []string         // findings that are known, and stop nothing
+	MaxToHome      int                 // pages that may be redirected to the home page
+	FailOn         finding.Severity    // the least that makes a finding a no-go; 0 for never
+	Accept         []policy.Acceptance // findings that are known, and stop nothing
 	SkipOtherHosts bool
 	Exclude        []string // patterns of old URLs that are retired on purpose
 }
@@ -35,8 +36,8 @@ func (o Options) Check() error {
 	if o.MaxHops < 1 || o.MaxToHome < 0 {
 		return errors.New("--max-hops must be at least 1, and --max-to-home cannot be negative")
 	}
-	for _, id := range o.Accept {
-		switch outcome := Outcome(id); {
+	for _, acceptance := range o.Accept {
+		switch id, outcome := acceptance.ID, Outcome(acceptance.ID); {
 		case outcome == Unchecked:
 			return errors.New("--accept: a URL that was not checked cannot pass: make it answer, or leave it out with --exclude")
 		case outcome.IsLoss():
@@ -48,7 +49,10 @@ func (o Options) Check() error {
 	return nil
 }
 
-func (o Options) accepts(id string) bool { return slices.Contains(o.Accept, id) }
+// accepts reports whether all of a finding is accepted.
+func (o Options) accepts(id string) bool {
+	return slices.ContainsFunc(o.Accept, func(a policy.Acceptance) bool { return a.ID == id && a.URLs == nil })
+}
 
 // A Limit is a number, or a share of the whole. It is a flag value.
 type Limit struct {

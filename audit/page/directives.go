@@ -1,8 +1,10 @@
 package page
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"robotaudit/matcher"
@@ -24,7 +26,7 @@ func ParseDirectives(lines []string) Directives {
 	var directives Directives
 	for _, line := range lines {
 		agent := ""
-		for item := range strings.SplitSeq(strings.ToLower(line), ",") {
+		for item := range strings.SplitSeq(withoutDateCommas(strings.ToLower(line)), ",") {
 			name, value, hasColon := cutTrimmed(item)
 			if hasColon && !takesValue(name) && isAgentName(name) {
 				agent = name
@@ -47,10 +49,37 @@ func ParseDirectives(lines []string) Directives {
 	return directives
 }
 
+var (
+	commaInDate = regexp.MustCompile(`(unavailable_after:[^,]*),(\s*\d)`)
+	day         = regexp.MustCompile(`\d{4}-\d\d-\d\d|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}|[a-z]{3,9} \d\d? \d{4}`)
+)
+
+// withoutDateCommas keeps "unavailable_after: wed, 21 oct 2020" in one piece.
+func withoutDateCommas(line string) string { return commaInDate.ReplaceAllString(line, "$1$2") }
+
+// Expired reports whether the day of an unavailable_after for a crawler is over. Crawlers ignore a date that they cannot read.
+func (d Directives) Expired(token string, now time.Time) bool {
+	return slices.ContainsFunc(d, func(directive Directive) bool {
+		date, isExpiry := strings.CutPrefix(directive.Rule, "unavailable_after:")
+		if !isExpiry || !directive.binds(token) {
+			return false
+		}
+		date = strings.ReplaceAll(day.FindString(date), "-", " ")
+		return slices.ContainsFunc([]string{"2006 01 02", "2 Jan 2006", "2 January 2006", "2 Jan 06", "Jan 2 2006", "January 2 2006"}, func(layout string) bool {
+			last, err := time.Parse(layout, date)
+			return err == nil && now.After(last.AddDate(0, 0, 1))
+		})
+	})
+}
+
+func (d Directive) binds(token string) bool {
+	return d.Agent == "" || strings.EqualFold(d.Agent, token)
+}
+
 // Has reports whether a rule binds the crawler with this token.
 func (d Directives) Has(token, rule string) bool {
 	return slices.ContainsFunc(d, func(directive Directive) bool {
-		return (directive.Agent == "" || strings.EqualFold(directive.Agent, token)) && directive.Means(rule)
+		return directive.binds(token) && directive.Means(rule)
 	})
 }
 

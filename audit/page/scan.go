@@ -27,7 +27,8 @@ type scanner struct {
 
 	tokenizer *html.Tokenizer
 	seen      map[rawLink]bool
-	hasTitle  bool
+	heading   []byte // the first, as written
+	headings  int
 	within    [containers]int // how deep in each
 }
 
@@ -37,11 +38,17 @@ func (s *scanner) scan(source *skimmer) *scanner {
 	if clear(s.seen); s.seen == nil || len(s.links) > manyLinks {
 		s.seen = map[rawLink]bool{}
 	}
-	*s = scanner{tokenizer: html.NewTokenizer(source), seen: s.seen, links: s.links[:0]}
+	*s = scanner{tokenizer: html.NewTokenizer(source), seen: s.seen, links: s.links[:0], heading: s.heading[:0]}
 	for {
 		switch kind := s.tokenizer.Next(); kind {
 		case html.ErrorToken: // the end: reading from memory cannot fail
+			s.Heading = oneLine(html.UnescapeString(string(s.heading)))
 			return s
+		case html.TextToken:
+			if s.within[title] > 0 && s.within[svg]+s.within[template] == 0 && s.Title == "" {
+				s.Title = oneLine(string(s.tokenizer.Text()))
+			}
+			s.takeText(s.tokenizer.Raw())
 		case html.StartTagToken, html.SelfClosingTagToken, html.EndTagToken:
 			text := string(s.tokenizer.Raw())
 			t := readTag(s.tokenizer, kind)
@@ -50,12 +57,42 @@ func (s *scanner) scan(source *skimmer) *scanner {
 			if t.opensRawText || len(s.tokenizer.Buffered()) > 0 {
 				continue
 			}
-			for known := source.next(); known != nil; known = source.next() {
-				s.take(known)
-			}
+			s.skim(source)
 		}
 	}
 }
+
+// skim takes text and known tags until it comes to a tag that the tokenizer must read.
+func (s *scanner) skim(source *skimmer) {
+	for {
+		text, known := source.next()
+		s.takeText(text)
+		if known == nil {
+			return
+		}
+		s.take(known)
+	}
+}
+
+// takeText counts what a visitor would read, and gathers the first heading.
+func (s *scanner) takeText(text []byte) {
+	if len(text) == 0 || s.isUnseen() || s.within[code]+s.within[title] > 0 {
+		return
+	}
+	visible := 0
+	for _, c := range text {
+		if c > ' ' {
+			visible++
+		}
+	}
+	s.TextLength += visible
+	if s.within[heading] > 0 && s.headings == 1 {
+		s.heading = append(s.heading, text[:min(len(text), maxTextBytes-len(s.heading))]...)
+	}
+}
+
+// isUnseen reports whether the scanner is in a part of the page that a browser does not show.
+func (s *scanner) isUnseen() bool { return s.within[noscript]+s.within[template] > 0 }
 
 func (s *scanner) take(t *tag) {
 	switch t.kind {
@@ -65,6 +102,10 @@ func (s *scanner) take(t *tag) {
 	case html.StartTagToken:
 		s.within[t.container]++
 	}
+	if t.container == heading && !s.isUnseen() {
+		s.headings++
+	}
+	s.HasMedia = s.HasMedia || t.isMedia && !s.isUnseen()
 	// Left alone, the tokenizer takes what follows <noscript>, or <style/> in
 	// a drawing, as text, and the links there would be lost.
 	if t.container == noscript || t.kind == html.SelfClosingTagToken && s.within[svg] > 0 {
@@ -95,8 +136,6 @@ func readerOf(name []byte) func(*scanner, *attributes) {
 		return (*scanner).input
 	case "base":
 		return (*scanner).baseElement
-	case "title":
-		return (*scanner).title
 	}
 	return nil
 }
@@ -109,12 +148,6 @@ func (s *scanner) input(tag *attributes) {
 
 func (s *scanner) baseElement(tag *attributes) {
 	s.base = cmp.Or(s.base, tag.href)
-}
-
-func (s *scanner) title(*attributes) {
-	if !s.hasTitle && s.within[svg] == 0 && s.tokenizer.Next() == html.TextToken {
-		s.Title, s.hasTitle = oneLine(string(s.tokenizer.Text())), true
-	}
 }
 
 func (s *scanner) anchor(tag *attributes) {

@@ -32,20 +32,20 @@ func (s *skimmer) Read(buffer []byte) (int, error) {
 	return copy(buffer, chunk), nil
 }
 
-// next passes over text, and returns the tag that follows if it is known. The
+// next returns the text up to a tag, and that tag if it is known. The
 // tokenizer must have used all that it was given, and be between elements.
-func (s *skimmer) next() *tag {
+func (s *skimmer) next() (text []byte, known *tag) {
 	start := bytes.IndexByte(s.rest, '<')
 	if start < 0 || s.known == nil {
-		return nil
+		return nil, nil
 	}
-	s.rest = s.rest[start:]
+	text, s.rest = s.rest[:start], s.rest[start:]
 	length := bytes.IndexByte(s.rest[:min(len(s.rest), maxKnownBytes)], '>') + 1
-	known := s.known[string(s.rest[:length])]
+	known = s.known[string(s.rest[:length])]
 	if known != nil {
 		s.rest = s.rest[length:]
 	}
-	return known
+	return text, known
 }
 
 // remember keeps a tag for next, unless the tokenizer must see it to read what follows.

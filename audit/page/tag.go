@@ -11,6 +11,7 @@ import (
 type tag struct {
 	kind         html.TokenType
 	container    container
+	isMedia      bool
 	opensRawText bool                        // what follows is text, however it looks
 	read         func(*scanner, *attributes) // nil for a tag of no interest
 	attributes   *attributes
@@ -24,6 +25,9 @@ const (
 	svg
 	noscript
 	template
+	code // a script or a style
+	title
+	heading
 	containers
 )
 
@@ -41,7 +45,7 @@ func readTag(tokenizer *html.Tokenizer, kind html.TokenType) *tag {
 	if kind == html.EndTagToken {
 		return t
 	}
-	t.opensRawText = opensRawText(name)
+	t.opensRawText, t.isMedia = opensRawText(name), isMedia(name)
 	t.read = readerOf(name)
 	if t.read == nil {
 		return t
@@ -64,6 +68,12 @@ func containerOf(name []byte) container {
 		return noscript
 	case "template":
 		return template
+	case "script", "style":
+		return code
+	case "title":
+		return title
+	case "h1":
+		return heading
 	}
 	return noContainer
 }
@@ -71,6 +81,14 @@ func containerOf(name []byte) container {
 func opensRawText(name []byte) bool {
 	switch string(name) {
 	case "script", "style", "title", "textarea", "iframe", "noembed", "noframes", "noscript", "plaintext", "xmp":
+		return true
+	}
+	return false
+}
+
+func isMedia(name []byte) bool {
+	switch string(name) {
+	case "img", "video", "audio", "svg", "canvas", "object", "embed", "frame", "iframe":
 		return true
 	}
 	return false

@@ -3,11 +3,13 @@
 package policy
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"robotaudit/audit/access"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
@@ -26,18 +28,48 @@ type Policy struct {
 // An Acceptance sets a known finding aside.
 type Acceptance struct {
 	ID    string
+	URLs  []string // patterns as in robots.txt; none means all of the finding
 	Note  string
 	Until time.Time // the last day that it holds; zero for ever
 }
 
-// Accepts returns the acceptance that holds for a finding, if there is one.
-func (p Policy) Accepts(id string) (Acceptance, bool) {
-	for _, a := range p.Accept {
-		if a.ID == id && (a.Until.IsZero() || p.Now.Before(a.Until.AddDate(0, 0, 1))) {
-			return a, true
-		}
+// AcceptancesOf returns the acceptances of a finding that still hold.
+func (p Policy) AcceptancesOf(id string) []Acceptance {
+	return slices.DeleteFunc(slices.Clone(p.Accept), func(a Acceptance) bool {
+		return a.ID != id || !a.Until.IsZero() && !p.Now.Before(a.Until.AddDate(0, 0, 1))
+	})
+}
+
+// ParseAcceptances reads "ID=PATTERN", or ids with commas between. It leaves the ids for the caller to check.
+func ParseAcceptances(text string) (accepted []Acceptance, err error) {
+	ids, typed, narrowed := strings.Cut(text, "=")
+	for id := range strings.SplitSeq(ids, ",") {
+		accepted = append(accepted, Acceptance{ID: strings.TrimSpace(id)})
 	}
-	return Acceptance{}, false
+	if narrowed {
+		var path string
+		path, err = ParseURLPattern(typed)
+		accepted[len(accepted)-1].URLs = []string{path}
+	}
+	return accepted, err
+}
+
+// ParseURLPattern reads a pattern as robots.txt has them, or a whole address, which stands for that one page.
+func ParseURLPattern(text string) (string, error) {
+	text = strings.TrimSpace(text)
+	if address, err := weburl.Parse(text); err == nil {
+		text = address.Target() + "$"
+	}
+	if !IsPath(text) {
+		return "", errors.New("give a pattern as in robots.txt, such as /blog/ or /*.pdf$, or a page's full address")
+	}
+	return text, nil
+}
+
+// Matcher returns the test of whether the acceptance covers a URL.
+func (a Acceptance) Matcher() func(weburl.URL) bool {
+	patterns := lists.Map(a.URLs, pattern)
+	return func(address weburl.URL) bool { return matcher.MatchesAny(patterns, address.Target()) }
 }
 
 // WidenStars makes "*" stand for every crawler that can read the * group: those

@@ -3,6 +3,7 @@ package site
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ type loader struct {
 // Load reads a run and judges its URLs.
 func Load(ctx context.Context, db *store.Store, run store.Run, options Options) (*Site, error) {
 	l := &loader{
-		Site:    &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue},
+		Site:    &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue, Missing: map[*URL]int{}},
 		options: options,
 		byName:  map[weburl.Origin]*access.Origin{}, traits: map[traitsKey]*Traits{}, blockedAt: map[Reference]int{},
 	}
@@ -45,6 +46,10 @@ func Load(ctx context.Context, db *store.Store, run store.Run, options Options) 
 		return nil, fmt.Errorf("reading run %d: %w", run.ID, err)
 	}
 	l.Home = l.origin(l.Scope.Home)
+	if l.Start != nil {
+		chain := l.Start.Chain()
+		l.landing = chain[len(chain)-1]
+	}
 	l.classify()
 	return l.Site, nil
 }
@@ -67,7 +72,7 @@ func (l *loader) read(ctx context.Context, db *store.Store) error {
 	}
 	l.urls = make([]URL, count+1)
 	err = db.Read(ctx, l.Run.ID, store.Reader{
-		Robots: l.takeRobots, URL: l.takeURL, Seed: l.takeSeed, Sitemap: l.takeSitemap, Response: l.takeResponse,
+		Robots: l.takeRobots, URL: l.takeURL, Seed: l.takeSeed, Sitemap: l.takeSitemap, SpotCheck: l.takeSpotCheck, Response: l.takeResponse,
 		Limit:  func(limit *store.Limit) { l.Limits = append(l.Limits, *limit) },
 		Staged: func(staged *store.Staged) { l.Staged = append(l.Staged, *staged) },
 		File:   func(file *store.File) { l.Files = append(l.Files, *file) },
@@ -133,14 +138,30 @@ func (l *loader) takeSitemap(sitemap *store.Sitemap) {
 	l.Sitemaps = append(l.Sitemaps, Sitemap{sitemap.WithoutURLs(), len(sitemap.Pages)})
 }
 
-// classify sets the type of each URL, now that every way of finding it is known.
+// takeSpotCheck gets the made-up address first.
+func (l *loader) takeSpotCheck(check *store.SpotCheck) {
+	switch {
+	case check.URL == 0:
+		l.MadeUp = new(*check)
+	case check.Status == http.StatusUnauthorized, check.Status == http.StatusTooManyRequests: // it is only we who are turned away
+	case check.Status >= 400, alike(check.Fingerprint, l.MadeUp.Fingerprint):
+		l.Missing[l.url(check.URL)] = check.Status
+	}
+}
+
+// classify sets the type and state of each URL, now that every way of finding it is known.
 func (l *loader) classify() {
 	for i := 1; i < len(l.urls); i++ {
-		switch u := &l.urls[i]; {
+		u := &l.urls[i]
+		u.IfAllowed = l.stateIfAllowed(u)
+		switch {
 		case u.FoundIn.Has(AsStart | AsLink | InSitemap | InList | AsRedirect),
 			u.FoundIn.Has(AsCanonical|AsAlternate) && l.Owns(u):
 			u.Type = Page
 			u.Ruling.Pages++
+			if origin := u.Ruling.Origin; origin == l.Home || origin.Own && u.IfAllowed != Redirected {
+				origin.HasContent = true
+			}
 		case u.FoundIn.Has(AsResource | AsMedia):
 			u.Type = Asset
 			u.Ruling.Assets++

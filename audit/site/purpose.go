@@ -1,15 +1,27 @@
 package site
 
-import "regexp"
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
 
 const loginWords = `log-?in|log-?on|sign[-_]?in|wp-login|sso|auth|password|anmelden|connexion`
 
 var (
 	loginPath   = regexp.MustCompile(`(?i)/(` + loginWords + `)(\.\w+)?(/|$)`)
 	utilityPath = regexp.MustCompile(`(?i)/(` + loginWords + `|log-?out|sign[-_]?(out|up)|register|(my-?)?account|` +
-		`cart|basket|checkout|wishlist|compare|orders?|admin|wp-admin|search|api|cdn-cgi|feed|print|` +
+		`cart|basket|checkout|wishlist|compare|orders?|admin|administrator|wp-admin|search|api|cdn-cgi|feed|print|` +
 		`warenkorb|kasse|suche|panier|recherche)(\.\w+)?(/|$)`)
-	personalPath = regexp.MustCompile(`(?i)/(log-?in|sign[-_]?in|(my-?)?account|cart|basket|checkout|wishlist)(\.\w+)?/?$`)
+	actionQuery = regexp.MustCompile(`(?i)(^|&)(add[-_]to[-_]\w+|s|q|search)=|[=:/](user)?(` + loginWords + `|logout|register|edit|cart|checkout|account)([&/]|$)`)
+	startPath   = regexp.MustCompile(`(?i)^/((home|index|default|start|[a-z]{2}(-[a-z]{2})?)(\.\w+)?/?)?$`)
+
+	itemParameter     = regexp.MustCompile(`(?i)^((\w*id|p|t|title|slug|sku|item|product|article|post|topic)=|page=\D)`)
+	trackingParameter = regexp.MustCompile(`(?i)^(s|\w*sess\w*|\w*cl)id=`)
+
+	// Scripts that platforms add under the site's own name, for checkout, analytics and bot protection.
+	platformScript = regexp.MustCompile(`^/(cdn-cgi|checkouts?|cdn/wpm|wpm@[^/]*|web-pixels[^/]*|akam|_vercel)/|\b(analytics|matomo|piwik|gtag|gtm)\b`)
 )
 
 // IsLogin reports whether a URL looks like a login page.
@@ -17,16 +29,51 @@ func (u *URL) IsLogin() bool { return loginPath.MatchString(u.Address.Path()) }
 
 // IsUtility reports whether a URL looks like one that sites block on purpose:
 // a cart, an account page, a search, or a sorted or filtered view.
-func (u *URL) IsUtility() bool { return u.Address.Query() != "" || u.LooksPrivate() }
+func (u *URL) IsUtility() bool { return u.IsView() || u.LooksPrivate() }
 
-// LooksPrivate is [URL.IsUtility] by the path alone.
-func (u *URL) LooksPrivate() bool { return IsUtilityPath(u.Address.Path()) }
-
-// IsPersonal reports whether a URL is a visitor's own cart, login or account, which nobody searches for.
-func (u *URL) IsPersonal() bool { return personalPath.MatchString(u.Address.Path()) }
-
-// IsWanted reports whether the site's owner has shown that they want a page found.
-func (u *URL) IsWanted() bool { return u.Clicks > 0 || u.FoundIn.Has(InSitemap) }
+// LooksPrivate reports whether a URL looks like a cart, a login, a search or another action.
+func (u *URL) LooksPrivate() bool {
+	return IsUtilityPath(u.Address.Path()) || actionQuery.MatchString(u.Address.Query())
+}
 
 // IsUtilityPath is [URL.LooksPrivate] for the path of a rule.
 func IsUtilityPath(path string) bool { return utilityPath.MatchString(path) }
+
+// IsPersonal reports whether a URL is a visitor's own cart, login or account, which nobody searches for.
+func (u *URL) IsPersonal() bool {
+	name, _, _ := strings.Cut(path.Base(u.Address.Path()), ".")
+	switch strings.ToLower(name) { // no regular expression, as every page is asked
+	case "login", "log-in", "wp-login", "signin", "sign-in", "sign_in", "account", "myaccount", "my-account", "cart", "basket", "checkout", "wishlist":
+		return true
+	}
+	return false
+}
+
+// ItemQuery returns the part of a URL's query that says which page it is, as "id=7" does.
+func (u *URL) ItemQuery() string {
+	if u.Address.Query() == "" {
+		return ""
+	}
+	return strings.Join(slices.DeleteFunc(strings.Split(u.Address.Query(), "&"), func(parameter string) bool { return !IsItemParameter(parameter) }), "&")
+}
+
+// IsItemParameter reports whether a query's "key=value" chooses a page, and not a view of one.
+func IsItemParameter(parameter string) bool {
+	return itemParameter.MatchString(parameter) && !trackingParameter.MatchString(parameter)
+}
+
+// IsView reports whether a URL's query sorts, filters or acts on a page, beyond choosing it.
+func (u *URL) IsView() bool { return u.ItemQuery() != u.Address.Query() }
+
+// IsStartAlias reports whether a URL looks like another spelling of the start page's.
+func (s *Site) IsStartAlias(u *URL) bool {
+	return u == s.Start || u == s.landing || u.ItemQuery() == "" && (startPath.MatchString(u.Address.Path()) || u.Address.Path() == s.landing.Address.Path())
+}
+
+// IsStylesheet reports whether an asset is one, by its name.
+func (u *URL) IsStylesheet() bool { return strings.HasSuffix(u.Address.Path(), ".css") }
+
+// DrawsPage reports whether a stylesheet or script is part of the site. Pages draw well without third parties' trackers and widgets.
+func (s *Site) DrawsPage(asset *URL) bool {
+	return (s.Owns(asset) || asset.Ruling.Origin.Name.Related(s.Scope.Home)) && (asset.IsStylesheet() || !platformScript.MatchString(asset.Address.Path()))
+}

@@ -3,6 +3,7 @@ package site
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"robotaudit/audit/access"
@@ -15,7 +16,7 @@ import (
 func (l *loader) takeResponse(response *store.Response) {
 	from := l.url(response.URL)
 	from.Answer = &Answer{
-		Title: response.Title, Redirect: l.url(response.Redirect), Canonical: l.url(response.Canonical),
+		Fingerprint: response.Fingerprint, Redirect: l.url(response.Redirect), Canonical: l.url(response.Canonical),
 		Traits: l.traitsOf(response),
 	}
 	for reference := range l.references(response) {
@@ -91,10 +92,10 @@ func (l *loader) noteBlocked(reference Reference) {
 }
 
 type traitsKey struct {
-	status                           int
-	problem                          store.Problem
-	detail, directives, signals      string
-	hasLinks, hasScript, hasPassword bool
+	status                                     int
+	problem                                    store.Problem
+	detail, directives, signals, lacks         string
+	hasLinks, hasScript, hasMedia, hasPassword bool
 }
 
 func (l *loader) traitsOf(r *store.Response) *Traits {
@@ -104,14 +105,23 @@ func (l *loader) traitsOf(r *store.Response) *Traits {
 		status: r.Status, problem: r.Problem, detail: r.Detail,
 		directives: strings.Join(directives, "\n"), signals: strings.Join(r.Signals, "\n"),
 		hasLinks:  slices.ContainsFunc(r.Links, leadsAway) || slices.ContainsFunc(r.NofollowLinks, leadsAway),
-		hasScript: r.HasScript, hasPassword: r.HasPassword,
+		hasScript: r.HasScript, hasMedia: r.HasMedia, hasPassword: r.HasPassword,
+	}
+	var lacks []*URL
+	for _, id := range r.Resources {
+		if asset := l.url(id); (l.Missing[asset] != 0 || l.Blocks(asset)) && l.DrawsPage(asset) {
+			lacks, key.lacks = append(lacks, asset), key.lacks+" "+strconv.Itoa(int(id))
+		}
 	}
 	if l.traits[key] == nil {
 		l.traits[key] = &Traits{
 			Status: r.Status, Problem: r.Problem, Detail: r.Detail,
 			Directives: page.ParseDirectives(directives), Signals: r.Signals,
-			HasLinks: key.hasLinks, HasScript: r.HasScript, HasPassword: r.HasPassword,
+			HasLinks: key.hasLinks, HasScript: r.HasScript, HasMedia: r.HasMedia, HasPassword: r.HasPassword, Lacks: lacks,
 		}
+		l.traits[key].Expired = slices.ContainsFunc(l.Engines, func(engine access.Agent) bool {
+			return l.traits[key].Directives.Expired(engine.Token, l.Run.Started.Time)
+		})
 	}
 	return l.traits[key]
 }

@@ -24,12 +24,34 @@ type Section struct {
 	Rulings map[*access.Ruling]int // how many of its pages have each
 }
 
-// Tally counts a crawler's verdicts on the section's pages.
-func (s Section) Tally(agent access.Agent) (tally access.Tally) {
+// Access counts the section's pages by whether a crawler may use them.
+func (s Section) Access(agent access.Agent) (tally access.Tally) {
 	for ruling, pages := range s.Rulings {
-		tally.Add(ruling.Verdict(agent), pages)
+		tally.Add(ruling.Access(agent), pages)
 	}
 	return tally
+}
+
+// Content returns all the site's own content as one section.
+func (s *Site) Content() Section {
+	whole := newSection("")
+	for _, origin := range s.Origins {
+		for _, ruling := range origin.Rulings {
+			whole.add(ruling, ruling.Pages)
+		}
+	}
+	return whole.Content()
+}
+
+// Content returns the section without other sites' pages, nor those on a form of its address that only redirects.
+func (s Section) Content() Section {
+	content := newSection(s.Name)
+	for ruling, pages := range s.Rulings {
+		if ruling.Origin.HasContent {
+			content.add(ruling, pages)
+		}
+	}
+	return *content
 }
 
 type folder struct {

@@ -3,6 +3,7 @@
 package site
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 	"strings"
@@ -31,6 +32,9 @@ type Site struct {
 	Staged   []store.Staged
 	Files    []store.File
 
+	MadeUp  *store.SpotCheck // the answer to a made-up address; nil if the run made no spot checks
+	Missing map[*URL]int     // the stylesheets and scripts that were asked for in vain, with the status
+
 	Start     *URL // nil when pages were not crawled
 	HasClicks bool // a list gave clicks
 
@@ -39,7 +43,8 @@ type Site struct {
 	// page without a noindex if there is one.
 	BlockedReferences []Reference
 
-	urls []URL // by id
+	landing *URL
+	urls    []URL // by id
 }
 
 // A Sitemap is a sitemap file, without its URLs.
@@ -75,13 +80,7 @@ func (s *Site) filtered(keep func(*URL) bool) iter.Seq[*URL] {
 }
 
 // Landing returns the page that the start URL leads to, or nil when pages were not crawled.
-func (s *Site) Landing() *URL {
-	if s.Start == nil {
-		return nil
-	}
-	chain := s.Start.Chain()
-	return chain[len(chain)-1]
-}
+func (s *Site) Landing() *URL { return s.landing }
 
 // Owns reports whether a URL is on one of the site's own origins.
 func (s *Site) Owns(u *URL) bool { return u.Ruling.Origin.Own }
@@ -120,4 +119,9 @@ func (s *Site) AnyPage(matches func(*URL) bool) bool {
 		}
 	}
 	return false
+}
+
+// SharesHomeFile reports whether an origin is the home, or another form of its address with the same robots.txt.
+func (s *Site) SharesHomeFile(origin *access.Origin) bool {
+	return origin == s.Home || origin.Own && bytes.Equal(origin.Robots.Body, s.Home.Robots.Body)
 }

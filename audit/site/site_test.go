@@ -73,7 +73,7 @@ func TestSections(t *testing.T) {
 	}).URL).Site
 	describe := func(sections []site.Section) (lines []string) {
 		for _, section := range sections {
-			lines = append(lines, fmt.Sprint(section.Name, " ", section.Pages, section.Tally(s.Anyone)))
+			lines = append(lines, fmt.Sprint(section.Name, " ", section.Pages, section.Access(s.Anyone)))
 		}
 		return lines
 	}

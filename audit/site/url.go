@@ -12,15 +12,16 @@ import (
 
 // A URL is an address, how it was found, how it answered and how it is judged.
 type URL struct {
-	Address weburl.URL
-	Ruling  *access.Ruling
-	Answer  *Answer // nil when it was not fetched
-	FoundOn *URL    // the page nearest the start that refers to it
-	Clicks  int64   // clicks or views from the user's list
-	Inlinks int32   // other pages that link to it or load it
-	Depth   int32   // steps from the start page, or Unreached
-	FoundIn Sources
-	Type    Type
+	Address   weburl.URL
+	Ruling    *access.Ruling
+	Answer    *Answer // nil when it was not fetched
+	FoundOn   *URL    // the page nearest the start that refers to it
+	Clicks    int64   // clicks or views from the user's list
+	Inlinks   int32   // other pages that link to it or load it
+	Depth     int32   // steps from the start page, or Unreached
+	FoundIn   Sources
+	Type      Type
+	IfAllowed Indexability // its state, robots.txt aside
 }
 
 // Unreached is the depth of a URL that nothing leads to from the start page.
@@ -72,7 +73,7 @@ func (s Sources) String() string {
 
 // An Answer is what fetching a URL gave.
 type Answer struct {
-	Title               string
+	store.Fingerprint
 	Redirect, Canonical *URL
 	*Traits
 }
@@ -83,10 +84,13 @@ type Traits struct {
 	Problem     store.Problem
 	Detail      string
 	Directives  page.Directives
+	Expired     bool // its unavailable_after for a search engine had passed
 	Signals     []string
 	HasLinks    bool // to other pages of the site
 	HasScript   bool
+	HasMedia    bool
 	HasPassword bool
+	Lacks       []*URL // the site's own stylesheets and scripts that it loads, and that are blocked or missing
 }
 
 // OK reports whether the URL was fetched and is a page in its own right.

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"strings"
 
-	"robotaudit/audit"
-	"robotaudit/cmd/internal/config"
-	"robotaudit/report"
-
 	"github.com/spf13/cobra"
 
+	"robotaudit/audit"
 	"robotaudit/audit/migrate"
+	"robotaudit/audit/policy"
+	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/finding"
+	"robotaudit/report"
 )
 
 func migrateCommand(c *console) *cobra.Command {
@@ -93,7 +93,11 @@ func thresholdFlags(flags siteFlags, options *migrate.Options) {
 	flags.IntVar(&options.MaxHops, "max-hops", migrate.DefaultMaxHops, "a chain of more than `N` redirects is a bad one")
 	flags.IntVar(&options.MaxToHome, "max-to-home", migrate.DefaultMaxToHome, "more than `N` pages sent to the home page are bad redirects")
 	flags.addWithDefault("fail-on", "critical")
-	flags.StringSliceVar(&options.Accept, "accept", nil, "the `ID` of a finding that is known, and stops nothing")
+	flags.Func("accept", "a known finding that stops nothing, as `ID`, or ID=PATTERN for some of its URLs only", func(text string) error {
+		accepted, err := policy.ParseAcceptances(text)
+		options.Accept = append(options.Accept, accepted...)
+		return err
+	})
 	flags.add("exclude")
 	flags.BoolVar(&options.SkipOtherHosts, "skip-other-hosts", false, "leave out listed URLs on hosts that are not moving")
 }

@@ -29,7 +29,7 @@ func reportCommand(c *console) *cobra.Command {
 		Long: `Judge a stored audit again, for other crawlers or under another robots.txt, and
 write its reports afresh. The site is not contacted.`,
 		Example: `  robotaudit report audits/example.com --agents all
-  robotaudit report audits/example.com --robots draft.txt --out draft-report
+  robotaudit report audits/example.com --robots draft.txt
   robotaudit report audits/example.com --config clients.yaml --xlsx --pdf`,
 		Args: takes(1, 1, "one folder that an audit wrote"),
 		RunE: func(command *cobra.Command, arguments []string) error {
@@ -40,9 +40,9 @@ write its reports afresh. The site is not contacted.`,
 	r.addWithDefault("agents", "those of the audit")
 	r.add("robots")
 	r.Int64Var((*int64)(&r.which.ID), "run", 0, "the `NUMBER` of an earlier run (default the latest)")
-	r.StringVar(&r.dir, "out", "", "write the reports to this `DIR` (default the audit's own)")
+	r.StringVar(&r.dir, "out", "", "write the reports to this `DIR` (default the audit's own, or with --robots its folder draft)")
 	r.config.addFlags(r.FlagSet, "a configuration `FILE`, for the site's policy, its accepted findings and the brand")
-	r.add("fail-on", "xlsx", "junit", "pdf")
+	r.add("accept", "fail-on", "xlsx", "junit", "pdf")
 	c.addReportFlags(r.FlagSet, &r.config.brandFlags)
 	return command
 }
@@ -57,6 +57,9 @@ func (r *reportFlags) run(ctx context.Context, c *console, dir string) (err erro
 	site.Out, site.Agents = cmp.Or(r.dir, stored.Dir), []string{stored.Run.Agents}
 	if err := cmp.Or(r.apply(&site), r.config.load(c.catalogue)); err != nil {
 		return err
+	}
+	if site.Robots != "" && r.dir == "" { // the live reports stay as they are
+		site.Out = filepath.Join(stored.Dir, "draft")
 	}
 	if site.Report.Brand, err = r.config.brand(); err != nil {
 		return err

@@ -12,6 +12,7 @@ type Info struct {
 	ID          string   // users write it into scripts and configurations, so it never changes
 	Severity    Severity // the usual one; a case may be more or less severe, by its harm
 	Title       string
+	Pass        string // what is true when it is not found, to follow "whether"
 	Explanation string // what it costs
 	Fix         string
 }

@@ -33,7 +33,7 @@ func groupDropsRules(s *subject) []Problem {
 	for _, readers := range s.readers[1:] {
 		lost := lostBlocks(readers.Selection, blocks)
 		for _, crawler := range readers.Crawlers {
-			severity := droppedSeverity(s, crawler, readers.Selection)
+			severity, lost := droppedSeverity(s, crawler, readers.Selection), s.fetchable(lost, crawler)
 			if lost == nil || severity == 0 {
 				continue
 			}
@@ -63,6 +63,16 @@ func lostBlocks(selection matcher.Selection, blocks []compare.Example) []compare
 		}
 	}
 	return lost
+}
+
+// fetchable keeps the examples that a control token's crawler may fetch, as the token gives access to no others.
+func (s *subject) fetchable(examples []compare.Example, crawler matcher.Crawler) []compare.Example {
+	agent, _ := s.known.Lookup(crawler.Token)
+	if fetcher, isToken := s.known.Lookup(agent.FetchedBy); isToken {
+		rules := s.Select(fetcher.Crawler).Compile()
+		examples, _ = lists.Partition(examples, func(e compare.Example) bool { return rules.Decide(e.Example).Allowed() })
+	}
+	return examples
 }
 
 // droppedSeverity is a warning only for a large crawler whose group looks like an

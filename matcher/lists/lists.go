@@ -66,3 +66,15 @@ type Excerpt[T any] struct {
 func ExcerptOf[T any](list []T, n int) Excerpt[T] {
 	return Excerpt[T]{First(list, n), max(0, len(list)-n)}
 }
+
+// Partition returns the items that match, and the others.
+func Partition[T any](list []T, matches func(T) bool) (matching, others []T) {
+	for _, item := range list {
+		if matches(item) {
+			matching = append(matching, item)
+		} else {
+			others = append(others, item)
+		}
+	}
+	return matching, others
+}

@@ -2,6 +2,7 @@ package term
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"robotaudit/audit"
@@ -29,6 +30,9 @@ func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 		t.line()
 		t.agentTable(r)
 		t.line("Report: ", t.styled(bold, reportPath))
+		if r.Suggested != nil {
+			t.line("robots.txt with every safe fix: ", t.styled(bold, filepath.Join(filepath.Dir(reportPath), report.SuggestedFile)))
+		}
 	})
 }
 
@@ -52,7 +56,10 @@ func (t *terminal) findings(findings []check.Finding, accepted int, home weburl.
 				}
 				text = place + ": " + text
 			}
-			if finding.AboutCoverage() {
+			if cause.Comment != "" && cause.Patch != nil {
+				text += ` Its comment: "` + cause.Comment + `"`
+			}
+			if finding.AboutCoverage() && cause.Fix != "" {
 				text += " " + cause.Fix
 			}
 			t.paragraph(normal, indent, text)

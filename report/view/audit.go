@@ -70,6 +70,10 @@ func ChangeSentences(r *audit.Result) (sentences []string) {
 			sentences = append(sentences, edit+"it changes no verdict on the URLs found.")
 		}
 	}
+	if lost := r.Impact.Regressed; lost != nil {
+		sentences = append(sentences, fmt.Sprintf("%s that %s fine on %s %s a problem now, such as %s.", words.Count(len(lost), "page"), words.Agree(len(lost), "was", "were"),
+			Date(c.Baseline.Started.Time), words.Agree(len(lost), "has", "have"), ShownOn(r.Site.Home.Name, lost[0].Address)))
+	}
 	for _, finding := range c.New {
 		sentences = append(sentences, "New: "+finding.Title+".")
 	}
@@ -115,11 +119,12 @@ type AgentGroup struct {
 	access.Tally
 }
 
-// AgentGroups returns the chosen crawlers by purpose and tally.
+// AgentGroups returns the chosen crawlers by purpose, and by their access to the site's own pages.
 func AgentGroups(r *audit.Result) []AgentGroup {
 	var groups lists.Groups[string, AgentGroup]
-	for i, agent := range r.Site.Agents {
-		tally := r.Agents[i].Tally
+	content := r.Site.Content()
+	for _, agent := range r.Site.Agents {
+		tally := content.Access(agent)
 		group := groups.At(fmt.Sprint(agent.Purpose, tally), AgentGroup{Purpose: agent.Purpose, Tally: tally})
 		group.Tokens = append(group.Tokens, agent.Token)
 	}

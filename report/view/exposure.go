@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/agents"
@@ -133,4 +134,41 @@ func CaveatSentences(c exposure.Caveats) (sentences []string) {
 		say(c.MissingSignal[field], "The "+field+" line in the * group does not reach %s, which %s own.", "has a group of its", "have groups of their")
 	}
 	return sentences
+}
+
+// A HeatRow is the AI agents of one purpose that fare alike in every section.
+type HeatRow struct {
+	Agents []agents.Agent
+	Cells  []Heat // the whole site, then each section
+}
+
+// HeatRows returns a use's rows of the heat map.
+func HeatRows(use exposure.Use, sections []site.Section) []HeatRow {
+	var rows lists.Groups[string, HeatRow]
+	for _, row := range use.Rows {
+		tallies := append([]access.Tally{row.Tally}, lists.Map(sections, func(s site.Section) access.Tally { return s.Access(row.Agent) })...)
+		alike := rows.At(fmt.Sprint(tallies), HeatRow{Cells: lists.Map(tallies, HeatOf)})
+		alike.Agents = append(alike.Agents, row.Agent.Agent)
+	}
+	return rows.Values
+}
+
+// Preferences are those that a site states, and the signals that it does not use or that were not seen.
+type Preferences struct {
+	Stated                []exposure.Preference
+	NotStated, NotChecked []string
+}
+
+// PreferencesOf names a signal as not stated only if it answers no question at all.
+func PreferencesOf(all []exposure.Preference) (p Preferences) {
+	p.Stated = slices.DeleteFunc(slices.Clone(all), func(one exposure.Preference) bool { return one.Answer != exposure.Yes && one.Answer != exposure.No })
+	for _, one := range all {
+		switch {
+		case one.Answer == exposure.NotChecked:
+			p.NotChecked = lists.AppendNew(p.NotChecked, one.Signal)
+		case !slices.ContainsFunc(p.Stated, func(stated exposure.Preference) bool { return stated.Signal == one.Signal }):
+			p.NotStated = lists.AppendNew(p.NotStated, one.Signal)
+		}
+	}
+	return p
 }

@@ -10,3 +10,17 @@ ALTER TABLE responses DROP COLUMN etag;
 ALTER TABLE responses DROP COLUMN last_modified;
 ALTER TABLE responses DROP COLUMN header_facts;
 ALTER TABLE responses DROP COLUMN downloaded_at;
+
+-- What tells one page from another. A length of -1 is not known: the answer was not HTML, or the run is older.
+ALTER TABLE responses ADD COLUMN heading TEXT NOT NULL DEFAULT '';
+ALTER TABLE responses ADD COLUMN text_length INTEGER NOT NULL DEFAULT -1;
+ALTER TABLE responses ADD COLUMN has_media INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE spot_checks (
+    run_id      INTEGER NOT NULL REFERENCES runs,
+    url_id      INTEGER NOT NULL, -- 0 for the made-up address
+    status      INTEGER NOT NULL,
+    title       TEXT NOT NULL,
+    heading     TEXT NOT NULL,
+    text_length INTEGER NOT NULL
+) STRICT;

@@ -88,6 +88,7 @@ type Statement struct {
 // An Acceptance sets a known finding aside.
 type Acceptance struct {
 	ID    Value `json:"ID" yaml:"id"`
+	URLs  List  `json:"URLs,omitempty" yaml:"urls"`
 	Note  Value `json:"Note" yaml:"note"`
 	Until Value `json:"Until" yaml:"until"`
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"robotaudit/audit/access"
-	"robotaudit/audit/check"
 	"robotaudit/audit/policy"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher"
@@ -108,9 +107,15 @@ func (r *reader) acceptance(a Acceptance) policy.Acceptance {
 		r.fail(cmp.Or(a.Note.Line, a.Until.Line), `each entry under "accept" needs the "id" of a finding`)
 	}
 	acceptance := policy.Acceptance{Note: r.text(a.Note)}
-	read(r, &acceptance.ID, a.ID, func(id string) (string, error) {
-		return id, settings.Unless(check.Exists(id), "a finding's id as the report shows it, such as orphan-page")
-	})
+	read(r, &acceptance.ID, a.ID, settings.FindingID)
+	if a.URLs != nil && a.URLs.hasBlank() { // or it would accept every URL
+		r.fail(a.ID.Line, `"urls" under "accept" needs patterns, such as /blog/: give some, or remove the key to accept the whole finding`)
+	}
+	for _, typed := range a.URLs {
+		var pattern string
+		read(r, &pattern, typed, policy.ParseURLPattern)
+		acceptance.URLs = append(acceptance.URLs, pattern)
+	}
 	read(r, &acceptance.Until, a.Until, parseDay)
 	return acceptance
 }

@@ -23,7 +23,7 @@ const (
 // AnswerOf returns an audit's answer. failOn is 0 when no finding calls for action.
 func AnswerOf(result *audit.Result, failOn finding.Severity) Answer {
 	switch {
-	case result.Failed:
+	case result.Inconclusive:
 		return Unknown
 	case failOn != 0 && result.Worst() >= failOn:
 		return ActionNeeded

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"robotaudit/audit"
@@ -73,6 +74,7 @@ func newJob(site settings.Site, source audit.Source, inputs settings.Inputs, con
 }
 
 func judgeOptionsOf(site settings.Site, inputs settings.Inputs) audit.JudgeOptions {
+	site.Policy.Accept = slices.Concat(site.Policy.Accept, site.Accept)
 	return audit.JudgeOptions{Catalogue: site.Catalogue, Agents: inputs.Agents, Robots: inputs.Robots, Policy: site.Policy}
 }
 

@@ -129,7 +129,7 @@ func (m *migration) loadOld(ctx context.Context, dir string) error {
 	if inside := filepath.Join(dir, report.OldFolder); !holdsAudit(dir) && holdsAudit(inside) {
 		dir = inside
 	}
-	stored, err := OpenStored(ctx, dir, store.Filter{ID: m.Run})
+	stored, err := OpenStored(ctx, dir, store.Filter{ID: m.Run, PreferLive: true})
 	if err != nil {
 		return err
 	}

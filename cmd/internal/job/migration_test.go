@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"robotaudit/audit/migrate"
+	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/job"
 )
@@ -32,7 +33,7 @@ func TestEveryOutcomeAndFindingComesBack(t *testing.T) {
 		"/chain": moved("/c1"), "/c1": moved("/short"), "/short": moved("/c3"), "/c3": moved("/new"),
 		"/home1": moved("/"), "/home2": moved("/"), "/home3": moved("/"), "/thanks": noidx, "/cart": page,
 		"/private": page, "/private/b": moved("/moved-private/b"), "/moved-private/b": page,
-		"/failing": "HTTP 500", "/bing": page, "/canonical": canonical("/"), "/blog/a": page,
+		"/failing": "HTTP 500", "/bing": page, "/canonical": canonical("/"), "/blog/a": page, "/assets/app.js": "draw()",
 	})
 	rules := "Disallow: /blocked\nDisallow: /hidden\nDisallow: /assets/\nDisallow: /cart\nDisallow: /private/\n"
 	s := settingsFor(t, old.URL, staging.URL)
@@ -130,7 +131,7 @@ func TestVerdicts(t *testing.T) {
 			verdict: migrate.NoGo, findings: "site-noindex", rows: everyPage("noindex"),
 		},
 		"noindex everywhere, accepted, hides no other": {
-			staging: sitetest.Pages{"/": header, "/a": header, "/b": header + noidx}, options: func(o *migrate.Options) { o.Accept = []string{"site-noindex"} },
+			staging: sitetest.Pages{"/": header, "/a": header, "/b": header + noidx}, options: func(o *migrate.Options) { o.Accept = []policy.Acceptance{{ID: "site-noindex"}} },
 			verdict: migrate.NoGo, findings: "noindex", rows: map[string]string{"/b": "noindex"},
 		},
 		"not-found page with a 200": {
@@ -187,7 +188,7 @@ func TestVerdicts(t *testing.T) {
 
 func TestAFaultThatExistsTodayIsNoReasonToWait(t *testing.T) {
 	t.Parallel()
-	pages := siteOf(sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /css/\n", "/a": `<link rel="stylesheet" href="/css/a.css">`})
+	pages := siteOf(sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /css/\n", "/a": page + `<link rel="stylesheet" href="/css/a.css">`, "/css/a.css": "p {}"})
 	expect(t, rehearse(t, settingsFor(t, public(t, pages).URL, locked(t, pages).URL)), migrate.Go, "asset-blocked", nil)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"robotaudit/audit"
+	"robotaudit/audit/site"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/finding"
@@ -128,7 +129,7 @@ func (sc *siteCheck) assess(ctx context.Context, run store.Run) error {
 			sc.compareSitemaps(result.Site)
 		}
 		sc.adopt(result)
-		sc.crawlFailed(failure, firstCrawl && result.NotSeenReason != "")
+		sc.crawlFailed(failure, firstCrawl && result.WhyLittleWasRead() != "")
 		return sc.comparePages(ctx, result.Site)
 	case !sc.doubtful(result):
 		sc.Schedule.Failures = 0
@@ -154,19 +155,20 @@ func (sc *siteCheck) failure(ctx context.Context, result *audit.Result) (string,
 			return cmp.Or(result.NotSeenReason, limit.Pattern+" stopped answering, or kept asking for fewer requests"), nil
 		}
 	}
-	return result.NotSeenReason, nil
+	return result.WhyLittleWasRead(), nil
 }
 
 // doubtful reports whether a crawl may have met a temporary fault. A second in a row is taken as true.
 func (sc *siteCheck) doubtful(result *audit.Result) bool {
 	const fewFailures = 10 // one page in this many
-	failed := 0
+	var failed []*site.URL
 	for page := range result.Site.Pages() {
 		if page.Answer != nil && page.Answer.Problem.Transient() {
-			failed++
+			failed = append(failed, page)
 		}
 	}
-	return failed > max(1, result.Counts.Fetched/fewFailures) || sc.Baseline.collapsed(result.Site) && !readEverySitemap(result.Site)
+	return len(failed) > max(1, result.Counts.Fetched/fewFailures) || result.Impact.Harm(failed) == finding.Critical ||
+		sc.Baseline.collapsed(result.Site) && !readEverySitemap(result.Site)
 }
 
 // crawlFailed tries once more soon, and alerts if that fails too.

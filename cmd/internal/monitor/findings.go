@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
@@ -11,6 +12,7 @@ import (
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lint"
 	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
@@ -38,16 +40,27 @@ func (sc *siteCheck) reviewFindings(result *audit.Result, crawled bool) {
 		}
 	}
 	sc.forget(func(i *incident) bool {
-		return slices.ContainsFunc(result.Accepted, func(f check.Finding) bool { return f.ID == string(i.Kind) })
+		return !found[i.Kind] && slices.ContainsFunc(result.Accepted, func(f check.Finding) bool {
+			return f.ID == string(i.Kind) && (f.Acceptance.URLs == nil || f.Severity == finding.Critical)
+		})
 	})
 	for _, i := range sc.Incidents {
-		// A check that lacked its data may just have missed the fault, so that takes two crawls.
-		unsure := i.Extent.Run == sc.Baseline.Previous &&
-			slices.ContainsFunc(result.NotChecked, func(s check.Skipped) bool { return s.ID == string(i.Kind) })
-		if isFinding(i.Kind) && !found[i.Kind] && !unsure {
+		if isFinding(i.Kind) && !found[i.Kind] && !sc.mayRemain(i, result) {
 			sc.clear(i.topic)
 		}
 	}
+}
+
+// mayRemain reports whether the fault behind an incident may still be there, though it is no critical finding now.
+func (sc *siteCheck) mayRemain(i *incident, result *audit.Result) bool {
+	// A check that lacked its data may just have missed the fault, so that takes two crawls.
+	unsure := slices.ContainsFunc(result.NotChecked, func(s check.Skipped) bool {
+		return s.ID == string(i.Kind) && (i.Extent.Run == sc.Baseline.Previous || s.ReportedUnder == lint.BlocksEverything)
+	})
+	noSmaller := slices.ContainsFunc(result.Findings, func(f check.Finding) bool {
+		return f.ID == string(i.Kind) && f.Severity == finding.Warning && f.Count >= i.Extent.Last
+	})
+	return unsure || noSmaller
 }
 
 func (sc *siteCheck) raiseFinding(f check.Finding, mayGrow bool) {
@@ -122,7 +135,7 @@ func (sc *siteCheck) expectations() string {
 		fmt.Fprintln(digest, agents.Tokens(statement.Agents), statement.Paths, statement.Expect)
 	}
 	for _, acceptance := range sc.site.Settings.Policy.Accept {
-		fmt.Fprintln(digest, acceptance.ID, acceptance.Until.Unix())
+		fmt.Fprintln(digest, acceptance.ID+strings.Join(acceptance.URLs, " "), acceptance.Until.Unix())
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil))
 }

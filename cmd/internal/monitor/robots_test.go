@@ -131,10 +131,10 @@ func TestALostFile(t *testing.T) {
 func TestAFirstCheckReportsOnlyWhatIsCritical(t *testing.T) {
 	w := newWorld(t)
 	w.robots("User-agent: *\nDisallow: /\n")
-	w.expect(0, "alert blocks-everything", "alert sitemap-url-blocked")
+	w.expect(0, "alert blocks-everything")
 	w.expect(2 * time.Hour)
 	w.robots(usual)
-	w.expect(minute, "recovery blocks-everything", "recovery sitemap-url-blocked", "alert newly-opened")
+	w.expect(minute, "recovery blocks-everything", "alert newly-opened")
 }
 
 func TestASiteThatIsDownFromTheStartIsReportedOnce(t *testing.T) {
@@ -149,7 +149,7 @@ func TestASiteThatIsDownFromTheStartIsReportedOnce(t *testing.T) {
 func TestAnotherOriginsFile(t *testing.T) {
 	w := newWorld(t)
 	cdn := newWorldServer(t, "User-agent: *\nDisallow: /private/\n")
-	w.serve("/about", `<link rel=stylesheet href="`+cdn.server.URL+`/site.css">`+sitetest.Links("/"))
+	w.serve("/", `<link rel=stylesheet href="`+cdn.server.URL+`/site.css">`+sitetest.Links("/about"))
 	w.expect(0)
 	cdn.robots("User-agent: *\nDisallow: /other-customer/\n")
 	w.expect(minute)

@@ -43,6 +43,7 @@ type Site struct {
 	Probe        bool
 
 	Policy  policy.Policy
+	Accept  []policy.Acceptance // from flags, beside the policy's
 	Report  report.Options
 	Monitor Monitor
 }

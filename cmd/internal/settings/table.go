@@ -67,6 +67,7 @@ func (s *Site) Table() []Setting {
 		{"resolve", "resolve", "connect to this address for a host, as `HOST:IP`", AllSites, fixedAddresses(&connection.Resolve)},
 		{"timeout", "timeout", fmt.Sprintf("the `TIME` to wait for one response (default %s)", fetch.DefaultTimeout), AllSites, one(&connection.Timeout, Duration)},
 
+		{"", "accept", "a known finding, as `ID`, or ID=PATTERN for some of its URLs only", AllSites, acceptances(&s.Accept)},
 		{"fail_on", "fail-on", "exit with 1 on a finding of this `SEVERITY` or worse: critical, warning, notice or never (default never)",
 			AllSites, one(&s.Report.FailOn, severityOrNever)},
 		{"xlsx", "xlsx", "also write report.xlsx", AllSites, toggle(&s.Report.XLSX)},

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -13,6 +14,7 @@ import (
 	str2duration "github.com/xhit/go-str2duration/v2"
 
 	"robotaudit/audit/check"
+	"robotaudit/audit/policy"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/finding"
 )
@@ -139,4 +141,21 @@ func (s *Site) checkAgents(list string) error {
 
 func checkAlertKind(kind string) error {
 	return Unless(check.Exists(kind) || slices.Contains(notify.Kinds(), notify.Kind(kind)), "a kind of alert from docs/monitoring.md, such as newly-noindex")
+}
+
+// FindingID reads the id of one of the audit's findings.
+func FindingID(id string) (string, error) {
+	return id, Unless(check.Exists(id), "a finding's id as the report shows it, such as orphan-page")
+}
+
+func acceptances(field *[]policy.Acceptance) Value {
+	return Value{Clear: func() { *field = nil }, Set: func(text string) error {
+		accepted, err := policy.ParseAcceptances(text)
+		for _, acceptance := range accepted {
+			_, unknown := FindingID(acceptance.ID)
+			err = cmp.Or(err, unknown)
+		}
+		*field = append(*field, accepted...)
+		return err
+	}}
 }

@@ -32,6 +32,7 @@ func reportFiles() []reportFile {
 		{report.HTMLFile, "The report, as one file to send on"},
 		{"report.pdf", "The report, for print"},
 		{"report.xlsx", "Every table, as a workbook"},
+		{report.SuggestedFile, "robots.txt with every safe fix"},
 		{"urls.csv", "Every URL, with each crawler's verdict"},
 		{"blocked.csv", "Blocked URLs, and the rules that block them"},
 		{"findings.csv", "Every URL or line that a finding concerns"},

@@ -1,0 +1,63 @@
+package impact
+
+import (
+	"robotaudit/audit/site"
+	"robotaudit/matcher/finding"
+)
+
+// Harm says how severe it is to lose some pages.
+func (i *Impact) Harm(pages []*site.URL) finding.Severity {
+	var lost Count
+	severity, startLinks := finding.Notice, 0
+	for _, page := range distinct(pages) {
+		if !i.Wants(page) {
+			continue
+		}
+		if page == i.site.Start {
+			return finding.Critical
+		}
+		severity = finding.Warning
+		if !i.deliberate[page] {
+			lost.Add(page)
+		}
+		if i.startLinks[page] {
+			startLinks++
+		}
+	}
+	share := 2 // of the pages: with clicks to go by, their number says less
+	if !i.site.HasClicks {
+		share = 10
+	}
+	if lost.Clicks > 0 && 10*lost.Clicks >= i.Wanted.Clicks || lost.Pages > 0 && share*lost.Pages >= i.Wanted.Pages || 2*startLinks > len(i.startLinks) {
+		return finding.Critical
+	}
+	return severity
+}
+
+// IsProven reports whether more than a sitemap shows that a page matters.
+func (i *Impact) IsProven(page *site.URL) bool {
+	_, seen := i.before.pages[page.Address]
+	return page.Clicks > 0 || page == i.site.Start || seen
+}
+
+// deadStartLinks returns the pages that the start page links to, if they are many and hardly
+// any can be indexed. That is how a loss shows on a site that lists no pages.
+func (i *Impact) deadStartLinks() map[*site.URL]bool {
+	const many = 10
+	s, links, arrived := i.site, map[*site.URL]bool{}, 0
+	for page := range s.Pages() {
+		if page.Depth != 1 || !page.FoundIn.Has(site.AsLink) || page.IsUtility() || s.IsStartAlias(page) {
+			continue
+		}
+		switch f := i.follow(page); {
+		case f.blockedAt != nil, f.Reason != 0 && f.Reason != Impaired, !f.unchecked && isStartPage(s, f.end):
+			links[page] = true
+		case !f.unchecked:
+			arrived++
+		}
+	}
+	if len(links) < many || many*arrived > len(links) {
+		return nil
+	}
+	return links
+}

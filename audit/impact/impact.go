@@ -1,0 +1,201 @@
+// Package impact says what becomes of the pages that matter to a site's owner:
+// which can be indexed, which are lost and why, and how much harm that does.
+package impact
+
+import (
+	"cmp"
+	"slices"
+
+	"robotaudit/audit/site"
+	"robotaudit/matcher/lists"
+)
+
+// A Count is some pages and their clicks.
+type Count struct {
+	Pages  int   `json:"pages"`
+	Clicks int64 `json:"clicks"`
+}
+
+// Add counts a page.
+func (c *Count) Add(page *site.URL) { c.Pages, c.Clicks = c.Pages+1, c.Clicks+page.Clicks }
+
+// Plus returns the sum of two counts.
+func (c Count) Plus(other Count) Count { return Count{c.Pages + other.Pages, c.Clicks + other.Clicks} }
+
+// An Impact is the fate of a site's wanted pages. Each has arrived at a page that can be indexed, is lost, or is unchecked.
+type Impact struct {
+	Wanted, Arrived, Lost, Unchecked Count
+	Losses                           []*Loss     // by cause, the most clicks and pages first
+	Regressed                        []*site.URL // the lost pages that were fine before
+	// Informed is false for a site with no sitemap and no list, where little says which pages matter.
+	Informed bool
+
+	site       *site.Site
+	before     Snapshot
+	startLinks map[*site.URL]bool   // only if hardly any of them can be indexed
+	deliberate map[*site.URL]bool   // lost pages that were probably meant to be
+	dependants map[need][]*site.URL // the other pages that each costs
+}
+
+// A need is a blocked or missing URL, and how pages lead to it. They load one that is needed by Itself.
+type need struct {
+	url *site.URL
+	via Via
+}
+
+// A Loss is the wanted pages that one cause costs.
+type Loss struct {
+	Cause
+	Pages []*site.URL
+	Count Count // without the pages that a block costs first
+}
+
+// A Cause is why pages are lost.
+type Cause struct {
+	Reason Reason
+	Via    Via
+	Status int    // for Failing and NotFound
+	Place  string // for LeavesSite the host, for Merged the address, for Alike the title
+}
+
+// A Reason is what is wrong where a page ends.
+type Reason uint8
+
+// The reasons.
+const (
+	Blocked Reason = iota + 1
+	Failing
+	Loop
+	NotFound
+	SoftNotFound
+	Noindex
+	Expired
+	Empty
+	Login // it sends crawlers to one
+	LeavesSite
+	Merged   // it is one of many different pages that end at one
+	Alike    // it is one of many that now show the same
+	Replaced // it ends at another page, while its own content is elsewhere
+	Impaired // a stylesheet or script that it loads is blocked or missing
+)
+
+// Via is how a page leads to the place where something is wrong.
+type Via uint8
+
+// The ways.
+const (
+	Itself Via = iota
+	ByRedirect
+	ByCanonical
+)
+
+// Of follows each wanted page. The site as it was before may be unknown.
+func Of(s *site.Site, before Snapshot) *Impact {
+	i := &Impact{site: s, before: before, deliberate: map[*site.URL]bool{}, dependants: map[need][]*site.URL{}}
+	i.startLinks = i.deadStartLinks()
+	var read []*fate
+	var losses lists.Groups[Cause, *Loss]
+	for page := range s.Pages() {
+		i.Informed = i.Informed || page.FoundIn.Has(site.InSitemap|site.InList)
+		switch {
+		case !i.Wants(page):
+		case page.Answer == nil: // no more can be said of it, and there may be millions
+			i.count(&fate{page: page, end: page, blockedAt: i.ifBlocked(page), unchecked: true}, &losses)
+		default:
+			read = append(read, i.follow(page))
+		}
+	}
+	i.compareContent(read)
+	for _, f := range read {
+		i.count(f, &losses)
+	}
+	i.Losses = losses.Values
+	slices.SortStableFunc(i.Losses, func(a, b *Loss) int {
+		return cmp.Or(cmp.Compare(b.Count.Clicks, a.Count.Clicks), b.Count.Pages-a.Count.Pages)
+	})
+	if meant := len(i.deliberate); meant > 2 && 10*(meant+1) >= 9*i.Wanted.Pages { // nobody means to lose nearly all
+		clear(i.deliberate)
+	}
+	return i
+}
+
+// Wants reports whether a page matters: it is the start page, has clicks, is in a
+// sitemap, or could be indexed before. Carts, logins and other sites' pages do not.
+func (i *Impact) Wants(page *site.URL) bool {
+	s := i.site
+	if page == s.Start || i.startLinks[page] {
+		return true
+	}
+	named := page.Clicks > 0 || page.FoundIn.Has(site.InSitemap) || page.FoundIn.Has(site.InList) && !s.HasClicks
+	return (named || i.before.wants(s, page)) && !page.IsPersonal() && (s.Owns(page) || page.Ruling.Origin.Name.Related(s.Home.Name))
+}
+
+// count adds a page to the totals. One that is blocked and has a fault too is in two
+// losses, so that lifting the block brings no surprise.
+func (i *Impact) count(f *fate, losses *lists.Groups[Cause, *Loss]) {
+	var causes []Cause
+	if f.blockedAt != nil {
+		causes = append(causes, Cause{Reason: Blocked, Via: f.blockedVia})
+		i.depend(f.page, f.blockedVia, f.blockedAt)
+	}
+	if f.Reason != 0 {
+		causes = append(causes, f.Cause)
+	}
+	if f.Reason == Impaired {
+		i.depend(f.page, Itself, f.end.Answer.Lacks...)
+	}
+	for n, cause := range causes {
+		loss := losses.At(cause, nil)
+		if *loss == nil {
+			*loss = &Loss{Cause: cause}
+		}
+		(*loss).Pages = append((*loss).Pages, f.page)
+		if n == 0 {
+			(*loss).Count.Add(f.page)
+		}
+	}
+
+	i.Wanted.Add(f.page)
+	if causes != nil {
+		i.Lost.Add(f.page)
+	}
+	was, seen := i.before.pages[f.page.Address]
+	switch {
+	case causes == nil && f.unchecked:
+		i.Unchecked.Add(f.page)
+	case causes == nil:
+		i.Arrived.Add(f.page)
+	case seen && (!was.impaired || causes[0].Reason != Impaired):
+		i.Regressed = append(i.Regressed, f.page)
+	case f.blockedAt == nil && f.looksDeliberate() && f.page.Clicks == 0 && f.page != i.site.Start && !i.startLinks[f.page]:
+		i.deliberate[f.page] = true
+	}
+}
+
+func (i *Impact) depend(page *site.URL, via Via, on ...*site.URL) {
+	for _, u := range on {
+		if u != page {
+			i.dependants[need{u, via}] = append(i.dependants[need{u, via}], page)
+		}
+	}
+}
+
+// Dependants returns the wanted pages that lead to some blocked URLs in one way, or themselves load some blocked or missing files.
+func (i *Impact) Dependants(via Via, urls ...*site.URL) (pages []*site.URL) {
+	for _, u := range urls {
+		pages = append(pages, i.dependants[need{u, via}]...)
+	}
+	if pages == nil {
+		return nil
+	}
+	return distinct(pages)
+}
+
+func distinct(pages []*site.URL) []*site.URL {
+	seen := make(map[*site.URL]bool, len(pages))
+	return slices.DeleteFunc(slices.Clone(pages), func(page *site.URL) bool {
+		repeated := seen[page]
+		seen[page] = true
+		return repeated
+	})
+}

@@ -1,0 +1,107 @@
+package site
+
+import (
+	"regexp"
+
+	"robotaudit/store"
+)
+
+// An Indexability says whether search engines can index a page, or else the first thing that stops them.
+type Indexability uint8
+
+// The states, in the order in which they are tried.
+const (
+	Blocked   Indexability = iota
+	Unchecked              // it was not read, or is a shell that its scripts would fill
+	Failing                // a 5xx, a redirect loop or no answer
+	Redirected
+	NotFound // a 4xx, or a 200 like the answer to a made-up address
+	Noindex  // or its unavailable_after has passed
+	Canonicalized
+	Empty
+	Indexable
+	States // how many there are
+)
+
+func (i Indexability) String() string {
+	return [...]string{"blocked", "unchecked", "error", "redirected", "not-found", "noindex", "canonicalized", "empty", "indexable"}[i]
+}
+
+// Indexability returns a page's state for Googlebot and bingbot, the worse if they differ.
+func (s *Site) Indexability(page *URL) Indexability {
+	switch {
+	case s.Blocks(page):
+		return Blocked
+	case !page.Ruling.Origin.Known():
+		return Unchecked
+	}
+	return page.IfAllowed
+}
+
+// Blocks reports whether a URL is blocked for Googlebot or bingbot.
+func (s *Site) Blocks(u *URL) bool { return u.Ruling.BlocksAny(s.Engines) }
+
+// stateIfAllowed is what a page's own answer makes it.
+func (s *Site) stateIfAllowed(page *URL) Indexability {
+	answer := page.Answer
+	switch {
+	case answer == nil, answer.Problem == store.Challenged, answer.Problem == store.RateLimited, answer.Problem == store.NotContacted:
+		return Unchecked
+	case answer.Status == 0, answer.Status >= 500, page.Loops():
+		return Failing
+	case answer.Redirect != nil, answer.Status/100 == 3:
+		return Redirected
+	case answer.Status >= 400:
+		return NotFound
+	case s.IsShell(page):
+		return Unchecked
+	case s.looksMissing(page):
+		return NotFound
+	case page.Noindex(s.Engines), answer.Expired:
+		return Noindex
+	case answer.Canonical != nil && answer.Canonical != page:
+		return Canonicalized
+	case answer.TextLength == 0 && !answer.HasMedia:
+		return Empty
+	}
+	return Indexable
+}
+
+// IsShell reports whether a page's content is left to its scripts, which are not run.
+// No script can take back a noindex, as Google then runs none.
+func (s *Site) IsShell(page *URL) bool {
+	const placeholder, menu = 12, 200 // the most text: of "Loading...", and of a frame that every address shares
+	if !page.OK() || !page.Answer.HasScript || page.Answer.TextLength == store.UnknownLength || page.Noindex(s.Engines) {
+		return false
+	}
+	length := page.Answer.TextLength
+	return length <= placeholder && !page.Answer.HasLinks || length <= menu && s.isLikeMadeUp(page) && s.isLikeMadeUp(s.landing)
+}
+
+// looksMissing spots a soft 404. A site may show its start page for what is missing, so that page is never one, however it is spelt.
+func (s *Site) looksMissing(page *URL) bool {
+	return s.isLikeMadeUp(page) && page != s.landing && !(s.isLikeMadeUp(s.landing) && s.IsStartAlias(page))
+}
+
+func (s *Site) isLikeMadeUp(page *URL) bool {
+	return page != nil && page.Answer != nil && s.MadeUp != nil && s.MadeUp.Status/100 == 2 && alike(page.Answer.Fingerprint, s.MadeUp.Fingerprint)
+}
+
+// alike allows the text to differ a little, as by a date or the address that it quotes. Some sites
+// give every page one title, so more leeway takes a title that tells of an error.
+func alike(a, b store.Fingerprint) bool {
+	if a.Title != b.Title || a.Heading != b.Heading || min(a.TextLength, b.TextLength) <= 0 {
+		return false
+	}
+	const quotedAddress = 60
+	var leeway int32
+	if saysMissing.MatchString(a.Title + a.Heading) {
+		leeway = quotedAddress
+	}
+	if a.Title != "" {
+		leeway = max(leeway, a.TextLength/100)
+	}
+	return max(a.TextLength-b.TextLength, b.TextLength-a.TextLength) <= leeway
+}
+
+var saysMissing = regexp.MustCompile(`(?i)404|not found|error|sorry|oops`)

@@ -9,7 +9,7 @@ FUZZ_TIME ?= 2m
 export VERSION ?= $(shell git describe --tags --dirty --match 'v*' 2>/dev/null || \
 	git describe --always --dirty 2>/dev/null | sed 's/^/v0.0.0+g/')
 
-.PHONY: build demo test lint fuzz bench dist
+.PHONY: build demo test lab lint fuzz bench dist
 
 build: ## build bin/robotaudit
 	go build -ldflags '-X main.release=$(VERSION)' -o bin/ ./cmd/robotaudit
@@ -21,9 +21,13 @@ demo: build ## audit the demo site, with no network
 test:
 	go test ./...
 
+# No caching: the result also depends on the program and on the installed sites.
+lab: ## check conclusions on real site software, as root; ONLY=TestAudit/www/posts-404 picks cases
+	go test -tags lab -count=1 -v -run '$(value ONLY)' ./cmd/robotaudit/labtest
+
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
-	go vet ./...
+	go vet -tags lab ./...
 	go vet -C testdata/bench ./...
 	$(GOLANGCI_LINT) run
 

@@ -6,7 +6,6 @@ import (
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/impact"
-	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
 	"robotaudit/matcher/lists"
@@ -49,95 +48,36 @@ func (r *Result) blocksEverything() bool {
 	return slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.ID == lint.BlocksEverything && f.Causes[0].Origin == r.Site.Home })
 }
 
-// A Share is some pages, and what is true of them.
-type Share struct {
-	impact.Count
-	Predicate string // such as "are blocked by robots.txt"
-}
-
-// Outlook says how many pages can be indexed, out of those that matter or, where little says which those are, of all.
-// The obstacles are what stops the rest, the largest first.
-func (r *Result) Outlook() (all, indexable impact.Count, obstacles []Share) {
-	unchecked := r.Impact.Unchecked
-	if r.Impact.Informed {
-		all, indexable = r.Impact.Wanted, r.Impact.Arrived
-		for _, loss := range r.Impact.Losses {
-			if loss.Reason == impact.Impaired {
-				indexable = indexable.Plus(loss.Count)
-			} else if loss.Count.Pages > 0 {
-				obstacles = append(obstacles, Share{loss.Count, loss.Predicate(loss.Count.Pages)})
-			}
-		}
-	} else {
-		indexable, unchecked = r.Indexability[site.Indexable], r.Indexability[site.Unchecked]
-		for state, count := range r.Indexability {
-			all = all.Plus(count)
-			if predicate := statePredicate(site.Indexability(state), count.Pages); count.Pages > 0 && predicate != "" {
-				obstacles = append(obstacles, Share{count, predicate})
-			}
-		}
-		slices.SortStableFunc(obstacles, func(a, b Share) int { return b.Pages - a.Pages })
-	}
-	if unchecked.Pages > 0 {
-		obstacles = append(obstacles, Share{unchecked, words.Agree(unchecked.Pages, "was", "were") + " not checked"})
-	}
-	return all, indexable, obstacles
-}
-
-func statePredicate(state site.Indexability, pages int) string {
-	if state == site.Failing || state == site.NotFound {
-		return words.Agree(pages, "is ", "are ") + map[site.Indexability]string{site.Failing: "failing", site.NotFound: "not found"}[state]
-	}
-	cause, isObstacle := map[site.Indexability]impact.Cause{
-		site.Blocked: {Reason: impact.Blocked}, site.Redirected: {Via: impact.ByRedirect}, site.Noindex: {Reason: impact.Noindex},
-		site.Canonicalized: {Via: impact.ByCanonical}, site.Empty: {Reason: impact.Empty},
-	}[state]
-	if !isObstacle {
-		return ""
-	}
-	return cause.Predicate(pages)
-}
-
 // indexableText answers what a client asks: how much can be indexed, and what stops the rest.
 func (r *Result) indexableText() string {
-	const mostObstacles = 3
+	const mostObstacles = 2
 	if r.Site.Start == nil {
 		return r.crawlableText() + " Pages were not fetched, so it is not known which can be indexed."
 	}
-	all, indexable, obstacles := r.Outlook()
-	pages := words.Count(all.Pages, "page") + " found"
+	o := r.Outlook(mostObstacles)
+	pages := words.Count(o.All.Pages, "page") + " found"
 	if r.Impact.Informed {
-		pages = words.Count(all.Pages, "page") + words.Agree(all.Pages, " that matters", " that matter")
+		pages = words.Count(o.All.Pages, "page") + words.Agree(o.All.Pages, " that matters", " that matter")
 	}
-	text := words.Number(indexable.Pages) + " of the " + pages + " can be indexed"
-	switch indexable.Pages {
-	case 0:
-		text = "None of the " + pages + " can be indexed"
-	case all.Pages:
-		text = words.Agree(all.Pages, "The ", "All ") + pages + " can be indexed"
-	default:
-		if all.Clicks > 0 {
-			text += ", with " + words.Percent(int(indexable.Clicks), int(all.Clicks)) + " of the clicks"
-		}
-	}
-	if impaired := indexable.Pages - r.Impact.Arrived.Pages; r.Impact.Informed && impaired > 0 {
-		text += ", but " + words.Number(impaired) + " of them " + impact.Cause{Reason: impact.Impaired}.Predicate(impaired)
-	}
-	var rest []string
-	left := all.Pages - indexable.Pages
-	for _, obstacle := range lists.First(obstacles, mostObstacles) {
-		rest, left = append(rest, words.Number(obstacle.Pages)+" "+obstacle.Predicate), left-obstacle.Pages
-	}
-	if left > 0 {
-		rest = append(rest, words.Number(left)+words.Agree(left, " has another cause", " have other causes"))
-	}
+	rest := words.Series(lists.Map(o.Obstacles, func(s Share) string { return words.Number(s.Pages) + " " + s.Predicate }))
+	text := words.Number(o.Indexable.Pages) + " of the " + pages + " can be indexed"
 	switch {
-	case rest == nil:
-		return text + "."
-	case indexable.Pages == 0:
-		return text + ": " + words.Series(rest) + "."
+	case o.Indexable.Pages == 0 && r.Impact.Unchecked.Pages == 0:
+		return "None of the " + pages + " can be indexed: " + rest + "."
+	case o.Indexable.Pages == 0:
+		return "Of the " + pages + ", " + rest + "."
+	case o.Indexable.Pages == o.All.Pages:
+		text = words.Agree(o.All.Pages, "The ", "All ") + pages + " can be indexed"
+	case o.All.Clicks > 0:
+		text += ", with " + words.Percent(int(o.Indexable.Clicks), int(o.All.Clicks)) + " of the clicks"
 	}
-	return text + ". Of the rest, " + words.Series(rest) + "."
+	if o.Impaired > 0 {
+		text += ", but " + words.Number(o.Impaired) + " of them " + impact.Cause{Reason: impact.Impaired}.Predicate(o.Impaired)
+	}
+	if rest != "" {
+		text += ". Of the rest, " + rest
+	}
+	return text + "."
 }
 
 // crawlableText says how much of the site the search engines may crawl.

@@ -12,6 +12,7 @@ import (
 	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
 )
@@ -112,6 +113,11 @@ func changesText(c *audit.Changes) string {
 	return strings.Join(news, "; ")
 }
 
+// asStaging makes the server stand in for a live site.
+func asStaging(r *audit.Request, _ *audit.JudgeOptions) {
+	r.Source, _ = audit.ParseSource(string(r.Source.Server), weburl.Restore("https://live.test/")) // the test fails on a zero Source
+}
+
 func TestChangesSinceTheLastRun(t *testing.T) {
 	type run struct {
 		pages  sitetest.Pages
@@ -139,6 +145,7 @@ func TestChangesSinceTheLastRun(t *testing.T) {
 		{"only left out", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.Exclude = []string{"/shop/"} }}}, same},
 		{"only unreadable", []run{live(shop), {challenged, unadjusted}}, "new robots-unreachable"},
 		{"past a run that did not see the site", []run{live(shop), {challenged, unadjusted}, live(shop)}, same},
+		{"past a staging host", []run{live(""), {furniture("Disallow: /"), asStaging}, live("")}, same},
 		{"past a draft", []run{live(shop), {furniture(shop), func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Robots = []byte{} }}, live(shop)}, same},
 	} {
 		t.Run(c.name, func(t *testing.T) {

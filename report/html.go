@@ -26,7 +26,7 @@ import (
 const (
 	maxFirstSteps  = 3
 	maxChanges     = 8
-	maxObstacles   = 6
+	maxObstacles   = 4
 	maxMapSections = 9
 	maxBlocks      = 50
 	maxTextRunes   = 500
@@ -123,31 +123,18 @@ func (p *page) Coverage() []string {
 // An outlookRow is a line of the table of what can be indexed.
 type outlookRow struct {
 	audit.Share
-	Class   string
 	Percent int // of the clicks, or with none of the pages
 }
 
 // OutlookRows say how many pages can be indexed, and then what stops the rest.
-func (p *page) OutlookRows() (rows []outlookRow) {
-	all, indexable, obstacles := p.Outlook()
-	if len(obstacles) > maxObstacles {
-		rest := audit.Share{Predicate: "have other causes"}
-		for _, obstacle := range obstacles[maxObstacles-1:] {
-			rest.Count = rest.Plus(obstacle.Count)
+func (p *page) OutlookRows() []outlookRow {
+	o := p.Outlook(maxObstacles)
+	return lists.Map(append([]audit.Share{{Count: o.Indexable, Predicate: "can be indexed"}}, o.Obstacles...), func(share audit.Share) outlookRow {
+		if o.All.Clicks > 0 {
+			return outlookRow{share, int(100 * share.Clicks / o.All.Clicks)}
 		}
-		obstacles = append(obstacles[:maxObstacles-1], rest)
-	}
-	for i, share := range append([]audit.Share{{Count: indexable, Predicate: "can be indexed"}}, obstacles...) {
-		row := outlookRow{Share: share, Class: "stopped", Percent: 100 * share.Pages / max(all.Pages, 1)}
-		if all.Clicks > 0 {
-			row.Percent = int(100 * share.Clicks / all.Clicks)
-		}
-		if i == 0 {
-			row.Class = "indexable"
-		}
-		rows = append(rows, row)
-	}
-	return rows
+		return outlookRow{share, 100 * share.Pages / max(o.All.Pages, 1)}
+	})
 }
 
 // RecentChanges are what changed since the last audit.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -41,5 +42,20 @@ func TestAReadOnlyStoreRefusesToWrite(t *testing.T) {
 	defer db.Close()
 	if err := db.DeleteRun(t.Context(), 1); err == nil {
 		t.Error("a run was deleted")
+	}
+}
+
+func TestALiveRunCanBePreferredToLaterOnes(t *testing.T) {
+	s, err := Open(t.Context(), filepath.Join(t.TempDir(), FileName))
+	must(t, err)
+	defer s.Close()
+	for _, run := range []Run{{Kind: Live}, {Kind: Live, Settings: Settings{RobotsSHA256: "draft"}}, {Kind: Staging}} {
+		_, err := s.StartRun(t.Context(), run)
+		must(t, err)
+	}
+	for filter, want := range map[Filter]RunID{{}: 3, {PreferLive: true}: 1, {PreferLive: true, ID: 3}: 3} {
+		if run, err := s.LatestRun(t.Context(), filter); err != nil || run.ID != want {
+			t.Errorf("%+v: got run %d (%v), want %d", filter, run.ID, err, want)
+		}
 	}
 }

@@ -104,6 +104,9 @@ func (s *subject) blocking(b block, things string) Cause {
 // wronglyBlocking is the cause that a rule blocks URLs which should be crawlable, with the ways to allow them.
 func (s *subject) wronglyBlocking(b block, urls []AffectedURL, things string) Cause {
 	cause := s.blocking(b, things)
+	if b.purpose != public && urls[0].URL.Type != site.Asset {
+		cause.Summary += words.Agree(len(urls), " It looks like a cart, login or search page.", " They look like cart, login or search pages.")
+	}
 	isTheRule := func(whole Cause) bool { return whole.Origin == b.origin && slices.Contains(whole.Lines, b.rule.Line) }
 	switch {
 	case slices.ContainsFunc(s.lint[lint.BlocksEverything], isTheRule):

@@ -98,7 +98,7 @@ func unreachableRobots(s *subject) (causes []Cause) {
 		pages, assets := origin.Counts()
 		cause := Cause{Origin: origin, Summary: origin.Name.RobotsTxt().String() + ": " + robotsfile.Meaning(origin.Robots)}
 		switch home := origin == s.Home; {
-		case !home && pages+assets == 0:
+		case !home && pages+assets == 0, !origin.Name.Related(s.Home.Name) && !origin.Own: // a third party's trouble is no fault of the site's
 			continue
 		case origin.Own && robotsfile.Forbidden(origin.Robots):
 			cause.Severity = finding.Warning
@@ -106,10 +106,6 @@ func unreachableRobots(s *subject) (causes []Cause) {
 			continue
 		case origin.Robots.Outcome == store.RobotsNotContacted && s.Run.Settings.SameOrigin:
 			cause.Fix = "Audit the site's final address, with https and www as it has them, or leave out --same-origin."
-		case !origin.Name.Related(s.Home.Name):
-			cause.Summary = fmt.Sprintf("%s did not give its robots.txt, so %s there %s no verdict.",
-				origin.Name.Host(), words.Count(pages+assets, "URL"), words.Agree(pages+assets, "has", "have"))
-			cause.downgrade("That host is not this site's. It matters only if your pages' content comes from there.")
 		case !origin.Own && pages == 0: // it touches only assets
 			cause.Severity = finding.Warning
 		}

@@ -26,12 +26,11 @@ Each check has an id that never changes. Use it in scripts, and under ~accept~ i
 | ~warning~ | The file or the site probably does not do what was meant |
 | ~notice~ | Worth knowing; often deliberate |
 
-- **Severity follows harm.** This page gives the usual one. A blocked cart, login or third-party script weighs less, and a
-  page with clicks in your ~--urls~ list weighs more. A finding takes the severity of its most severe cause.
+- **Severity follows harm.** This page gives the usual one, and [Indexability](indexability.md#severity-follows-harm) says how
+  a loss is weighed. A finding takes the severity of its most severe cause.
 - **One check gives one finding**, with a cause for each thing to fix. Its count is the distinct URLs, or lines, that it concerns.
 - **Search engines** are Googlebot and bingbot, whatever ~--agents~ says.
-- **A patch** is offered for the most severe causes, and only if it fixes every URL of the cause. It is replayed over the other URLs
-  found, to show what else it would change.
+- **Safe fixes** are gathered in [one suggested robots.txt](indexability.md#the-suggested-robotstxt).
 - **"Not checked" is not "passed".** It means that the check lacked its data, or that another finding shows the same cause.
 `
 

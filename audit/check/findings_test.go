@@ -67,7 +67,7 @@ func siteTrials() map[string][]trial {
 			{"a challenge", "critical 1", scene{robots: challenge}},
 			{"refused", "warning 1", scene{robots: "HTTP 403"}},
 			{"missing", passed, scene{robots: "HTTP 404"}},
-			{"a third party's", "notice 1", scene{home: `<img src={third}/a.png>`, third: pages{"/robots.txt": challenge}}},
+			{"a third party's", passed, scene{home: `<img src={third}/a.png>`, third: pages{"/robots.txt": challenge}}},
 		},
 		"list-mismatch": {
 			{"mostly another site's", "warning 2", scene{clicks: map[string]int64{"/": 5}, change: listElsewhere}},

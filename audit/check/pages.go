@@ -103,12 +103,16 @@ func listedButBlocked(s *subject) []Cause {
 	return causes
 }
 
-// isNoindexed reports whether nearly all the pages that speak for the site have a noindex: the wanted ones or,
-// where little says which those are, all but the utility pages. A wiki's special pages may outnumber its articles.
+// speaksForSite is true of the wanted pages or, where little says which those are, of all but the utility pages.
+func (s *subject) speaksForSite(page *site.URL) bool {
+	return s.Wants(page) || !s.Informed && !page.IsUtility()
+}
+
+// isNoindexed reports whether nearly all the site has a noindex. A wiki's special pages may outnumber its articles.
 func (s *subject) isNoindexed() bool {
 	read, noindexed := 0, 0
 	for page := range s.Pages() {
-		if page.OK() && s.Owns(page) && (s.Wants(page) || !s.Informed && !page.IsUtility()) {
+		if page.OK() && s.Owns(page) && s.speaksForSite(page) {
 			read++
 			if page.Noindex(s.Engines) {
 				noindexed++
@@ -126,7 +130,7 @@ func siteNoindex(s *subject) []Cause {
 	}
 	var urls []AffectedURL
 	for page := range s.Pages() {
-		if (page == s.Start || page == home) && startToo || whole && page.Answer != nil && s.FaultOf(page).Reason == impact.Noindex && (s.Wants(page) || !page.IsUtility()) {
+		if (page == s.Start || page == home) && startToo || whole && page.Answer != nil && s.FaultOf(page).Reason == impact.Noindex && s.speaksForSite(page) {
 			urls = append(urls, affected(page))
 		}
 	}

@@ -124,7 +124,7 @@ func blockedAssets(s *subject) []Cause {
 		switch {
 		case !isOurs && !anyURL(urls, (*site.URL).IsStylesheet):
 			cause.downgrade("These look like a third party's. They matter only if the page's content needs them.")
-		case !noindexed && !slices.ContainsFunc(urls, func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) }):
+		case !slices.ContainsFunc(urls, func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) || noindexed && !a.Via.IsUtility() }):
 			cause.downgrade("Only pages with a noindex load these, so nothing is lost.")
 		case !isOurs, !urls[0].URL.FoundIn.Has(site.AsResource):
 			cause.Severity = finding.Warning

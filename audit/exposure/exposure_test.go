@@ -1,6 +1,7 @@
 package exposure_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,7 +10,10 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/sitetest"
+	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 	"robotaudit/report/view"
 )
 
@@ -171,4 +175,16 @@ func TestContradictions(t *testing.T) {
 			expectLines(t, exposureOf(t, magazine(c.robots, c.pages), withAgents(t, "GPTBot,OAI-SearchBot")).Contradictions, c.want)
 		})
 	}
+}
+
+func TestAccessIsTheSameWhereverItIsShown(t *testing.T) {
+	const robots = "User-agent: GPTBot\nUser-agent: Googlebot\nDisallow: /\n"
+	other := sitetest.Serve(t, sitetest.Pages{"/a": "A"})
+	e := exposureOf(t, sitetest.Pages{"/robots.txt": robots, "/": "Home"}, withAgents(t, "GPTBot,Google-Extended,CCBot"), func(r *audit.Request, _ *audit.JudgeOptions) {
+		r.Crawl.List = []urllist.Entry{{URL: weburl.Origin(other.URL).At("/a")}}
+	})
+	allowed, _ := e.Uses[0].Reach()
+	rows := lists.Map(view.HeatRows(e.Uses[0], e.Sections), func(row view.HeatRow) string { return fmt.Sprint(agents.Tokens(row.Agents), row.Cells) })
+	sitetest.Equal(t, allowed, 1)
+	expectLines(t, rows, []string{"[GPTBot Google-Extended] [{0 None} {0 None}]", "[CCBot] [{4 All} {4 All}]"})
 }

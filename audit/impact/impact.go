@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/site"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 )
 
@@ -91,8 +92,17 @@ const (
 
 // Of follows each wanted page. The site as it was before may be unknown.
 func Of(s *site.Site, before Snapshot) *Impact {
-	i := &Impact{site: s, before: before, deliberate: map[*site.URL]bool{}, dependants: map[need][]*site.URL{}}
-	i.startLinks = i.deadStartLinks()
+	i := measure(s, before, nil)
+	explains := func(loss *Loss) bool { return loss.Reason != Impaired && i.Harm(loss.Pages) == finding.Critical }
+	// The start page's links are a last resort, as some were never meant to be indexed.
+	if links := i.deadStartLinks(); links != nil && !(i.Informed && slices.ContainsFunc(i.Losses, explains)) {
+		return measure(s, before, links)
+	}
+	return i
+}
+
+func measure(s *site.Site, before Snapshot, startLinks map[*site.URL]bool) *Impact {
+	i := &Impact{site: s, before: before, startLinks: startLinks, deliberate: map[*site.URL]bool{}, dependants: map[need][]*site.URL{}}
 	var read []*fate
 	var losses lists.Groups[Cause, *Loss]
 	for page := range s.Pages() {

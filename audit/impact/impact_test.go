@@ -110,7 +110,7 @@ func TestWhatBecomesOfPages(t *testing.T) {
 		{"sent to a login", blog{post: each(redirect("/login")), more: sitetest.Pages{"/login": "Log in"}}, site.Redirected, "12 redirect to a login"},
 		{"sent nowhere", blog{post: each(redirect("/gone"))}, site.Redirected, "12 redirect to pages that answer 404 Not Found"},
 		{"named as copies of the home page", blog{post: with(canonical("/"))}, site.Canonicalized, "12 name the home page as canonical"},
-		{"of staging", blog{post: with(canonical("https://staging.test/"))}, site.Canonicalized, "12 name pages on staging.test as canonical"},
+		{"of staging", blog{post: with(canonical("https://staging.test/"))}, site.Canonicalized, "12 have their canonical on staging.test"},
 		{"all alike", blog{post: each(page("Coming soon", ""))}, site.Indexable, `12 show one and the same page, "Coming soon | Tea Co"`},
 		{"mixed up", moved(func(n int) int { return n ^ 1 }), site.Redirected, "12 redirect to the wrong pages"},
 		{"without their stylesheet", blog{post: with(`<link rel=stylesheet href=/a.css>`)}, site.Indexable, "12 need a stylesheet or script that is blocked or missing"},

@@ -23,8 +23,10 @@ func (c Cause) Predicate(pages int) string {
 		return target("another page")
 	case c.Reason == Login:
 		return target("a login")
+	case c.Reason == LeavesSite && c.Via == ByCanonical:
+		return verb("has its", "have their") + " canonical on " + c.Place
 	case c.Reason == LeavesSite:
-		return target(verb("a page", "pages") + " on " + c.Place)
+		return target(c.Place)
 	case c.Reason == Merged && c.Place == "/":
 		return target("the home page")
 	case c.Reason == Merged:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"robotaudit/audit/weburl"
@@ -137,4 +138,35 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhatIsKeptOfAPagesContent(t *testing.T) {
+	for html, want := range map[string]string{
+		"<title>T</title><h1>Tea &amp; <b>cake</b></h1><p>Two words<h1>More</h1>":        "Tea & cake 24 false",
+		"<script>a()</script><style>p{}</style><!-- b --><template>c<img></template> \n": " 0 false",
+		"<noscript>Turn scripts on<img src=pixel.gif></noscript>":                        " 0 false",
+		"<iframe src=/a></iframe>": " 0 true",
+	} {
+		if page := readPost(t, http.Header{}, html); fmt.Sprint(page.Heading, " ", page.TextLength, " ", page.HasMedia) != want {
+			t.Errorf("%s: got %q, %d and %t, want %s", html, page.Heading, page.TextLength, page.HasMedia, want)
+		}
+	}
+}
+
+func TestExpiryDates(t *testing.T) {
+	now := time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
+	for line, want := range map[string]bool{
+		"unavailable_after: 2020-09-21":                                   true,
+		"unavailable_after: 2020-09-21T10:00:00+02:00, nofollow":          true,
+		"nosnippet, unavailable_after: Wed, 21 Oct 2020 07:28:00 GMT":     true,
+		"googlebot: unavailable_after: Wednesday, 21-Oct-20 07:28:00 PST": true,
+		"unavailable_after: October 21, 2020":                             true,
+		"unavailable_after: 25 Jun 2027 15:00:00 PST":                     false,
+		"unavailable_after: soon":                                         false,
+		"otherbot: unavailable_after: 2020-09-21":                         false,
+	} {
+		if got := ParseDirectives([]string{line}).Expired("Googlebot", now); got != want {
+			t.Errorf("%s: got %t", line, got)
+		}
+	}
 }

@@ -42,13 +42,19 @@ func Circumstances(r *audit.Result) (notes []string) {
 		notes = append(notes, "URLs matching "+words.List(settings.Exclude)+" were left out.")
 	}
 	notContacted := 0
+	var silent []string
 	for _, origin := range s.Origins {
 		if pages, assets := origin.Counts(); origin.Robots.Outcome == store.RobotsNotContacted {
 			notContacted += pages + assets
+		} else if assets > 0 && !origin.Known() && !origin.Own {
+			silent = append(silent, origin.Name.Host())
 		}
 	}
 	if notContacted > 0 {
 		notes = append(notes, words.Count(notContacted, "URL")+" on origins that were not contacted "+words.Agree(notContacted, "has", "have")+" no verdict.")
+	}
+	if silent != nil {
+		notes = append(notes, "Files on "+words.List(silent)+" have no verdict, as robots.txt could not be read there.")
 	}
 	return notes
 }

@@ -295,3 +295,20 @@ func TestAnAcceptanceHoldsUntilADayHoweverThatIsWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAcceptanceCanBeForSomeURLs(t *testing.T) {
+	const site = "sites:\n  - url: example.com\n    accept:\n      - id: page-not-indexable\n        urls: "
+	p := expand(t, "sites.yaml", site+"[/old/, 'https://example.com/a?b']")
+	if got := p.Entries[0].Settings.Policy.Accept[0].URLs; !slices.Equal(got, []string{"/old/", "/a?b$"}) {
+		t.Errorf("got %q", got)
+	}
+	for _, unusable := range []string{"[]", "''", "old"} {
+		c, err := load(t, "sites.yaml", site+unusable)
+		if err == nil {
+			_, err = c.Expand(env())
+		}
+		if err == nil {
+			t.Errorf("%s was taken", unusable)
+		}
+	}
+}

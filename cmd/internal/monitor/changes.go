@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/whatif"
@@ -93,7 +94,7 @@ type effect struct {
 }
 
 func (sc *siteCheck) measure(f *file, earlier []byte, audience []agents.Agent, urls []whatif.Entry) effect {
-	if audience == nil {
+	if len(audience) == 0 {
 		return effect{file: f}
 	}
 	edit := whatif.Compare(sc.known(), robotsfile.Given("", earlier), robotsfile.Stored(f.Seen), audience)
@@ -101,7 +102,26 @@ func (sc *siteCheck) measure(f *file, earlier []byte, audience []agents.Agent, u
 		return effect{file: f, Edit: *edit}
 	}
 	edit.Count(urllist.List{Entries: urls})
+	idle := func(agent agents.Agent) bool {
+		return agent.FetchedBy != "" && !sc.changesAccess(agent, f, earlier, edit, urls)
+	}
+	if slices.ContainsFunc(audience, idle) {
+		return sc.measure(f, earlier, slices.DeleteFunc(slices.Clone(audience), idle), urls)
+	}
 	return effect{f, *edit, *edit.Impact}
+}
+
+// changesAccess reports whether an edit changes a control token's verdict anywhere that its crawler may fetch, as
+// only that changes its access. It tries the known URLs, and the comparison's examples of all others.
+func (sc *siteCheck) changesAccess(token agents.Agent, f *file, earlier []byte, edit *whatif.Edit, urls []whatif.Entry) bool {
+	fetcher, _ := sc.known().Lookup(token.FetchedBy)
+	pair := access.Index([]agents.Agent{token, fetcher})
+	before, after := access.NewOrigin(robotsfile.Supplied("", earlier), pair), access.NewOrigin(f.Seen, pair)
+	differs := func(target string) bool {
+		return before.Judge(target).Access(pair[0]) != after.Judge(target).Access(pair[0])
+	}
+	return edit.Partial || slices.ContainsFunc(edit.Changes, func(change compare.Change) bool { return differs(change.Example) }) ||
+		slices.ContainsFunc(urls, func(entry whatif.Entry) bool { return differs(entry.URL.Target()) })
 }
 
 func (e effect) blocked() notify.Item {

@@ -241,3 +241,12 @@ func TestAStagingHost(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAControlTokenGainsNothingWhereItsCrawlerIsBlocked(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	w.robots(usual + "\nUser-agent: Google-Extended\nAllow: /\n")
+	w.expect(minute)
+	w.robots(usual + "\nUser-agent: Google-Extended\nDisallow: /blog/\n")
+	w.expect(minute, "alert ai-exposure-changed")
+}

@@ -44,24 +44,27 @@ type past struct {
 
 // pastOf compares like with like: a run of a staging host, or under a draft robots.txt, is no part of the live site's history.
 func pastOf(ctx context.Context, db *store.Store, run store.Run, known agents.Catalogue) (p past, err error) {
-	p.last, err = db.LatestRun(ctx, store.Filter{Before: run.ID, Kind: run.Kind, NoDraft: !run.Draft(), SawSite: true})
-	if errors.Is(err, store.ErrNoRun) {
-		return p, nil
-	}
-	if err != nil || run.Settings.NoCrawl || run.Owner == store.Monitor { // which has a normal of its own
-		return p, err
-	}
-	p.baseline = p.last
-	if summary, _ := SummaryOf(p.last); summary.Baseline != 0 {
-		earlier, err := db.LatestRun(ctx, store.Filter{ID: summary.Baseline})
-		if err == nil {
-			p.baseline = earlier
-		} else if !errors.Is(err, store.ErrNoRun) { // the monitor deletes its old runs
-			return p, err
+	// choose leaves a run as it is if none passes the filter.
+	choose := func(chosen *store.Run, filter store.Filter) {
+		found, failure := db.LatestRun(ctx, filter)
+		if failure == nil {
+			*chosen = found
+		} else if !errors.Is(failure, store.ErrNoRun) {
+			err = failure
 		}
 	}
-	if p.baseline.Settings.NoCrawl {
-		return p, nil
+	like := store.Filter{Before: run.ID, Kind: run.Kind, NoDraft: !run.Draft(), SawSite: true}
+	choose(&p.last, like)
+	if run.Settings.NoCrawl || run.Owner == store.Monitor { // which has a normal of its own
+		return p, err
+	}
+	like.Crawled = true
+	choose(&p.baseline, like)
+	if summary, _ := SummaryOf(p.baseline); summary.Baseline != 0 {
+		choose(&p.baseline, store.Filter{ID: summary.Baseline})
+	}
+	if err != nil || p.baseline.ID == 0 {
+		return p, err
 	}
 	before, err := site.Load(ctx, db, p.baseline, site.Options{Catalogue: known})
 	if err != nil {

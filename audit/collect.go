@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
 
@@ -24,7 +25,11 @@ func (s *Session) Collect(ctx context.Context, db *store.Store) (store.Run, erro
 	}
 	ctx, cancel := s.withDeadline(ctx)
 	defer cancel()
-	if err := s.crawler.Run(ctx, db, run); err != nil {
+	past, err := pastOf(storing, db, run, agents.Builtin()) // only the search engines matter
+	if err != nil {
+		return run, err
+	}
+	if err := s.crawler.Run(ctx, db, run, past.snapshot.Published); err != nil {
 		return run, err
 	}
 	ending := store.Finished

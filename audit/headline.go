@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,7 +28,7 @@ func (r *Result) Headline() Headline {
 	case r.NotSeenReason != "":
 		return Headline{finding.Critical, "This audit could not see the site, so it is not an all-clear.", r.NotSeenReason}
 	case r.blocksEverything():
-		return Headline{finding.Critical, "robots.txt blocks search engines from the whole site.", r.crawlableText()}
+		return Headline{finding.Critical, "robots.txt blocks " + r.shutOutEngines() + " from the whole site.", r.crawlableText()}
 	case critical > 0 && r.StoppedEarly:
 		return Headline{finding.Critical, problems + ", and only part of the site was seen.", r.indexableText()}
 	case critical > 0:
@@ -46,6 +47,12 @@ func (r *Result) Headline() Headline {
 
 func (r *Result) blocksEverything() bool {
 	return slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.ID == lint.BlocksEverything && f.Causes[0].Origin == r.Site.Home })
+}
+
+// shutOutEngines names the one search engine that may crawl less of the site, if they differ.
+func (r *Result) shutOutEngines() string {
+	google, bing := r.Site.Tally(r.Site.Engines[0]), r.Site.Tally(r.Site.Engines[1])
+	return [...]string{"Google", "search engines", "Bing"}[1+cmp.Compare(google.Allowed, bing.Allowed)]
 }
 
 // indexableText answers what a client asks: how much can be indexed, and what stops the rest.
@@ -70,6 +77,9 @@ func (r *Result) indexableText() string {
 		text = words.Agree(o.All.Pages, "The ", "All ") + pages + " can be indexed"
 	case o.All.Clicks > 0:
 		text += ", with " + words.Percent(int(o.Indexable.Clicks), int(o.All.Clicks)) + " of the clicks"
+	}
+	if r.Impact.Informed && r.Impact.Indirect > 0 {
+		text += ", " + words.Number(r.Impact.Indirect) + " of them only by way of a redirect or a canonical"
 	}
 	if o.Impaired > 0 {
 		text += ", but " + words.Number(o.Impaired) + " of them " + impact.Cause{Reason: impact.Impaired}.Predicate(o.Impaired)

@@ -73,6 +73,7 @@ func (p *page) functions() template.FuncMap {
 		"agentGroups":     view.AgentGroups,
 		"accessSentences": view.AccessSentences,
 		"caveatSentences": view.CaveatSentences,
+		"notLive":         view.NotLive,
 		"heatRows":        view.HeatRows,
 		"preferences":     view.PreferencesOf,
 		"suggestedFile":   func() string { return SuggestedFile },

@@ -106,6 +106,7 @@ type Filter struct {
 	Kind       Kind
 	Ended      bool // neither under way nor killed
 	NoDraft    bool
+	Crawled    bool // not with --no-crawl
 	SawSite    bool // its reports were written, and say that the site was seen
 	PreferLive bool // a run of the live site under its own robots.txt comes before any other
 }
@@ -120,8 +121,9 @@ func (s *Store) LatestRun(ctx context.Context, f Filter) (Run, error) {
 		  AND (NOT ?4 OR ending != '')
 		  AND (NOT ?5 OR settings ->> 'robots_sha256' IS NULL)
 		  AND (NOT ?6 OR summary != '' AND summary ->> 'blind' IS NULL)
+		  AND (NOT ?8 OR settings ->> 'no_crawl' IS NULL)
 		ORDER BY ?7 AND kind = 'live' DESC, ?7 AND settings ->> 'robots_sha256' IS NULL DESC, id DESC
-		LIMIT 1`, f.ID, f.Before, f.Kind, f.Ended, f.NoDraft, f.SawSite, f.PreferLive)
+		LIMIT 1`, f.ID, f.Before, f.Kind, f.Ended, f.NoDraft, f.SawSite, f.PreferLive, f.Crawled)
 	if len(runs) == 0 {
 		return Run{}, cmp.Or(err, ErrNoRun)
 	}

@@ -33,8 +33,9 @@ type SeedSource string
 
 // The ways to name a URL.
 const (
-	FromStart SeedSource = "start"
-	FromList  SeedSource = "list"
+	FromStart   SeedSource = "start"
+	FromList    SeedSource = "list"
+	FromEarlier SeedSource = "earlier" // the last audit could index it, and nothing leads to it now
 )
 
 func seedsTable() table[Seed] {

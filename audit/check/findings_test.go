@@ -58,7 +58,10 @@ func siteTrials() map[string][]trial {
 	for c := 'a'; c <= 't'; c++ {
 		filtered["/?"+string(c)] = noindex
 	}
-	special := pages{}
+	special, gone := pages{}, pages{}
+	for _, path := range numbered("/gone/", 12) {
+		gone[path] = "HTTP 404"
+	}
 	for _, path := range numbered("/wiki/Special:", 30) {
 		special[path] = noindex
 	}
@@ -80,6 +83,7 @@ func siteTrials() map[string][]trial {
 			{"a blank start page", "critical 1", scene{pages: pages{"/": blank}}},
 			{"a blocked start page", "critical 1", scene{robots: all + "Disallow: /$"}},
 			{"all that the start page links to", "critical 12", scene{robots: all + "Disallow: /wiki.php?*", home: links(numbered("/wiki.php?id=", 12)...)}},
+			{"most of them broken", "critical 12", scene{home: links(slices.Concat(numbered("/gone/", 12), numbered("/", 5))...), pages: gone}},
 			{"a few of them", passed, scene{robots: shop, home: links(slices.Concat(numbered("/shop/", 12), numbered("/", 3))...)}},
 			{"a dead link that nobody wants", passed, scene{pages: pages{"/about": "HTTP 404"}}},
 			{"a login with clicks", passed, scene{pages: pages{"/login": noindex}, clicks: map[string]int64{"/": 5, "/login": 5}}},

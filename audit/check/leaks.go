@@ -60,6 +60,9 @@ func (s *subject) leakCause(l *leak, urls []AffectedURL) Cause {
 		Origin:  l.origin, Lines: []int{l.group.Agents[0].Number},
 		repair: &repair{stage: copyStage, choices: []choice{{edits: []edit{repeat}}}, works: giving(access.Blocked, l.crawlers, urls)},
 	}
+	if anyURL(urls, s.Wants) {
+		cause.Fix = "Some of these pages matter for search, so the general rule may be what is wrong. Settle that first, and repeat only the rules that should bind these crawlers too."
+	}
 	if !slices.ContainsFunc(l.crawlers, collectsPages) {
 		cause.downgrade("This does little harm, as the group is not for a crawler that collects pages.")
 	}

@@ -138,7 +138,7 @@ func (s *subject) lossCause(why impact.Cause, urls []AffectedURL, noun string) C
 }
 
 func adviceFor(why impact.Cause) string {
-	const unlist = " If that is meant, take them out of the sitemap, or accept the finding for them."
+	const unlist = " If it is meant, keep these out of the sitemap, and accept the finding for them."
 	switch {
 	case why.IsRefusal():
 		return "Find out whether search engines are refused too, as with Search Console's URL inspection. If so, serve these pages to everyone."
@@ -154,6 +154,7 @@ func adviceFor(why impact.Cause) string {
 		impact.Noindex:      "Remove the noindex from the meta tag or the X-Robots-Tag header." + unlist,
 		impact.Expired:      "Remove the unavailable_after directive, or move its date." + unlist,
 		impact.Empty:        "Find out why the server sends no content, often a template or a plugin that fails. Search engines treat a blank page as missing.",
+		impact.Emptied:      "Find out why the content is missing, often a database or a template that fails. Search engines treat such a page as missing.",
 		impact.Login:        "Serve these pages without a login." + unlist,
 		impact.LeavesSite:   "Serve these pages on this site." + unlist,
 		impact.Merged:       "Restore each page, or redirect it to its own replacement. Search engines treat many pages sent to one as missing.",

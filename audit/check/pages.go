@@ -3,10 +3,12 @@ package check
 import (
 	"fmt"
 
+	"robotaudit/audit/access"
 	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -135,10 +137,11 @@ func siteNoindex(s *subject) []Cause {
 		}
 	}
 	return []Cause{describe(urls, func(urls []AffectedURL) Cause {
+		whom := s.onlyEngine(urls)
 		if whole {
-			return Cause{Summary: fmt.Sprintf("All or nearly all of the pages read have a noindex (%s).", words.Count(len(urls), "page")), lost: urlsOf(urls)}
+			return Cause{Summary: fmt.Sprintf("All or nearly all of the pages read have a noindex%s (%s).", whom, words.Count(len(urls), "page")), lost: urlsOf(urls)}
 		}
-		return Cause{Summary: "The start page has a noindex."}
+		return Cause{Summary: "The start page has a noindex" + whom + "."}
 	})}
 }
 
@@ -162,4 +165,15 @@ func blockedButLinked(s *subject) []Cause {
 	return s.byRule(linked).Causes(func(b block, urls []AffectedURL) Cause {
 		return s.blocking(b, words.Count(len(urls), "linked page"))
 	})
+}
+
+// onlyEngine reads as " for bingbot" if the pages' noindex speaks to one search engine alone.
+func (s *subject) onlyEngine(urls []AffectedURL) string {
+	engines, _ := lists.Partition(s.Engines, func(engine access.Agent) bool {
+		return anyURL(urls, func(u *site.URL) bool { return u.Noindex([]access.Agent{engine}) })
+	})
+	if len(engines) != 1 {
+		return ""
+	}
+	return " for " + engines[0].Token
 }

@@ -31,6 +31,7 @@ type audience struct {
 	token         string
 	isGeneral     bool // it has a search engine, or the crawlers that the file does not name
 	isShutOut     bool
+	namedAI       string // an AI crawler among them whose own group blocks by choice
 }
 
 func newProof(results Results) proof {
@@ -57,10 +58,13 @@ func (p proof) audiences(before, after *matcher.AgentRules) []audience {
 	for i, crawler := range p.crawlers {
 		sets := [2]int{before.RuleSetOf[i], after.RuleSetOf[i]}
 		rules := before.RuleSets[sets[0]]
-		audiences.At(sets, audience{
+		a := audiences.At(sets, audience{
 			before: sets[0], after: sets[1], token: crawler.Token, isGeneral: i <= len(p.Engines),
 			isShutOut: !rules.Decide("/*").Allowed() && !rules.Decide("/").Allowed(),
 		})
+		if agent, _ := p.Catalogue.Lookup(crawler.Token); agent.Purpose.IsAI() && strings.EqualFold(before.Selections[i].Token, crawler.Token) {
+			a.namedAI = crawler.Token
+		}
 	}
 	return audiences.Values
 }
@@ -82,6 +86,8 @@ func (p proof) shifts(before, after *matcher.File, cause *Cause, way choice) (sh
 				continue
 			case allowed && a.isShutOut && !cause.repair.opensSite:
 				return nil, "let in " + strings.Replace(a.token, matcher.Star, "every crawler", 1) + ", which the file shuts out"
+			case allowed && a.namedAI != "":
+				return nil, "also allow " + u.Address.Target() + " for " + a.namedAI + ", which the rule's group names"
 			case allowed && !p.named[u] && !likes(u, was[a.before].Rule):
 				return nil, "also allow " + u.Address.Target()
 			case !allowed && !p.mayBlock(u, a, cause, is[audiences[0].after]):

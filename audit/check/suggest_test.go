@@ -90,6 +90,7 @@ func TestSuggestionsAreTheNarrowestThatWork(t *testing.T) {
 		{"never block a wanted page", "", scene{robots: all + "Disallow: /About", sitemap: []string{"/about"}}},
 		{"nor by correcting a line", "", scene{robots: all + "Disallow: about", sitemap: []string{"/about"}}},
 		{"a retired name", "+User-agent: ClaudeBot", scene{robots: "User-agent: anthropic-ai\nDisallow: /", sitemap: []string{"/"}}},
+		{"none for an AI crawler that is named", "", scene{robots: "User-agent: Googlebot\nUser-agent: GPTBot\nDisallow: /shop/", sitemap: forty}},
 		{"allow the site", "-Disallow: /|+Disallow:", scene{robots: all + "Disallow: /"}},
 		{"but let in nobody who is shut out", "", scene{robots: all + "Disallow: /\nUser-agent: Googlebot\nAllow: /", sitemap: []string{"/a"}}},
 	} {

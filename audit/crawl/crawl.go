@@ -9,6 +9,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -82,8 +83,8 @@ type Crawler struct {
 func (c *Crawler) Home() weburl.Origin { return c.scope.Home }
 
 // Run collects the site into a run, going on from whatever the run holds.
-// When ctx ends it stores what it has and returns nil.
-func (c *Crawler) Run(ctx context.Context, db *store.Store, run store.Run) error {
+// When ctx ends it stores what it has and returns nil. earlier are the pages that could be indexed at the last audit.
+func (c *Crawler) Run(ctx context.Context, db *store.Store, run store.Run, earlier []weburl.URL) error {
 	c.scope.Home = weburl.Origin(run.Home)
 	c.writer = db.Writer(run.ID)
 	seeded, sitemaps, err := c.replay(context.WithoutCancel(ctx), db, run.ID)
@@ -104,26 +105,45 @@ func (c *Crawler) Run(ctx context.Context, db *store.Store, run store.Run) error
 	if err := c.dispatch(ctx); err != nil {
 		return err
 	}
+	if ctx.Err() == nil && c.seedVanished(earlier) {
+		if err := c.dispatch(ctx); err != nil {
+			return err
+		}
+	}
 	c.batch.Limits = c.limitsReached(ctx.Err() != nil)
 	return errors.Join(c.store(), c.writer.Wait())
 }
 
 // seed records the URLs that the user named.
 func (c *Crawler) seed() {
-	var seeds []store.Seed
 	if !c.Settings.NoCrawl {
-		seeds = append(seeds, store.Seed{URL: c.identify(c.Start), Source: store.FromStart})
+		c.addSeed(store.Seed{URL: c.identify(c.Start), Source: store.FromStart})
 	}
 	for _, entry := range c.List {
-		seeds = append(seeds, store.Seed{URL: c.identifyPage(entry.URL), Source: store.FromList, Clicks: entry.Clicks})
-	}
-	for _, seed := range seeds {
-		if seed.URL != 0 {
-			c.batch.Seeds = append(c.batch.Seeds, seed)
-			c.frontier.takeSeed(seed)
-		}
+		c.addSeed(store.Seed{URL: c.identifyPage(entry.URL), Source: store.FromList, Clicks: entry.Clicks})
 	}
 	c.List = nil
+}
+
+// seedVanished queues the earlier pages that a whole crawl has not come across, if they are over a
+// tenth. A few pages retire in silence, but when many go, only asking tells a move from a loss.
+func (c *Crawler) seedVanished(earlier []weburl.URL) bool {
+	const few = 2
+	vanished := slices.DeleteFunc(slices.Clone(earlier), func(address weburl.URL) bool { return c.frontier.ids[address] != 0 || !c.filter.admitsPage(address) })
+	if len(vanished) <= max(few, len(earlier)/10) || c.frontier.waiting() > 0 {
+		return false
+	}
+	for _, address := range vanished {
+		c.addSeed(store.Seed{URL: c.identify(address), Source: store.FromEarlier})
+	}
+	return true
+}
+
+func (c *Crawler) addSeed(seed store.Seed) {
+	if seed.URL != 0 {
+		c.batch.Seeds = append(c.batch.Seeds, seed)
+		c.frontier.takeSeed(seed)
+	}
 }
 
 // identify returns a URL's id, recording the URL if it is new. It returns 0

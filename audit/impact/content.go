@@ -29,6 +29,7 @@ func (i *Impact) compareContent(fates []*fate) {
 	i.findMerged(standing(), names)
 	i.findAlike(standing(), names)
 	i.findReplaced(standing(), names)
+	i.findEmptied(standing())
 }
 
 func (i *Impact) findMerged(fates []*fate, names namer) {
@@ -64,7 +65,7 @@ func (i *Impact) findAlike(fates []*fate, names namer) {
 	var byContent lists.Groups[store.Fingerprint, []*fate]
 	for _, f := range fates {
 		content := f.end.Answer.Fingerprint
-		if content.TextLength > 0 && content.Title+content.Heading != "" && f.end == f.page && (f.page.Clicks > 0 || i.wasRenamed(f, names)) {
+		if content.TextLength > 0 && content.Title+content.Heading != "" && f.end == f.page && (f.page.Clicks > 0 && i.mayBePlaceholder(f.page) || i.wasRenamed(f, names)) {
 			group := byContent.At(content, nil)
 			*group = append(*group, f)
 		}
@@ -78,6 +79,27 @@ func (i *Impact) findAlike(fates []*fate, names namer) {
 			for _, f := range group {
 				f.Cause = Cause{Reason: Alike, Place: cmp.Or(byContent.Keys[n].Title, byContent.Keys[n].Heading)}
 			}
+		}
+	}
+}
+
+// mayBePlaceholder is false where a fingerprint cannot tell pages apart: in a gallery, or on a site with one title for all.
+func (i *Impact) mayBePlaceholder(page *site.URL) bool {
+	const caption = 100
+	start := i.site.Landing().Answer
+	if start != nil && start.Title == page.Answer.Title {
+		return start.Fingerprint == page.Answer.Fingerprint
+	}
+	return !page.Answer.HasMedia || page.Answer.TextLength > caption
+}
+
+// findEmptied spots pages of which only a line is left, such as an error message.
+func (i *Impact) findEmptied(fates []*fate) {
+	const line = 200
+	for _, f := range fates {
+		was, is := i.before.pages[f.page.Address].textLength, f.end.Answer.TextLength
+		if f.end == f.page && is != store.UnknownLength && is < line && was > max(line, 5*is) {
+			f.Cause = Cause{Reason: Emptied}
 		}
 	}
 }

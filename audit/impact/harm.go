@@ -1,6 +1,8 @@
 package impact
 
 import (
+	"slices"
+
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 )
@@ -40,24 +42,29 @@ func (i *Impact) IsProven(page *site.URL) bool {
 	return page.Clicks > 0 || page == i.site.Start || seen
 }
 
-// deadStartLinks returns the pages that the start page links to, if they are many and hardly
-// any can be indexed. That is how a loss shows on a site that lists no pages.
+// deadStartLinks returns pages that the start page links to: all that cannot be indexed if hardly any of
+// many can, or else the broken ones if most are. That is how a loss shows on a site that lists no pages.
 func (i *Impact) deadStartLinks() map[*site.URL]bool {
 	const many = 10
-	s, links, arrived := i.site, map[*site.URL]bool{}, 0
+	s, lost, broken, arrived := i.site, map[*site.URL]bool{}, map[*site.URL]bool{}, 0
 	for page := range s.Pages() {
 		if page.Depth != 1 || !page.FoundIn.Has(site.AsLink) || page.IsUtility() || s.IsStartAlias(page) {
 			continue
 		}
 		switch f := i.follow(page); {
+		case slices.Contains([]Reason{Failing, Loop, NotFound, Empty}, f.Reason) && !f.IsRefusal():
+			lost[page], broken[page] = true, true
 		case f.blockedAt != nil, f.Reason != 0 && f.Reason != Impaired, !f.unchecked && isStartPage(s, f.end):
-			links[page] = true
+			lost[page] = true
 		case !f.unchecked:
 			arrived++
 		}
 	}
-	if len(links) < many || many*arrived > len(links) {
-		return nil
+	switch {
+	case len(lost) >= many && many*arrived <= len(lost):
+		return lost
+	case len(broken) >= many && 2*len(broken) > len(lost)+arrived:
+		return broken
 	}
-	return links
+	return nil
 }

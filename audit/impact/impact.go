@@ -26,14 +26,15 @@ func (c Count) Plus(other Count) Count { return Count{c.Pages + other.Pages, c.C
 // An Impact is the fate of a site's wanted pages. Each has arrived at a page that can be indexed, is lost, or is unchecked.
 type Impact struct {
 	Wanted, Arrived, Lost, Unchecked Count
+	Indirect                         int         // how many arrive at another URL than their own, the start page aside
 	Losses                           []*Loss     // by cause, the most clicks and pages first
 	Regressed                        []*site.URL // the lost pages that were fine before
-	// Informed is false for a site with no sitemap and no list, where little says which pages matter.
+	// Informed is false for a site whose sitemap and list, if any, name only the start page: little says which pages matter.
 	Informed bool
 
 	site       *site.Site
 	before     Snapshot
-	startLinks map[*site.URL]bool   // only if hardly any of them can be indexed
+	startLinks map[*site.URL]bool   // only those that show a loss
 	deliberate map[*site.URL]bool   // lost pages that were probably meant to be
 	dependants map[need][]*site.URL // the other pages that each costs
 }
@@ -72,7 +73,8 @@ const (
 	Noindex
 	Expired
 	Empty
-	Login // it sends crawlers to one
+	Emptied // next to nothing is left of the text that it had
+	Login   // it sends crawlers to one
 	LeavesSite
 	Merged   // it is one of many different pages that end at one
 	Alike    // it is one of many that now show the same
@@ -106,7 +108,7 @@ func measure(s *site.Site, before Snapshot, startLinks map[*site.URL]bool) *Impa
 	var read []*fate
 	var losses lists.Groups[Cause, *Loss]
 	for page := range s.Pages() {
-		i.Informed = i.Informed || page.FoundIn.Has(site.InSitemap|site.InList)
+		i.Informed = i.Informed || page.FoundIn.Has(site.InSitemap|site.InList) && page.Depth != 0
 		switch {
 		case !i.Wants(page):
 		case page.Answer == nil: // no more can be said of it, and there may be millions
@@ -175,6 +177,9 @@ func (i *Impact) count(f *fate, losses *lists.Groups[Cause, *Loss]) {
 		i.Unchecked.Add(f.page)
 	case causes == nil:
 		i.Arrived.Add(f.page)
+		if f.Via != Itself && f.page != i.site.Start {
+			i.Indirect++
+		}
 	case seen && (!was.impaired || causes[0].Reason != Impaired):
 		i.Regressed = append(i.Regressed, f.page)
 	case f.blockedAt == nil && f.looksDeliberate() && f.page.Clicks == 0 && f.page != i.site.Start && !i.startLinks[f.page]:

@@ -28,7 +28,7 @@ type blog struct {
 }
 
 func page(title, brand string) string {
-	return "<title>" + title + " | " + cmp.Or(brand, "Tea Co") + "</title><h1>" + title + "</h1><p>All about " + title
+	return "<title>" + title + " | " + cmp.Or(brand, "Tea Co") + "</title><h1>" + title + "</h1><p>" + strings.Repeat("All about "+title+". ", 30)
 }
 
 func postPath(n int) string                { return fmt.Sprintf("/posts/tea-%c", 'a'+n) }
@@ -94,7 +94,7 @@ func TestWhatBecomesOfPages(t *testing.T) {
 		{"a canonical that leads back", blog{post: func(n int) string {
 			return canonical(postPath(n^1)) + page(postTitle(n), "")
 		}}, site.Canonicalized, ""},
-		{"only pictures", blog{post: func(n int) string { return "<title>" + postTitle(n) + "</title><img src=/a.png>" }}, site.Indexable, ""},
+		{"with pictures", blog{post: with("<img src=/a.png>")}, site.Indexable, ""},
 		{"expiring later", blog{post: with(`<meta name=robots content="unavailable_after: 2999-01-01">`)}, site.Indexable, ""},
 		{"left to scripts", blog{post: each("<script>draw()</script><div id=app></div>")}, site.Unchecked, ""},
 		{"blocked", blog{more: sitetest.Pages{"/robots.txt": "User-agent: bingbot\nDisallow: /posts/"}}, site.Blocked, "12 are blocked by robots.txt"},
@@ -111,6 +111,7 @@ func TestWhatBecomesOfPages(t *testing.T) {
 		{"sent nowhere", blog{post: each(redirect("/gone"))}, site.Redirected, "12 redirect to pages that answer 404 Not Found"},
 		{"named as copies of the home page", blog{post: with(canonical("/"))}, site.Canonicalized, "12 name the home page as canonical"},
 		{"of staging", blog{post: with(canonical("https://staging.test/"))}, site.Canonicalized, "12 have their canonical on staging.test"},
+		{"cut down to an error", blog{post: func(n int) string { return "<title>" + postTitle(n) + " | Tea Co</title>Fatal error" }}, site.Indexable, "12 have lost nearly all their text"},
 		{"all alike", blog{post: each(page("Coming soon", ""))}, site.Indexable, `12 show one and the same page, "Coming soon | Tea Co"`},
 		{"mixed up", moved(func(n int) int { return n ^ 1 }), site.Redirected, "12 redirect to the wrong pages"},
 		{"without their stylesheet", blog{post: with(`<link rel=stylesheet href=/a.css>`)}, site.Indexable, "12 need a stylesheet or script that is blocked or missing"},
@@ -152,4 +153,17 @@ func TestBlockingWhatWasMeantToBeBlockedLosesNothing(t *testing.T) {
 	}
 	sitetest.Equal(t, lossesOf(audits(t, with("Disallow: /Files/"), with("Disallow: /files/\nDisallow: /*?sort="))), "")
 	sitetest.Equal(t, lossesOf(audits(t, with(""), with("Disallow: /files/"))), "1 is blocked by robots.txt")
+}
+
+func TestPagesThatVanishAreAskedFor(t *testing.T) {
+	unlisted := func(keep int, post func(int) string) blog {
+		paths := []string{"/", "/about"}
+		for n := range keep {
+			paths = append(paths, postPath(n))
+		}
+		return blog{post: post, more: sitetest.Pages{"/sitemap.xml": sitetest.Sitemap(paths...)}}
+	}
+	sitetest.Equal(t, lossesOf(audits(t, blog{}, unlisted(0, each("HTTP 404")))), "12 answer 404 Not Found")
+	sitetest.Equal(t, lossesOf(audits(t, blog{}, unlisted(0, nil))), "")
+	sitetest.Equal(t, audits(t, blog{}, unlisted(posts-1, nil)).Counts.Pages, posts+1) // one retires in silence
 }

@@ -61,6 +61,7 @@ func (c Cause) fault(verb func(singular, plural string) string) string {
 		Noindex:      verb("has", "have") + " a noindex",
 		Expired:      verb("has", "have") + " an unavailable_after date that has passed",
 		Empty:        verb("is", "are") + " blank",
+		Emptied:      verb("has lost nearly all its text", "have lost nearly all their text"),
 		Alike:        verb("shows", "show") + ` one and the same page, "` + words.Clip(c.Place, 80) + `"`,
 		Replaced:     verb("shows", "show") + " another page's content",
 		Impaired:     verb("needs", "need") + " a stylesheet or script that is blocked or missing",

@@ -14,22 +14,29 @@ import (
 
 // A Snapshot is the pages that could be indexed at an earlier time. The zero Snapshot knows of none.
 type Snapshot struct {
+	Published []weburl.URL // those that links or a sitemap led to, other than utility pages
+
 	pages map[weburl.URL]earlierPage
 	// meant are the paths that robots.txt then tried to block for search engines, in lower case.
 	meant map[string]bool
 }
 
 type earlierPage struct {
-	name     string
-	impaired bool
+	name       string
+	textLength int32
+	impaired   bool
 }
 
 // SnapshotOf keeps what later audits need of a site.
 func SnapshotOf(s *site.Site) Snapshot {
-	snapshot, names := Snapshot{map[weburl.URL]earlierPage{}, map[string]bool{}}, namerOf(s)
+	snapshot, names := Snapshot{pages: map[weburl.URL]earlierPage{}, meant: map[string]bool{}}, namerOf(s)
 	for page := range s.Pages() {
-		if s.Indexability(page) == site.Indexable {
-			snapshot.pages[page.Address] = earlierPage{names.of(page), page.Answer.Lacks != nil}
+		if s.Indexability(page) != site.Indexable {
+			continue
+		}
+		snapshot.pages[page.Address] = earlierPage{names.of(page), page.Answer.TextLength, page.Answer.Lacks != nil}
+		if page.FoundIn.Has(site.InSitemap|site.AsLink) && s.Owns(page) && !page.IsUtility() {
+			snapshot.Published = append(snapshot.Published, page.Address)
 		}
 	}
 	general := s.Home.Selection(s.Anyone).Groups

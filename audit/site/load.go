@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -119,10 +120,13 @@ func (l *loader) takeURL(stored *store.URL) {
 }
 
 func (l *loader) takeSeed(seed *store.Seed) {
-	if u := &l.urls[seed.URL]; seed.Source == store.FromStart {
+	switch u := &l.urls[seed.URL]; seed.Source {
+	case store.FromStart:
 		l.Start, u.Depth = u, 0
 		u.FoundIn |= AsStart
-	} else {
+	case store.FromEarlier:
+		u.FoundIn |= InEarlierRun
+	case store.FromList:
 		u.FoundIn |= InList
 		u.Clicks += seed.Clicks
 		l.HasClicks = l.HasClicks || seed.Clicks > 0
@@ -144,6 +148,7 @@ func (l *loader) takeSpotCheck(check *store.SpotCheck) {
 	case check.URL == 0:
 		l.MadeUp = new(*check)
 	case check.Status == http.StatusUnauthorized, check.Status == http.StatusTooManyRequests: // it is only we who are turned away
+	case strings.Contains(path.Base(l.url(check.URL).Address.Path()), "print."): // crawlers do not print
 	case check.Status >= 400, alike(check.Fingerprint, l.MadeUp.Fingerprint):
 		l.Missing[l.url(check.URL)] = check.Status
 	}
@@ -155,7 +160,7 @@ func (l *loader) classify() {
 		u := &l.urls[i]
 		u.IfAllowed = l.stateIfAllowed(u)
 		switch {
-		case u.FoundIn.Has(AsStart | AsLink | InSitemap | InList | AsRedirect),
+		case u.FoundIn.Has(AsStart | AsLink | InSitemap | InList | AsRedirect | InEarlierRun),
 			u.FoundIn.Has(AsCanonical|AsAlternate) && l.Owns(u):
 			u.Type = Page
 			u.Ruling.Pages++

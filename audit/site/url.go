@@ -55,6 +55,7 @@ const (
 	AsAlternate
 	AsResource // CSS or JavaScript
 	AsMedia
+	InEarlierRun
 )
 
 // Has reports whether the set holds any of the given ways.
@@ -63,7 +64,7 @@ func (s Sources) Has(ways Sources) bool { return s&ways != 0 }
 // String lists the ways, with spaces between.
 func (s Sources) String() string {
 	var names []string
-	for bit, name := range [...]string{"start", "link", "sitemap", "list", "redirect", "canonical", "hreflang", "resource", "media"} {
+	for bit, name := range [...]string{"start", "link", "sitemap", "list", "redirect", "canonical", "hreflang", "resource", "media", "earlier"} {
 		if s.Has(1 << bit) {
 			names = append(names, name)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"robotaudit/audit"
@@ -22,6 +23,18 @@ const DateLayout = "2 January 2006"
 
 // Date returns a day as reports give it.
 func Date(t time.Time) string { return t.Local().Format(DateLayout) }
+
+// NotLive labels a result that is not of the live site as it is, and is empty for one that is.
+func NotLive(r *audit.Result) string {
+	var labels []string
+	if r.Site.Run.Kind != store.Live {
+		labels = append(labels, map[store.Kind]string{store.Staging: "read from staging", store.Folder: "read from a folder"}[r.Site.Run.Kind])
+	}
+	if r.Site.Home.Robots.Outcome == store.RobotsSupplied {
+		labels = append(labels, "under a draft robots.txt")
+	}
+	return strings.Join(labels, ", ")
+}
 
 // Circumstances say how the run differs from a plain audit of the live site.
 func Circumstances(r *audit.Result) (notes []string) {
@@ -83,8 +96,12 @@ func ChangeSentences(r *audit.Result) (sentences []string) {
 	for _, finding := range c.New {
 		sentences = append(sentences, "New: "+finding.Title+".")
 	}
+	resolved := "Resolved: "
+	if r.Site.Home.Robots.Outcome == store.RobotsSupplied {
+		resolved = "Resolved in the draft: "
+	}
 	for _, finding := range c.Resolved {
-		sentences = append(sentences, "Resolved: "+finding.Title+".")
+		sentences = append(sentences, resolved+finding.Title+".")
 	}
 	for _, finding := range c.Resized {
 		sentences = append(sentences, fmt.Sprintf("%s: %s, from %s.", finding.Title, words.Number(finding.Count), words.Number(finding.Was)))

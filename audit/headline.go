@@ -82,7 +82,11 @@ func (r *Result) indexableText() string {
 		text += ", " + words.Number(r.Impact.Indirect) + " of them only by way of a redirect or a canonical"
 	}
 	if o.Impaired > 0 {
-		text += ", but " + words.Number(o.Impaired) + " of them " + impact.Cause{Reason: impact.Impaired}.Predicate(o.Impaired)
+		which := words.Number(o.Impaired) + " of them "
+		if o.Impaired == o.Indexable.Pages {
+			which = words.Agree(o.Impaired, "it ", "they ")
+		}
+		text += ", but " + which + impact.Cause{Reason: impact.Impaired}.Predicate(o.Impaired)
 	}
 	if rest != "" {
 		text += ". Of the rest, " + rest

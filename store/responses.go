@@ -91,12 +91,12 @@ func (r *Response) References() iter.Seq2[Relation, URLID] {
 func responsesTable() table[Response] {
 	return table[Response]{
 		"responses",
-		`url_id, status, problem, detail, content_type, title, heading, text_length, x_robots_tag, meta_robots, signals,
+		`url_id, status, problem, detail, content_type, title, heading, text_length, text_crc, x_robots_tag, meta_robots, signals,
 		has_script, has_media, has_password, redirect_id, canonical_id, links, nofollow_links, alternates, resources, media`,
 		"rowid",
 		func(r *Response) []any {
 			return []any{
-				&r.URL, &r.Status, &r.Problem, &r.Detail, &r.ContentType, &r.Title, &r.Heading, &r.TextLength, &r.XRobotsTag, &r.MetaRobots,
+				&r.URL, &r.Status, &r.Problem, &r.Detail, &r.ContentType, &r.Title, &r.Heading, &r.TextLength, &r.TextCRC, &r.XRobotsTag, &r.MetaRobots,
 				&r.Signals, &r.HasScript, &r.HasMedia, &r.HasPassword, &r.Redirect, &r.Canonical, &r.Links, &r.NofollowLinks,
 				&r.Alternates, &r.Resources, &r.Media,
 			}

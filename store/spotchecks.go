@@ -5,6 +5,7 @@ type Fingerprint struct {
 	Title      string
 	Heading    string // the first h1
 	TextLength int32  // bytes of visible text without white space, or UnknownLength
+	TextCRC    uint32 // tells apart texts of one length
 }
 
 // UnknownLength is the text length of an answer that was not read as HTML.
@@ -19,7 +20,7 @@ type SpotCheck struct {
 }
 
 func spotChecksTable() table[SpotCheck] {
-	return table[SpotCheck]{"spot_checks", "url_id, status, title, heading, text_length", "rowid", func(c *SpotCheck) []any {
-		return []any{&c.URL, &c.Status, &c.Title, &c.Heading, &c.TextLength}
+	return table[SpotCheck]{"spot_checks", "url_id, status, title, heading, text_length, text_crc", "rowid", func(c *SpotCheck) []any {
+		return []any{&c.URL, &c.Status, &c.Title, &c.Heading, &c.TextLength, &c.TextCRC}
 	}}
 }

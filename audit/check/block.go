@@ -105,7 +105,7 @@ func (s *subject) blocking(b block, things string) Cause {
 func (s *subject) wronglyBlocking(b block, urls []AffectedURL, things string) Cause {
 	cause := s.blocking(b, things)
 	if b.purpose != public && urls[0].URL.Type != site.Asset {
-		cause.Summary += words.Agree(len(urls), " It looks like a cart, login or search page.", " They look like cart, login or search pages.")
+		cause.Summary += words.Agree(len(urls), " It looks like a utility page.", " They look like utility pages.")
 	}
 	isTheRule := func(whole Cause) bool { return whole.Origin == b.origin && slices.Contains(whole.Lines, b.rule.Line) }
 	switch {

@@ -58,6 +58,10 @@ func siteTrials() map[string][]trial {
 	for c := 'a'; c <= 't'; c++ {
 		filtered["/?"+string(c)] = noindex
 	}
+	catalogue, catalogueClicks := pages{}, map[string]int64{}
+	for _, path := range numbered("/part/", 30) {
+		catalogue[path], catalogueClicks[path] = "<title>Parts</title>", 10
+	}
 	special, gone := pages{}, pages{}
 	for _, path := range numbered("/gone/", 12) {
 		gone[path] = "HTTP 404"
@@ -80,6 +84,7 @@ func siteTrials() map[string][]trial {
 			{"a dead page with clicks", "warning 1", scene{pages: pages{"/gone": "HTTP 404"}, clicks: map[string]int64{"/": 97, "/a": 1, "/gone": 2}}},
 			{"with a tenth of them", "critical 1", scene{sitemap: products, pages: pages{"/shop/desk": "HTTP 404"}, clicks: map[string]int64{"/": 90, "/shop/desk": 10}}},
 			{"a tenth in all", "critical 2", scene{pages: pages{"/a": "HTTP 404", "/b": blank}, clicks: map[string]int64{"/": 86, "/a": 6, "/b": 6, "/c": 1, "/d": 1}}},
+			{"texts that only share a length", passed, scene{pages: catalogue, clicks: catalogueClicks}},
 			{"a blank start page", "critical 1", scene{pages: pages{"/": blank}}},
 			{"a blocked start page", "critical 1", scene{robots: all + "Disallow: /$"}},
 			{"all that the start page links to", "critical 12", scene{robots: all + "Disallow: /wiki.php?*", home: links(numbered("/wiki.php?id=", 12)...)}},

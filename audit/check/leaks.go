@@ -58,7 +58,7 @@ func (s *subject) leakCause(l *leak, urls []AffectedURL) Cause {
 	cause := Cause{
 		Summary: fmt.Sprintf("%s may crawl %s that the * group blocks.", listOf(l.crawlers), words.Count(len(urls), "page")),
 		Origin:  l.origin, Lines: []int{l.group.Agents[0].Number},
-		repair: &repair{stage: copyStage, choices: []choice{{edits: []edit{repeat}}}, works: giving(access.Blocked, l.crawlers, urls)},
+		repair: &repair{stage: copyStage, choices: []choice{{edits: []edit{repeat}}}, works: s.stopsLeak(l, urls)},
 	}
 	if anyURL(urls, s.Wants) {
 		cause.Fix = "Some of these pages matter for search, so the general rule may be what is wrong. Settle that first, and repeat only the rules that should bind these crawlers too."
@@ -67,6 +67,15 @@ func (s *subject) leakCause(l *leak, urls []AffectedURL) Cause {
 		cause.downgrade("This does little harm, as the group is not for a crawler that collects pages.")
 	}
 	return cause
+}
+
+// stopsLeak returns the test that a file blocks the URLs for a leak's crawlers, where it still blocks them for anyone.
+func (s *subject) stopsLeak(l *leak, urls []AffectedURL) func(*matcher.File) bool {
+	return func(file *matcher.File) bool {
+		general := file.Select(s.Anyone.Crawler).Compile()
+		_, blocked := lists.Partition(urls, func(a AffectedURL) bool { return general.Decide(a.URL.Address.Target()).Allowed() })
+		return giving(access.Blocked, l.crawlers, blocked)(file)
+	}
 }
 
 // rulesToRepeat returns all the general rules that a group loses, found or not, with the exceptions that are made to them.

@@ -138,7 +138,7 @@ func (s *subject) lossCause(why impact.Cause, urls []AffectedURL, noun string) C
 }
 
 func adviceFor(why impact.Cause) string {
-	const unlist = " If it is meant, keep these out of the sitemap, and accept the finding for them."
+	const unlist = " If not, keep them out of the sitemap, or accept the finding for them."
 	switch {
 	case why.IsRefusal():
 		return "Find out whether search engines are refused too, as with Search Console's URL inspection. If so, serve these pages to everyone."
@@ -151,12 +151,12 @@ func adviceFor(why impact.Cause) string {
 		impact.Failing:      "Find the error in the server's logs. Search engines slow down at once, and drop a page that fails for days.",
 		impact.NotFound:     "Restore each page, or redirect it to the page that replaces it. If it is gone for good, remove it from the sitemap and from links.",
 		impact.SoftNotFound: "Restore each page, or redirect it to the page that replaces it. Search engines treat these as missing.",
-		impact.Noindex:      "Remove the noindex from the meta tag or the X-Robots-Tag header." + unlist,
-		impact.Expired:      "Remove the unavailable_after directive, or move its date." + unlist,
+		impact.Noindex:      "If these should be found, remove the noindex from the meta tag or the X-Robots-Tag header." + unlist,
+		impact.Expired:      "If these should be found, remove the unavailable_after directive, or move its date." + unlist,
 		impact.Empty:        "Find out why the server sends no content, often a template or a plugin that fails. Search engines treat a blank page as missing.",
 		impact.Emptied:      "Find out why the content is missing, often a database or a template that fails. Search engines treat such a page as missing.",
-		impact.Login:        "Serve these pages without a login." + unlist,
-		impact.LeavesSite:   "Serve these pages on this site." + unlist,
+		impact.Login:        "If these should be found, serve them without a login." + unlist,
+		impact.LeavesSite:   "If these should be found on this site, serve them here." + unlist,
 		impact.Merged:       "Restore each page, or redirect it to its own replacement. Search engines treat many pages sent to one as missing.",
 		impact.Alike:        "Give each page its own content back. For maintenance, answer 503 instead.",
 		impact.Replaced:     "Make each address show its own content, or redirect to the page that has it.",

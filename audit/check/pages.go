@@ -1,14 +1,9 @@
 package check
 
 import (
-	"fmt"
-
-	"robotaudit/audit/access"
-	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
-	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -77,7 +72,7 @@ func blockedInSitemap(s *subject) []Cause {
 		case personal:
 			cause.Severity, cause.Fix = finding.Warning, "A cart, login or account page is rightly blocked. Take it out of the sitemap."
 		case private:
-			cause.Fix = "These look like account, search or print pages. If so, keep them blocked and take them out of the sitemap."
+			cause.Fix = "Account, search, sorted and print pages are rightly blocked. If that is what these are, keep them blocked and take them out of the sitemap."
 		case public:
 			cause.lost = urlsOf(urls)
 		}
@@ -105,57 +100,6 @@ func listedButBlocked(s *subject) []Cause {
 	return causes
 }
 
-// speaksForSite is true of the wanted pages or, where little says which those are, of all but the utility pages.
-func (s *subject) speaksForSite(page *site.URL) bool {
-	return s.Wants(page) || !s.Informed && !page.IsUtility()
-}
-
-// isNoindexed reports whether nearly all the site has a noindex. A wiki's special pages may outnumber its articles.
-func (s *subject) isNoindexed() bool {
-	read, noindexed := 0, 0
-	for page := range s.Pages() {
-		if page.OK() && s.Owns(page) && s.speaksForSite(page) {
-			read++
-			if page.Noindex(s.Engines) {
-				noindexed++
-			}
-		}
-	}
-	return s.NotSeenReason == "" && noindexed > 1 && noindexed >= read-read/10 && (s.Informed || s.Landing().Noindex(s.Engines))
-}
-
-func siteNoindex(s *subject) []Cause {
-	home, whole := s.Landing(), s.isNoindexed()
-	startToo := home.OK() && home.Noindex(s.Engines) && !home.IsLogin() && (home != s.Start || home.Address.Target() == "/")
-	if !whole && !startToo {
-		return nil
-	}
-	var urls []AffectedURL
-	for page := range s.Pages() {
-		if (page == s.Start || page == home) && startToo || whole && page.Answer != nil && s.FaultOf(page).Reason == impact.Noindex && s.speaksForSite(page) {
-			urls = append(urls, affected(page))
-		}
-	}
-	return []Cause{describe(urls, func(urls []AffectedURL) Cause {
-		whom := s.onlyEngine(urls)
-		if whole {
-			return Cause{Summary: fmt.Sprintf("All or nearly all of the pages read have a noindex%s (%s).", whom, words.Count(len(urls), "page")), lost: urlsOf(urls)}
-		}
-		return Cause{Summary: "The start page has a noindex" + whom + "."}
-	})}
-}
-
-func hiddenNoindex(s *subject) []Cause {
-	hidden := func(u *site.URL, b block) bool { return u.Noindex(s.Engines) && u.Noindex(s.enginesOf(b)) }
-	return s.byBlock(hidden).Causes(func(b block, urls []AffectedURL) Cause {
-		cause := s.wronglyBlocking(b, urls, words.Count(len(urls), "page")+" with a noindex")
-		if b.purpose != public || allURLs(urls, func(u *site.URL) bool { return u.IsUtility() && u.Clicks == 0 }) {
-			cause.downgrade("Carts, logins and filters often have both. Allow them only if they show in search results.")
-		}
-		return cause
-	})
-}
-
 func blockedButLinked(s *subject) []Cause {
 	if s.hasFileFinding(lint.BlocksEverything) {
 		return []Cause{{reportedUnder: lint.BlocksEverything}}
@@ -165,15 +109,4 @@ func blockedButLinked(s *subject) []Cause {
 	return s.byRule(linked).Causes(func(b block, urls []AffectedURL) Cause {
 		return s.blocking(b, words.Count(len(urls), "linked page"))
 	})
-}
-
-// onlyEngine reads as " for bingbot" if the pages' noindex speaks to one search engine alone.
-func (s *subject) onlyEngine(urls []AffectedURL) string {
-	engines, _ := lists.Partition(s.Engines, func(engine access.Agent) bool {
-		return anyURL(urls, func(u *site.URL) bool { return u.Noindex([]access.Agent{engine}) })
-	})
-	if len(engines) != 1 {
-		return ""
-	}
-	return " for " + engines[0].Token
 }

@@ -8,7 +8,6 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
-	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 )
 
@@ -45,7 +44,7 @@ func newProof(results Results) proof {
 			p.crawlers = append(p.crawlers, matcher.Crawler{Token: matcher.Token(line.Value)})
 		}
 	}
-	for _, cause := range results.repairable(finding.Warning) {
+	for _, cause := range results.repairable() {
 		for _, a := range cause.URLs {
 			p.named[a.URL] = p.named[a.URL] || cause.repair.rules != nil
 		}

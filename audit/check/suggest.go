@@ -3,11 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/generate"
@@ -24,13 +20,6 @@ const (
 	maxFollowUps  = 2 // edits that only fix what another would break
 )
 
-// A Patch is a cause's lines of the suggested robots.txt, and what they do.
-type Patch struct {
-	Diff           string       // unified
-	Fixed          int          // the cause's URLs: an edit that leaves one wrong is not offered
-	Allows, Blocks []weburl.URL // the other URLs whose verdicts change
-}
-
 // A Rejudge runs the checks on the same facts under another robots.txt.
 type Rejudge func(robots []byte) (Results, error)
 
@@ -40,7 +29,7 @@ type draft struct {
 	edits   []edit  // made since then
 	text    string
 	file    *matcher.File
-	goals   []func(*matcher.File) bool // of the causes fixed, which later edits must not undo
+	goals   []func(*matcher.File) bool // of those edits, which later ones must not undo
 	shifts  []shift                    // of the latest step
 }
 
@@ -54,7 +43,7 @@ type suggester struct {
 // It goes on until the edited file's own findings have no safe fix left.
 func (r *Results) Suggest(rejudge Rejudge) error {
 	s := r.subject
-	if len(r.repairable(finding.Warning)) == 0 || s.Home.File.Overflow != "" {
+	if len(r.repairable()) == 0 || s.Home.File.Overflow != "" {
 		return nil
 	}
 	g := newSuggester(s, rejudge)
@@ -63,7 +52,7 @@ func (r *Results) Suggest(rejudge Rejudge) error {
 	tried := map[*Cause]bool{}
 	for g.replays > 0 && g.err == nil {
 		current := steps[len(steps)-1]
-		causes := slices.DeleteFunc(current.results.repairable(finding.Warning), func(c *Cause) bool { return tried[c] })
+		causes := slices.DeleteFunc(current.results.repairable(), func(c *Cause) bool { return tried[c] })
 		if len(causes) == 0 {
 			break
 		}
@@ -77,7 +66,7 @@ func (r *Results) Suggest(rejudge Rejudge) error {
 		}
 		obstacles[causes[0].instance()] = obstacle
 	}
-	for _, cause := range r.repairable(finding.Warning) {
+	for _, cause := range r.repairable() {
 		cause.Patch = patchFor(cause, steps)
 		if obstacle := obstacles[cause.instance()]; cause.Patch == nil && obstacle != "" {
 			cause.WhyNoPatch = "No edit is suggested, as the simple one would " + obstacle + ". Decide whether that is wanted, and try your own with robotaudit diff."
@@ -104,11 +93,11 @@ func newSuggester(s *subject, rejudge Rejudge) *suggester {
 	return g
 }
 
-// repairable returns the causes of at least some severity that an edit of the home's file may remove, in the order to try them.
-func (r *Results) repairable(least finding.Severity) (causes []*Cause) {
+// repairable returns the causes above a notice that an edit of the home's file may remove, in the order to try them.
+func (r *Results) repairable() (causes []*Cause) {
 	for _, f := range r.Findings {
 		for i, cause := range f.Causes {
-			if cause.repair != nil && cause.Origin == r.subject.Home && cause.Severity >= least {
+			if cause.repair != nil && cause.Origin == r.subject.Home && cause.Severity > finding.Notice {
 				causes = append(causes, &f.Causes[i])
 			}
 		}
@@ -159,7 +148,7 @@ func (g *suggester) settle(d draft, followUps int) (_ draft, harm string) {
 		g.err, g.rejudges = err, 0
 		return d, err.Error()
 	}
-	d.results, d.edits = results, nil
+	d.results, d.edits, d.goals = results, nil, nil
 	for {
 		title, cause := d.results.firstNew(known)
 		if cause == nil {
@@ -176,88 +165,4 @@ func (g *suggester) settle(d draft, followUps int) (_ draft, harm string) {
 		next.shifts = slices.Concat(d.shifts, next.shifts)
 		d = next
 	}
-}
-
-// An instance is one URL or line of a finding, named so that it is the same under another file.
-type instance struct{ id, subject string }
-
-// instance tells a cause from the others: by its rule, and what it concerns first.
-func (c Cause) instance() instance { return instancesOf(c.Origin.File.Lines[c.Lines[0]-1].Text, c)[0] }
-
-func instancesOf(id string, cause Cause) (instances []instance) {
-	for _, a := range cause.URLs {
-		instances = append(instances, instance{id, a.URL.Address.String()})
-	}
-	for _, address := range cause.Addresses {
-		instances = append(instances, instance{id, address})
-	}
-	if instances != nil {
-		return instances
-	}
-	for _, line := range cause.Lines {
-		instances = append(instances, instance{id, cause.Origin.File.Lines[line-1].Text})
-	}
-	return append(instances, instance{id: id})
-}
-
-func (r *Results) severities() map[instance]finding.Severity {
-	severities := map[instance]finding.Severity{}
-	for _, f := range r.Findings {
-		for _, cause := range f.Causes {
-			for _, i := range instancesOf(f.ID, cause) {
-				severities[i] = max(severities[i], cause.Severity)
-			}
-		}
-	}
-	return severities
-}
-
-// firstNew returns a cause that is not known, or is more severe than it was. That a page which was blocked on
-// purpose is linked is no news, and nor is it that pages which were blocked have not been read.
-func (r *Results) firstNew(known map[instance]finding.Severity) (title string, _ *Cause) {
-	for _, f := range r.Findings {
-		for i, cause := range f.Causes {
-			isNew := slices.ContainsFunc(instancesOf(f.ID, cause), func(i instance) bool { return known[i] < cause.Severity })
-			if isNew && f.ID != blockedButLinkedID && !f.AboutCoverage() {
-				return f.Title, &f.Causes[i]
-			}
-		}
-	}
-	return "", nil
-}
-
-// patchFor returns the step that removes a cause, if one does for good.
-func patchFor(cause *Cause, steps []draft) *Patch {
-	at := len(steps)
-	for at > 1 && cause.repair.works(steps[at-1].file) {
-		at--
-	}
-	if at == len(steps) {
-		return nil
-	}
-	patch := &Patch{Diff: udiff.Unified("robots.txt", "robots.txt", plainText(steps[at-1].file), plainText(steps[at].file)), Fixed: len(cause.URLs)}
-	told := map[weburl.URL]bool{}
-	for _, a := range cause.URLs {
-		told[a.URL.Address] = true
-	}
-	for _, shift := range steps[at].shifts {
-		switch {
-		case told[shift.address]:
-		case shift.allowed:
-			patch.Allows = append(patch.Allows, shift.address)
-		default:
-			patch.Blocks = append(patch.Blocks, shift.address)
-		}
-		told[shift.address] = true
-	}
-	return patch
-}
-
-// plainText has plain line endings, as a diff shows them.
-func plainText(file *matcher.File) string {
-	var text strings.Builder
-	for _, line := range file.Lines {
-		text.WriteString(line.Text + "\n")
-	}
-	return text.String()
 }

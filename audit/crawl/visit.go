@@ -55,7 +55,7 @@ func read(reader *page.Reader, answer *fetch.Response) *visit {
 	}
 	v.response.Title, v.response.Heading = v.Title, v.Heading
 	if fetch.MayBeHTML(answer.Header) && v.response.Problem == "" { // part of a page says nothing of its length
-		v.response.TextLength = int32(v.TextLength)
+		v.response.TextLength, v.response.TextCRC = int32(v.TextLength), v.TextCRC
 	}
 	switch {
 	case v.response.Problem != "":

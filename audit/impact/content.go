@@ -65,7 +65,7 @@ func (i *Impact) findAlike(fates []*fate, names namer) {
 	var byContent lists.Groups[store.Fingerprint, []*fate]
 	for _, f := range fates {
 		content := f.end.Answer.Fingerprint
-		if content.TextLength > 0 && content.Title+content.Heading != "" && f.end == f.page && (f.page.Clicks > 0 && i.mayBePlaceholder(f.page) || i.wasRenamed(f, names)) {
+		if content.TextLength > 0 && content.Title+content.Heading != "" && f.end == f.page && (f.page.Clicks > 0 && mayBePlaceholder(f.page) || i.wasRenamed(f, names)) {
 			group := byContent.At(content, nil)
 			*group = append(*group, f)
 		}
@@ -83,13 +83,9 @@ func (i *Impact) findAlike(fates []*fate, names namer) {
 	}
 }
 
-// mayBePlaceholder is false where a fingerprint cannot tell pages apart: in a gallery, or on a site with one title for all.
-func (i *Impact) mayBePlaceholder(page *site.URL) bool {
+// mayBePlaceholder is false where a fingerprint cannot tell pages apart: in a gallery, whose pages differ only by their pictures.
+func mayBePlaceholder(page *site.URL) bool {
 	const caption = 100
-	start := i.site.Landing().Answer
-	if start != nil && start.Title == page.Answer.Title {
-		return start.Fingerprint == page.Answer.Fingerprint
-	}
 	return !page.Answer.HasMedia || page.Answer.TextLength > caption
 }
 

@@ -97,7 +97,7 @@ func Of(s *site.Site, before Snapshot) *Impact {
 	i := measure(s, before, nil)
 	explains := func(loss *Loss) bool { return loss.Reason != Impaired && i.Harm(loss.Pages) == finding.Critical }
 	// The start page's links are a last resort, as some were never meant to be indexed.
-	if links := i.deadStartLinks(); links != nil && !(i.Informed && slices.ContainsFunc(i.Losses, explains)) {
+	if links := i.deadStartLinks(); links != nil && (!i.Informed || !slices.ContainsFunc(i.Losses, explains)) {
 		return measure(s, before, links)
 	}
 	return i

@@ -45,8 +45,9 @@ type Reference struct {
 // A Page is what a response says.
 type Page struct {
 	Title       string
-	Heading     string      // the first h1
-	TextLength  int         // bytes of visible text, without white space
+	Heading     string // the first h1
+	TextLength  int    // bytes of visible text, without white space
+	TextCRC     uint32
 	References  []Reference // in document order
 	MetaRobots  []string    // in the form of X-Robots-Tag: see [Directives]
 	Signals     []string    // preferences about AI use, as "name: value"

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ type scanner struct {
 	tokenizer *html.Tokenizer
 	seen      map[rawLink]bool
 	heading   []byte // the first, as written
+	crcTable  *crc32.Table
 	headings  int
 	within    [containers]int // how deep in each
 }
@@ -38,7 +40,7 @@ func (s *scanner) scan(source *skimmer) *scanner {
 	if clear(s.seen); s.seen == nil || len(s.links) > manyLinks {
 		s.seen = map[rawLink]bool{}
 	}
-	*s = scanner{tokenizer: html.NewTokenizer(source), seen: s.seen, links: s.links[:0], heading: s.heading[:0]}
+	*s = scanner{tokenizer: html.NewTokenizer(source), seen: s.seen, links: s.links[:0], heading: s.heading[:0], crcTable: crc32.MakeTable(crc32.Castagnoli)}
 	for {
 		switch kind := s.tokenizer.Next(); kind {
 		case html.ErrorToken: // the end: reading from memory cannot fail
@@ -85,7 +87,7 @@ func (s *scanner) takeText(text []byte) {
 			visible++
 		}
 	}
-	s.TextLength += visible
+	s.TextLength, s.TextCRC = s.TextLength+visible, crc32.Update(s.TextCRC, s.crcTable, text)
 	if s.within[heading] > 0 && s.headings == 1 {
 		s.heading = append(s.heading, text[:min(len(text), maxTextBytes-len(s.heading))]...)
 	}

@@ -80,28 +80,22 @@ func (s *Site) IsShell(page *URL) bool {
 
 // looksMissing spots a soft 404. A site may show its start page for what is missing, so that page is never one, however it is spelt.
 func (s *Site) looksMissing(page *URL) bool {
-	return s.isLikeMadeUp(page) && page != s.landing && !(s.isLikeMadeUp(s.landing) && s.IsStartAlias(page))
+	return s.isLikeMadeUp(page) && page != s.landing && (!s.isLikeMadeUp(s.landing) || !s.IsStartAlias(page))
 }
 
 func (s *Site) isLikeMadeUp(page *URL) bool {
 	return page != nil && page.Answer != nil && s.MadeUp != nil && s.MadeUp.Status/100 == 2 && alike(page.Answer.Fingerprint, s.MadeUp.Fingerprint)
 }
 
-// alike allows the text to differ a little, as by a date or the address that it quotes. Some sites
-// give every page one title, so more leeway takes a title that tells of an error.
+// alike allows a titled page's text to differ a little, as by a date or the address that it quotes.
+// Some sites give every page one title, so more leeway takes a title that tells of an error.
 func alike(a, b store.Fingerprint) bool {
+	const quotedAddress = 60
 	if a.Title != b.Title || a.Heading != b.Heading || min(a.TextLength, b.TextLength) <= 0 {
 		return false
 	}
-	const quotedAddress = 60
-	var leeway int32
-	if saysMissing.MatchString(a.Title + a.Heading) {
-		leeway = quotedAddress
-	}
-	if a.Title != "" {
-		leeway = max(leeway, a.TextLength/100)
-	}
-	return max(a.TextLength-b.TextLength, b.TextLength-a.TextLength) <= leeway
+	difference := max(a.TextLength-b.TextLength, b.TextLength-a.TextLength)
+	return a == b || a.Title != "" && difference < a.TextLength/100 || difference <= quotedAddress && saysMissing.MatchString(a.Title+a.Heading)
 }
 
 var saysMissing = regexp.MustCompile(`(?i)404|not found|error|sorry|oops`)

@@ -14,7 +14,7 @@ var (
 	utilityPath = regexp.MustCompile(`(?i)/(` + loginWords + `|log-?out|sign[-_]?(out|up)|register|(my-?)?account|` +
 		`cart|basket|checkout|wishlist|compare|orders?|admin|administrator|wp-admin|search|api|cdn-cgi|feed|print|` +
 		`warenkorb|kasse|suche|panier|recherche)(\.\w+)?(/|$)`)
-	actionQuery = regexp.MustCompile(`(?i)(^|&)(add[-_]to[-_]\w+|s|q|search)=|[=:/](user)?(` + loginWords + `|logout|register|edit|cart|checkout|account)([&/]|$)`)
+	actionQuery = regexp.MustCompile(`(?i)(^|&)(add[-_]to[-_]\w+|s|q|search|sort\w*|order_?by)=|[=:/](user)?(` + loginWords + `|logout|register|edit|cart|checkout|account)([&/]|$)`)
 	startPath   = regexp.MustCompile(`(?i)^/((home|index|default|start|[a-z]{2}(-[a-z]{2})?)(\.\w+)?/?)?$`)
 
 	itemParameter     = regexp.MustCompile(`(?i)^((\w*id|p|t|title|slug|sku|item|product|article|post|topic)=|page=\D)`)
@@ -31,7 +31,7 @@ func (u *URL) IsLogin() bool { return loginPath.MatchString(u.Address.Path()) }
 // a cart, an account page, a search, or a sorted or filtered view.
 func (u *URL) IsUtility() bool { return u.IsView() || u.LooksPrivate() }
 
-// LooksPrivate reports whether a URL looks like a cart, a login, a search or another action.
+// LooksPrivate reports whether a URL looks like a cart, a login, a search, a sorted list or another action.
 func (u *URL) LooksPrivate() bool {
 	return IsUtilityPath(u.Address.Path()) || actionQuery.MatchString(u.Address.Query())
 }

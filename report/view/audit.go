@@ -90,8 +90,12 @@ func ChangeSentences(r *audit.Result) (sentences []string) {
 		}
 	}
 	if lost := r.Impact.Regressed; lost != nil {
-		sentences = append(sentences, fmt.Sprintf("%s that %s fine on %s %s a problem now, such as %s.", words.Count(len(lost), "page"), words.Agree(len(lost), "was", "were"),
-			Date(c.Baseline.Started.Time), words.Agree(len(lost), "has", "have"), ShownOn(r.Site.Home.Name, lost[0].Address)))
+		when := "then"
+		if day := Date(c.Baseline.Started.Time); day != Date(c.Since) {
+			when = "on " + day
+		}
+		sentences = append(sentences, fmt.Sprintf("%s that %s fine %s %s a problem now, such as %s.", words.Count(len(lost), "page"),
+			words.Agree(len(lost), "was", "were"), when, words.Agree(len(lost), "has", "have"), ShownOn(r.Site.Home.Name, lost[0].Address)))
 	}
 	for _, finding := range c.New {
 		sentences = append(sentences, "New: "+finding.Title+".")

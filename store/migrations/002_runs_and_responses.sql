@@ -14,6 +14,7 @@ ALTER TABLE responses DROP COLUMN downloaded_at;
 -- What tells one page from another. A length of -1 is not known: the answer was not HTML, or the run is older.
 ALTER TABLE responses ADD COLUMN heading TEXT NOT NULL DEFAULT '';
 ALTER TABLE responses ADD COLUMN text_length INTEGER NOT NULL DEFAULT -1;
+ALTER TABLE responses ADD COLUMN text_crc INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE responses ADD COLUMN has_media INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE spot_checks (
@@ -22,5 +23,6 @@ CREATE TABLE spot_checks (
     status      INTEGER NOT NULL,
     title       TEXT NOT NULL,
     heading     TEXT NOT NULL,
-    text_length INTEGER NOT NULL
+    text_length INTEGER NOT NULL,
+    text_crc    INTEGER NOT NULL
 ) STRICT;

@@ -1,0 +1,64 @@
+package check
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"robotaudit/audit/fetch"
+	"robotaudit/audit/impact"
+	"robotaudit/audit/site"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/words"
+)
+
+func blockedAssets(s *subject) []Cause {
+	noindexed := s.causesOf(siteNoindexed) != nil // as on a staging site, whose faults count all the same
+	weigh := func(cause Cause, b block, urls []AffectedURL) Cause {
+		isOurs := b.purpose == public && b.origin.Name.Related(s.Home.Name)
+		switch {
+		case !isOurs && !anyURL(urls, (*site.URL).IsStylesheet):
+			cause.downgrade("These look like a third party's. They matter only if the page's content needs them.")
+		case !slices.ContainsFunc(urls, func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) || noindexed && !a.Via.IsUtility() }):
+			cause.downgrade("Only pages with a noindex load these, so nothing is lost.")
+		case !isOurs, !urls[0].URL.FoundIn.Has(site.AsResource):
+			cause.Severity = finding.Warning
+		case !noindexed:
+			weighed := s.costsDependants(cause, impact.Itself, urls, finding.Critical)
+			if weighed.lost != nil || !s.Informed {
+				return weighed
+			}
+			cause.Severity = finding.Warning // pages that can be indexed load them, wanted or not
+		}
+		return cause
+	}
+	return slices.Concat(s.blockedReferences(site.AsResource, "CSS or JavaScript file", weigh), s.blockedReferences(site.AsMedia, "image or media file", weigh))
+}
+
+func missingAssets(s *subject) []Cause {
+	type kind struct {
+		status     int
+		stylesheet bool
+	}
+	var group Grouping[kind]
+	for u := range s.URLs() {
+		if status := s.Missing[u]; status != 0 && s.DrawsPage(u) && s.NotSeenReason == "" {
+			group.Add(kind{status, u.IsStylesheet()}, affected(u))
+		}
+	}
+	return group.Causes(func(k kind, urls []AffectedURL) Cause {
+		noun, answer := "script", fetch.StatusText(k.status)
+		if k.stylesheet {
+			noun = "stylesheet"
+		}
+		if k.status == http.StatusOK {
+			answer = "with the site's page for a missing address"
+		}
+		cause := Cause{Summary: fmt.Sprintf("%s %s %s.", words.Count(len(urls), noun), words.Agree(len(urls), "answers", "answer"), answer)}
+		cause = s.costsDependants(cause, impact.Itself, urls, finding.Warning)
+		if !k.stylesheet { // the pages were read without it, and a dead script is most often a forgotten one
+			cause.Severity, cause.lost = min(cause.Severity, finding.Warning), nil
+		}
+		return cause
+	})
+}

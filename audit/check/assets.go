@@ -21,14 +21,16 @@ func blockedAssets(s *subject) []Cause {
 			cause.downgrade("These look like a third party's. They matter only if the page's content needs them.")
 		case !slices.ContainsFunc(urls, func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) || noindexed && !a.Via.IsUtility() }):
 			cause.downgrade("Only pages with a noindex load these, so nothing is lost.")
-		case !isOurs, !urls[0].URL.FoundIn.Has(site.AsResource):
+		case !urls[0].URL.FoundIn.Has(site.AsResource):
 			cause.Severity = finding.Warning
+		case !isOurs:
+			cause.Severity, cause.Strict = finding.Warning, finding.Critical
 		case !noindexed:
 			weighed := s.costsDependants(cause, impact.Itself, urls, finding.Critical)
 			if weighed.lost != nil || !s.Informed {
 				return weighed
 			}
-			cause.Severity = finding.Warning // pages that can be indexed load them, wanted or not
+			cause.Severity, cause.Strict = finding.Warning, finding.Critical // pages that can be indexed load them, wanted or not
 		}
 		return cause
 	}

@@ -26,6 +26,7 @@ type Finding struct {
 // A Cause is one thing to fix, such as one rule, with all that it affects.
 type Cause struct {
 	Severity finding.Severity
+	Strict   finding.Severity // the least that it has where nothing may be lost, as in a migration
 	Summary  string
 	Fix      string // when there is more to say than the check's own
 

@@ -99,6 +99,7 @@ func (s *subject) blockedReferences(as site.Sources, noun string, weigh func(Cau
 // says which pages are wanted, any may be, so it has at least its usual severity.
 func (s *subject) costsDependants(cause Cause, via impact.Via, urls []AffectedURL, usual finding.Severity) Cause {
 	cause = s.costs(cause, s.Dependants(via, urlsOf(urls)...))
+	cause.Strict = usual
 	switch {
 	case !s.Informed:
 		cause.Severity = max(cause.Severity, usual)

@@ -9,6 +9,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 )
 
 // The findings that other code refers to.
@@ -57,7 +58,7 @@ func (j *judge) fromAudit() (findings []check.Finding) {
 		return nil
 	}
 	for _, f := range j.New.Findings {
-		causes := slices.DeleteFunc(slices.Clone(f.Causes), func(cause check.Cause) bool {
+		causes := slices.DeleteFunc(lists.Map(f.Causes, func(cause check.Cause) check.Cause { return forLaunch(f.ID, cause) }), func(cause check.Cause) bool {
 			return cause.Severity == finding.Notice || isAnOutcome(f.ID, cause)
 		})
 		for i := range causes {
@@ -73,6 +74,15 @@ func (j *judge) fromAudit() (findings []check.Finding) {
 		}
 	}
 	return findings
+}
+
+// forLaunch undoes the audit's weighing by harm: a launch may impair no page, and its losses have limits of their own.
+func forLaunch(id string, cause check.Cause) check.Cause {
+	cause.Severity = max(cause.Severity, cause.Strict)
+	if id == "sitemap-url-not-indexable" {
+		cause.Severity = finding.Warning
+	}
+	return cause
 }
 
 // isAnOutcome reports whether a cause only repeats what the old URLs' rows or the migration's own rules say.

@@ -14,6 +14,7 @@ import (
 	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/job"
+	"robotaudit/matcher/finding"
 )
 
 func TestEveryOutcomeAndFindingComesBack(t *testing.T) {
@@ -183,6 +184,18 @@ func TestVerdicts(t *testing.T) {
 			}
 			expect(t, rehearse(t, s), test.verdict, test.findings, test.rows)
 		})
+	}
+}
+
+func TestALaunchMayImpairNoPage(t *testing.T) {
+	t.Parallel()
+	old := sitetest.Pages{"/a": page + `<link rel="stylesheet" href="/css/a.css">`, "/b": page, "/c": page}
+	old = siteOf(old)
+	old["/css/a.css"] = "p {}" // and not in the sitemap
+	s := settingsFor(t, public(t, old).URL, locked(t, old).URL)
+	s.New.Robots, s.New.List.File = file(t, "User-agent: *\nDisallow: /css/\n"), file(t, "Page,Clicks\n/a,1\n/b,500\n/c,500\n")
+	if r := rehearse(t, s); r.Decision != migrate.NoGo || r.Findings[0].Severity != finding.Critical {
+		t.Errorf("%s, with %+v", r.Decision, r.Findings)
 	}
 }
 

@@ -58,7 +58,7 @@ func (sc *siteCheck) mayRemain(i *incident, result *audit.Result) bool {
 		return s.ID == string(i.Kind) && (i.Extent.Run == sc.Baseline.Previous || s.ReportedUnder == lint.BlocksEverything)
 	})
 	noSmaller := slices.ContainsFunc(result.Findings, func(f check.Finding) bool {
-		return f.ID == string(i.Kind) && f.Severity == finding.Warning && f.Count >= i.Extent.Last
+		return f.ID == string(i.Kind) && f.Count >= i.Extent.Last && (f.Severity == finding.Warning || result.Worst() == finding.Critical)
 	})
 	return unsure || noSmaller
 }

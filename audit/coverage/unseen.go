@@ -117,6 +117,7 @@ func leadsToLogin(page *site.URL) bool {
 
 // noLinks describes a start page from which a crawler gets no further.
 func (s subject) noLinks(landing *site.URL) *Gap {
+	isListed := s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InSitemap | site.InList) })
 	switch answer := landing.Answer; {
 	case answer == nil && len(s.Limits) == 0 && s.Run.Ending == store.Finished:
 		gap := &Gap{
@@ -140,12 +141,16 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 			Fix:     "Start from a page inside the part that you want. " + listFix,
 		}
 	case answer.HasScript:
+		fix := "Render links and content on the server."
+		if !isListed {
+			fix += " " + listFix
+		}
 		return &Gap{
 			Summary: "The start page has scripts and no links, so its links probably exist only after JavaScript runs. " +
 				"Most AI crawlers run none, and see as little as this audit did.",
-			Fix: "Render links on the server. " + listFix,
+			Fix: fix,
 		}
-	case !s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InSitemap | site.InList) }):
+	case !isListed:
 		return &Gap{Summary: "The start page leads nowhere: it has no links to other pages of the site, and no sitemap lists any.", Fix: listFix}
 	}
 	return nil

@@ -66,6 +66,7 @@ func referenceChecks() []Check {
 
 // blockedReferences returns a cause for each rule that blocks URLs which crawlable pages refer to in one way.
 func (s *subject) blockedReferences(as site.Sources, noun string, weigh func(Cause, block, []AffectedURL) Cause) []Cause {
+	via, leads := map[site.Sources]impact.Via{site.AsRedirect: impact.ByRedirect, site.AsCanonical: impact.ByCanonical}[as]
 	var group Grouping[block]
 	blocksOn := access.PerRuling(s.blocksOn)
 	for _, reference := range s.BlockedReferences {
@@ -73,7 +74,7 @@ func (s *subject) blockedReferences(as site.Sources, noun string, weigh func(Cau
 			continue
 		}
 		target := AffectedURL{URL: reference.To, Via: reference.From}
-		if via, leads := map[site.Sources]impact.Via{site.AsRedirect: impact.ByRedirect, site.AsCanonical: impact.ByCanonical}[as]; leads {
+		if leads {
 			for _, page := range s.Dependants(via, target.URL) {
 				target.inherited += page.Clicks
 			}
@@ -109,28 +110,25 @@ func (s *subject) costsDependants(cause Cause, via impact.Via, urls []AffectedUR
 	return cause
 }
 
-// warning weighs a cause that costs no page.
-func warning(cause Cause, _ block, _ []AffectedURL) Cause {
-	cause.Severity = finding.Warning
-	return cause
-}
-
-func blockedCanonicals(s *subject) []Cause {
-	unlessPersonal := func(weigh func(Cause, block, []AffectedURL) Cause) func(Cause, block, []AffectedURL) Cause {
-		return func(cause Cause, b block, urls []AffectedURL) Cause {
-			if b.purpose == personal && s.Dependants(impact.ByCanonical, urlsOf(urls)...) == nil {
-				cause.downgrade("A cart, login or account page is rightly blocked, so nothing is lost.")
-				return cause
-			}
-			return weigh(cause, b, urls)
+func blockedCanonicals(s *subject) (causes []Cause) {
+	for _, as := range []site.Sources{site.AsCanonical, site.AsAlternate} {
+		noun := "canonical target"
+		if as == site.AsAlternate {
+			noun = "hreflang target"
 		}
+		causes = append(causes, s.blockedReferences(as, noun, func(cause Cause, b block, urls []AffectedURL) Cause {
+			switch {
+			case b.purpose == personal && s.Dependants(impact.ByCanonical, urlsOf(urls)...) == nil:
+				cause.downgrade("A cart, login or account page is rightly blocked, so nothing is lost.")
+			case as == site.AsAlternate: // it costs no page
+				cause.Severity = finding.Warning
+			default:
+				return s.costsDependants(cause, impact.ByCanonical, urls, finding.Critical)
+			}
+			return cause
+		})...)
 	}
-	byHarm := func(cause Cause, _ block, urls []AffectedURL) Cause {
-		return s.costsDependants(cause, impact.ByCanonical, urls, finding.Critical)
-	}
-	return slices.Concat(
-		s.blockedReferences(site.AsCanonical, "canonical target", unlessPersonal(byHarm)),
-		s.blockedReferences(site.AsAlternate, "hreflang target", unlessPersonal(warning)))
+	return causes
 }
 
 func blockedRedirects(s *subject) []Cause {

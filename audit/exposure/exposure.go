@@ -88,10 +88,11 @@ func Of(s *site.Site, all []site.Section) Exposure {
 		Sections: sections, Caveats: a.caveats(), Probes: probes(s.Files),
 		Preferences: index.preferences(), Contradictions: index.contradictions(a),
 	}
+	content := s.Content()
 	for _, purpose := range agents.AIPurposes() {
 		use := Use{Purpose: purpose}
 		for _, agent := range a.serving(purpose) {
-			use.Rows = append(use.Rows, Row{agent, s.Content().Access(agent)})
+			use.Rows = append(use.Rows, Row{agent, content.Access(agent)})
 		}
 		if use.Rows != nil {
 			e.Uses = append(e.Uses, use)

@@ -141,14 +141,14 @@ func (i *Impact) isVariant(f *fate, names namer) bool {
 	if name == "" && f.page.OK() {
 		name = names.of(f.page)
 	}
-	own, end := identityOf(f.page), identityOf(f.end)
+	own, end, endName := identityOf(f.page), identityOf(f.end), names.of(f.end)
 	switch {
 	case own == end:
 		return true
 	case isStartPage(i.site, f.end): // it stands in for anything, so only the address can tell
 		return i.site.IsStartAlias(f.page)
-	case name != "" && names.of(f.end) != "":
-		return strings.Contains(name, names.of(f.end)) || strings.Contains(names.of(f.end), name)
+	case name != "" && endName != "":
+		return strings.Contains(name, endName) || strings.Contains(endName, name)
 	}
 	return strings.Contains(path.Base(own), path.Base(end))
 }

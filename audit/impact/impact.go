@@ -200,9 +200,6 @@ func (i *Impact) Dependants(via Via, urls ...*site.URL) (pages []*site.URL) {
 	for _, u := range urls {
 		pages = append(pages, i.dependants[need{u, via}]...)
 	}
-	if pages == nil {
-		return nil
-	}
 	return distinct(pages)
 }
 

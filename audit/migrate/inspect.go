@@ -36,10 +36,7 @@ func Inspect(ctx context.Context, client *fetch.Client, start weburl.URL) (seen 
 	}
 	seen.Own, _ = robotsfile.Fetch(ctx, client, start.Origin()) // the outcome holds the cause
 
-	madeUp, err := start.Resolve(crawl.MadeUpName)
-	if err != nil {
-		return seen, err
-	}
+	madeUp := crawl.MadeUpAddress(start, start.Origin())
 	// Any failure is the audit's to report: only a working page is a catch-all.
 	if answer, _, err := client.Follow(ctx, madeUp, fetch.Page(), crawl.MaxRedirects); err == nil && answer.OK() {
 		if read, err := new(page.Reader).Read(answer.URL, answer.Header, answer.Body); err == nil {

@@ -167,3 +167,16 @@ func TestPagesThatVanishAreAskedFor(t *testing.T) {
 	sitetest.Equal(t, lossesOf(audits(t, blog{}, unlisted(0, nil))), "")
 	sitetest.Equal(t, audits(t, blog{}, unlisted(posts-1, nil)).Counts.Pages, posts+1) // one retires in silence
 }
+
+func TestAVeryLongRedirectLoopIsALoss(t *testing.T) {
+	const length = 40
+	ring, paths := blog{more: sitetest.Pages{}}, []string{"/"}
+	for n := range length {
+		path := fmt.Sprint("/ring/", n)
+		ring.more[path], paths = redirect(fmt.Sprint("/ring/", (n+1)%length)), append(paths, path)
+	}
+	ring.more["/sitemap.xml"] = sitetest.Sitemap(paths...)
+	result := audits(t, ring)
+	sitetest.Equal(t, result.Impact.Lost.Pages, length)
+	sitetest.Equal(t, result.Worst(), finding.Critical)
+}

@@ -105,12 +105,14 @@ func (u *URL) Noindex(crawlers []access.Agent) bool {
 		slices.ContainsFunc(crawlers, func(a access.Agent) bool { return u.Answer.Directives.Has(a.Token, "noindex") })
 }
 
+// longestChain is far more redirects than any crawler follows.
+const longestChain = 32
+
 // Chain returns u and each URL that its redirects lead through. A loop ends
 // with the first URL that is met twice.
 func (u *URL) Chain() []*URL {
-	const longest = 32
 	chain := []*URL{u}
-	for u.Answer != nil && u.Answer.Redirect != nil && len(chain) < longest {
+	for u.Answer != nil && u.Answer.Redirect != nil && len(chain) < longestChain {
 		u = u.Answer.Redirect
 		looped := slices.Contains(chain, u)
 		chain = append(chain, u)
@@ -121,11 +123,11 @@ func (u *URL) Chain() []*URL {
 	return chain
 }
 
-// Loops reports whether the URL's redirects never arrive anywhere.
+// Loops reports whether the URL's redirects never arrive anywhere, or not before a crawler gives up.
 func (u *URL) Loops() bool {
 	if u.Answer == nil || u.Answer.Redirect == nil {
 		return false
 	}
 	chain := u.Chain()
-	return slices.Index(chain, chain[len(chain)-1]) < len(chain)-1
+	return len(chain) == longestChain || slices.Index(chain, chain[len(chain)-1]) < len(chain)-1
 }

@@ -36,6 +36,8 @@ type Agent struct {
 	Product    string    `json:"product"`     // where the AI answers that it feeds appear
 	Caveat     string    `json:"caveat"`      // for a control token, what blocking it leaves to that crawler; for a crawler, the doubt about its fallback
 	UserAgent  string    `json:"user_agent"`  // the header that it sends, where the operator publishes one
+
+	RunsJavaScript bool `json:"runs_javascript"` // it is known to run a page's scripts
 }
 
 // A Kind tells a crawler from a control token.

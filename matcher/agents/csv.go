@@ -27,6 +27,7 @@ func (a *Agent) columns() []column {
 		{"effect", &a.Effect, nil}, {"source", &a.Source, nil}, {"evidence", &a.Evidence, nil}, {"note", &a.Note, nil},
 		{"crawl_delay", nil, &a.CrawlDelay}, {"media_only", nil, &a.MediaOnly}, {"fetched_by", &a.FetchedBy, nil},
 		{"product", &a.Product, nil}, {"caveat", &a.Caveat, nil}, {"user_agent", &a.UserAgent, nil},
+		{"runs_javascript", nil, &a.RunsJavaScript},
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 type Changes struct {
 	Since    time.Time
 	Earlier  Summary
+	IsUnlike bool      // only one of the two ran scripts, so their findings and counts are not compared
 	Baseline store.Run // in which the result's regressed pages were fine
 
 	New      []FindingSummary // or more severe than before
@@ -85,7 +86,10 @@ func (p past) changes(ctx context.Context, db *store.Store, result *Result) (*Ch
 	}
 	changes := &Changes{Since: p.last.Started.Time, Baseline: p.baseline}
 	changes.Earlier, _ = SummaryOf(p.last)
-	changes.compareFindings(result, result.Complete && sawAsMuch(result.Site.Run.Settings, p.last.Settings))
+	changes.IsUnlike = (changes.Earlier.URLs.Rendered > 0) != result.Site.RanScripts()
+	if !changes.IsUnlike {
+		changes.compareFindings(result, result.Complete && sawAsMuch(result.Site.Run.Settings, p.last.Settings))
+	}
 	return changes, changes.compareRobots(ctx, db, p.last, result.Site)
 }
 

@@ -40,9 +40,10 @@ type Result struct {
 
 // Counts say how many URLs a run found.
 type Counts struct {
-	Pages   int `json:"pages"`
-	Assets  int `json:"assets"`
-	Fetched int `json:"fetched"`
+	Pages    int `json:"pages"`
+	Assets   int `json:"assets"`
+	Fetched  int `json:"fetched"`
+	Rendered int `json:"rendered"`
 }
 
 // An AgentTally is one crawler's verdicts on the site's pages.
@@ -80,6 +81,7 @@ func Judge(ctx context.Context, db *store.Store, run store.Run, options JudgeOpt
 	result.Exposure = exposure.Of(s, sections)
 	result.countRules(sections)
 	result.countURLs()
+	result.Counts.Rendered = s.Rendered
 	if result.History, err = db.History(ctx); err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ const (
 	maxObstacles   = 4
 	maxMapSections = 9
 	maxBlocks      = 50
+	maxTemplates   = 12
 	maxTextRunes   = 500
 	maxURLRunes    = 200
 )
@@ -73,6 +74,7 @@ func (p *page) functions() template.FuncMap {
 		"agentGroups":     view.AgentGroups,
 		"accessSentences": view.AccessSentences,
 		"caveatSentences": view.CaveatSentences,
+		"scriptsGist":     view.ScriptsGist,
 		"notLive":         view.NotLive,
 		"heatRows":        view.HeatRows,
 		"preferences":     view.PreferencesOf,
@@ -149,6 +151,11 @@ func (p *page) RecentChanges() []string {
 
 // MapSections are the heat map's columns.
 func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sections, maxMapSections) }
+
+// ShownTemplates are the kinds of page that leave most to scripts.
+func (p *page) ShownTemplates() lists.Excerpt[exposure.Template] {
+	return lists.ExcerptOf(p.Exposure.Scripts.Templates, maxTemplates)
+}
 
 // ShownBlocks are the rules that block the most URLs.
 func (p *page) ShownBlocks() []audit.Block { return lists.First(p.Blocks, maxBlocks) }

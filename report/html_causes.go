@@ -1,13 +1,18 @@
 package report
 
 import (
+	"encoding/base64"
+	"html/template"
+	"slices"
 	"strings"
 
 	"robotaudit/audit/check"
+	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
+	"robotaudit/store"
 )
 
 const (
@@ -33,6 +38,15 @@ type shownCause struct {
 	check.Cause
 	Examples []example
 	HasVia   bool
+	NeededBy lists.Excerpt[link]
+	Pictures []picture
+}
+
+// A picture is a page's screenshot, and how much is on the page.
+type picture struct {
+	Image         template.URL
+	Page, Caption string
+	Text, Links   int
 }
 
 type example struct {
@@ -44,7 +58,11 @@ type example struct {
 type diffLine struct{ Mark, Text string }
 
 func (p *page) showCause(c check.Cause) shownCause {
-	cause := shownCause{Cause: c}
+	needing := lists.Distinct(slices.Concat(c.Cost.Undrawn, c.Cost.Pages))
+	cause := shownCause{Cause: c, Pictures: p.pictures(c), NeededBy: lists.Excerpt[link]{More: max(0, len(needing)-maxExamples)}}
+	for _, page := range lists.First(needing, maxExamples) {
+		cause.NeededBy.Shown = append(cause.NeededBy.Shown, p.link(page.Address))
+	}
 	most := maxExamples
 	if cause.Severity == finding.Notice {
 		most = 3
@@ -65,6 +83,22 @@ func (p *page) showCause(c check.Cause) shownCause {
 		}
 	}
 	return cause
+}
+
+// pictures shows a page with and without a cause's files, if it was rendered both ways and something is at stake.
+func (p *page) pictures(c check.Cause) []picture {
+	at := slices.IndexFunc(c.Cost.Comparisons, (*site.Comparison).HasScreenshots)
+	if at < 0 || c.Severity == finding.Notice {
+		return nil
+	}
+	comparison := c.Cost.Comparisons[at]
+	of := func(r *store.Rendering, caption string) picture {
+		return picture{
+			Image: template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(r.Screenshot)), //nolint:gosec // base64 of our own screenshot
+			Page:  p.link(comparison.Page.Address).Text, Caption: caption, Text: int(r.MainText), Links: len(r.Links) + len(r.NofollowLinks),
+		}
+	}
+	return []picture{of(comparison.Without, "With the rule, as Googlebot sees it"), of(comparison.With, "Without the rule")}
 }
 
 // diffLines drops a unified diff's headings, which mean nothing to most readers.

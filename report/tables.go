@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -41,7 +42,7 @@ func URLsTable(r *audit.Result) tabular.Table {
 			row = append(row[:0],
 				u.Address.String(), u.Type.String(), u.FoundIn.String(), answer.status, answer.noindex,
 				clicks(s, u), tabular.NumberIf(u.Depth != site.Unreached, u.Depth), strconv.Itoa(int(u.Inlinks)), address(u.FoundOn),
-				answer.redirect, answer.canonical, answer.title, answer.directives, indexability(s, u), answer.problem)
+				answer.redirect, answer.canonical, answer.title, answer.directives, indexability(s, u), cmp.Or(answer.problem, u.Doubt()))
 			row = append(row, verdicts(u.Ruling)...)
 			add(row...)
 		}

@@ -17,6 +17,11 @@ const (
 	LinkTooLong  Problem = "link-too-long"
 	NotContacted Problem = "not-contacted" // another origin, or a private address
 	Unusable     Problem = "unusable"      // a sitemap that is missing or is none, or a redirect that leads nowhere
+
+	// Only a [Rendering] has these.
+	NotRendered   Problem = "not-rendered"   // the page hung, crashed or could not be had again
+	Withheld      Problem = "withheld"       // a request was not answered, which Googlebot's may be
+	RequestFailed Problem = "request-failed" // the server failed one
 )
 
 // Transient reports whether the problem may pass by itself.
@@ -44,8 +49,9 @@ type Response struct {
 	Signals    Lines // stated preferences about AI use, as "name: value"
 
 	HasScript   bool
-	HasMedia    bool // it shows an image, a recording or a frame
-	HasPassword bool // it has a password field, as a login page does
+	ScriptCRC   uint32 // the same for pages that load the same scripts
+	HasMedia    bool   // it shows an image, a recording or a frame
+	HasPassword bool   // it has a password field, as a login page does
 
 	Redirect      URLID // by status or by meta refresh
 	Canonical     URLID
@@ -92,12 +98,12 @@ func responsesTable() table[Response] {
 	return table[Response]{
 		"responses",
 		`url_id, status, problem, detail, content_type, title, heading, text_length, text_crc, x_robots_tag, meta_robots, signals,
-		has_script, has_media, has_password, redirect_id, canonical_id, links, nofollow_links, alternates, resources, media`,
+		has_script, script_crc, has_media, has_password, redirect_id, canonical_id, links, nofollow_links, alternates, resources, media`,
 		"rowid",
 		func(r *Response) []any {
 			return []any{
 				&r.URL, &r.Status, &r.Problem, &r.Detail, &r.ContentType, &r.Title, &r.Heading, &r.TextLength, &r.TextCRC, &r.XRobotsTag, &r.MetaRobots,
-				&r.Signals, &r.HasScript, &r.HasMedia, &r.HasPassword, &r.Redirect, &r.Canonical, &r.Links, &r.NofollowLinks,
+				&r.Signals, &r.HasScript, &r.ScriptCRC, &r.HasMedia, &r.HasPassword, &r.Redirect, &r.Canonical, &r.Links, &r.NofollowLinks,
 				&r.Alternates, &r.Resources, &r.Media,
 			}
 		},

@@ -160,6 +160,9 @@ func (s *Store) ReopenRun(ctx context.Context, run Run, retryPages bool) (Run, e
 	return run, s.execute(ctx, run.ID,
 		`UPDATE runs SET ended_at = '', ending = '', summary = '' WHERE id = ?`,
 		`DELETE FROM responses WHERE run_id = ? AND `+strconv.FormatBool(retryPages)+` AND `+mayPass,
+		`DELETE FROM renderings WHERE run_id = ?1 AND (url_id = 0 OR `+strconv.FormatBool(retryPages)+` AND url_id IN (
+			SELECT url_id FROM renderings WHERE run_id = ?1 AND problem != ''))`,
+		`DELETE FROM templates WHERE run_id = ?`,
 		`DELETE FROM sitemaps WHERE run_id = ? AND `+mayPass,
 		`DELETE FROM robots WHERE run_id = ? AND (outcome IN ('unreachable', 'challenged', 'not-contacted') OR `+refused+`)`,
 		`DELETE FROM files WHERE run_id = ?`,
@@ -212,7 +215,7 @@ func (s *Store) CopyRun(ctx context.Context, from *Store, run Run) (Run, error) 
 	err = s.transact(ctx, func(tx *sql.Tx) error {
 		for _, copyTable := range []func(context.Context, *sql.Tx, RunID, *sql.DB, RunID) error{
 			urlsTable().copyTo, seedsTable().copyTo, robotsTable().copyTo, sitemapsTable().copyTo, responsesTable().copyTo,
-			stagedTable().copyTo, filesTable().copyTo, spotChecksTable().copyTo, limitsTable().copyTo,
+			stagedTable().copyTo, filesTable().copyTo, spotChecksTable().copyTo, limitsTable().copyTo, renderingsTable().copyTo, templatesTable().copyTo,
 		} {
 			if err := copyTable(ctx, tx, copied.ID, from.db, run.ID); err != nil {
 				return err

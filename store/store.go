@@ -32,6 +32,8 @@ type Reader struct {
 	Seed      func(*Seed)
 	Sitemap   func(*Sitemap)
 	SpotCheck func(*SpotCheck)
+	Rendering func(*Rendering)
+	Template  func(*Template)
 	Response  func(*Response)
 	Limit     func(*Limit)
 	Staged    func(*Staged)
@@ -46,6 +48,8 @@ func (s *Store) Read(ctx context.Context, run RunID, r Reader) error {
 		func() error { return seedsTable().each(ctx, s.db, run, r.Seed) },
 		func() error { return sitemapsTable().each(ctx, s.db, run, r.Sitemap) },
 		func() error { return spotChecksTable().each(ctx, s.db, run, r.SpotCheck) },
+		func() error { return renderingsTable().each(ctx, s.db, run, r.Rendering) },
+		func() error { return templatesTable().each(ctx, s.db, run, r.Template) },
 		func() error { return responsesTable().each(ctx, s.db, run, r.Response) },
 		func() error { return limitsTable().each(ctx, s.db, run, r.Limit) },
 		func() error { return stagedTable().each(ctx, s.db, run, r.Staged) },

@@ -13,6 +13,8 @@ type Batch struct {
 	Robots     []Robots
 	Sitemaps   []Sitemap
 	Responses  []Response
+	Renderings []Rendering
+	Templates  []Template
 	Staged     []Staged
 	Files      []File
 	SpotChecks []SpotCheck
@@ -61,6 +63,8 @@ func (w *Writer) write(batch Batch) error {
 			func() error { return robotsTable().insert(ctx, tx, w.run, batch.Robots) },
 			func() error { return sitemapsTable().insert(ctx, tx, w.run, batch.Sitemaps) },
 			func() error { return responsesTable().insert(ctx, tx, w.run, batch.Responses) },
+			func() error { return renderingsTable().insert(ctx, tx, w.run, batch.Renderings) },
+			func() error { return templatesTable().insert(ctx, tx, w.run, batch.Templates) },
 			func() error { return stagedTable().insert(ctx, tx, w.run, batch.Staged) },
 			func() error { return filesTable().insert(ctx, tx, w.run, batch.Files) },
 			func() error { return spotChecksTable().insert(ctx, tx, w.run, batch.SpotChecks) },

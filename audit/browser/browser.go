@@ -1,5 +1,4 @@
-// Package browser finds a Chromium, Chrome or Edge on this machine and runs it
-// without a window or a network, to open local pages.
+// Package browser finds a Chromium, Chrome or Edge on this machine, and runs it without a window or a network.
 package browser
 
 import (
@@ -7,46 +6,64 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/chromedp"
 )
 
-// ErrMissing means that no browser is installed where [Find] looks.
-var ErrMissing = errors.New("no Chromium, Chrome or Edge was found on PATH")
+// Variable names the environment variable that chooses the browser.
+const Variable = "ROBOTAUDIT_BROWSER"
 
-// Find returns the path of a browser.
+// ErrMissing means that no browser is installed where [Find] looks.
+var ErrMissing = errors.New("no Chromium, Chrome or Edge was found")
+
+// Find returns the path of a browser. It prefers the headless shell, which takes half the time and memory.
 func Find() (string, error) {
-	for _, name := range []string{
+	names := []string{
+		"chromium-headless-shell", "chrome-headless-shell",
 		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "msedge",
 		// The macOS and Windows installers leave PATH alone.
 		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 		`C:\Program Files\Google\Chrome\Application\chrome.exe`,
 		`C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe`,
-	} {
+	}
+	where := "on PATH"
+	if chosen := os.Getenv(Variable); chosen != "" {
+		names, where = []string{chosen}, "at "+Variable
+	}
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
 		}
 	}
-	return "", ErrMissing
+	return "", fmt.Errorf("%w %s", ErrMissing, where)
 }
 
-// Start launches a browser and returns a chromedp context for its first tab.
-// The caller ends the browser with stop. It keeps its sandbox unless it is run
-// as root, where it cannot have one.
+// Start launches a browser for our own pages, and returns a chromedp context for its first tab.
+// The caller ends the browser with stop. It keeps its sandbox unless it is run as root.
 func Start(ctx context.Context) (tab context.Context, stop context.CancelFunc, err error) {
+	return launch(ctx, offline("MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+}
+
+// offline lets no host name resolve but those that the rules spare. They bind bare addresses too.
+func offline(rules string) []chromedp.ExecAllocatorOption {
+	return []chromedp.ExecAllocatorOption{chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", rules)}
+}
+
+// launch talks to the browser through a pipe, and the browser exits when that closes. So it cannot outlive us.
+func launch(ctx context.Context, options []chromedp.ExecAllocatorOption) (tab context.Context, stop context.CancelFunc, err error) {
 	path, err := Find()
 	if err != nil {
 		return nil, nil, err
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
-		chromedp.Flag("disable-component-update", true),
-		// Some background services ignore the flags that switch them off.
-		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	allocator, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	tab, closeTab := chromedp.NewContext(allocator)
+	own := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.Flag("disable-component-update", true)}
+	allocator, stopBrowser := chromedp.NewExecAllocator(ctx, slices.Concat(chromedp.DefaultExecAllocatorOptions[:], own, options)...)
+	// chromedp logs the events that it does not know, which are no concern of the user's.
+	tab, closeTab := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
 	stop = func() { closeTab(); stopBrowser() }
 	if err := chromedp.Do(tab); err != nil {
 		stop()

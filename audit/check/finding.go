@@ -40,6 +40,8 @@ type Cause struct {
 	Unlisted  int // further URLs that were only counted
 	Clicks    int64
 
+	Cost site.Cost // of blocked files, as far as rendering showed it
+
 	Comment    string // the deciding line's own, which may say why it is there
 	Patch      *Patch // its lines of the suggested robots.txt
 	WhyNoPatch string // what is left to decide, if every edit that was tried is unsafe

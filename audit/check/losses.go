@@ -12,6 +12,7 @@ import (
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
+	"robotaudit/store"
 )
 
 func lossChecks() []Check {
@@ -75,7 +76,7 @@ func (s *subject) weighTogether(findings []Finding) {
 // faults returns the losses that are no matter of robots.txt, and that no other check tells of.
 func (s *subject) faults() []*impact.Loss {
 	return slices.DeleteFunc(slices.Clone(s.Losses), func(loss *impact.Loss) bool {
-		return loss.Reason == impact.Blocked || loss.Reason == impact.Impaired || loss.Reason == impact.Loop || s.isOurTrouble(loss.Cause)
+		return loss.Reason == impact.Blocked || loss.Reason.IsLack() || loss.Reason == impact.Loop || s.isOurTrouble(loss.Cause)
 	})
 }
 
@@ -134,7 +135,14 @@ func (s *subject) countOf(urls []AffectedURL, noun string) string {
 }
 
 func (s *subject) lossCause(why impact.Cause, urls []AffectedURL, noun string) Cause {
-	return s.costs(Cause{Summary: words.Sentence(s.countOf(urls, noun) + " " + why.Predicate(len(urls))), Fix: adviceFor(why)}, urlsOf(urls))
+	summary := words.Sentence(s.countOf(urls, noun) + " " + why.Predicate(len(urls)))
+	switch end := impact.Follow(s.Site, urls[0].URL).End; {
+	case why.Reason == impact.Broken:
+		summary += " For example, " + end.Answer.Rendered.Failure + "."
+	case why.Reason == impact.Noindex && allURLs(urls, s.hasNoindexByScript):
+		summary += " A script adds it, so it is not in the page's source."
+	}
+	return s.costs(Cause{Summary: summary, Fix: adviceFor(why)}, urlsOf(urls))
 }
 
 func adviceFor(why impact.Cause) string {
@@ -154,6 +162,7 @@ func adviceFor(why impact.Cause) string {
 		impact.Noindex:      "If these should be found, remove the noindex from the meta tag or the X-Robots-Tag header." + unlist,
 		impact.Expired:      "If these should be found, remove the unavailable_after directive, or move its date." + unlist,
 		impact.Empty:        "Find out why the server sends no content, often a template or a plugin that fails. Search engines treat a blank page as missing.",
+		impact.Broken:       "Open one of these pages with a browser's developer tools, and fix the request that fails. Search engines treat a blank page as missing.",
 		impact.Emptied:      "Find out why the content is missing, often a database or a template that fails. Search engines treat such a page as missing.",
 		impact.Holding:      "Put the start page back. For maintenance, answer 503 instead.",
 		impact.Uniform:      "See whether these pages still have their own content, and not only their titles.",
@@ -167,12 +176,16 @@ func adviceFor(why impact.Cause) string {
 }
 
 func soft404(s *subject) []Cause {
-	if s.MadeUp.Status/100 != 2 || s.NotSeenReason != "" {
+	if s.MadeUp.Status/100 != 2 || s.DisownsMadeUp || s.NotSeenReason != "" {
 		return nil
 	}
 	summary := "A made-up address answers " + fetch.StatusText(s.MadeUp.Status)
 	if s.MadeUp.Title != "" {
 		summary += ", with the page " + quote(s.MadeUp.Title)
 	}
-	return []Cause{{Summary: summary + ".", Addresses: []string{crawl.MadeUpAddress(s.Start.Address, s.Home.Name).String()}}}
+	cause := Cause{Summary: summary + ".", Addresses: []string{crawl.MadeUpAddress(s.Start.Address, s.Home.Name).String()}}
+	if s.Landing().ScriptsDo(store.SuppliesText) {
+		cause.Fix = "If the server cannot tell which addresses exist, have the app add a noindex to its \"Not found\" view."
+	}
+	return []Cause{cause}
 }

@@ -26,6 +26,7 @@ const (
 	needEverySitemap need = "not every sitemap may have been read"
 	needList         need = "no URL list was given (--urls)"
 	needWantedPages  need = "some pages that matter were not read"
+	needPagesDrawn   need = "some pages are nearly blank, and may have links"
 	needSpotChecks   need = "the run did not ask for stylesheets and scripts"
 	needMadeUp       need = "no made-up address was answered"
 	needPolicy       need = "no policy was stated"
@@ -68,6 +69,8 @@ func (s *subject) lacks(n need) bool {
 		return !s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InList) })
 	case needWantedPages:
 		return s.AnyPage(func(u *site.URL) bool { return u.IfAllowed == site.Unchecked && s.Owns(u) && s.Wants(u) })
+	case needPagesDrawn:
+		return s.AnyPage((*site.URL).IsUndrawn)
 	case needSpotChecks:
 		return s.MadeUp == nil
 	case needMadeUp:

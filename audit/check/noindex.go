@@ -43,6 +43,9 @@ func siteNoindex(s *subject) []Cause {
 	}
 	return []Cause{describe(urls, func(urls []AffectedURL) Cause {
 		whom := s.onlyEngine(urls)
+		if anyURL(urls, s.hasNoindexByScript) {
+			whom += ", added by a script"
+		}
 		if whole {
 			return Cause{Summary: fmt.Sprintf("All or nearly all of the pages read have a noindex%s (%s).", whom, words.Count(len(urls), "page")), lost: urlsOf(urls)}
 		}
@@ -70,4 +73,8 @@ func hiddenNoindex(s *subject) []Cause {
 		}
 		return cause
 	})
+}
+
+func (s *subject) hasNoindexByScript(page *site.URL) bool {
+	return page.Noindex(s.Engines) && !(&site.URL{Answer: page.RawAnswer()}).Noindex(s.Engines)
 }

@@ -119,6 +119,8 @@ func (p proof) likesOf(cause *Cause, way choice) func(*site.URL, *matcher.Rule) 
 		switch samePlace := places[place{u.Address.Path(), u.Type}]; {
 		case u.Type == site.Asset && samePlace:
 			return true
+		case u.FoundIn.Has(site.AsCall) && u.Type == site.Asset:
+			return sameRule && !u.IsPersonalCall()
 		case u.LooksPrivate():
 			return false
 		case cause.repair.stage == correctStage:

@@ -19,8 +19,8 @@ func referenceChecks() []Check {
 			ID: assetBlocked, Severity: finding.Critical,
 			Title: "Crawlable pages need blocked files",
 			Pass:  "the files that pages need are crawlable",
-			Explanation: "Search engines draw a page as a browser does. Without its CSS and JavaScript they may see it broken or empty, " +
-				"and rank it so. A blocked image stays out of image search.",
+			Explanation: "Search engines draw a page as a browser does. Without its CSS, its JavaScript and the data that this asks for, " +
+				"they may see it broken or empty, and rank it so. A blocked image stays out of image search.",
 			Fix: "Allow the files that public pages load.",
 		},
 		requires: requires, needs: slices.Concat(needs, []need{needAssetHosts}), run: blockedAssets,
@@ -81,7 +81,7 @@ func (s *subject) blockedReferences(as site.Sources, noun string, weigh func(Cau
 		}
 		for _, b := range blocksOn(reference.To.Ruling) {
 			switch {
-			case as == site.AsResource && !s.DrawsPage(target.URL):
+			case as.Has(site.AsResource|site.AsCall) && !s.mayMatter(target.URL):
 				b.purpose = private
 			case target.URL.Type != site.Asset && (target.inherited == 0 || target.URL.IsLogin()):
 				b.purpose = purposeOf(target.URL)

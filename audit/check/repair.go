@@ -93,6 +93,9 @@ func allowing(b block, engines []access.Agent, urls []AffectedURL) *repair {
 	}
 	if urls[0].URL.Type == site.Asset {
 		folder := commonFolder(urls)
+		if urls[0].URL.FoundIn.Has(site.AsCall) {
+			except(few, endpoints(urls, b.rule))
+		}
 		except(few, oneFile)
 		except(few, func(u *site.URL) string { return filesLike(u, folder) })
 		except(many, oneFile)
@@ -143,6 +146,21 @@ func oneFile(u *site.URL) string {
 		return buildHash.ReplaceAllString(u.Address.Path(), "$1*$2")
 	}
 	return u.Address.Path()
+}
+
+// endpoints covers by their folder the calls that differ only in their last part, as pages that are yet to come will make more.
+func endpoints(urls []AffectedURL, rule *matcher.Rule) func(*site.URL) string {
+	paths := map[string][]string{} // by folder
+	for _, a := range urls {
+		folder, _ := path.Split(strings.TrimSuffix(a.URL.Address.Path(), "/"))
+		paths[folder] = lists.First(lists.AppendNew(paths[folder], a.URL.Address.Path()), 2)
+	}
+	return func(u *site.URL) string {
+		if folder, _ := path.Split(strings.TrimSuffix(u.Address.Path(), "/")); len(paths[folder]) > 1 && len(folder) > len(rule.Pattern) {
+			return folder
+		}
+		return u.Address.Path()
+	}
 }
 
 // filesLike covers the files of an asset's kind in a folder. A program that makes files has no kind.

@@ -55,7 +55,7 @@ func sitemapChecks() []Check {
 			Explanation: "Visitors cannot reach these pages, and search engines take a page that nothing links to as unimportant.",
 			Fix:         "Link to the pages that matter. Take the others out of the sitemap.",
 		},
-		requires: []need{needPages, needSiteSeen, needWholeCrawl}, needs: []need{needSitemap},
+		requires: []need{needPages, needSiteSeen, needWholeCrawl, needPagesDrawn}, needs: []need{needSitemap},
 		run: orphans,
 	}}
 }

@@ -73,7 +73,7 @@ func Of(run *site.Site) Coverage {
 	if s.Has(SiteNotSeen) {
 		s.NotSeenReason = gap.Summary
 	}
-	s.Gaps = slices.Concat(s.Gaps, s.earlyEnd(), s.limitsReached(), s.failedPages(), s.shells(), s.unreadSitemaps(), s.unjudgedPages())
+	s.Gaps = slices.Concat(s.Gaps, s.earlyEnd(), s.limitsReached(), s.failedPages(), s.shells(), s.doubtfulPages(), s.unreadLinks(), s.unreadSitemaps(), s.unjudgedPages())
 	if !s.Home.Known() {
 		s.NotSeenReason = "robots.txt could not be read: " + s.Home.Robots.Detail + "."
 	}

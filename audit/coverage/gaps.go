@@ -92,18 +92,3 @@ func (s subject) unjudgedPages() []Gap {
 	}
 	return gaps.Values
 }
-
-// shells are the listed pages whose content only their scripts could show.
-func (s subject) shells() []Gap {
-	gap := Gap{Kind: ScriptsNotRun, Fix: "Render their content on the server. Google runs scripts, but most AI crawlers see as little as this audit did."}
-	for page := range s.Pages() {
-		if s.NotSeenReason == "" && page.FoundIn.Has(site.InSitemap|site.InList) && !page.IsPersonal() && s.IsShell(page) {
-			gap.URLs = append(gap.URLs, page)
-		}
-	}
-	if gap.URLs == nil {
-		return nil
-	}
-	gap.Summary = words.Count(len(gap.URLs), "listed page") + words.Agree(len(gap.URLs), " has", " have") + " scripts and no text, and scripts are not run."
-	return []Gap{gap}
-}

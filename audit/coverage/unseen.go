@@ -140,15 +140,14 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 			Summary: "The start page has no link that --include and --exclude let through.",
 			Fix:     "Start from a page inside the part that you want. " + listFix,
 		}
-	case answer.HasScript:
-		fix := "Render links and content on the server."
-		if !isListed {
-			fix += " " + listFix
-		}
+	case landing.IsUndrawn(): // Googlebot sees no more, and a finding says why
+		return nil
+	case mayHaveMore(landing):
+		return s.unrenderedStart(landing, isListed)
+	case !isListed && answer.HasScript:
 		return &Gap{
-			Summary: "The start page has scripts and no links, so its links probably exist only after JavaScript runs. " +
-				"Most AI crawlers run none, and see as little as this audit did.",
-			Fix: fix,
+			Summary: "The start page leads nowhere, even once its scripts have run, and no sitemap lists any page.",
+			Fix:     "Link with <a href> and real paths: Google clicks nothing, and follows no #/ route. " + listFix,
 		}
 	case !isListed:
 		return &Gap{Summary: "The start page leads nowhere: it has no links to other pages of the site, and no sitemap lists any.", Fix: listFix}
@@ -159,7 +158,7 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 // readNothing reports whether no page beyond the start was read, though the site may have more and no limit is why.
 func (s subject) readNothing() bool {
 	landing := s.Landing()
-	isOnePage := landing != nil && landing.OK() && !landing.Answer.HasScript
+	isOnePage := landing != nil && landing.OK() && !mayHaveMore(landing)
 	return !isOnePage && len(s.Limits) == 0 && !s.AnyPage(func(u *site.URL) bool { return u != landing && u.IfAllowed == site.Indexable })
 }
 

@@ -16,8 +16,10 @@ import (
 
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/page"
+	"robotaudit/audit/render"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
@@ -31,6 +33,7 @@ const (
 	MaxSitemapDepth  = 5
 	MaxRedirects     = 10
 	MaxCrawlDelay    = time.Minute
+	MaxRendered      = 500 // pages, with [render.Auto]
 
 	DefaultPatternLimit = 500
 )
@@ -43,6 +46,8 @@ type Options struct {
 	List     []urllist.Entry
 	Probe    []agents.Agent // whose User-Agent strings to request a few pages under
 
+	Render render.Options
+
 	MaxPages     int // to fetch; 0 for no limit but MaxUnlistedPages
 	PatternLimit int // pages to fetch from one suspected trap
 
@@ -54,7 +59,7 @@ type Options struct {
 }
 
 // Progress is how far a crawl has come.
-type Progress struct{ Found, Fetched, Queued int }
+type Progress struct{ Found, Fetched, Rendered, Queued int }
 
 // A Crawler collects one run.
 type Crawler struct {
@@ -79,6 +84,11 @@ type Crawler struct {
 	fetched  int
 	served   []weburl.URL // the first few HTML pages of the home that answered, for probes
 	assets   assetSample
+
+	templates *templates
+	renderer  *render.Renderer // nil until a page is to be rendered
+	lookups   *robotsLookups
+	pictured  map[*matcher.Rule]bool // the rules that have screenshots, and whether those show a loss
 }
 
 func newCrawler(client *fetch.Client, options Options) (*Crawler, error) {
@@ -93,6 +103,7 @@ func newCrawler(client *fetch.Client, options Options) (*Crawler, error) {
 		scope:      weburl.Scope{Start: start, Home: start},
 		startPages: map[weburl.URL]*visit{}, files: map[weburl.URL]bool{},
 		origins: map[weburl.Origin]*origin{}, limits: tally{},
+		templates: newTemplates(), pictured: map[*matcher.Rule]bool{},
 		assets: assetSample{met: map[store.URLID]bool{}, images: map[string]int{}},
 	}
 	readers := &sync.Pool{New: func() any { return new(page.Reader) }}
@@ -109,6 +120,9 @@ func (c *Crawler) Home() weburl.Origin { return c.scope.Home }
 func (c *Crawler) Run(ctx context.Context, db *store.Store, run store.Run, earlier []weburl.URL) error {
 	c.scope.Home = weburl.Origin(run.Home)
 	c.writer = db.Writer(run.ID)
+	if err := c.recallScripted(context.WithoutCancel(ctx), db, run.ID); err != nil {
+		return err
+	}
 	seeded, sitemaps, err := c.replay(context.WithoutCancel(ctx), db, run.ID)
 	if err != nil {
 		return err
@@ -124,16 +138,30 @@ func (c *Crawler) Run(ctx context.Context, db *store.Store, run store.Run, earli
 		return err
 	}
 	c.announceDelay()
-	if err := c.dispatch(ctx); err != nil {
+	if err := errors.Join(c.visitAll(ctx, earlier), c.closeRenderer()); err != nil {
 		return err
 	}
-	if ctx.Err() == nil && c.seedVanished(earlier) {
-		if err := c.dispatch(ctx); err != nil {
+	c.batch.Limits, c.batch.Templates = c.limitsReached(ctx.Err() != nil), c.templates.rows(c.Render.Mode)
+	return errors.Join(c.store(), c.writer.Wait())
+}
+
+// visitAll fetches pages and renders them by turns, as each can find more for the other.
+func (c *Crawler) visitAll(ctx context.Context, earlier []weburl.URL) error {
+	for {
+		if err := c.dispatch(ctx); err != nil || ctx.Err() != nil {
 			return err
 		}
+		if pages := c.templates.next(c.Render.Mode); pages != nil && c.startRenderer(ctx) {
+			if err := c.renderPages(ctx, pages); err != nil {
+				return err
+			}
+			continue
+		}
+		if !c.seedVanished(earlier) {
+			return nil
+		}
+		earlier = nil
 	}
-	c.batch.Limits = c.limitsReached(ctx.Err() != nil)
-	return errors.Join(c.store(), c.writer.Wait())
 }
 
 // seed records the URLs that the user named.
@@ -151,7 +179,9 @@ func (c *Crawler) seed() {
 // tenth. A few pages retire in silence, but when many go, only asking tells a move from a loss.
 func (c *Crawler) seedVanished(earlier []weburl.URL) bool {
 	const few = 2
-	vanished := slices.DeleteFunc(slices.Clone(earlier), func(address weburl.URL) bool { return c.frontier.ids[address] != 0 || !c.filter.admitsPage(address) })
+	vanished := slices.DeleteFunc(slices.Clone(earlier), func(address weburl.URL) bool {
+		return c.frontier.entries[c.frontier.ids[address]].state != recorded || !c.filter.admitsPage(address)
+	})
 	if len(vanished) <= max(few, len(earlier)/10) || c.frontier.waiting() > 0 {
 		return false
 	}
@@ -164,7 +194,14 @@ func (c *Crawler) seedVanished(earlier []weburl.URL) bool {
 func (c *Crawler) addSeed(seed store.Seed) {
 	if seed.URL != 0 {
 		c.batch.Seeds = append(c.batch.Seeds, seed)
-		c.frontier.takeSeed(seed)
+		c.takeSeed(seed)
+	}
+}
+
+func (c *Crawler) takeSeed(seed store.Seed) {
+	c.frontier.takeSeed(seed)
+	if seed.Clicks > 0 && c.Render.Mode != render.Off {
+		c.templates.clicks[seed.URL] += seed.Clicks
 	}
 }
 
@@ -210,8 +247,12 @@ func (c *Crawler) storeIfDue() error {
 	return c.store()
 }
 
+func (c *Crawler) progress() Progress {
+	return Progress{Found: len(c.frontier.ids), Fetched: c.fetched, Rendered: c.templates.rendered, Queued: c.frontier.waiting()}
+}
+
 func (c *Crawler) store() error {
-	c.Progress(Progress{Found: len(c.frontier.ids), Fetched: c.fetched, Queued: c.frontier.waiting()})
+	c.Progress(c.progress())
 	batch := c.batch
 	c.batch, c.storedAt = store.Batch{}, time.Now()
 	return c.writer.Write(batch)

@@ -21,6 +21,7 @@ type entry struct {
 	heldBy *budget
 	state  state
 	trail  trail
+	linked bool // some page links to it
 }
 
 // A lane is one host's queue. The site's own origins share one.
@@ -124,7 +125,9 @@ func (f *frontier) takeResponse(response *store.Response) {
 	}
 	var found []store.URLID
 	for relation, id := range response.References() {
-		if to := &f.entries[id]; relation < store.Resource && to.state < queued && (f.isOwn(to.url) || follows(id)) {
+		to := &f.entries[id]
+		to.linked = to.linked || relation == store.Link
+		if relation < store.Resource && to.state < queued && (f.isOwn(to.url) || follows(id)) {
 			found = append(found, id)
 		}
 	}

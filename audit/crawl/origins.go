@@ -16,7 +16,7 @@ type origin struct {
 	robots store.Robots
 	file   *matcher.File
 	rules  *matcher.Rules
-	google *matcher.Rules // only when redirects are followed
+	google *matcher.Rules
 	delay  time.Duration
 	stored bool
 }
@@ -29,17 +29,25 @@ func (c *Crawler) meet(name weburl.Origin) {
 	}
 }
 
+func (c *Crawler) newOrigin(robots store.Robots) *origin {
+	file, self := matcher.Parse(robots.Body), matcher.Crawler{Token: fetch.Token}
+	o := &origin{robots: robots, file: file, rules: file.Select(self).Compile(), google: file.Select(googlebot()).Compile()}
+	if c.client.ObeysCrawlDelay() {
+		o.delay = file.CrawlDelay(self)
+	}
+	return o
+}
+
+func googlebot() matcher.Crawler { return matcher.Crawler{Token: "Googlebot"} }
+
+// blocksGoogle is false while the origin's rules are not known.
+func (o *origin) blocksGoogle(address weburl.URL) bool {
+	return o != nil && !o.google.Decide(address.Target()).Allowed()
+}
+
 // learn takes in an origin's robots.txt.
 func (c *Crawler) learn(robots store.Robots) *origin {
-	name, self := weburl.Origin(robots.Origin), matcher.Crawler{Token: fetch.Token}
-	file := matcher.Parse(robots.Body)
-	learnt := &origin{robots: robots, file: file, rules: file.Select(self).Compile()}
-	if c.Settings.FollowRedirects {
-		learnt.google = file.Select(matcher.Crawler{Token: "Googlebot"}).Compile()
-	}
-	if c.client.ObeysCrawlDelay() {
-		learnt.delay = file.CrawlDelay(self)
-	}
+	name, learnt := weburl.Origin(robots.Origin), c.newOrigin(robots)
 	if learnt.delay > 0 && learnt.delay <= MaxCrawlDelay {
 		if earlier := c.origins[name]; earlier == nil && c.scope.Contains(name) && !c.Settings.NoCrawl {
 			c.Say(fmt.Sprintf("%s asks for %s between requests (Crawl-delay), so 1,000 pages take about %s; --rate overrides it",
@@ -67,7 +75,10 @@ func (c *Crawler) announceDelay() {
 // permitted reports whether robots.txt, or the user for their own site, lets us fetch a URL.
 // While a file is unreachable it permits nothing (RFC 9309, section 2.3.1.4).
 func (c *Crawler) permitted(address weburl.URL) bool {
-	o := c.origins[address.Origin()]
+	return c.permittedBy(c.origins[address.Origin()], address)
+}
+
+func (c *Crawler) permittedBy(o *origin, address weburl.URL) bool {
 	if o == nil || o.robots.Outcome == store.RobotsNotContacted && o.robots.Redirects == 0 {
 		return false
 	}
@@ -76,8 +87,7 @@ func (c *Crawler) permitted(address weburl.URL) bool {
 
 // isDeadEnd reports whether a blocked page was asked for only to see where it redirects. No search engine sees its links.
 func (c *Crawler) isDeadEnd(address weburl.URL) bool {
-	o := c.origins[address.Origin()]
-	return o != nil && o.google != nil && c.startPages[address] == nil && !o.google.Decide(address.Target()).Allowed()
+	return c.Settings.FollowRedirects && c.startPages[address] == nil && c.origins[address.Origin()].blocksGoogle(address)
 }
 
 // MayFetch reports whether a URL is permitted, and its host's Crawl-delay is short enough for a crawl to end.

@@ -15,24 +15,27 @@ func (c *Crawler) record(id store.URLID, v *visit) {
 	response.URL = id
 
 	from := c.frontier.entries[id].url
+	c.referAll(&response, from, v.References)
+	c.noteStagedPage(from, v.References)
+	c.batch.Responses = append(c.batch.Responses, response)
+	c.takeResponse(&response)
+}
+
+func (c *Crawler) referAll(response *store.Response, from weburl.URL, references []page.Reference) {
 	own, deadEnd := c.isOwn(from), c.isDeadEnd(from)
-	for _, reference := range v.References {
+	for _, reference := range references {
 		// A listed page on another site is asked how it answers, and no more.
 		if own && (!deadEnd || reference.Relation > page.NofollowLink) || reference.Relation == page.Redirect {
-			c.refer(&response, c.client.Live(reference.URL), reference.Relation)
+			c.refer(response, c.client.Live(reference.URL), reference.Relation)
 		}
 	}
-	c.noteStagedPage(from, v.References)
 	for _, ids := range []*store.IDs{&response.Links, &response.NofollowLinks, &response.Alternates, &response.Resources, &response.Media} {
 		slices.Sort(*ids)
 		*ids = slices.Compact(*ids)
 	}
-	if response.Redirect == id && response.Status/100 == 2 {
+	if response.Redirect == response.URL && response.Status/100 == 2 {
 		response.Redirect = 0 // a page that refreshes itself
 	}
-
-	c.batch.Responses = append(c.batch.Responses, response)
-	c.takeResponse(&response)
 }
 
 // takeResponse takes in a response that has just come, or one that is being replayed.
@@ -40,6 +43,7 @@ func (c *Crawler) takeResponse(response *store.Response) {
 	c.fetched++
 	c.frontier.takeResponse(response)
 	c.sampleAssets(response)
+	c.addToTemplate(response)
 	address := c.frontier.entries[response.URL].url
 	served := response.Status/100 == 2 && response.Problem == "" && strings.Contains(response.ContentType, "html")
 	if served && address.Origin() == c.scope.Home && len(c.served) < maxProbeCandidates {

@@ -16,7 +16,7 @@ func (c *Crawler) replay(ctx context.Context, db *store.Store, run store.RunID) 
 		URL:    func(stored *store.URL) { c.add(weburl.Restore(stored.Address)) },
 		Seed: func(seed *store.Seed) {
 			seeded = true
-			c.frontier.takeSeed(*seed)
+			c.takeSeed(*seed)
 		},
 		Sitemap: func(row *store.Sitemap) {
 			c.takeSitemap(row)
@@ -24,5 +24,8 @@ func (c *Crawler) replay(ctx context.Context, db *store.Store, run store.RunID) 
 		},
 		Response: c.takeResponse,
 	})
-	return seeded, sitemaps, err
+	if err != nil {
+		return false, nil, err
+	}
+	return seeded, sitemaps, db.Read(ctx, run, store.Reader{Rendering: c.takeRendering})
 }

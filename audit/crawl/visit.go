@@ -23,13 +23,17 @@ func (v *visit) facts() store.Response {
 	response := v.response
 	response.MetaRobots, response.Signals = v.MetaRobots, v.Signals
 	response.HasScript, response.HasMedia, response.HasPassword = v.HasScript, v.HasMedia, v.HasPassword
+	response.ScriptCRC = v.ScriptCRC
 	return response
 }
 
 // redirect returns where the page sends its visitors, if anywhere.
-func (v *visit) redirect() weburl.URL {
-	for _, reference := range v.References {
-		if reference.Relation == page.Redirect {
+func (v *visit) redirect() weburl.URL { return firstOf(v.References, page.Redirect) }
+
+// firstOf returns the first URL that is referred to in one way, if any is.
+func firstOf(references []page.Reference, relation page.Relation) weburl.URL {
+	for _, reference := range references {
+		if reference.Relation == relation {
 			return reference.URL
 		}
 	}

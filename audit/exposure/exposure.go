@@ -21,6 +21,7 @@ type Exposure struct {
 	UnknownPages int        // whose robots.txt was not read
 	Operators    []Operator // and their access to the other pages; none if there are none
 
+	Scripts        Scripts
 	Caveats        Caveats
 	Preferences    []Preference
 	Contradictions []string
@@ -99,5 +100,6 @@ func Of(s *site.Site, all []site.Section) Exposure {
 		}
 	}
 	a.describeOperators(&e)
+	e.Scripts = scriptsOf(s, e.Uses)
 	return e
 }

@@ -3,6 +3,7 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/x509"
@@ -105,6 +106,9 @@ func (c *Client) Close() error {
 // Concurrency returns how many requests the client lets one host have at once.
 func (c *Client) Concurrency() int { return c.options.Concurrency }
 
+// Timeout returns how long the client waits for one response.
+func (c *Client) Timeout() time.Duration { return c.options.Timeout }
+
 // A Response is what a server answered to one request.
 type Response struct {
 	URL    weburl.URL
@@ -178,6 +182,16 @@ func (c *Client) Live(address weburl.URL) weburl.URL {
 		address = address.On(c.options.LiveURL.Origin())
 	}
 	return c.options.Secrets.concealURL(address)
+}
+
+// AsLive returns a text with the live address wherever it names the staging host, also as JSON escapes that.
+func (c *Client) AsLive(text []byte) []byte {
+	staging, live := c.options.Site, c.options.LiveURL.Origin()
+	if !c.IsStaging(staging) {
+		return text
+	}
+	escaped := func(origin weburl.Origin) []byte { return []byte(strings.ReplaceAll(string(origin), "/", `\/`)) }
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte(staging), []byte(live)), escaped(staging), escaped(live))
 }
 
 // IsStaging reports whether an origin stands in for the live one. That includes the http form

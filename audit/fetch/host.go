@@ -78,7 +78,10 @@ func (h *host) raiseMinInterval(gap time.Duration) {
 func (h *host) answered(request *http.Request, took time.Duration) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.lastGood, h.rounds = request, 0
+	h.rounds = 0
+	if kindOf(request).sent == nil { // a script's request may not bear repeating
+		h.lastGood = request
+	}
 
 	if h.recent == 0 {
 		h.recent, h.usual = took, took

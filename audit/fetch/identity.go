@@ -1,6 +1,8 @@
 package fetch
 
 import (
+	"bytes"
+	"io"
 	"maps"
 	"net/http"
 
@@ -21,6 +23,14 @@ type identity struct {
 func (i identity) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8")
+	kind := kindOf(request)
+	if sent := kind.sent; sent != nil {
+		maps.Copy(request.Header, sent.Header)
+		request.Method, request.ContentLength = sent.Method, int64(len(sent.Body))
+		if len(sent.Body) > 0 {
+			request.Body = io.NopCloser(bytes.NewReader(sent.Body))
+		}
+	}
 	request.Header.Set("User-Agent", userAgent)
 	if originOf(request) == i.site {
 		maps.Copy(request.Header, i.header)
@@ -31,7 +41,7 @@ func (i identity) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 	}
 	request.Header.Set("Accept-Encoding", "gzip")
-	if kind := kindOf(request); kind.userAgent != "" {
+	if kind.userAgent != "" {
 		request.Header.Set("User-Agent", kind.userAgent)
 	}
 	if i.noCache {

@@ -13,9 +13,10 @@ import (
 // A Kind says how much of a response is worth having.
 type Kind struct {
 	MaxBytes      int64 // after decompression
-	timeoutFactor time.Duration
+	timeoutFactor float64
 	htmlOnly      bool
 	userAgent     string // sent in place of our own
+	sent          *Sent  // nil unless a page's script makes the request
 
 	buffer *bytes.Buffer
 }
@@ -36,6 +37,18 @@ func Probe(userAgent string) Kind {
 	kind := Page()
 	kind.userAgent = userAgent
 	return kind
+}
+
+// Sent is what a browser sends with a request.
+type Sent struct {
+	Method string
+	Header http.Header
+	Body   []byte
+}
+
+// Resource makes a request for a page that is being rendered, and leaves it time to go on if that hangs.
+func Resource(sent Sent) Kind {
+	return Kind{MaxBytes: Page().MaxBytes, timeoutFactor: 0.5, sent: &sent}
 }
 
 // Into has the body read into the caller's buffer, over whatever that holds.
@@ -61,7 +74,7 @@ type limiter struct {
 
 func (l limiter) RoundTrip(request *http.Request) (*http.Response, error) {
 	kind := kindOf(request)
-	ctx, cancel := context.WithTimeout(request.Context(), l.timeout*kind.timeoutFactor)
+	ctx, cancel := context.WithTimeout(request.Context(), time.Duration(float64(l.timeout)*kind.timeoutFactor))
 	defer cancel()
 	response, err := l.next.RoundTrip(request.WithContext(ctx))
 	if err != nil {
@@ -84,7 +97,8 @@ func (l limiter) RoundTrip(request *http.Request) (*http.Response, error) {
 func (k Kind) read(response *http.Response) *body {
 	const peekBytes = 64 << 10
 	succeeded := response.StatusCode/100 == 2
-	if succeeded && (!k.htmlOnly || MayBeHTML(response.Header)) {
+	isStream := strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
+	if succeeded && (!k.htmlOnly && !isStream || MayBeHTML(response.Header)) {
 		return k.readBody(response, k.MaxBytes)
 	}
 	if succeeded && (response.ContentLength < 0 || response.ContentLength > peekBytes) {

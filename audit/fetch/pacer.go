@@ -112,3 +112,15 @@ func (c *Client) SetCrawlDelay(origin weburl.Origin, delay time.Duration) {
 		c.pacer.host(served.Origin().Host()).raiseMinInterval(delay)
 	}
 }
+
+// Interval returns the least time between two requests to an origin's host.
+func (c *Client) Interval(origin weburl.Origin) time.Duration {
+	served, err := c.servedAt(origin.Root())
+	if err != nil || c.pacer == nil {
+		return 0
+	}
+	h := c.pacer.host(served.Origin().Host())
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.minInterval
+}

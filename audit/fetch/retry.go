@@ -18,13 +18,21 @@ type retrier struct{ next http.RoundTripper }
 func (r retrier) RoundTrip(request *http.Request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		response, err := r.next.RoundTrip(request)
-		if attempt >= attemptsFor(response, err) || err == nil && kindOf(request).userAgent != "" {
+		if attempt >= attemptsFor(response, err) || !kindOf(request).bearsRepeating(err) {
 			return response, err
 		}
 		if err := sleep(request.Context(), firstRetry<<(attempt-1)); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// bearsRepeating is false for a probe that was answered, and for a script's request that hung or may have changed something.
+func (k Kind) bearsRepeating(err error) bool {
+	if k.sent != nil {
+		return k.sent.Method != http.MethodPost && !errors.Is(err, context.DeadlineExceeded)
+	}
+	return err != nil || k.userAgent == ""
 }
 
 // attemptsFor returns how many attempts a request deserves, given its last result.

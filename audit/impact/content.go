@@ -22,6 +22,9 @@ type comparison struct {
 }
 
 func (c comparison) run(fates []*Fate) {
+	for _, f := range fates {
+		c.compareLikeWithLike(f)
+	}
 	standing := func() []*Fate {
 		return slices.DeleteFunc(slices.Clone(fates), func(f *Fate) bool { return !f.stands() || c.site.IsStart(f.Page) })
 	}
@@ -59,6 +62,17 @@ func (c comparison) run(fates []*Fate) {
 		case isHoldingPage(f):
 			f.lose(Holding)
 		}
+	}
+}
+
+// compareLikeWithLike keeps what scripts drew from being held against what was served, at either time.
+func (c comparison) compareLikeWithLike(f *Fate) {
+	switch was := f.Was; {
+	case !f.stands() || f.End.Answer == nil:
+	case was.Scripted && isUnrendered(c.site, f.End) && 2*f.End.Answer.TextLength < was.TextLength:
+		f.Unchecked = true
+	case was.Unrendered && f.End.ScriptsDo(store.SuppliesText) && was.TextLength <= line:
+		f.Was = Earlier{Address: was.Address, IsStart: was.IsStart}
 	}
 }
 

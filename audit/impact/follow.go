@@ -6,6 +6,8 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/agents"
+	"robotaudit/store"
 )
 
 // A Fate is where a page's redirects and canonical lead, and what is wrong there.
@@ -105,6 +107,14 @@ func (f *Fate) judgeEnd() {
 	switch end, state := f.End, f.End.IfAllowed; {
 	case f.Via == ByRedirect && end.IsLogin() && !f.Page.IsLogin():
 		f.Reason = Login
+	case end.IsUndrawn() && end.Answer.Rendered.Failure != "":
+		f.Reason = Broken
+	case end.IsUndrawn():
+		f.Cause = Cause{Reason: Undrawn}
+		return
+	case state == site.Unchecked && end.OK() && end.Answer.Lacks != nil:
+		f.Cause = Cause{Reason: Impaired}
+		return
 	case state == site.Unchecked, state == site.Redirected, !end.Ruling.Origin.Known(): // a filter may have left a redirect's target out
 		f.Unchecked = true
 	case state == site.Failing && end.Loops():
@@ -128,6 +138,13 @@ func (f *Fate) judgeEnd() {
 	if f.Reason != 0 {
 		f.Via = f.lastVia()
 	}
+}
+
+// isByScripts reports whether it took rendering to see what is wrong.
+func (f *Fate) isByScripts() bool {
+	return f.blockedAt == nil && slices.ContainsFunc(f.Way(), func(u *site.URL) bool {
+		return u.ScriptsDo(store.ChangesDirectives|store.SuppliesText) && !u.RawAnswer().Directives.Has(agents.Agent{}, "noindex")
+	})
 }
 
 // looksDeliberate reports whether owners often bring this fate about on purpose, and forget the sitemap.

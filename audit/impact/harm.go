@@ -5,13 +5,14 @@ import (
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 )
 
 // Harm says how severe it is to lose some pages.
 func (i *Impact) Harm(pages []*site.URL) finding.Severity {
 	var lost Count
 	severity, startLinks := finding.Notice, 0
-	for _, page := range distinct(pages) {
+	for _, page := range lists.Distinct(pages) {
 		if !i.Wants(page) {
 			continue
 		}

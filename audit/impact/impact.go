@@ -84,7 +84,12 @@ const (
 	Alike    // it is one of many that now show the same
 	Replaced // it ends at another page, while its own content is elsewhere
 	Impaired // a stylesheet or script that it loads is blocked or missing
+	Undrawn  // a file that it cannot do without is blocked
+	Broken   // or fails
 )
+
+// IsLack reports whether the fault is in files that the page loads, which are its Lacks.
+func (r Reason) IsLack() bool { return r == Impaired || r == Undrawn }
 
 // Via is how a page leads to the place where something is wrong.
 type Via uint8
@@ -158,7 +163,7 @@ func (i *Impact) count(f *Fate, losses *lists.Groups[Cause, *Loss]) {
 	if f.Reason != 0 {
 		causes = append(causes, f.Cause)
 	}
-	if f.Reason == Impaired {
+	if f.Reason.IsLack() {
 		i.depend(f.Page, Itself, f.End.Answer.Lacks...)
 	}
 	for n, cause := range causes {
@@ -185,6 +190,7 @@ func (i *Impact) count(f *Fate, losses *lists.Groups[Cause, *Loss]) {
 		if f.Via != Itself && f.Page != i.site.Start {
 			i.Indirect++
 		}
+	case seen && was.Unrendered && f.isByScripts(): // it may have been so all along
 	case seen && (!was.Impaired || causes[0].Reason != Impaired):
 		i.Regressed = append(i.Regressed, f.Page)
 	case f.blockedAt == nil && f.looksDeliberate() && f.Page.Clicks == 0 && f.Page != i.site.Start && !i.startLinks[f.Page]:
@@ -205,14 +211,5 @@ func (i *Impact) Dependants(via Via, urls ...*site.URL) (pages []*site.URL) {
 	for _, u := range urls {
 		pages = append(pages, i.dependants[need{u, via}]...)
 	}
-	return distinct(pages)
-}
-
-func distinct(pages []*site.URL) []*site.URL {
-	seen := make(map[*site.URL]bool, len(pages))
-	return slices.DeleteFunc(slices.Clone(pages), func(page *site.URL) bool {
-		repeated := seen[page]
-		seen[page] = true
-		return repeated
-	})
+	return lists.Distinct(pages)
 }

@@ -134,7 +134,7 @@ func (i *Impact) arrival(page *site.URL, isKnown bool) *site.URL {
 	}
 	f := Follow(i.site, page)
 	// An app's shell is all that there is to watch, as for a noindex.
-	isFine := f.stands() || f.Reason == 0 && i.site.IsShell(f.End) && !i.BecameShell(page)
+	isFine := f.stands() || f.Reason == 0 && i.IsOnlyShell(f.End) && !i.BecameShell(page)
 	if f.blockedAt != nil || !isFine || f.End != page && !isKnown && !i.Wants(page) {
 		return nil
 	}
@@ -143,5 +143,10 @@ func (i *Impact) arrival(page *site.URL, isKnown bool) *site.URL {
 
 // BecameShell reports whether a page that had text of its own now leaves it all to scripts.
 func (i *Impact) BecameShell(page *site.URL) bool {
-	return i.site.IsShell(page) && i.before.pages[page.Address].TextLength > line && !i.before.IsRetired(page)
+	return i.IsOnlyShell(page) && i.before.pages[page.Address].TextLength > line && !i.before.IsRetired(page)
+}
+
+// IsOnlyShell reports whether a page is a shell that has never been seen rendered.
+func (i *Impact) IsOnlyShell(page *site.URL) bool {
+	return i.site.IsShell(page) && !i.before.pages[page.Address].Scripted
 }

@@ -67,6 +67,8 @@ func (c Cause) fault(verb func(singular, plural string) string) string {
 		NotAPage:     verb("is no longer a web page", "are no longer web pages"),
 		Alike:        verb("shows", "show") + ` one and the same page, "` + words.Clip(c.Place, 80) + `"`,
 		Replaced:     verb("shows", "show") + " another page's content",
+		Undrawn:      verb("is", "are") + " nearly blank for Google, as a script or API call that " + verb("it needs", "they need") + " is blocked",
+		Broken:       verb("is", "are") + " nearly blank, as a script or API call that " + verb("it needs", "they need") + " fails",
 		Impaired:     verb("needs", "need") + " a stylesheet or script that is blocked or missing",
 	}[c.Reason]
 }

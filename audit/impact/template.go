@@ -14,6 +14,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/lists"
+	"robotaudit/store"
 )
 
 // A Name is a page's title and first heading as lower-case words, without the parts that most pages share, such as a brand.
@@ -167,13 +168,16 @@ type Earlier struct {
 	HasLinks   bool   `json:"has_links,omitzero"`
 	IsStart    bool   `json:"is_start,omitzero"`
 	Impaired   bool   `json:"impaired,omitzero"`
-	Published  bool   `json:"published,omitzero"` // a link or a sitemap led to it, and it was no utility page
+	Scripted   bool   `json:"scripted,omitzero"`   // its text came from scripts
+	Unrendered bool   `json:"unrendered,omitzero"` // it had scripts, and the run ran none
+	Published  bool   `json:"published,omitzero"`  // a link or a sitemap led to it, and it was no utility page
 }
 
 // Remember describes a page that was read.
 func (t *Template) Remember(page *site.URL) Earlier {
 	was := Earlier{
 		Address: page.Address, Name: t.NameOf(page), IsStart: isStartPage(t.site, page), Impaired: page.Answer.Lacks != nil,
+		Scripted: page.ScriptsDo(store.SuppliesText), Unrendered: isUnrendered(t.site, page),
 		HasLinks: page.Answer.HasLinks, TextCRC: page.Answer.TextCRC,
 		TextLength: page.Answer.TextLength, OwnLength: page.Answer.TextLength - t.textLength, Published: isPublished(t.site, page),
 	}
@@ -189,3 +193,5 @@ func (t *Template) Remember(page *site.URL) Earlier {
 	}
 	return was
 }
+
+func isUnrendered(s *site.Site, page *site.URL) bool { return page.Answer.HasScript && !s.RanScripts() }

@@ -106,7 +106,7 @@ func (c comparison) lossByImpact(engine access.Agent) URLResult {
 			return URLResult{}
 		}
 		result.Outcome, result.Reason = Missing, result.Reason+c.nearMiss()
-	case impact.SoftNotFound, impact.Empty, impact.Alike:
+	case impact.SoftNotFound, impact.Empty, impact.Alike, impact.Undrawn, impact.Broken:
 		result.Outcome = Missing
 	case impact.Emptied, impact.Holding, impact.Uniform, impact.NotAPage:
 		result.Outcome, result.finding = Missing, idContentLost

@@ -70,7 +70,7 @@ func (c comparison) wasBroken(shown *site.URL) bool {
 }
 
 func (c comparison) staysBlank() bool {
-	return c.before.cause.Reason == impact.Empty && c.fate.Reason == impact.Empty
+	return c.before.cause.Reason == c.fate.Reason && slices.Contains([]impact.Reason{impact.Empty, impact.Undrawn, impact.Broken}, c.fate.Reason)
 }
 
 // counts reports whether a search engine could lose the URL.

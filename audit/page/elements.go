@@ -1,7 +1,9 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
+	"hash/crc32"
 	"iter"
 	"strings"
 )
@@ -92,8 +94,22 @@ func (s *scanner) script(tag *attributes) {
 		s.Signals = appendFew(s.Signals, licenceSignal)
 	case kind == "", strings.HasSuffix(kind, "module"), strings.Contains(kind, "javascript"), strings.Contains(kind, "ecmascript"):
 		s.HasScript = true
+		file, _, _ := strings.Cut(tag.src, "?")
+		s.noteScript(file[strings.LastIndexByte(file, '/')+1:]) // its folder is spelt differently from each page
 		if !tag.noModule {
 			s.add(tag.src, Resource)
+		}
+	}
+}
+
+// noteScript adds to the checksum in a way that the order of the scripts does not change.
+func (s *scanner) noteScript(name string) { s.ScriptCRC += crc32.Checksum([]byte(name), s.crcTable) }
+
+// readCode sets a page apart from its like if a script in it speaks of indexing or of leaving.
+func (s *scanner) readCode(text []byte) {
+	for _, sign := range []string{"noindex", "location.replace", "location.href"} {
+		if bytes.Contains(text, []byte(sign)) {
+			s.noteScript(sign)
 		}
 	}
 }

@@ -48,7 +48,8 @@ type Page struct {
 	MetaRobots  []string    // in the form of X-Robots-Tag: see [Directives]
 	Signals     []string    // preferences about AI use, as "name: value"
 	HasScript   bool
-	HasMedia    bool // it shows an image, a recording or a frame
+	ScriptCRC   uint32 // the same for pages that load the same scripts
+	HasMedia    bool   // it shows an image, a recording or a frame
 	HasPassword bool
 
 	TooManyLinks bool

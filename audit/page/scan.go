@@ -62,6 +62,9 @@ func (s *scanner) scan(source *skimmer, isXML bool) *scanner {
 			if s.within[title] > 0 && s.within[svg]+s.within[template] == 0 && s.Title == "" {
 				s.Title = oneLine(string(s.tokenizer.Text()))
 			}
+			if s.within[code] > 0 {
+				s.readCode(s.tokenizer.Raw())
+			}
 			s.takeText(s.tokenizer.Raw())
 		case html.StartTagToken, html.SelfClosingTagToken, html.EndTagToken:
 			text := string(s.tokenizer.Raw())

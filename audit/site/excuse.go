@@ -5,6 +5,7 @@ import (
 
 	"robotaudit/audit/page"
 	"robotaudit/matcher/lists"
+	"robotaudit/store"
 )
 
 // Excusing returns a copy of a staged site without faults that will not go live with it: the noindex that
@@ -18,7 +19,7 @@ func (s *Site) Excusing(noindexed []*URL, madeUp bool) *Site {
 	}
 	excused.Start, excused.landing = copies[s.Start], copies[s.landing]
 	if madeUp {
-		excused.MadeUp = nil
+		excused.MadeUp, excused.madeUpRendered = nil, store.Fingerprint{}
 	}
 	blanket, traits := blanketNoindexes(noindexed), map[*Traits]*Traits{}
 	for i := range excused.urls {
@@ -29,7 +30,7 @@ func (s *Site) Excusing(noindexed []*URL, madeUp bool) *Site {
 		if traits[u.Answer.Traits] == nil {
 			traits[u.Answer.Traits] = u.Answer.without(blanket)
 		}
-		u.Answer = &Answer{u.Answer.Fingerprint, copies[u.Answer.Redirect], copies[u.Answer.Canonical], traits[u.Answer.Traits]}
+		u.Answer = &Answer{u.Answer.Fingerprint, copies[u.Answer.Redirect], copies[u.Answer.Canonical], traits[u.Answer.Traits], u.Answer.Rendered}
 	}
 	for u := range excused.Pages() {
 		u.IfAllowed = excused.StateIfAllowed(u)

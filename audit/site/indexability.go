@@ -12,7 +12,7 @@ type Indexability uint8
 // The states, in the order in which they are tried.
 const (
 	Blocked   Indexability = iota
-	Unchecked              // it was not read, or is a shell that its scripts would fill
+	Unchecked              // it was not read, or it is not known what its scripts make of it
 	Failing                // a 5xx, a redirect that loops or leads nowhere, or no answer
 	Redirected
 	NotFound // a 4xx, or a 200 like the answer to a made-up address
@@ -53,7 +53,7 @@ func (s *Site) StateIfAllowed(page *URL) Indexability {
 		return Redirected
 	case answer.Status >= 400:
 		return NotFound
-	case s.IsShell(page):
+	case s.IsShell(page), page.Doubt() != "" && !page.Noindex(s.Engines):
 		return Unchecked
 	case s.looksMissing(page):
 		return NotFound
@@ -69,24 +69,39 @@ func (s *Site) StateIfAllowed(page *URL) Indexability {
 	return Indexable
 }
 
-// IsShell reports whether a page's content is left to its scripts, which are not run.
+// The most text: of "Loading...", and of a frame that every address shares.
+const placeholderLength, menuLength = 12, 200
+
+// IsShell reports whether a page's content is left to its scripts, which have not filled it.
 // No script can take back a noindex, as Google then runs none.
 func (s *Site) IsShell(page *URL) bool {
-	const placeholder, menu = 12, 200 // the most text: of "Loading...", and of a frame that every address shares
 	if !page.OK() || !page.Answer.HasScript || page.Answer.TextLength == store.UnknownLength || page.Noindex(s.Engines) {
 		return false
 	}
+	if r := page.Answer.Rendered; r != nil && r.Effects != 0 && (r.Doubt == "" || r.IsStale) {
+		return false
+	}
 	length := page.Answer.TextLength
-	return length <= placeholder && !page.Answer.HasLinks || length <= menu && s.isLikeMadeUp(page) && s.isLikeMadeUp(s.landing)
+	return length <= placeholderLength && !page.RawAnswer().HasLinks || length <= menuLength && s.isServedLikeMadeUp(page) && s.isServedLikeMadeUp(s.landing)
 }
 
 // looksMissing spots a soft 404. A site may show its start page for what is missing, so that page is never one, however it is spelt.
 func (s *Site) looksMissing(page *URL) bool {
-	return s.isLikeMadeUp(page) && page.Address != s.landing.Address && (!s.isLikeMadeUp(s.landing) || !s.IsStartAlias(page))
+	const apologyLength = 1000
+	saysSo := page.ScriptsDo(store.SuppliesText) && SaysNotFound(page.Answer.Fingerprint) && page.Answer.TextLength < s.madeUpRendered.TextLength+apologyLength
+	return (saysSo || s.isLikeMadeUp(page)) && page.Address != s.landing.Address && (!s.isLikeMadeUp(s.landing) || !s.IsStartAlias(page))
 }
 
+// isLikeMadeUp compares rendered with rendered, and served with served.
 func (s *Site) isLikeMadeUp(page *URL) bool {
-	return page != nil && page.Answer != nil && s.MadeUp != nil && s.MadeUp.Status/100 == 2 && alike(page.Answer.Fingerprint, s.MadeUp.Fingerprint)
+	if page != nil && page.ScriptsDo(store.SuppliesText) {
+		return alike(page.Answer.Fingerprint, s.madeUpRendered)
+	}
+	return s.isServedLikeMadeUp(page)
+}
+
+func (s *Site) isServedLikeMadeUp(page *URL) bool {
+	return page != nil && page.Answer != nil && s.MadeUp != nil && s.MadeUp.Status/100 == 2 && alike(page.RawAnswer().Fingerprint, s.MadeUp.Fingerprint)
 }
 
 // alike allows a titled page's text to differ a little, as by a date or the address that it quotes.

@@ -28,6 +28,7 @@ type Options struct {
 // A loader holds what is needed only while a run is read.
 type loader struct {
 	*Site
+	renderings
 	options   Options
 	byName    map[weburl.Origin]*access.Origin
 	traits    map[traitsKey]*Traits
@@ -38,9 +39,9 @@ type loader struct {
 // Load reads a run and judges its URLs.
 func Load(ctx context.Context, db *store.Store, run store.Run, options Options) (*Site, error) {
 	l := &loader{
-		Site:    &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue, Missing: map[*URL]int{}},
-		options: options,
-		byName:  map[weburl.Origin]*access.Origin{}, traits: map[traitsKey]*Traits{}, blockedAt: map[Reference]int{},
+		Site:    &Site{Run: run, Scope: ScopeOf(run), Catalogue: options.Catalogue, Missing: map[*URL]int{}, costs: map[*URL]*Cost{}},
+		options: options, renderings: newRenderings(),
+		byName: map[weburl.Origin]*access.Origin{}, traits: map[traitsKey]*Traits{}, blockedAt: map[Reference]int{},
 	}
 	l.indexAgents()
 	if err := l.read(ctx, db); err != nil {
@@ -51,6 +52,7 @@ func Load(ctx context.Context, db *store.Store, run store.Run, options Options) 
 		chain := l.Start.Chain()
 		l.landing = chain[len(chain)-1]
 	}
+	l.takeMadeUpRendering()
 	l.classify()
 	return l.Site, nil
 }
@@ -74,6 +76,7 @@ func (l *loader) read(ctx context.Context, db *store.Store) error {
 	l.urls = make([]URL, count+1)
 	err = db.Read(ctx, l.Run.ID, store.Reader{
 		Robots: l.takeRobots, URL: l.takeURL, Seed: l.takeSeed, Sitemap: l.takeSitemap, SpotCheck: l.takeSpotCheck, Response: l.takeResponse,
+		Rendering: l.takeRendering, Template: l.takeTemplate,
 		Limit:  func(limit *store.Limit) { l.Limits = append(l.Limits, *limit) },
 		Staged: func(staged *store.Staged) { l.Staged = append(l.Staged, *staged) },
 		File:   func(file *store.File) { l.Files = append(l.Files, *file) },
@@ -171,7 +174,7 @@ func (l *loader) classify() {
 			if origin := u.Ruling.Origin; origin == l.Home || origin.Own && u.IfAllowed != Redirected {
 				origin.HasContent = true
 			}
-		case u.FoundIn.Has(AsResource | AsMedia):
+		case u.FoundIn.Has(AsResource | AsMedia | AsCall):
 			u.Type = Asset
 			u.Ruling.Assets++
 		}

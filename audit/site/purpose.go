@@ -20,6 +20,8 @@ var (
 	itemParameter     = regexp.MustCompile(`(?i)^((\w*id|p|t|title|slug|sku|item|product|article|post|topic)=|page=\D)`)
 	trackingParameter = regexp.MustCompile(`(?i)^(s|\w*sess\w*|\w*cl)id=`)
 
+	personalCall = regexp.MustCompile(`(?i)[/_-](` + loginWords + `|cart|basket|checkout|wishlist|account|customer|session|me|user|whoami|csrf|nonce|token|consent|geo\w*|` +
+		`track\w*|log|beacon|ping|metrics|telemetry|flags|suggest|recommendations)([/.?]|$)|[?&]wc-ajax=`)
 	// Scripts that platforms add under the site's own name, for checkout, analytics and bot protection.
 	platformScript = regexp.MustCompile(`^/(cdn-cgi|checkouts?|cdn/wpm|wpm@[^/]*|web-pixels[^/]*|akam|_vercel)/|\b(analytics|matomo|piwik|gtag|gtm)\b`)
 )
@@ -76,8 +78,11 @@ func (s *Site) IsStartAlias(u *URL) bool {
 	return s.IsStart(u) || u.Address == s.landing.Address || u.ItemQuery() == "" && (startPath.MatchString(u.Address.Path()) || u.Address.Path() == s.landing.Address.Path())
 }
 
-// IsStylesheet reports whether an asset is one, by its name.
-func (u *URL) IsStylesheet() bool { return strings.HasSuffix(u.Address.Path(), ".css") }
+// IsStylesheet reports whether an asset is one, by its use or its name.
+func (u *URL) IsStylesheet() bool { return u.isStyle || strings.HasSuffix(u.Address.Path(), ".css") }
+
+// IsPersonalCall reports whether a script's request is about the visitor or the visit, and brings no content.
+func (u *URL) IsPersonalCall() bool { return personalCall.MatchString(u.Address.Target()) }
 
 // DrawsPage reports whether a stylesheet or script is part of the site. Pages draw well without third parties' trackers and widgets.
 func (s *Site) DrawsPage(asset *URL) bool {

@@ -13,16 +13,24 @@ import (
 
 // takeResponse adds a page's links to the URLs that they name and keeps none,
 // since the links are many times the size of the URLs.
-func (l *loader) takeResponse(response *store.Response) {
-	from := l.url(response.URL)
-	from.Answer = &Answer{
-		Fingerprint: response.Fingerprint, Redirect: l.url(response.Redirect), Canonical: l.url(response.Canonical),
-		Traits: l.traitsOf(response),
+func (l *loader) takeResponse(raw *store.Response) {
+	from := l.url(raw.URL)
+	response, rendered := l.withScripts(raw)
+	var lacks store.IDs
+	for _, id := range response.Resources {
+		if l.lacks(raw, id) {
+			lacks = append(lacks, id)
+		}
+	}
+	from.Answer = l.answerOf(response, lacks)
+	if rendered != nil {
+		from.Answer.Rendered, rendered.Raw = rendered, l.answerOf(raw, nil)
+		l.countAdditions(raw, response)
 	}
 	for reference := range l.references(response) {
 		to := reference.To
 		to.FoundIn |= reference.As
-		if reference.As.Has(AsLink | AsResource | AsMedia) {
+		if reference.As.Has(AsLink | AsResource | AsMedia | AsCall) {
 			to.Inlinks++
 		}
 		if to.FoundOn == nil && to != l.Start {
@@ -33,6 +41,10 @@ func (l *loader) takeResponse(response *store.Response) {
 			l.noteBlocked(reference)
 		}
 	}
+}
+
+func (l *loader) answerOf(r *store.Response, lacks store.IDs) *Answer {
+	return &Answer{Fingerprint: r.Fingerprint, Redirect: l.url(r.Redirect), Canonical: l.url(r.Canonical), Traits: l.traitsOf(r, lacks)}
 }
 
 func (l *loader) url(id store.URLID) *URL {
@@ -50,14 +62,19 @@ func (l *loader) references(response *store.Response) iter.Seq[Reference] {
 	}
 	return func(yield func(Reference) bool) {
 		for relation, id := range response.References() {
-			if id != response.URL && !yield(Reference{l.url(response.URL), l.url(id), foundAs[relation]}) {
+			as := foundAs[relation]
+			if as == AsResource && l.calls[id] {
+				as = AsCall
+			}
+			if id != response.URL && !yield(Reference{l.url(response.URL), l.url(id), as}) {
 				return
 			}
 		}
 	}
 }
 
-func (l *loader) shortenAll(response *store.Response) {
+func (l *loader) shortenAll(raw *store.Response) {
+	response, _ := l.withScripts(raw)
 	for reference := range l.references(response) {
 		l.shorten(reference)
 	}
@@ -98,7 +115,7 @@ type traitsKey struct {
 	hasLinks, hasScript, hasMedia, hasPassword bool
 }
 
-func (l *loader) traitsOf(r *store.Response) *Traits {
+func (l *loader) traitsOf(r *store.Response, lacks store.IDs) *Traits {
 	leadsAway := func(id store.URLID) bool { return id != r.URL }
 	directives := slices.Concat(r.XRobotsTag, r.MetaRobots)
 	key := traitsKey{
@@ -107,17 +124,15 @@ func (l *loader) traitsOf(r *store.Response) *Traits {
 		hasLinks:  slices.ContainsFunc(r.Links, leadsAway) || slices.ContainsFunc(r.NofollowLinks, leadsAway),
 		hasScript: r.HasScript, hasMedia: r.HasMedia, hasPassword: r.HasPassword,
 	}
-	var lacks []*URL
-	for _, id := range r.Resources {
-		if asset := l.url(id); (l.Missing[asset] != 0 || l.Blocks(asset)) && l.DrawsPage(asset) {
-			lacks, key.lacks = append(lacks, asset), key.lacks+" "+strconv.Itoa(int(id))
-		}
+	var lacked []*URL
+	for _, id := range lacks {
+		lacked, key.lacks = append(lacked, l.url(id)), key.lacks+" "+strconv.Itoa(int(id))
 	}
 	if l.traits[key] == nil {
 		l.traits[key] = &Traits{
 			Status: r.Status, Problem: r.Problem, Detail: r.Detail,
 			Directives: page.ParseDirectives(directives), Signals: r.Signals,
-			HasLinks: key.hasLinks, HasScript: r.HasScript, HasMedia: r.HasMedia, HasPassword: r.HasPassword, Lacks: lacks,
+			HasLinks: key.hasLinks, HasScript: r.HasScript, HasMedia: r.HasMedia, HasPassword: r.HasPassword, Lacks: lacked,
 		}
 		l.traits[key].Expired = slices.ContainsFunc(l.Engines, func(engine access.Agent) bool {
 			return l.traits[key].Directives.Expired(engine.Agent, l.Run.Started.Time)

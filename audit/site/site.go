@@ -37,6 +37,11 @@ type Site struct {
 	Missing    map[*URL]int     // those that are not there, with the status
 	Unanswered []*URL           // and those of which that is not known
 
+	Rendered      int    // how many pages were
+	NotRendered   []*URL // those that hung or crashed
+	Templates     []*Template
+	DisownsMadeUp bool // scripts give the made-up address a noindex, or lead from it to an error
+
 	Start     *URL // nil when pages were not crawled
 	HasClicks bool // a list gave clicks
 
@@ -45,8 +50,10 @@ type Site struct {
 	// page without a noindex if there is one.
 	BlockedReferences []Reference
 
-	landing *URL
-	urls    []URL // by id
+	landing        *URL
+	madeUpRendered store.Fingerprint
+	costs          map[*URL]*Cost // by blocked file
+	urls           []URL          // by id
 }
 
 // A Sitemap is a sitemap file, without its URLs.

@@ -22,6 +22,8 @@ type URL struct {
 	FoundIn   Sources
 	Type      Type
 	IfAllowed Indexability // its state, robots.txt aside
+
+	isStyle bool // a rendered page loaded it as a stylesheet
 }
 
 // Unreached is the depth of a URL that nothing leads to from the start page.
@@ -56,6 +58,7 @@ const (
 	AsResource // CSS or JavaScript
 	AsMedia
 	InEarlierRun
+	AsCall // a script asked for it
 )
 
 // Has reports whether the set holds any of the given ways.
@@ -64,7 +67,7 @@ func (s Sources) Has(ways Sources) bool { return s&ways != 0 }
 // String lists the ways, with spaces between.
 func (s Sources) String() string {
 	var names []string
-	for bit, name := range [...]string{"start", "link", "sitemap", "list", "redirect", "canonical", "hreflang", "resource", "media", "earlier"} {
+	for bit, name := range [...]string{"start", "link", "sitemap", "list", "redirect", "canonical", "hreflang", "resource", "media", "earlier", "api"} {
 		if s.Has(1 << bit) {
 			names = append(names, name)
 		}
@@ -77,6 +80,7 @@ type Answer struct {
 	store.Fingerprint
 	Redirect, Canonical *URL
 	*Traits
+	Rendered *Rendered // nil for most pages
 }
 
 // Traits are the parts of an answer that many pages have in common.
@@ -91,7 +95,7 @@ type Traits struct {
 	HasScript   bool
 	HasMedia    bool
 	HasPassword bool
-	Lacks       []*URL // the site's own stylesheets and scripts that it loads, and that are blocked or missing
+	Lacks       []*URL // the blocked or missing files that it is the worse without
 }
 
 // OK reports whether the URL was fetched and is a page in its own right.

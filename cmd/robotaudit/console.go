@@ -21,6 +21,7 @@ import (
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/words"
 	"robotaudit/report/term"
+	"robotaudit/report/view"
 )
 
 // A console is the command's streams. Results go to stdout. Messages go to
@@ -63,8 +64,8 @@ func screenOn(stream *os.File) term.Screen {
 func (c *console) forJob() job.Console {
 	started := time.Now()
 	return job.Console{Stdin: c.stdin, Say: c.say, Progress: func(p crawl.Progress) {
-		c.status(fmt.Sprintf("%s found, %s fetched, %s to go (%s)",
-			words.Count(p.Found, "URL"), words.Number(p.Fetched), words.Number(p.Queued), time.Since(started).Round(time.Second)))
+		c.status(fmt.Sprintf("%s found, %s, %s to go (%s)",
+			words.Count(p.Found, "URL"), view.Fetched(p.Fetched, p.Rendered), words.Number(p.Queued), time.Since(started).Round(time.Second)))
 	}}
 }
 

@@ -84,6 +84,7 @@ func migrationFlags(flags siteFlags, m *job.Migration) {
 	flags.add("agents")
 	flags.addAs("same-origin", "contact no origin but --from and --to")
 	flags.addAs("fetch-blocked", "fetch blocked pages of the old site too")
+	flags.add("render", "allow-post", "no-browser-sandbox")
 	flags.addAs("max-pages", "fetch at most `N` pages of each site")
 	flags.addAs("max-time", "stop crawling each site after this `TIME`, such as 30m")
 }

@@ -40,6 +40,7 @@ ROBOTAUDIT_PASSWORD. A shared server fetches no private address unless told to.`
 	flags.StringVar(&options.Out, "out", settings.DefaultOut, "the `DIR` that holds a folder for each site")
 	flags.StringArrayVar(&options.Hosts, "host", nil, "a host `NAME` that others reach the pages by")
 	flags.BoolVar(&options.AllowPrivate, "allow-private", false, "let a shared server fetch private addresses")
+	flags.BoolVar(&options.NoBrowserSandbox, "no-browser-sandbox", false, "render even where Chromium has no sandbox; for sites that you trust")
 	return command
 }
 

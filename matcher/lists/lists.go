@@ -78,3 +78,13 @@ func Partition[T any](list []T, matches func(T) bool) (matching, others []T) {
 	}
 	return matching, others
 }
+
+// Distinct returns a list without its repeats, in the order first met.
+func Distinct[T comparable](list []T) []T {
+	seen := make(map[T]bool, len(list))
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}

@@ -28,6 +28,10 @@ func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 			t.paragraph(normal, 0, "Since "+view.Date(r.Changes.Since)+": "+strings.Join(news, " "))
 		}
 		t.line()
+		if gist := view.ScriptsGist(r.Exposure.Scripts); gist != "" {
+			t.paragraph(normal, 0, gist)
+			t.line()
+		}
 		t.agentTable(r)
 		t.line("Report: ", t.styled(bold, reportPath))
 		if r.Suggested != nil {
@@ -37,8 +41,8 @@ func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 }
 
 func urlCounts(r *audit.Result) string {
-	return fmt.Sprintf("%s, %s, %s fetched",
-		words.Count(r.Counts.Pages, "page"), words.Count(r.Counts.Assets, "asset"), words.Number(r.Counts.Fetched))
+	return fmt.Sprintf("%s, %s, %s",
+		words.Count(r.Counts.Pages, "page"), words.Count(r.Counts.Assets, "asset"), view.Fetched(r.Counts.Fetched, r.Counts.Rendered))
 }
 
 func (t *terminal) findings(findings []check.Finding, accepted int, home weburl.Origin) {

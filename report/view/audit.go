@@ -54,6 +54,7 @@ func Circumstances(r *audit.Result) (notes []string) {
 	if len(settings.Exclude) > 0 {
 		notes = append(notes, "URLs matching "+words.List(settings.Exclude)+" were left out.")
 	}
+	notes = append(notes, renderingNotes(s)...)
 	notContacted := 0
 	var silent []string
 	for _, origin := range s.Origins {
@@ -110,7 +111,10 @@ func ChangeSentences(r *audit.Result) (sentences []string) {
 	for _, finding := range c.Resized {
 		sentences = append(sentences, fmt.Sprintf("%s: %s, from %s.", finding.Title, words.Number(finding.Count), words.Number(finding.Was)))
 	}
-	if was := c.Earlier.URLs.Pages; was != r.Counts.Pages {
+	if c.IsUnlike {
+		which := map[bool]string{true: "This audit ran the pages' scripts and that one did not", false: "That audit ran the pages' scripts and this one did not"}
+		sentences = append(sentences, which[r.Site.RanScripts()]+", so their findings are not compared.")
+	} else if was := c.Earlier.URLs.Pages; was != r.Counts.Pages {
 		sentences = append(sentences, fmt.Sprintf("%s found, against %s.", words.Count(r.Counts.Pages, "page"), words.Number(was)))
 	}
 	if sentences == nil {

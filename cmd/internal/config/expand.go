@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"robotaudit/audit"
+	"robotaudit/audit/render"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
@@ -88,10 +89,12 @@ func (r *reader) portfolio() Portfolio {
 	return p
 }
 
-// Place gives the portfolio and each of its sites their folders and their brand.
+// Place gives the portfolio and each of its sites their folders and their brand, and has the sites take turns at rendering.
 func (p *Portfolio) Place(out string, brand report.Brand) {
 	p.Out, p.Brand = out, brand
+	turns := render.NewTurns()
 	for i, entry := range p.Entries {
+		p.Entries[i].Settings.Render.Turns = turns
 		p.Entries[i].Settings.Out, p.Entries[i].Settings.Report.Brand = filepath.Join(out, entry.Name), brand
 	}
 }

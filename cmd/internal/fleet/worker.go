@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
+	"robotaudit/audit/render"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/fleet/storage"
 	"robotaudit/matcher/agents"
@@ -31,10 +32,13 @@ type Worker struct {
 	Parallel  int                  // how many sites at once
 	Say       func(message string) // called from any goroutine, as is Warn
 	Warn      func(message string)
+
+	turns render.Turns
 }
 
 // Run works until ctx ends. It then cuts its slices short and puts the folders back.
 func (w *Worker) Run(ctx context.Context) error {
+	w.turns = render.NewTurns()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &siteWorker{Worker: w})
 	client, err := river.NewClient(riverpgxv5.New(w.Fleet.pool), &river.Config{
@@ -99,6 +103,7 @@ func (w *Worker) attempt(ctx context.Context, job *river.Job[siteJob]) (done boo
 		return false, err
 	}
 	a := newAttempt(spec, w.Env, filepath.Join(scratch, "site"), job.Args.Slice)
+	a.site.Settings.Render.Turns = w.turns
 	l, err := w.Fleet.lease(ctx, claim{jobID: job.ID, task: job.Args.Task, site: site, server: a.site.Server, length: job.Args.attemptLimit()})
 	if err != nil {
 		return false, err

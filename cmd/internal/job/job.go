@@ -58,7 +58,7 @@ func newJob(site settings.Site, source audit.Source, inputs settings.Inputs, con
 		Source: source, Owner: site.Owner, Agents: site.AgentList(), Resume: site.Resume, IsSlice: site.IsSlice, MaxTime: site.MaxTime,
 		Crawl: crawl.Options{
 			Settings: site.Scope, Robots: inputs.Robots, List: inputs.URLs.Entries,
-			MaxPages: site.MaxPages, PatternLimit: site.PatternLimit, Say: console.Say, Progress: console.Progress,
+			Render: site.Render, MaxPages: site.MaxPages, PatternLimit: site.PatternLimit, Say: console.Say, Progress: console.Progress,
 		},
 	}
 	if site.Probe {

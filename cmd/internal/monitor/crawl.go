@@ -167,6 +167,7 @@ func (sc *siteCheck) succeeded(isDoubtful bool) {
 func (sc *siteCheck) adopt(ctx context.Context, result *audit.Result) (err error) {
 	changed := sc.Watch.Sighted
 	sc.Baseline.Run, sc.toReport, sc.Watch.Sighted, sc.sightings = result.Site.Run.ID, result, nil, nil
+	sc.Baseline.NeedsScripts = slices.ContainsFunc(result.Site.Templates, func(t *site.Template) bool { return t.Effects != 0 })
 	sc.followOrigins(result.Site)
 	if sc.isCrawlFresh() || changed == nil {
 		return cmp.Or(sc.db.Amend(ctx, sc.Baseline.Run, sc.seen(), nil), sc.evaluateResult(result, crawled))
@@ -190,6 +191,9 @@ func (sc *siteCheck) failure(ctx context.Context, result *audit.Result) (string,
 		if limit.Kind.GivesUpHost() {
 			return cmp.Or(result.NotSeenReason, limit.Pattern+" stopped answering, or kept asking for fewer requests"), nil
 		}
+	}
+	if templates := result.Site.Templates; sc.Baseline.NeedsScripts && !result.Site.RanScripts() && templates != nil {
+		return "its scripts could not be run: " + cmp.Or(templates[0].Obstacle, "no page finished"), nil
 	}
 	return result.WhyLittleWasRead(), nil
 }

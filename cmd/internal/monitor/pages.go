@@ -116,7 +116,7 @@ func hasCritical(faults []incident.Fault) bool {
 }
 
 func (e *evaluation) followsFromEdit(l loss) bool {
-	isByBlock := l.Reason == impact.Blocked || l.Reason == impact.Impaired && slices.ContainsFunc(impact.Follow(e.Site, l.pages[0]).End.Answer.Lacks, e.Site.Blocks)
+	isByBlock := l.Reason == impact.Blocked || l.Reason.IsLack() && slices.ContainsFunc(impact.Follow(e.Site, l.pages[0]).End.Answer.Lacks, e.Site.Blocks)
 	return isByBlock && slices.ContainsFunc(l.pages, func(page *site.URL) bool { return e.blockedByEdit[page] })
 }
 
@@ -127,11 +127,11 @@ func (e *evaluation) isInDoubt(page *site.URL) bool {
 
 func (e *evaluation) leadsOutOfSight(page *site.URL) bool {
 	f := impact.Follow(e.Site, page)
-	return f.Unchecked && !e.Site.IsShell(f.End)
+	return f.Unchecked && !e.Impact.IsOnlyShell(f.End)
 }
 
 func (e *evaluation) isHealthy(page *site.URL) bool {
-	return e.Site.Indexability(page) == site.Indexable || e.Site.IsShell(page) && !e.Site.Blocks(page)
+	return e.Site.Indexability(page) == site.Indexable || e.Impact.IsOnlyShell(page) && !e.Site.Blocks(page)
 }
 
 func (e *evaluation) pageFault(kind notify.Kind, losses []loss) incident.Fault {

@@ -46,6 +46,8 @@ type baseline struct {
 	Settings    store.Settings                       `json:"Settings"`
 	Listed      tracked[int]                         `json:"Listed"` // pages in sitemaps
 	Preferences map[string]*tracked[exposure.Answer] `json:"Wishes"` // by id
+
+	NeedsScripts bool `json:"needs_scripts,omitzero"` // they change what its pages show
 }
 
 // A tracked is what a value should be, and what it last was.

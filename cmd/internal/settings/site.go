@@ -12,6 +12,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/policy"
+	"robotaudit/audit/render"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
@@ -42,6 +43,7 @@ type Site struct {
 	Resume       bool
 	IsSlice      bool // as in [audit.Request]
 	Probe        bool
+	Render       render.Options
 
 	Policy  policy.Policy
 	Accept  []policy.Acceptance // from flags, beside the policy's
@@ -60,7 +62,10 @@ type Monitor struct {
 
 // New returns the default settings.
 func New(known agents.Catalogue) Site {
-	return Site{Catalogue: known, Monitor: Monitor{CrawlEvery: 24 * time.Hour, RemindEvery: 7 * 24 * time.Hour, KeepCrawls: 7, KeyPages: KeyPages{Count: 10}}}
+	return Site{
+		Catalogue: known, Render: render.Options{Mode: render.Auto},
+		Monitor: Monitor{CrawlEvery: 24 * time.Hour, RemindEvery: 7 * 24 * time.Hour, KeepCrawls: 7, KeyPages: KeyPages{Count: 10}},
+	}
 }
 
 // AgentList returns the chosen crawlers as one list, which is the default one if none was chosen.

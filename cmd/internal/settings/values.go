@@ -15,6 +15,7 @@ import (
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/policy"
+	"robotaudit/audit/render"
 	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/finding"
 )
@@ -132,6 +133,12 @@ func rate(text string) (*float64, error) {
 func severityOrNever(text string) (finding.Severity, error) {
 	severity, err := finding.ParseSeverity(text)
 	return severity, Unless(err == nil || strings.EqualFold(text, "never"), "critical, warning, notice or never")
+}
+
+// renderMode also reads what YAML takes "off" to mean.
+func renderMode(text string) (render.Mode, error) {
+	mode, known := map[string]render.Mode{"auto": render.Auto, "all": render.All, "off": render.Off, "false": render.Off}[strings.ToLower(text)]
+	return mode, Unless(known, "auto, all or off")
 }
 
 func (s *Site) checkAgents(list string) error {

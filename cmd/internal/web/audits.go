@@ -30,7 +30,7 @@ func (s *server) audits(w http.ResponseWriter, r *http.Request) error {
 func (s *server) showAudits(w http.ResponseWriter, f *auditForm) error {
 	p := auditsPage{auditForm: f, Folder: s.folder, Running: s.runs.running()}
 	p.Stored, p.Damaged = s.folder.list()
-	return render(w, s.pages.audits, p)
+	return writePage(w, s.pages.audits, p)
 }
 
 // An auditPage is one site: its audit's progress, or its results.
@@ -63,7 +63,7 @@ func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
 	}
 	p.Stored = s.folder.has(p.Name, store.FileName)
 	p.Files = slices.DeleteFunc(reportFiles(), func(file reportFile) bool { return !s.folder.has(p.Name, file.Name) })
-	return render(w, s.pages.audit, p)
+	return writePage(w, s.pages.audit, p)
 }
 
 func (s *server) stopAudit(w http.ResponseWriter, r *http.Request) error {

@@ -32,13 +32,13 @@ type generatorPage struct {
 type groupForm struct{ Agent, Disallow, Allow, CrawlDelay string }
 
 func (s *server) generator(w http.ResponseWriter, r *http.Request) error {
-	return render(w, s.pages.generator, s.generated(r.PostForm))
+	return writePage(w, s.pages.generator, s.generated(r.PostForm))
 }
 
 func (s *server) downloadGenerated(w http.ResponseWriter, r *http.Request) error {
 	page := s.generated(r.PostForm)
 	if page.Faults != nil {
-		return render(w, s.pages.generator, page)
+		return writePage(w, s.pages.generator, page)
 	}
 	sendRobots(w, []byte(page.Text))
 	return nil
@@ -47,7 +47,7 @@ func (s *server) downloadGenerated(w http.ResponseWriter, r *http.Request) error
 func (s *server) testGenerated(w http.ResponseWriter, r *http.Request) error {
 	page := s.generated(r.PostForm)
 	if page.Faults != nil {
-		return render(w, s.pages.generator, page)
+		return writePage(w, s.pages.generator, page)
 	}
 	r.PostForm = url.Values{"robots": {page.Text}}
 	return s.tester(w, r)

@@ -76,7 +76,7 @@ func (s *server) answer(handle handler) http.HandlerFunc {
 		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(status)
-		if err := render(w, s.pages.trouble, words.Sentence(err.Error())); err != nil {
+		if err := writePage(w, s.pages.trouble, words.Sentence(err.Error())); err != nil {
 			s.Say(err.Error())
 		}
 	}
@@ -96,8 +96,8 @@ func readForm(r *http.Request) error {
 	return nil
 }
 
-// render sends a page whole or not at all.
-func render(w http.ResponseWriter, page *template.Template, data any) error {
+// writePage sends a page whole or not at all.
+func writePage(w http.ResponseWriter, page *template.Template, data any) error {
 	var body bytes.Buffer
 	if err := page.Execute(&body, data); err != nil {
 		return err

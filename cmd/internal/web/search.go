@@ -62,7 +62,7 @@ func (s *server) search(w http.ResponseWriter, r *http.Request) error {
 			p.Rows = append(p.Rows, row.URL)
 		}
 	}
-	return render(w, s.pages.search, p)
+	return writePage(w, s.pages.search, p)
 }
 
 func (p *searchPage) filter() func(searchable) bool {

@@ -26,7 +26,7 @@ type auditForm struct {
 
 // formSettings are the settings that the form may give, by their flags' names.
 func formSettings() []string {
-	return []string{"max-pages", "rate", "include", "exclude", "no-crawl", "fetch-blocked", "same-origin"}
+	return []string{"max-pages", "rate", "include", "exclude", "no-crawl", "fetch-blocked", "render", "same-origin"}
 }
 
 // Crawlers are those chosen.

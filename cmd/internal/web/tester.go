@@ -70,7 +70,7 @@ func (s *server) tester(w http.ResponseWriter, r *http.Request) error {
 		p.read(r.Context(), s.settings().Connection.Options, address.Origin(), pressed == pressedRead)
 	}
 	p.judge(address, s.Catalogue)
-	return render(w, s.pages.tester, p)
+	return writePage(w, s.pages.tester, p)
 }
 
 func (s *server) downloadTested(w http.ResponseWriter, r *http.Request) error {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"robotaudit/audit/render"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 	"robotaudit/templates"
@@ -22,7 +23,8 @@ type Options struct {
 	Out       string // the folder that holds a folder for each site
 	Catalogue agents.Catalogue
 	Access
-	Say func(message string) // tells whoever started the server
+	NoBrowserSandbox bool
+	Say              func(message string) // tells whoever started the server
 }
 
 type server struct {
@@ -30,6 +32,7 @@ type server struct {
 	pages  pages
 	folder folder
 	runs   *runs
+	turns  render.Turns
 
 	// The audit that was used last is kept, since a search asks for it at each keystroke.
 	loading sync.Mutex // held while one loads, which bounds memory and loads none twice
@@ -45,7 +48,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	if err != nil {
 		return err
 	}
-	s := &server{Options: options, pages: pages, folder: folder(options.Out), runs: &runs{ctx: ctx, say: options.Say}}
+	s := &server{Options: options, pages: pages, folder: folder(options.Out), runs: &runs{ctx: ctx, say: options.Say}, turns: render.NewTurns()}
 	httpServer := &http.Server{
 		Handler: s.guard(s.routes()), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
@@ -80,7 +83,7 @@ func (s *server) routes() http.Handler {
 		"GET /audits/{site}/what-if":     s.whatIf,
 		"POST /audits/{site}/what-if":    s.whatIf,
 		"POST /audits/{site}/download":   s.downloadWhatIf,
-		"GET /help":                      func(w http.ResponseWriter, _ *http.Request) error { return render(w, s.pages.help, nil) },
+		"GET /help":                      func(w http.ResponseWriter, _ *http.Request) error { return writePage(w, s.pages.help, nil) },
 		"GET /":                          func(http.ResponseWriter, *http.Request) error { return errNoPage },
 	} {
 		mux.Handle(pattern, s.answer(handle))
@@ -96,5 +99,6 @@ func (s *server) routes() http.Handler {
 func (s *server) settings() settings.Site {
 	site := settings.New(s.Catalogue)
 	site.Connection.PublicOnly = s.publicOnly()
+	site.Render.NoSandbox, site.Render.Turns = s.NoBrowserSandbox, s.turns
 	return site
 }

@@ -30,7 +30,7 @@ func (s *server) whatIf(w http.ResponseWriter, r *http.Request) error {
 		edit.Count(p.governed)
 		p.Difference, p.Findings = differenceOf(edit), fewOf(p.Draft.Lint(s.Catalogue))
 	}
-	return render(w, s.pages.whatIf, p)
+	return writePage(w, s.pages.whatIf, p)
 }
 
 func (s *server) downloadWhatIf(w http.ResponseWriter, r *http.Request) error {

@@ -1,0 +1,147 @@
+package site
+
+import (
+	"cmp"
+	"slices"
+
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
+	"robotaudit/store"
+)
+
+// A Comparison is one page, rendered with a blocked file and without it.
+type Comparison struct {
+	Page          *URL
+	With, Without *store.Rendering
+}
+
+// LostText returns how much of the page's own text goes.
+func (c *Comparison) LostText() int { return int(max(0, c.With.MainText-c.Without.MainText)) }
+
+// LostLinks returns how many of its links to the site's pages go.
+func (c *Comparison) LostLinks() int {
+	kept := slices.Concat(c.Without.Links, c.Without.NofollowLinks)
+	return len(slices.DeleteFunc(slices.Concat(c.With.Links, c.With.NofollowLinks), func(id store.URLID) bool { return slices.Contains(kept, id) }))
+}
+
+// GivesUp reports whether the page, for want of the file, redirects or asks not to be indexed.
+func (c *Comparison) GivesUp() bool {
+	return c.Without.Redirect != 0 && c.With.Redirect == 0 || c.Without.Effects.Has(store.ChangesDirectives) && !c.With.Effects.Has(store.ChangesDirectives)
+}
+
+// Harm weighs what the page loses: nothing, something, or most of what it has.
+func (c *Comparison) Harm() finding.Severity {
+	const phrase, few = 40, 3
+	text, links := c.LostText(), c.LostLinks()
+	switch {
+	case c.GivesUp(), text >= phrase && 2*text >= int(c.With.MainText), links >= few && 2*links >= len(c.With.Links)+len(c.With.NofollowLinks):
+		return finding.Critical
+	case text >= phrase, links > 0:
+		return finding.Warning
+	}
+	return finding.Notice
+}
+
+// HasScreenshots reports whether the page can be shown both ways.
+func (c *Comparison) HasScreenshots() bool {
+	return len(c.With.Screenshot) > 0 && len(c.Without.Screenshot) > 0
+}
+
+// A Cost is what rendering showed of the pages that ask for some blocked files.
+type Cost struct {
+	Pages       []*URL
+	Undrawn     []*URL // those that are left with little or nothing
+	Comparisons []*Comparison
+}
+
+// CostOf returns the cost of blocking some files, with the worst comparison first.
+func (s *Site) CostOf(files ...*URL) (all Cost) {
+	for _, file := range files {
+		if cost := s.costs[file]; cost != nil {
+			all = Cost{append(all.Pages, cost.Pages...), append(all.Undrawn, cost.Undrawn...), append(all.Comparisons, cost.Comparisons...)}
+		}
+	}
+	all.Pages, all.Undrawn = lists.Distinct(all.Pages), lists.Distinct(all.Undrawn)
+	slices.SortStableFunc(all.Comparisons, func(a, b *Comparison) int {
+		return cmp.Or(cmp.Compare(b.Harm(), a.Harm()), lists.CompareBools(b.HasScreenshots(), a.HasScreenshots()))
+	})
+	return all
+}
+
+func (l *loader) costOf(id store.URLID) *Cost {
+	if l.costs[l.url(id)] == nil {
+		l.costs[l.url(id)] = &Cost{}
+	}
+	return l.costs[l.url(id)]
+}
+
+// A use is one page asking for one file.
+type use struct{ page, file store.URLID }
+
+// compare takes a page's renderings as they come: as Googlebot's, then with every block
+// lifted, then perhaps with one rule kept, which says best what that rule's files cost.
+func (l *loader) compare(latest *store.Rendering) {
+	views := l.views[latest.URL]
+	if len(views) < 2 {
+		return
+	}
+	with, without := views[1], latest
+	if latest == with {
+		without = views[0]
+	}
+	if with.Problem == store.NotRendered || with.Problem != "" && with.IsBare() { // it has not shown what there is to lose
+		return
+	}
+	for _, file := range without.Blocked {
+		switch known := l.comparisons[use{latest.URL, file}]; {
+		case slices.Contains(with.Blocked, file):
+		case known != nil:
+			known.Without = without
+		default:
+			comparison := &Comparison{l.url(latest.URL), with, without}
+			l.comparisons[use{latest.URL, file}], l.costOf(file).Comparisons = comparison, append(l.costOf(file).Comparisons, comparison)
+		}
+	}
+}
+
+// needs reports whether a page is left with little or nothing for want of a blocked file. Unless it
+// was rendered with that file too, the sign is a bare page, where few others do well without.
+func (l *loader) needs(view *store.Rendering, file store.URLID) bool {
+	if comparison := l.comparisons[use{view.URL, file}]; comparison != nil {
+		return comparison.Harm() == finding.Critical
+	}
+	u := l.url(file)
+	mayHoldContent := !u.IsStylesheet() && !platformScript.MatchString(u.Address.Path()) && !(l.calls[file] && u.IsPersonalCall())
+	return slices.Contains(view.Blocked, file) && view.IsBare() && mayHoldContent && (view.TextLength == 0 || l.fineWithout[file] <= 0)
+}
+
+// lacks reports whether a page is harmed by a file's being blocked or missing. A script that
+// only another script loads is not taken to matter, and nor is one that rendering has shown not to.
+func (l *loader) lacks(raw *store.Response, file store.URLID) bool {
+	u := l.url(file)
+	switch {
+	case l.Missing[u] != 0:
+		return l.DrawsPage(u)
+	case !l.Blocks(u):
+		return false
+	}
+	if l.views[raw.URL] != nil {
+		cost, view := l.costOf(file), l.fitting(raw.URL)
+		cost.Pages = append(cost.Pages, l.url(raw.URL))
+		if view != nil && l.needs(view, file) {
+			cost.Undrawn = append(cost.Undrawn, l.url(raw.URL))
+			return true
+		}
+	}
+	return l.DrawsPage(u) && (u.IsStylesheet() || slices.Contains(raw.Resources, file) && !l.isHarmless(raw.URL, file))
+}
+
+// isHarmless goes by the page's own comparison, or else by those of all that were compared.
+func (l *loader) isHarmless(page, script store.URLID) bool {
+	isSevere := func(c *Comparison) bool { return c.Harm() == finding.Critical }
+	if own := l.comparisons[use{page, script}]; own != nil {
+		return !isSevere(own)
+	}
+	cost := l.costs[l.url(script)]
+	return cost != nil && cost.Comparisons != nil && !slices.ContainsFunc(cost.Comparisons, isSevere)
+}

@@ -86,7 +86,7 @@ func TestBlocksAreTotalledByRule(t *testing.T) {
 	got = append(got, fmt.Sprint(result.Counts, result.Agents))
 	want := []string{
 		"Disallow: / [GPTBot] 4 1 [{/ 2} {/shop/ 1} {/blog/ 1}] 5", "Disallow: /cart [Googlebot] 1 0 [{/ 1}] 1",
-		"1", "0", "5", "1", "{5 1 4} [{Googlebot {4 1 0}} {GPTBot {1 4 0}}]",
+		"1", "0", "5", "1", "{5 1 4 0} [{Googlebot {4 1 0}} {GPTBot {1 4 0}}]",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf(" got %q\nwant %q", got, want)

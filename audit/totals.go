@@ -78,7 +78,11 @@ func (r *Result) countURLs() {
 			r.Counts.Fetched++
 		}
 		if u.Type == site.Page {
-			r.Indexability[r.Site.Indexability(u)].Add(u)
+			state := r.Site.Indexability(u)
+			r.Indexability[state].Add(u)
+			if state == site.Indexable && u.IsUndrawn() {
+				r.undrawn.Add(u)
+			}
 		}
 		for _, decision := range blocksOn(u.Ruling) {
 			block := blockOf[decision.Rule]

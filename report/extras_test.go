@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,7 +18,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"robotaudit/audit"
-	"robotaudit/audit/browser"
+	"robotaudit/audit/browsertest"
 	"robotaudit/audit/check"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
@@ -216,9 +215,7 @@ func TestJUnitIsNeverGreenForASiteThatWasNotSeen(t *testing.T) {
 }
 
 func TestPDFIsPrinted(t *testing.T) {
-	if _, err := browser.Find(); errors.Is(err, browser.ErrMissing) && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
+	browsertest.Require(t)
 	pdf := written(t, faultyResult(t), Options{PDF: true})(pdfFile).String()
 	if !strings.HasPrefix(pdf, "%PDF-") || !strings.Contains(pdf, "/Title (Crawler access audit") || !strings.Contains(pdf, "(AI exposure)") {
 		t.Errorf("not the report: %.200q", pdf)

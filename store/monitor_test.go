@@ -18,7 +18,7 @@ func TestDeleteRunLeavesNoRowOfIt(t *testing.T) {
 		}
 		one := Batch{
 			URLs: []URL{{}}, Seeds: []Seed{{}}, Robots: []Robots{{}}, Sitemaps: []Sitemap{{}}, Responses: []Response{{}},
-			Staged: []Staged{{}}, Files: []File{{}}, Limits: []Limit{{}}, SpotChecks: []SpotCheck{{}},
+			Staged: []Staged{{}}, Files: []File{{}}, Limits: []Limit{{}}, SpotChecks: []SpotCheck{{}}, Renderings: []Rendering{{}}, Templates: []Template{{}},
 		}
 		if err := s.Writer(run.ID).write(one); err != nil {
 			t.Fatal(err)

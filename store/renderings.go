@@ -32,10 +32,11 @@ type Rendering struct {
 	Screenshot    []byte
 }
 
-// IsBare reports whether the page has hardly a sentence of its own.
+// IsBare reports whether the page has hardly a sentence of its own, and is not simply a
+// short one: it was served with no more than a heading, or it asks for data.
 func (r *Rendering) IsBare() bool {
-	const sentence = 120
-	return r.MainText < sentence
+	const heading, sentence = 40, 120
+	return r.MainText < sentence && (r.RawMainText < heading || len(r.Calls) > 0)
 }
 
 // Clone returns a copy that is safe to keep from [Store.Read].

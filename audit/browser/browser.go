@@ -21,16 +21,23 @@ const Variable = "ROBOTAUDIT_BROWSER"
 // ErrMissing means that no browser is installed where [Find] looks.
 var ErrMissing = errors.New("no Chromium, Chrome or Edge was found")
 
-// Find returns the path of a browser. It prefers the headless shell, which takes half the time and memory.
-func Find() (string, error) {
-	names := []string{
-		"chromium-headless-shell", "chrome-headless-shell",
+// Find returns the path of a browser.
+func Find() (string, error) { return find(slices.Concat(fullBrowsers(), headlessShells())) }
+
+func fullBrowsers() []string {
+	return []string{
 		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "msedge",
 		// The macOS and Windows installers leave PATH alone.
 		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 		`C:\Program Files\Google\Chrome\Application\chrome.exe`,
 		`C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe`,
 	}
+}
+
+// headlessShells render a page in half the time and memory.
+func headlessShells() []string { return []string{"chromium-headless-shell", "chrome-headless-shell"} }
+
+func find(names []string) (string, error) {
 	where := "on PATH"
 	if chosen := os.Getenv(Variable); chosen != "" {
 		names, where = []string{chosen}, "at "+Variable
@@ -46,7 +53,11 @@ func Find() (string, error) {
 // Start launches a browser for our own pages, and returns a chromedp context for its first tab.
 // The caller ends the browser with stop. It keeps its sandbox unless it is run as root.
 func Start(ctx context.Context) (tab context.Context, stop context.CancelFunc, err error) {
-	return launch(ctx, offline("MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	path, err := Find()
+	if err != nil {
+		return nil, nil, err
+	}
+	return launch(ctx, path, offline("MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 }
 
 // offline lets no host name resolve but those that the rules spare. They bind bare addresses too.
@@ -55,11 +66,7 @@ func offline(rules string) []chromedp.ExecAllocatorOption {
 }
 
 // launch talks to the browser through a pipe, and the browser exits when that closes. So it cannot outlive us.
-func launch(ctx context.Context, options []chromedp.ExecAllocatorOption) (tab context.Context, stop context.CancelFunc, err error) {
-	path, err := Find()
-	if err != nil {
-		return nil, nil, err
-	}
+func launch(ctx context.Context, path string, options []chromedp.ExecAllocatorOption) (tab context.Context, stop context.CancelFunc, err error) {
 	own := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.Flag("disable-component-update", true)}
 	allocator, stopBrowser := chromedp.NewExecAllocator(ctx, slices.Concat(chromedp.DefaultExecAllocatorOptions[:], own, options)...)
 	// chromedp logs the events that it does not know, which are no concern of the user's.

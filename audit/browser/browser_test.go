@@ -1,7 +1,6 @@
 package browser_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -9,13 +8,12 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"robotaudit/audit/browser"
+	"robotaudit/audit/browsertest"
 )
 
 func TestOpensAFileWithAnAwkwardName(t *testing.T) {
+	browsertest.Require(t)
 	tab, stop, err := browser.Start(t.Context())
-	if errors.Is(err, browser.ErrMissing) && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}

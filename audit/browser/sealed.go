@@ -27,7 +27,11 @@ type Sealed struct {
 
 // StartSealed launches a browser, in its sandbox unless noSandbox is set. The caller closes it.
 func StartSealed(ctx context.Context, noSandbox bool) (*Sealed, error) {
-	return startConfined(ctx, noSandbox, seal())
+	path, err := find(slices.Concat(headlessShells(), fullBrowsers()))
+	if err != nil {
+		return nil, err
+	}
+	return startConfined(ctx, path, noSandbox, seal())
 }
 
 // seal closes every way out that request interception does not see.
@@ -38,13 +42,13 @@ func seal() []chromedp.ExecAllocatorOption {
 		chromedp.Flag("disable-popup-blocking", false), chromedp.Flag("block-new-web-contents", true))
 }
 
-func startConfined(ctx context.Context, noSandbox bool, network []chromedp.ExecAllocatorOption) (_ *Sealed, err error) {
+func startConfined(ctx context.Context, path string, noSandbox bool, network []chromedp.ExecAllocatorOption) (_ *Sealed, err error) {
 	s := &Sealed{}
 	var user []chromedp.ExecAllocatorOption
 	if s.profile, user, err = newProfile(); err != nil {
 		return nil, err
 	}
-	s.Context, s.stop, err = launch(ctx, slices.Concat(user, network, []chromedp.ExecAllocatorOption{
+	s.Context, s.stop, err = launch(ctx, path, slices.Concat(user, network, []chromedp.ExecAllocatorOption{
 		chromedp.UserDataDir(s.profile), chromedp.Flag("no-sandbox", noSandbox), chromedp.Flag("js-flags", "--max-old-space-size=256"),
 		chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-software-rasterizer", true), chromedp.Flag("deny-permission-prompts", true),
 		// Each page would otherwise leave a frozen copy of itself, or get a new frame of its own.

@@ -3,7 +3,6 @@ package browsertest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -28,12 +27,10 @@ type Tab struct {
 // Start opens an empty tab. With no browser the test is skipped, except in CI.
 func Start(t testing.TB) *Tab {
 	t.Helper()
+	Require(t)
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	t.Cleanup(cancel)
 	ctx, stop, err := browser.Start(ctx)
-	if errors.Is(err, browser.ErrMissing) && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,5 +109,13 @@ func (tab *Tab) FitsPhone() {
 	width, err := chromedp.Run(tab, chromedp.Evaluate[int](`document.documentElement.scrollWidth`))
 	if err != nil || width > phone {
 		tab.t.Errorf("the page is %d pixels wide on a screen of %d (%v)", width, phone, err)
+	}
+}
+
+// Require skips a test where there is no browser, except in CI.
+func Require(t testing.TB) {
+	t.Helper()
+	if _, err := browser.Find(); err != nil && os.Getenv("CI") != "true" {
+		t.Skip(err)
 	}
 }

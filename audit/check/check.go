@@ -65,6 +65,8 @@ type Skipped struct {
 	finding.Info
 	Reason        string
 	ReportedUnder string // that other check's id
+
+	didNotRun bool
 }
 
 // Checks returns every check: those about the site, then those about its file.
@@ -106,6 +108,7 @@ func Run(s *site.Site, before impact.Snapshot, expected policy.Policy) Results {
 func (s *subject) run(check Check) (causes []Cause, skipped Skipped) {
 	skipped = Skipped{Info: check.Info, Reason: s.unmet(check.requires...)}
 	if skipped.Reason != "" {
+		skipped.didNotRun = true
 		return nil, skipped
 	}
 	if _, done := s.found[check.ID]; !done {

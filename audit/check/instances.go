@@ -40,13 +40,16 @@ func (r *Results) severities() map[instance]finding.Severity {
 	return severities
 }
 
-// firstNew returns a cause that is not known, or is more severe than it was. That a page which was blocked on
-// purpose is linked is no news, and nor is it that pages which were blocked have not been read.
-func (r *Results) firstNew(known map[instance]finding.Severity) (title string, _ *Cause) {
+// firstNew returns a cause that was not there before, or is more severe than it was. That a page which was blocked on purpose
+// is linked is no news, nor is it that pages which were blocked have not been read, or that a check can now run.
+func (r *Results) firstNew(before Results) (title string, _ *Cause) {
+	known := before.severities()
 	for _, f := range r.Findings {
+		if f.ID == blockedButLinkedID || f.AboutCoverage() || slices.ContainsFunc(before.NotChecked, func(s Skipped) bool { return s.ID == f.ID && s.didNotRun }) {
+			continue
+		}
 		for i, cause := range f.Causes {
-			isNew := slices.ContainsFunc(instancesOf(f.ID, cause), func(i instance) bool { return known[i] < cause.Severity })
-			if isNew && f.ID != blockedButLinkedID && !f.AboutCoverage() {
+			if slices.ContainsFunc(instancesOf(f.ID, cause), func(i instance) bool { return known[i] < cause.Severity }) {
 				return f.Title, &f.Causes[i]
 			}
 		}

@@ -142,7 +142,7 @@ func (d draft) with(edits []edit, goal func(*matcher.File) bool) draft {
 
 // settle judges a draft afresh, and fixes any finding that its last edit brought about.
 func (g *suggester) settle(d draft, followUps int) (_ draft, harm string) {
-	known := d.results.severities()
+	before := d.results
 	g.rejudges--
 	results, err := g.rejudge([]byte(d.text))
 	if err != nil {
@@ -151,7 +151,7 @@ func (g *suggester) settle(d draft, followUps int) (_ draft, harm string) {
 	}
 	d.results, d.edits, d.goals = results, nil, nil
 	for {
-		title, cause := d.results.firstNew(known)
+		title, cause := d.results.firstNew(before)
 		if cause == nil {
 			return d, ""
 		}

@@ -202,6 +202,9 @@ func (c *Crawler) recordView(id store.URLID, address weburl.URL, v *view) {
 			r.Blocked = appendID(r.Blocked, file)
 		}
 	}
+	if r.Problem != store.NotRendered && r.IsBare() && (r.Problem != "" || slices.ContainsFunc(r.Blocked, func(file store.URLID) bool { return !slices.Contains(r.Styles, file) })) {
+		r.Effects |= store.SuppliesText // for all that is known
+	}
 	if c.leadsOn(&r) && slices.ContainsFunc(slices.Concat(r.Links, r.NofollowLinks), c.isNewPage) {
 		r.Effects |= store.AddsLinks
 	}

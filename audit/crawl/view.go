@@ -74,8 +74,7 @@ func (v *view) read(address weburl.URL, result *render.Result) error {
 func (v *view) suppliesText(raw *visit) bool {
 	const placeholder, menu, paragraph = 12, 200, 200
 	isShell := raw.HasScript && (raw.TextLength <= placeholder && !raw.HasMedia || raw.TextLength <= menu && int(v.TextLength) > 2*raw.TextLength)
-	isDenied := v.IsBare() && (v.Problem != "" || slices.ContainsFunc(v.requests, func(r render.Request) bool { return r.Blocked && r.Kind != render.Style }))
-	return isShell || isDenied || v.MainText > 2*v.RawMainText && !v.IsBare() || v.RawMainText > max(paragraph, 5*v.MainText)
+	return isShell || v.MainText > max(2*v.RawMainText, v.RawMainText+paragraph/2) || v.RawMainText > max(paragraph, 5*v.MainText)
 }
 
 // gainsOn reports whether a view has more to it than another of its page.

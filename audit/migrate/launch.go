@@ -59,7 +59,7 @@ func (l *launch) add(address weburl.URL) *site.URL {
 	case l.plan.assumes(address.Origin()) && (served == nil || l.answerAt(address.On(l.plan.New)) != nil):
 		l.assumed[page], page.Answer = true, l.plannedAnswer(redirects.Row{To: address.On(l.plan.New)})
 	case served != nil:
-		page.Answer = &site.Answer{Fingerprint: served.Fingerprint, Traits: served.Traits}
+		page.Answer = &site.Answer{Fingerprint: served.Fingerprint, Traits: served.Traits, Rendered: served.Rendered}
 		page.Answer.Redirect, page.Answer.Canonical = l.onward(served.Redirect), l.onward(served.Canonical)
 	}
 	return page

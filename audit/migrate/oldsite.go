@@ -137,7 +137,7 @@ func remember(s *site.Site, template *impact.Template, page *site.URL) *oldPage 
 func detach(u *site.URL) *site.URL {
 	copied := &site.URL{Address: u.Address, Ruling: u.Ruling, IfAllowed: u.IfAllowed}
 	if u.Answer != nil {
-		copied.Answer = &site.Answer{Fingerprint: u.Answer.Fingerprint, Traits: u.Answer.Traits}
+		copied.Answer = &site.Answer{Fingerprint: u.Answer.Fingerprint, Traits: u.Answer.Traits, Rendered: u.Answer.Rendered}
 	}
 	return copied
 }

@@ -74,6 +74,9 @@ func (l *load) answer(ctx context.Context, a asking) *fetch.Response {
 		response, err = l.get(ctx, a, kind)
 	}
 	switch {
+	case err != nil && ctx.Err() != nil:
+		l.trouble(store.Withheld, a, "the page ran out of time")
+		return nil
 	case err != nil:
 		l.trouble(store.Withheld, a, fetch.Describe(err))
 		return nil

@@ -141,7 +141,7 @@ func (l *loader) takeTemplate(stored *store.Template) {
 func (l *loader) fitting(id store.URLID) *store.Rendering {
 	views := l.views[id]
 	if id != 0 && l.blocksGoogle(id) && views != nil {
-		return views[min(1, len(views)-1)]
+		return fullest(views)
 	}
 	for _, view := range views {
 		if !slices.ContainsFunc(view.Resources, func(file store.URLID) bool { return l.blocksGoogle(file) != slices.Contains(view.Blocked, file) }) {
@@ -150,6 +150,9 @@ func (l *loader) fitting(id store.URLID) *store.Rendering {
 	}
 	return nil
 }
+
+// fullest returns the rendering with every block lifted, if there is one.
+func fullest(views []*store.Rendering) *store.Rendering { return views[min(1, len(views)-1)] }
 
 func (l *loader) blocksGoogle(id store.URLID) bool { return l.url(id).Ruling.BlocksAny(l.Engines[:1]) }
 
@@ -234,10 +237,13 @@ func (l *loader) countAdditions(raw, merged *store.Response) {
 	if views == nil || views[0].Problem == store.NotRendered || l.templateOf == nil || l.templateOf[raw.URL] == nil {
 		return
 	}
-	t, view := l.templateOf[raw.URL], cmp.Or(l.fitting(raw.URL), views[0])
+	t, view := l.templateOf[raw.URL], fullest(views)
 	t.Rendered++
+	if merged.Redirect != 0 {
+		return
+	}
 	t.Text = t.Text.Plus(additionOf(int(view.MainText), int(view.RawMainText)))
-	t.Links = t.Links.Plus(additionOf(len(merged.Links)+len(merged.NofollowLinks), len(raw.Links)+len(raw.NofollowLinks)))
+	t.Links = t.Links.Plus(additionOf(len(view.Links)+len(view.NofollowLinks), len(raw.Links)+len(raw.NofollowLinks)))
 }
 
 // takeMadeUpRendering learns what an app shows for an address that it has no page for.

@@ -12,6 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/net/html"
+
+	"robotaudit/audit/browser"
 )
 
 // TestDemoOutputs holds all that the commands print and write for the demo site against testdata/golden.
@@ -68,6 +70,7 @@ func demoFolder(t *testing.T) string {
 func transcript(t *testing.T, dir, line string) string {
 	var stdout, stderr bytes.Buffer
 	command := exec.Command("robotaudit", strings.Fields(line)...)
+	command.Env = append(os.Environ(), browser.Variable+"=none") // so that the outputs are the same on any machine
 	command.Dir, command.Stdout, command.Stderr = dir, &stdout, &stderr
 	if err := command.Run(); command.ProcessState == nil {
 		t.Fatal(err)

@@ -17,6 +17,7 @@ import (
 
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/policy"
+	"robotaudit/audit/render"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/settings"
@@ -143,7 +144,7 @@ sites:
 		Report: report.Options{XLSX: true, JUnit: true, PDF: true, FailOn: finding.Warning},
 	}, byDefault("example.org"), byDefault("example.net", "X-Token: t0ken"), byDefault("example.net/blog/", "A: 1", "B: 2")}
 	ignored := cmp.Options{
-		cmpopts.IgnoreTypes(policy.Policy{}, agents.Catalogue{}, settings.Monitor{}), cmpopts.IgnoreUnexported(fetch.Options{}),
+		cmpopts.IgnoreTypes(policy.Policy{}, agents.Catalogue{}, settings.Monitor{}, render.Options{}), cmpopts.IgnoreUnexported(fetch.Options{}),
 		cmpopts.EquateComparable(weburl.URL{}, netip.Addr{}),
 	}
 	for i, entry := range p.Entries {

@@ -84,7 +84,7 @@ func (sc *siteCheck) editFaults(e edit) []incident.Fault {
 	}
 	if len(faults) > 0 {
 		first := &faults[0].Item
-		first.Note = strings.TrimSpace(first.Note + " " + sc.explain(e))
+		first.Note = strings.TrimSpace(first.Note + e.pagesLeftBlank() + " " + sc.explain(e))
 	}
 	return faults
 }
@@ -160,6 +160,19 @@ func enginesBlocked(s *site.Site, ruling *access.Ruling) int {
 func (e edit) costOf(blocked []*site.URL) []*site.URL {
 	i := e.result.Impact
 	return slices.Concat(blocked, i.Dependants(impact.Itself, blocked...), i.Dependants(impact.ByRedirect, blocked...), i.Dependants(impact.ByCanonical, blocked...))
+}
+
+// pagesLeftBlank says, after a space, what rendering has shown the edit's block to cost, if anything.
+func (e edit) pagesLeftBlank() string {
+	if e.result == nil {
+		return ""
+	}
+	s := e.result.Site
+	pages := s.CostOf(e.newlyBlocked()...).Undrawn
+	if len(pages) == 0 {
+		return ""
+	}
+	return " Without those files, " + words.Count(len(pages), "page") + words.Agree(len(pages), " is", " are") + " nearly blank for Google, such as " + pages[0].Address.Target() + "."
 }
 
 // harm says how severe the edit's block is for the search engines.

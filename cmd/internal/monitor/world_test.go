@@ -35,6 +35,7 @@ type world struct {
 
 	mu       sync.Mutex
 	pages    sitetest.Pages
+	views    map[string]string // if not nil, the site is an app, and pages are its files
 	onAsk    func(path string)
 	hookDown bool
 	received []string // by the webhook: when, and the subject
@@ -60,7 +61,7 @@ func newWorld(t *testing.T, settings ...string) *world {
 	w.now, w.config = w.start, filepath.Join(t.TempDir(), "sites.yaml")
 	hook := httptest.NewServer(http.HandlerFunc(w.receive))
 	t.Cleanup(hook.Close)
-	w.write(fmt.Sprintf("notify: [{type: webhook, url: %q}]\nsites:\n- url: %s\n  name: shop\n", hook.URL+"/s3cret", w.server.URL))
+	w.write(fmt.Sprintf("notify: [{type: webhook, url: %q}]\ndefaults: {render: off}\nsites:\n- url: %s\n  name: shop\n", hook.URL+"/s3cret", w.server.URL))
 	w.configure(settings...)
 	return w
 }
@@ -76,10 +77,14 @@ func newWorldServer(t *testing.T, robots string) *world {
 
 func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	w.mu.Lock()
-	pages, onAsk := maps.Clone(w.pages), w.onAsk
+	pages, views, onAsk := maps.Clone(w.pages), w.views, w.onAsk
 	w.mu.Unlock()
 	if onAsk != nil {
 		onAsk(r.URL.Path)
+	}
+	if views != nil {
+		sitetest.App(views, pages).ServeHTTP(out, r)
+		return
 	}
 	pages.ServeHTTP(out, r)
 }

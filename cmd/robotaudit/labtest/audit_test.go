@@ -2,7 +2,11 @@
 
 package labtest
 
-import "testing"
+import (
+	"testing"
+
+	"robotaudit/audit/browser"
+)
 
 // TestAudit audits each changed site with no earlier audit to compare with.
 func TestAudit(t *testing.T) {
@@ -18,6 +22,25 @@ func TestAuditTwice(t *testing.T) {
 		dir := t.TempDir()
 		s.audit(t, change{}, dir)
 		checkAlarm(t, s.audit(t, c, dir), accident)
+	})
+}
+
+// TestRendering audits with a browser: sites whose scripts do not matter raise no alarm, and are only sampled.
+func TestRendering(t *testing.T) {
+	t.Setenv(browser.Variable, "")
+	inPosts := func(code string) change { return inPostHeads("<script>" + code + "</script>") }
+	each(t, []table{{
+		site: wordpress,
+		accidents: map[string]change{
+			"script-adds-noindex": inPosts(`document.head.append(Object.assign(document.createElement("meta"), {name: "robots", content: "noindex"}))`),
+		},
+		harmless: map[string]change{"as-it-is": {}},
+	}, {site: dokuwiki, harmless: map[string]change{"as-it-is": {}}}}, func(t *testing.T, s site, c change, accident bool) {
+		r := s.audit(t, c, t.TempDir())
+		checkAlarm(t, r, accident)
+		if r.URLs.Rendered == 0 || !accident && 3*r.URLs.Rendered > r.URLs.Fetched {
+			t.Errorf("%d of %d pages were rendered", r.URLs.Rendered, r.URLs.Fetched)
+		}
 	})
 }
 

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"robotaudit/audit/browser"
 )
 
 const scripts = "../../../testdata/lab"
@@ -62,7 +64,7 @@ func runInLab() error {
 	tests := exec.CommandContext(ctx, "unshare", unshare...)
 	tests.Args = append(tests.Args, filepath.Join(scripts, "enter.sh"))
 	tests.Args = append(tests.Args, os.Args...)
-	tests.Env = append(os.Environ(), "LAB="+sites, "LAB_BINARY="+program)
+	tests.Env = append(os.Environ(), "LAB="+sites, "LAB_BINARY="+program, browser.Variable+"=none") // rendering would treble the time, so it has a test of its own
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
 	return tests.Run()
 }

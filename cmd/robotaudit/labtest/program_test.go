@@ -27,6 +27,7 @@ func robotaudit(t *testing.T, args ...string) (code int, output string) {
 type report struct {
 	dir      string
 	Blind    string
+	URLs     struct{ Fetched, Rendered int }
 	Findings []struct {
 		ID, Severity string
 		Causes       []string
@@ -36,7 +37,7 @@ type report struct {
 // audit audits the site, with the change made, into dir.
 func (s site) audit(t *testing.T, c change, dir string) report {
 	t.Helper()
-	args := []string{"audit", s.url(""), "--same-origin", "--quiet", "--out", dir}
+	args := []string{"audit", s.url(""), "--same-origin", "--no-browser-sandbox", "--quiet", "--out", dir}
 	if s == wordpress {
 		args = append(args, "--urls", clickList(t))
 	}

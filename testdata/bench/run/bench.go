@@ -90,7 +90,7 @@ func (b *bench) baseline(site string, arguments ...string) cost {
 
 // auditInto times an audit, and holds its counts to the site's truth.
 func (b *bench) auditInto(out, site string, arguments ...string) cost {
-	took := b.time(0, "robotaudit", append([]string{"audit", site, "--out", out, "--rate", "0", "--quiet"}, arguments...)...)
+	took := b.time(0, "robotaudit", append([]string{"audit", site, "--out", out, "--rate", "0", "--render", "off", "--quiet"}, arguments...)...)
 	var summary struct {
 		Complete bool
 		URLs     struct{ Pages int }

@@ -18,8 +18,8 @@ func median(run func() cost) cost {
 	return costs[1]
 }
 
-func (b *bench) crawl(site string, connections int) cost {
-	return b.auditInto(b.emptyFolder("ours"), site, "--fetch-blocked", "--concurrency", strconv.Itoa(connections))
+func (b *bench) crawl(site string, connections int, arguments ...string) cost {
+	return b.auditInto(b.emptyFolder("ours"), site, append(arguments, "--fetch-blocked", "--concurrency", strconv.Itoa(connections))...)
 }
 
 func (b *bench) audit() {

@@ -95,8 +95,8 @@ func TestABlockedCallIsWeighedByWhatThePageLoses(t *testing.T) {
 	measured := rendered(t, shopApp(blocksAPI), withBlocked)
 	sitetest.Equal(t, severitiesOf(measured, "asset-blocked"), map[string]string{"/api/products.json": "critical", "/stats/hit": "notice"})
 	sitetest.Equal(t, string(measured.Suggested), "User-agent: *\nDisallow: /api/\nAllow: /api/products.json\nDisallow: /stats/\n")
-	if comparison := measured.Findings[0].Causes[0].Cost.Comparisons[0]; !comparison.HasScreenshots() || comparison.LostLinks() != 2 {
-		t.Errorf("%d links lost, and screenshots: %t", comparison.LostLinks(), comparison.HasScreenshots())
+	if comparison := measured.Findings[0].Causes[0].Cost.Comparisons[0]; !comparison.HasScreenshots() || comparison.LostLinks != 2 {
+		t.Errorf("%d links lost, and screenshots: %t", comparison.LostLinks, comparison.HasScreenshots())
 	}
 	for _, result := range []*audit.Result{unmeasured, measured} {
 		if _, found := statesOf(result)["/products/a"]; found || result.Impact.Lost.Pages != 1 {

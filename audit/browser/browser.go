@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/chromedp"
 )
@@ -72,6 +73,7 @@ func launch(ctx context.Context, path string, options []chromedp.ExecAllocatorOp
 	// chromedp logs the events that it does not know, which are no concern of the user's.
 	tab, closeTab := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
 	stop = func() { closeTab(); stopBrowser() }
+	defer time.AfterFunc(time.Minute, stopBrowser).Stop() // a deadline on the context would end the browser later too
 	if err := chromedp.Do(tab); err != nil {
 		stop()
 		return nil, nil, fmt.Errorf("starting %s: %w", path, err)

@@ -22,7 +22,7 @@ func blockedAssets(s *subject) []Cause {
 // mayMatter reports whether a blocked script, stylesheet or call may be part of what a page shows.
 func (s *subject) mayMatter(file *site.URL) bool {
 	if cost := s.CostOf(file); len(cost.Undrawn) > 0 || len(cost.Comparisons) > 0 {
-		return len(cost.Undrawn) > 0 || cost.Comparisons[0].Harm() > finding.Notice || file.IsStylesheet() && s.DrawsPage(file)
+		return len(cost.Undrawn) > 0 || cost.Comparisons[0].Harm > finding.Notice || file.IsStylesheet() && s.DrawsPage(file)
 	}
 	return s.DrawsPage(file) && !(file.FoundIn.Has(site.AsCall) && file.IsPersonalCall())
 }
@@ -68,7 +68,7 @@ func (s *subject) weighByDependants(cause Cause, urls []AffectedURL) Cause {
 func (s *subject) describeCost(cost site.Cost, urls []AffectedURL) string {
 	without := " Without " + words.Agree(len(urls), "it, ", "them, ")
 	switch {
-	case len(cost.Comparisons) > 0 && cost.Comparisons[0].Harm() > finding.Notice:
+	case len(cost.Comparisons) > 0 && cost.Comparisons[0].Harm > finding.Notice:
 		worst := cost.Comparisons[0]
 		return without + pageName(worst.Page) + " " + lossIn(worst) + "." + othersOf(cost.Undrawn, worst.Page)
 	case len(cost.Undrawn) > 0:
@@ -91,13 +91,13 @@ func pageName(page *site.URL) string {
 
 func lossIn(c *site.Comparison) string {
 	var losses []string
-	if text := c.LostText(); text > 0 {
+	if text := c.LostText; text > 0 {
 		losses = append(losses, words.Percent(text, int(c.With.MainText))+" of its text")
 	}
-	if links := c.LostLinks(); links > 0 {
+	if links := c.LostLinks; links > 0 {
 		losses = append(losses, words.Count(links, "link"))
 	}
-	if c.GivesUp() {
+	if c.GivesUp {
 		losses = append(losses, "its place in the index, as its script then redirects or sets a directive")
 	}
 	return "loses " + words.Series(losses)

@@ -60,7 +60,7 @@ func (v *view) read(address weburl.URL, result *render.Result) error {
 	if target.IsZero() && v.Effects.Has(store.SuppliesText) && !result.Location.IsZero() && !isRespelling(result.Location, address) {
 		target = result.Location // an app's router has gone on to another page
 	}
-	if !target.IsZero() {
+	if !target.IsZero() && !isMobileForm(target, address) {
 		v.references = append(v.references, page.Reference{URL: target, Relation: page.Redirect})
 	}
 	sameCanonical := cmp.Or(firstOf(v.references, page.Canonical), address) == cmp.Or(firstOf(raw.References, page.Canonical), address)
@@ -104,4 +104,10 @@ var pageEnding = regexp.MustCompile(`(/index)?(\.html?)?/?$`)
 // isRespelling reports whether a router has only tidied an address, or changed its query.
 func isRespelling(a, b weburl.URL) bool {
 	return strings.EqualFold(pageEnding.ReplaceAllString(a.Path(), ""), pageEnding.ReplaceAllString(b.Path(), ""))
+}
+
+// isMobileForm reports whether a page sends phones to a separate mobile site, which Google pairs with it.
+func isMobileForm(target, page weburl.URL) bool {
+	label, _, _ := strings.Cut(target.Origin().Hostname(), ".")
+	return (label == "m" || label == "mobile") && target.Origin() != page.Origin() && target.Origin().Related(page.Origin())
 }

@@ -31,6 +31,7 @@ type load struct {
 	mu       sync.Mutex
 	result   Result
 	requests map[weburl.URL]Request
+	origins  map[weburl.Origin]bool
 	fetched  int
 	reloads  int
 	open     int  // requests that are yet to be answered
@@ -39,7 +40,7 @@ type load struct {
 
 func newLoad(r *Renderer, job Job) *load {
 	return &load{
-		Renderer: r, job: job, calls: newCache(), requests: map[weburl.URL]Request{},
+		Renderer: r, job: job, calls: newCache(), requests: map[weburl.URL]Request{}, origins: map[weburl.Origin]bool{},
 		slots: make(chan struct{}, max(1, r.client.Concurrency()-1)),
 	}
 }
@@ -93,6 +94,9 @@ func (l *load) answer(ctx context.Context, a asking) *fetch.Response {
 
 // permit takes a preflight for the request that it asks about. We send no POST unasked, as it may change something.
 func (l *load) permit(ctx context.Context, a asking) error {
+	if err := l.count(a.address.Origin()); err != nil {
+		return err
+	}
 	if err := l.job.Permit(ctx, a.address); err != nil {
 		return err
 	}
@@ -187,20 +191,25 @@ func placeholder(wantedAs network.ResourceType) *fetch.Response {
 	}
 }
 
-var errTooMany = fmt.Errorf("the page made more than %d requests", MaxRequests)
+// count refuses a request that is past the page's limits.
+func (l *load) count(origin weburl.Origin) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.fetched++
+	if len(l.origins) < MaxHosts {
+		l.origins[origin] = true
+	}
+	if l.fetched > MaxRequests || !l.origins[origin] {
+		return fmt.Errorf("the page went past the limit of %d requests, to %d hosts", MaxRequests, MaxHosts)
+	}
+	return nil
+}
 
 // get shares scripts and styles among all pages, as Googlebot does.
 func (l *load) get(ctx context.Context, a asking, kind Kind) (*fetch.Response, error) {
 	from, key := l.cache, a.address.String()+" "+a.Header.Get("Origin")
 	if kind == Call {
 		from, key = l.calls, fmt.Sprint(a.Method, a.address, a.Header, sha256.Sum256(a.Body))
-	}
-	l.mu.Lock()
-	l.fetched++
-	isOver := l.fetched > MaxRequests
-	l.mu.Unlock()
-	if isOver {
-		return nil, errTooMany
 	}
 	return from.get(ctx, key, func() (*fetch.Response, error) {
 		l.slots <- struct{}{}

@@ -18,6 +18,7 @@ import (
 // Limits on one page. docs/limits.md explains them.
 const (
 	MaxRequests = 400  // for scripts, styles and data
+	MaxHosts    = 40   // that those go to
 	MaxFiles    = 3000 // of any kind, images included
 	MaxElements = 200_000
 	MaxWait     = 3 * time.Minute // however slowly the site asks to be crawled
@@ -155,6 +156,9 @@ func (r *Renderer) Render(ctx context.Context, job Job) *Result {
 	const pagesPerTab = 100 // a tab's memory grows with each
 	t := <-r.idle
 	defer func() { r.idle <- t }()
+	if ctx.Err() != nil {
+		return &Result{Problem: store.NotRendered, Detail: "the audit stopped first"}
+	}
 	if t == nil || t.Err() != nil {
 		parent, err := r.liveBrowser(ctx)
 		if err == nil {

@@ -77,7 +77,7 @@ func (t *tab) setUp() error {
 		// chromedp turns these on, and their events would be most of the work.
 		call(t, css.Disable, cdp.Empty{}), call(t, dom.Disable, cdp.Empty{}), call(t, log.Disable, cdp.Empty{}), call(t, network.Disable, cdp.Empty{}),
 		call(t, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{}),
-		call(t, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: userAgent}),
+		call(t, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: userAgent, AcceptLanguage: "en-US"}),
 		resize(t, screenHeight), call(t, intercept.Enable, intercept.EnableParams{}))
 }
 

@@ -13,33 +13,31 @@ import (
 type Comparison struct {
 	Page          *URL
 	With, Without *store.Rendering
+
+	LostText, LostLinks int
+	GivesUp             bool             // for want of the file, the page redirects or sets a directive
+	Harm                finding.Severity // it loses most of what it has, something, or nothing
 }
 
-// LostText returns how much of the page's own text goes.
-func (c *Comparison) LostText() int { return int(max(0, c.With.MainText-c.Without.MainText)) }
-
-// LostLinks returns how many of its links to the site's pages go.
-func (c *Comparison) LostLinks() int {
-	kept := slices.Concat(c.Without.Links, c.Without.NofollowLinks)
-	return len(slices.DeleteFunc(slices.Concat(c.With.Links, c.With.NofollowLinks), func(id store.URLID) bool { return slices.Contains(kept, id) }))
-}
-
-// GivesUp reports whether the page, for want of the file, redirects or asks not to be indexed.
-func (c *Comparison) GivesUp() bool {
-	return c.Without.Redirect != 0 && c.With.Redirect == 0 || c.Without.Effects.Has(store.ChangesDirectives) && !c.With.Effects.Has(store.ChangesDirectives)
-}
-
-// Harm weighs what the page loses: nothing, something, or most of what it has.
-func (c *Comparison) Harm() finding.Severity {
+func newComparison(page *URL, with, without *store.Rendering) Comparison {
 	const phrase, few = 40, 3
-	text, links := c.LostText(), c.LostLinks()
-	switch {
-	case c.GivesUp(), text >= phrase && 2*text >= int(c.With.MainText), links >= few && 2*links >= len(c.With.Links)+len(c.With.NofollowLinks):
-		return finding.Critical
-	case text >= phrase, links > 0:
-		return finding.Warning
+	links, kept := slices.Concat(with.Links, with.NofollowLinks), slices.Sorted(slices.Values(slices.Concat(without.Links, without.NofollowLinks)))
+	c := Comparison{
+		Page: page, With: with, Without: without, LostText: int(max(0, with.MainText-without.MainText)), Harm: finding.Notice,
+		GivesUp: without.Effects.Has(store.ChangesDirectives) && !with.Effects.Has(store.ChangesDirectives) || without.Redirect != 0 && with.Redirect == 0,
 	}
-	return finding.Notice
+	for _, link := range links {
+		if _, isKept := slices.BinarySearch(kept, link); !isKept {
+			c.LostLinks++
+		}
+	}
+	switch {
+	case c.GivesUp, c.LostText >= phrase && 2*c.LostText >= int(with.MainText), c.LostLinks >= few && 2*c.LostLinks >= len(links):
+		c.Harm = finding.Critical
+	case c.LostText >= phrase, c.LostLinks > 0:
+		c.Harm = finding.Warning
+	}
+	return c
 }
 
 // HasScreenshots reports whether the page can be shown both ways.
@@ -63,7 +61,7 @@ func (s *Site) CostOf(files ...*URL) (all Cost) {
 	}
 	all.Pages, all.Undrawn = lists.Distinct(all.Pages), lists.Distinct(all.Undrawn)
 	slices.SortStableFunc(all.Comparisons, func(a, b *Comparison) int {
-		return cmp.Or(cmp.Compare(b.Harm(), a.Harm()), lists.CompareBools(b.HasScreenshots(), a.HasScreenshots()))
+		return cmp.Or(cmp.Compare(b.Harm, a.Harm), lists.CompareBools(b.HasScreenshots(), a.HasScreenshots()))
 	})
 	return all
 }
@@ -92,14 +90,15 @@ func (l *loader) compare(latest *store.Rendering) {
 	if with.Problem == store.NotRendered || with.Problem != "" && with.IsBare() { // it has not shown what there is to lose
 		return
 	}
+	comparison := newComparison(l.url(latest.URL), with, without)
 	for _, file := range without.Blocked {
-		switch known := l.comparisons[use{latest.URL, file}]; {
+		switch key := (use{latest.URL, file}); {
 		case slices.Contains(with.Blocked, file):
-		case known != nil:
-			known.Without = without
+		case l.comparisons[key] != nil:
+			*l.comparisons[key] = comparison
 		default:
-			comparison := &Comparison{l.url(latest.URL), with, without}
-			l.comparisons[use{latest.URL, file}], l.costOf(file).Comparisons = comparison, append(l.costOf(file).Comparisons, comparison)
+			l.comparisons[key] = new(comparison)
+			l.costOf(file).Comparisons = append(l.costOf(file).Comparisons, l.comparisons[key])
 		}
 	}
 }
@@ -108,7 +107,7 @@ func (l *loader) compare(latest *store.Rendering) {
 // was rendered with that file too, the sign is a bare page, where few others do well without.
 func (l *loader) needs(view *store.Rendering, file store.URLID) bool {
 	if comparison := l.comparisons[use{view.URL, file}]; comparison != nil {
-		return comparison.Harm() == finding.Critical
+		return comparison.Harm == finding.Critical
 	}
 	u := l.url(file)
 	mayHoldContent := !u.IsStylesheet() && !platformScript.MatchString(u.Address.Path()) && !(l.calls[file] && u.IsPersonalCall())
@@ -138,7 +137,7 @@ func (l *loader) lacks(raw *store.Response, file store.URLID) bool {
 
 // isHarmless goes by the page's own comparison, or else by those of all that were compared.
 func (l *loader) isHarmless(page, script store.URLID) bool {
-	isSevere := func(c *Comparison) bool { return c.Harm() == finding.Critical }
+	isSevere := func(c *Comparison) bool { return c.Harm == finding.Critical }
 	if own := l.comparisons[use{page, script}]; own != nil {
 		return !isSevere(own)
 	}

@@ -89,6 +89,11 @@ func (e *Edit) Engines(tokens []string) (engines []string) {
 	return engines
 }
 
+// DropsSitemap reports whether a sitemap is no longer named.
+func (e *Edit) DropsSitemap() bool {
+	return slices.ContainsFunc(e.Notes, func(note compare.Note) bool { return note.Field == compare.Sitemap && note.New == "" })
+}
+
 // EnginesBlocked returns the search engines for which the edit blocks some URL.
 func (e *Edit) EnginesBlocked() []string {
 	var tokens []string

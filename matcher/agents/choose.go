@@ -57,6 +57,11 @@ func (c Catalogue) expand(name string) ([]Agent, error) {
 // Current returns the agents that crawl today, as "all" names them.
 func (c Catalogue) Current() []Agent { return c.family("all") }
 
+// IgnoringStar returns the current agents that obey only a group that names them.
+func (c Catalogue) IgnoringStar() []Agent {
+	return slices.DeleteFunc(c.Current(), func(agent Agent) bool { return !agent.IgnoresStar })
+}
+
 func (c Catalogue) family(name string) []Agent {
 	return c.Where(func(agent Agent) bool {
 		belongs := name == "all" || name == string(agent.Purpose) ||

@@ -113,6 +113,9 @@ func (r *request) requirementsFor(file *matcher.File, a *agentEdit) ([]agentRequ
 	requirements = slices.DeleteFunc(requirements, func(req agentRequirement) bool {
 		return req.Allow && !req.byName && slices.ContainsFunc(ownBlocks, func(block agentRequirement) bool { return compare.Covers(block.pattern, req.pattern) })
 	})
+	if slices.ContainsFunc(requirements, func(req agentRequirement) bool { return req.byName && req.exempts() }) {
+		requirements = slices.DeleteFunc(requirements, func(req agentRequirement) bool { return req.blocksEveryone() && !req.overrules })
+	}
 	return requirements, checkAgreement(a.Token, requirements)
 }
 

@@ -34,6 +34,7 @@ type Plan struct {
 }
 
 // A Group is what one crawler should do beside the general rules.
+// To allow it "/" frees it from the plan's general blocks.
 type Group struct {
 	Agent           string
 	Disallow, Allow []string

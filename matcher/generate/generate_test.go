@@ -47,7 +47,13 @@ func checkExamples(t *testing.T, examples []example) {
 func TestNewFiles(t *testing.T) {
 	checkExamples(t, []example{
 		{name: "allow all", plan: Plan{Disallow: list(" "), Block: list(""), Groups: []Group{{}}}, want: all + "Disallow:|"},
-		{name: "block all", plan: Plan{Closed: true, Block: list("GPTBot")}, want: all + "Disallow: /|", warnings: "blocks-everything"},
+		{name: "block all", plan: Plan{Closed: true, Block: list("GPTBot")}, want: all + "Disallow: /|", warnings: "blocks-everything star-ignored"},
+		{name: "several on a line", plan: Plan{Disallow: list("/a/, /b/ *.pdf"), Sitemaps: list("https://a.test/a.xml https://a.test/b.xml")},
+			want: all + "Disallow: /a/|Disallow: /b/|Disallow: *.pdf||Sitemap: https://a.test/a.xml|Sitemap: https://a.test/b.xml|", warnings: "path-is-list"},
+		{name: "a split never blocks the site", plan: Plan{Disallow: list("/a /")}, want: all + "Disallow: /a%20/|", warnings: "path-corrected"},
+		{name: "one crawler is exempt", plan: Plan{Disallow: list("/a/"), Groups: []Group{{Agent: "bingbot", Allow: list("/"), Disallow: list("/b/")}}},
+			want: all + "Disallow: /a/||User-agent: bingbot|Disallow: /b/|", warnings: "group-drops-rules"},
+		{name: "exempt from nothing", plan: Plan{Groups: []Group{{Agent: "bingbot", Allow: list("/")}}}, want: all + "Disallow:|", warnings: "rule-has-no-effect"},
 		{
 			name: "a shop",
 			plan: Plan{

@@ -87,9 +87,13 @@ func TestNewFileDoesWhatWasAsked(t *testing.T) {
 		if !ok {
 			continue
 		}
+		ownBlocks := plan.Disallow
+		if slices.ContainsFunc(own.Allow, matcher.IsBlanket) {
+			ownBlocks = nil
+		}
 		for token, meaning := range map[string]string{
 			"Googlebot": group(plan.Disallow, plan.Allow),
-			"bingbot":   group(plan.Disallow, slices.Concat(plan.Allow, own.Allow)),
+			"bingbot":   group(ownBlocks, slices.Concat(plan.Allow, own.Allow)),
 			"GPTBot":    group(list("/"), nil),
 		} {
 			got, want := rulesFor(result.Text, token), rulesFor(meaning, token)
@@ -98,7 +102,7 @@ func TestNewFileDoesWhatWasAsked(t *testing.T) {
 			}
 		}
 		for _, warning := range result.Warnings {
-			chosen := warning.ID == lint.BlocksEverything && slices.Contains(plan.Disallow, "/") || warning.ID == lint.GroupDropsRules && len(own.Allow) > 0
+			chosen := strings.HasPrefix(warning.ID, "blocks-") && slices.Contains(plan.Disallow, "/") || warning.ID == lint.GroupDropsRules && len(own.Allow) > 0
 			if warning.Severity > finding.Notice && !chosen {
 				t.Fatalf("%+v gave %q and %+v", plan, result.Text, warning)
 			}

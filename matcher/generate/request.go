@@ -48,6 +48,13 @@ type requirement struct {
 	position                              int // in the plan
 }
 
+// exempts reports whether the requirement is a group's "Allow: /", which frees its crawlers from the general blocks.
+func (req *requirement) exempts() bool {
+	return req.Allow && req.keepExceptions && !req.everyone && matcher.IsBlanket(req.Pattern)
+}
+
+func (req *requirement) blocksEveryone() bool { return req.everyone && !req.Allow }
+
 func (p Plan) request(known agents.Catalogue) (*request, error) {
 	r := &request{known: known}
 	var first error
@@ -95,7 +102,7 @@ func (r *request) addGroup(g Group) error {
 
 // addPaths adds a list of paths. A blank one is ignored, and never means the whole site.
 func (r *request) addPaths(names, paths []string, allowed bool) error {
-	paths = filled(paths)
+	paths = r.splitPaths(paths)
 	if len(paths) == 0 {
 		return nil
 	}

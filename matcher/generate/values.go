@@ -39,20 +39,29 @@ func (r *request) cleanPath(typed string) (string, error) {
 			Fix:     "Check that this is the path that you meant.",
 		})
 	}
-	if strings.Contains(path, ",/") || strings.Contains(path, ",http") {
-		r.pathWarnings = append(r.pathWarnings, lint.Problem{
-			ID: "path-is-list", Severity: finding.Warning,
-			Message: fmt.Sprintf("%q looks like several paths, but is written as one, with the comma as part of it.", typed),
-			Fix:     "Give each path by itself.",
-		})
-	}
 	return path, nil
+}
+
+// splitPaths takes several paths that were typed as one apart.
+func (r *request) splitPaths(typed []string) (paths []string) {
+	for _, line := range filled(typed) {
+		parts := lint.SplitValues(line)
+		paths = append(paths, parts...)
+		if len(parts) > 1 {
+			r.pathWarnings = append(r.pathWarnings, lint.Problem{
+				ID: "path-is-list", Severity: finding.Notice,
+				Message: fmt.Sprintf("%q is read as %d paths.", line, len(parts)),
+				Fix:     `Nothing, if that is meant. In a single path, write %20 for a space and * for a comma.`,
+			})
+		}
+	}
+	return paths
 }
 
 // cleanAddresses checks the values of Sitemap or License lines.
 func cleanAddresses(typed []string) ([]string, error) {
 	var addresses []string
-	for _, address := range filled(typed) {
+	for _, address := range slices.Concat(lists.Map(filled(typed), lint.SplitValues)...) {
 		if err := checkValue(address); err != nil {
 			return nil, err
 		}

@@ -13,7 +13,8 @@ import (
 )
 
 func (r *request) warnings(before, after *matcher.File, agentEdits []*agentEdit, fresh bool) []lint.Problem {
-	all := slices.Concat(lint.File(r.known, after), r.pathWarnings, r.unknownAgents(before), r.userFetchers(after), r.fallbackAgents(before, after, agentEdits), outranked(after, agentEdits))
+	all := slices.Concat(lint.File(r.known, after), r.pathWarnings, r.unknownAgents(before), r.userFetchers(after), r.beyondStar(after),
+		r.fallbackAgents(before, after, agentEdits), outranked(after, agentEdits))
 	if fresh {
 		all = append(all, r.needlessExceptions(agentEdits)...)
 	}
@@ -63,6 +64,20 @@ func (r *request) userFetchers(file *matcher.File) []lint.Problem {
 	return []lint.Problem{{
 		ID: "blocks-user-fetchers", Severity: finding.Warning, Message: message,
 		Fix: "If the aim is only to refuse AI training, block the training crawlers alone.",
+	}}
+}
+
+// beyondStar names the crawlers that a block of the whole site does not reach.
+func (r *request) beyondStar(file *matcher.File) []lint.Problem {
+	missed := slices.DeleteFunc(r.known.IgnoringStar(), func(a agents.Agent) bool { return file.Select(a.Crawler).Token != "" })
+	blocksSite := func(req *requirement) bool { return req.blocksEveryone() && matcher.IsBlanket(req.Pattern) }
+	if len(missed) == 0 || !slices.ContainsFunc(r.requirements, blocksSite) {
+		return nil
+	}
+	return []lint.Problem{{
+		ID: "star-ignored", Severity: finding.Notice,
+		Message: `Some crawlers ignore "User-agent: *", and so are not blocked: ` + lint.List(agents.Tokens(missed)) + ".",
+		Fix:     "To block one, name it. Blocking AdsBot-Google stops Google Ads from checking landing pages.",
 	}}
 }
 
@@ -150,9 +165,10 @@ func (r *request) needlessExceptions(agentEdits []*agentEdit) []lint.Problem {
 			written[position] = true
 		}
 	}
+	hasGeneralBlock := slices.ContainsFunc(r.requirements, (*requirement).blocksEveryone)
 	var problems []lint.Problem
 	for _, req := range r.requirements {
-		if req.Allow && req.keepExceptions && !written[req.position] && req.Pattern != "/" {
+		if req.Allow && req.keepExceptions && !written[req.position] && (!req.exempts() || !hasGeneralBlock) {
 			problems = append(problems, lint.Problem{
 				ID: lint.RuleHasNoEffect, Severity: finding.Notice,
 				Message: fmt.Sprintf("%q would allow nothing that is blocked, so it is left out.", req.Rule),

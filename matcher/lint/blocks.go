@@ -20,45 +20,70 @@ var (
 		`^/(\.well-known|wp-content|wp-includes|_next|assets|static|css|js|scripts|styles|fonts|images|img)(/|$)`)
 )
 
-// siteBlockingRule returns the rule that leaves a crawler no page to crawl, or nil.
-func siteBlockingRule(selection matcher.Selection) *matcher.Rule {
-	for allowed := range compare.AllowedExamples(selection) {
-		rule := allowed.Verdict.Rule
-		if rule == nil || !assetFile.MatchString(rule.Pattern) && !notPages.MatchString(rule.Pattern) {
-			return nil
-		}
-	}
-	return selection.Compile().Decide("/*").Rule
+// A siteBlock is a rule that blocks whatever no Allow names.
+type siteBlock struct {
+	rule      *matcher.Rule // nil if there is none
+	exception *matcher.Rule // one that allows some page; nil if no page is left
 }
 
-// blockedAgents returns the tokens of those that may crawl no page, and the rule that blocks each.
-func (s *subject) blockedAgents(among []agents.Agent) (tokens []string, rules []*matcher.Rule) {
+func siteBlockOf(selection matcher.Selection) siteBlock {
+	verdict := selection.Compile().Decide("/*")
+	if verdict.Allowed() {
+		return siteBlock{}
+	}
+	for allowed := range compare.AllowedExamples(selection) {
+		switch rule := allowed.Verdict.Rule; {
+		case rule == nil:
+			return siteBlock{}
+		case !assetFile.MatchString(rule.Pattern) && !notPages.MatchString(rule.Pattern):
+			return siteBlock{verdict.Rule, rule}
+		}
+	}
+	return siteBlock{rule: verdict.Rule}
+}
+
+// blockedAgents are crawlers that each have a site block.
+type blockedAgents struct {
+	tokens []string
+	blocks []siteBlock
+}
+
+// blocked returns those that may crawl no page, and those that may crawl only the exceptions.
+func (s *subject) blocked(among []agents.Agent) (wholly, mostly blockedAgents) {
 	for _, agent := range among {
 		selection := s.Select(agent.Crawler)
 		if _, known := s.siteBlocks[selection.Token]; !known {
-			s.siteBlocks[selection.Token] = siteBlockingRule(selection)
+			s.siteBlocks[selection.Token] = siteBlockOf(selection)
 		}
-		if rule := s.siteBlocks[selection.Token]; rule != nil {
-			tokens, rules = append(tokens, agent.Token), append(rules, rule)
+		switch block := s.siteBlocks[selection.Token]; {
+		case block.exception != nil:
+			mostly.add(agent, block)
+		case block.rule != nil:
+			wholly.add(agent, block)
 		}
 	}
-	return tokens, rules
+	return wholly, mostly
 }
 
-func problemAt(rules []*matcher.Rule, message string) Problem {
-	lines := lists.Map(rules, func(rule *matcher.Rule) int { return rule.Line })
+func (b *blockedAgents) add(agent agents.Agent, block siteBlock) {
+	b.tokens, b.blocks = append(b.tokens, agent.Token), append(b.blocks, block)
+}
+
+func (b *blockedAgents) problem(message string) Problem {
+	lines := lists.Map(b.blocks, func(block siteBlock) int { return block.rule.Line })
 	return Problem{Line: lines[0], Lines: lines, Message: message}
 }
 
 func blocksEverything(s *subject) []Problem {
-	tokens, rules := s.blockedAgents(s.known.SearchEngines())
-	if tokens == nil {
+	engines, _ := s.blocked(s.known.SearchEngines())
+	if engines.tokens == nil {
 		return nil
 	}
-	problem := problemAt(rules, fmt.Sprintf("%s blocks the whole site: %s may not crawl any page, which in time takes the site out of the search results.",
-		quoteRule(rules[0]), List(tokens)))
+	rule := engines.blocks[0].rule
+	problem := engines.problem(fmt.Sprintf("%s blocks the whole site: %s may not crawl any page, which in time takes the site out of the search results.",
+		quoteRule(rule), List(engines.tokens)))
 	// Emptying a rule that other crawlers share would let them in too.
-	if group := rules[0].Group; len(group.Agents) == 1 {
+	if group := rule.Group; len(group.Agents) == 1 {
 		problem.Corrected = rewritten(s.line(problem.Line), matcher.Disallow.String(), "")
 	} else {
 		problem.Fix = fmt.Sprintf("The rule binds every crawler named from line %d down to it. If the site is live, give search engines a separate group.", group.Agents[0].Number)
@@ -66,16 +91,31 @@ func blocksEverything(s *subject) []Problem {
 	return []Problem{problem}
 }
 
-func blocksAISearch(s *subject) []Problem {
-	if engines, _ := s.blockedAgents(s.known.SearchEngines()); engines != nil {
-		return nil // blocksEverything covers it
-	}
-	tokens, rules := s.blockedAgents(s.known.Where(func(a agents.Agent) bool { return a.Purpose == agents.AISearch && a.Core }))
-	if tokens == nil {
+func blocksByDefault(s *subject) []Problem {
+	_, engines := s.blocked(s.known.SearchEngines())
+	if engines.tokens == nil {
 		return nil
 	}
-	problem := problemAt(rules, List(tokens)+" may not crawl any page, so the site is unlikely to be cited or linked in those AI answers.")
-	if !slices.ContainsFunc(tokens, func(token string) bool { return isNamed(s.File, token) }) {
+	block := engines.blocks[0]
+	return []Problem{engines.problem(fmt.Sprintf("%s blocks the whole site but for exceptions such as %s: %s may crawl no other page, which in time takes the rest out of the search results.",
+		quoteRule(block.rule), quoteRule(block.exception), List(engines.tokens)))}
+}
+
+func blocksAISearch(s *subject) []Problem {
+	blockedEngines, limitedEngines := s.blocked(s.known.SearchEngines())
+	if blockedEngines.tokens != nil {
+		return nil // blocksEverything covers it
+	}
+	crawlers, limited := s.blocked(s.known.Where(func(a agents.Agent) bool { return a.Purpose == agents.AISearch && a.Core }))
+	consequence := " may not crawl any page, so the site is unlikely to be cited or linked in those AI answers."
+	if crawlers.tokens == nil && limitedEngines.tokens == nil {
+		crawlers, consequence = limited, " may crawl only what Allow lines name, so the rest of the site is unlikely to be cited or linked in those AI answers."
+	}
+	if crawlers.tokens == nil {
+		return nil
+	}
+	problem := crawlers.problem(List(crawlers.tokens) + consequence)
+	if !slices.ContainsFunc(crawlers.tokens, func(token string) bool { return isNamed(s.File, token) }) {
 		problem.Severity = finding.Notice // the site allows only the crawlers that it names
 	}
 	return []Problem{problem}

@@ -5,6 +5,7 @@ import "robotaudit/matcher/finding"
 // The ids of the checks. Users write them into scripts, so they never change.
 const (
 	BlocksEverything   = "blocks-everything"
+	BlocksByDefault    = "blocks-by-default"
 	RuleOutsideGroup   = "rule-outside-group"
 	MalformedLine      = "malformed-line"
 	MisspeltField      = "misspelt-field"
@@ -32,6 +33,12 @@ func Checks() []Check {
 		Pass:        "search engines may crawl the site",
 		Explanation: "Googlebot or bingbot may crawl no page, or nothing but stylesheets, images and the like. That is right for a staging site. On a live one, pages lose their descriptions and then their place in search results.",
 		Fix:         "If the site is live, remove the rule, or narrow it to the folders that should stay blocked.",
+	}}, {run: blocksByDefault, Info: finding.Info{
+		ID: BlocksByDefault, Severity: finding.Warning,
+		Title:       "Search engines are blocked from all but a few paths",
+		Pass:        "search engines are not limited to a list of paths",
+		Explanation: "A rule blocks the whole site for Googlebot or bingbot, and Allow lines make exceptions. Every other page is blocked, as is each new section until it gets a line.",
+		Fix:         "Unless the exceptions are all that should be found in search, remove the rule and block only the folders that should stay blocked.",
 	}}, {run: faultsOf(RuleOutsideGroup), Info: finding.Info{
 		ID: RuleOutsideGroup, Severity: finding.Warning,
 		Title:       "A rule has no User-agent line above it",

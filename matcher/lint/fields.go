@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/signal"
@@ -29,6 +30,9 @@ func (s *subject) unreadLine(line matcher.Line) *fault {
 	}
 	key, value, _ := strings.Cut(clean, ":")
 	field, isNear := nearestField(key)
+	if field == "" && !line.NoColon && agents.Has(s.known, line.Value) { // however it is spelt, only one field takes a crawler's name
+		field, isNear = matcher.UserAgent.String(), true
+	}
 	switch parts := colonless.FindStringSubmatch(clean); {
 	case parts != nil:
 		field, _ = nearestField(parts[1])

@@ -28,14 +28,22 @@ func (s *subject) lineFaults() map[int]fault {
 		if found == nil || found.id == RuleOutsideGroup && brokenAgentAbove {
 			continue
 		}
-		if line.Group == nil && strings.HasPrefix(found.Corrected, matcher.UserAgent.String()) {
+		switch lostAgent := line.Field != matcher.UserAgent && strings.HasPrefix(found.Corrected, matcher.UserAgent.String()); {
+		case lostAgent && line.Group == nil:
 			brokenAgentAbove = true
 			found.Message += " The rules below it then apply to no crawler."
+		case lostAgent && isAmongRules(line):
+			found.Message += fmt.Sprintf(" The rules below it then join the group above, and bind the crawlers named from line %d.", line.Group.Agents[0].Number)
 		}
 		found.Line = line.Number
 		faults[line.Number] = *found
 	}
 	return faults
+}
+
+func isAmongRules(line matcher.Line) bool {
+	rules := line.Group.Rules
+	return len(rules) > 0 && rules[0].Line < line.Number && line.Number < rules[len(rules)-1].Line
 }
 
 // faultsOf returns the check that reports one kind of fault.
@@ -112,6 +120,13 @@ func toleratedFault(line matcher.Line) *fault {
 }
 
 func sitemapFault(line matcher.Line) *fault {
+	if addresses := SplitValues(line.Value); len(addresses) > 1 && IsAddress(addresses[0]) {
+		return &fault{MalformedLine, "sitemaps", Problem{
+			Message:   quote(line.Value) + " holds several addresses, which search engines read as one.",
+			Fix:       "Give each sitemap a line of its own.",
+			Corrected: eachOnItsLine(line.Field, addresses),
+		}}
+	}
 	switch clean := withoutStrays(line.Value); {
 	case line.Value == "", IsAddress(line.Value) && clean == line.Value:
 		return nil

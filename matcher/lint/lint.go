@@ -38,13 +38,18 @@ type Check struct {
 // File returns the file's problems, most severe first and then by line.
 func File(known agents.Catalogue, file *matcher.File) []Problem {
 	s := newSubject(known, file)
-	var all []Problem
+	all := s.problems()
+	s.traceToTypos(all)
+	slices.SortStableFunc(all, func(a, b Problem) int { return cmp.Or(int(b.Severity-a.Severity), a.Line-b.Line) })
+	return all
+}
+
+func (s *subject) problems() (all []Problem) {
 	for _, check := range Checks() {
 		for _, problem := range check.run(s) {
 			all = append(all, check.complete(problem))
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Problem) int { return cmp.Or(int(b.Severity-a.Severity), a.Line-b.Line) })
 	return all
 }
 
@@ -68,11 +73,11 @@ type subject struct {
 	readersErr error             // why readers is incomplete
 	faults     map[int]fault     // by line number
 	ties       []tie
-	siteBlocks map[string]*matcher.Rule // results of siteBlockingRule, by token
+	siteBlocks map[string]siteBlock // by token
 }
 
 func newSubject(known agents.Catalogue, file *matcher.File) *subject {
-	s := &subject{File: file, known: known, format: formatOf(file), siteBlocks: map[string]*matcher.Rule{}}
+	s := &subject{File: file, known: known, format: formatOf(file), siteBlocks: map[string]siteBlock{}}
 	s.readers, s.readersErr = compare.ReadersOf(known, file)
 	// In a file of any other format, every line is wrong for the one reason.
 	if s.format == plainText {

@@ -17,10 +17,23 @@ var (
 	// A name with a dot may also be a file's, so it needs "www." or a "/" after it.
 	hostName = regexp.MustCompile(`(?i)^(?:(www\.[a-z0-9.-]+)(?:/|$)|([a-z0-9.-]+\.[a-z]{2,}(?::\d+)?)/)`)
 	fileName = regexp.MustCompile(`(?i)\.(php|html?|aspx?|jsp|cgi)$`)
+	// A gap before what starts a value, or after what ends one. A path may have a space or a comma of its own.
+	betweenValues = regexp.MustCompile(`(?i)(?:[,;]?\s+|,)(/|https?://)|[,;]?\s+([*.])|(/|\$|\.xml|\.gz)[,;]?\s+|[,;]\s+`)
 )
 
 // IsAddress reports whether text starts as a full http or https address does.
 func IsAddress(text string) bool { return address.MatchString(text) }
+
+// SplitValues returns the paths or addresses that were typed on one line. It leaves
+// the line whole if it holds a field's name, or if a part would match the whole site.
+func SplitValues(text string) []string {
+	values := strings.FieldsFunc(betweenValues.ReplaceAllString(text, "$3\n$1$2"), func(r rune) bool { return r == '\n' })
+	isWholeSite := func(value string) bool { return matcher.IsBlanket(RepairPath(value)) }
+	if len(values) < 2 || strings.Contains(text, ": ") || strings.Contains(text, "\n") || slices.ContainsFunc(values, isWholeSite) {
+		return []string{text}
+	}
+	return values
+}
 
 func hostOf(text string) string {
 	parts := hostName.FindStringSubmatch(text)

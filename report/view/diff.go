@@ -67,6 +67,8 @@ func DiffOf(edit *whatif.Edit, examples int) DiffView {
 
 func editHeadline(edit *whatif.Edit) string {
 	switch {
+	case edit.Outcome == compare.Equivalent && len(edit.Notes) > 0:
+		return "The files differ, though no verdict changes: " + words.List(lists.Distinct(lists.Map(edit.Notes, noteHeadline))) + "."
 	case edit.Outcome == compare.Equivalent && len(edit.Only) > 0:
 		return "The files are equivalent for every URL and " + words.List(agents.Tokens(edit.Only)) + "."
 	case edit.Outcome == compare.Equivalent:
@@ -77,6 +79,16 @@ func editHeadline(edit *whatif.Edit) string {
 		return "The files differ. Their rules are too intricate to compare in full, so there may be more changes than these."
 	}
 	return "The files differ: " + words.Count(len(edit.Changes), "change") + " in what crawlers may fetch."
+}
+
+func noteHeadline(note compare.Note) string {
+	switch {
+	case note.Old == "":
+		return note.Field + " added"
+	case note.New == "":
+		return note.Field + " removed"
+	}
+	return note.Field + " changed"
 }
 
 func newEffect(urls, whom string, before, after matcher.Match) Effect {

@@ -7,5 +7,6 @@ const { browser, node } = require("globals");
 export default [
   require("@eslint/js").configs.recommended,
   { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: { ...browser, React: "readonly", ReactDOM: "readonly" } } },
+  { files: ["**/web*.js"], languageOptions: { sourceType: "module" } },
   { files: ["**/*.cjs"], languageOptions: { globals: node } },
 ];

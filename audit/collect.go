@@ -68,7 +68,7 @@ func (s *Session) openRun(ctx context.Context, db *store.Store) (store.Run, erro
 	}
 	last, err := db.LatestRun(ctx, store.Filter{Owner: run.Owner})
 	switch {
-	case errors.Is(err, store.ErrNoRun), err == nil && !resumable(last, s.started):
+	case errors.Is(err, store.ErrNoRun), err == nil && !Resumable(last, s.started):
 		s.request.Crawl.Say("there is no unfinished run to resume, so this is a new one")
 		return db.StartRun(ctx, run)
 	case err != nil:
@@ -101,10 +101,10 @@ func flagsOf(settings store.Settings) string {
 	return cmp.Or(strings.Join(flags, " "), "the default settings")
 }
 
-// resumable reports whether going on with a run would not pass off old facts as
+// Resumable reports whether going on with a run would not pass off old facts as
 // today's. One that ran to its end with gaps may be filled in the same day; a
 // daily job that always passes --resume starts afresh.
-func resumable(run store.Run, now time.Time) bool {
+func Resumable(run store.Run, now time.Time) bool {
 	const sameDay = 12 * time.Hour
 	summary, reported := SummaryOf(run)
 	return !summary.Complete && (!reported || run.Ending != store.Finished || now.Sub(run.Started.Time) < sameDay || now.Sub(run.Ended.Time) < time.Hour)

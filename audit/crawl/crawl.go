@@ -59,7 +59,11 @@ type Options struct {
 }
 
 // Progress is how far a crawl has come.
-type Progress struct{ Found, Fetched, Rendered, Queued int }
+type Progress struct {
+	Found              int
+	Fetched, Queued    int // Queued leaves out pages that will not be fetched
+	Rendered, ToRender int
+}
 
 // A Crawler collects one run.
 type Crawler struct {
@@ -108,7 +112,7 @@ func newCrawler(client *fetch.Client, options Options) (*Crawler, error) {
 	}
 	readers := &sync.Pool{New: func() any { return new(page.Reader) }}
 	c.loaders.New = func() any { return newLoader(client, readers) }
-	c.frontier = newFrontier(c.isOwn, options)
+	c.frontier = newFrontier(c.isOwn, c.mayYetFetch, options)
 	return c, nil
 }
 
@@ -182,7 +186,7 @@ func (c *Crawler) seedVanished(earlier []weburl.URL) bool {
 	vanished := slices.DeleteFunc(slices.Clone(earlier), func(address weburl.URL) bool {
 		return c.frontier.entries[c.frontier.ids[address]].state != recorded || !c.filter.admitsPage(address)
 	})
-	if len(vanished) <= max(few, len(earlier)/10) || c.frontier.waiting() > 0 {
+	if due, abandoned := c.frontier.waiting(); len(vanished) <= max(few, len(earlier)/10) || due+abandoned > 0 {
 		return false
 	}
 	for _, address := range vanished {
@@ -248,7 +252,13 @@ func (c *Crawler) storeIfDue() error {
 }
 
 func (c *Crawler) progress() Progress {
-	return Progress{Found: len(c.frontier.ids), Fetched: c.fetched, Rendered: c.templates.rendered, Queued: c.frontier.waiting()}
+	queued, _ := c.frontier.waiting()
+	if c.Settings.NoCrawl {
+		queued = 0
+	} else if c.MaxPages > 0 {
+		queued = min(queued, max(c.MaxPages-c.fetched, 0))
+	}
+	return Progress{Found: len(c.frontier.ids), Fetched: c.fetched, Queued: queued, Rendered: c.templates.rendered}
 }
 
 func (c *Crawler) store() error {

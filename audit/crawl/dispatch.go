@@ -113,13 +113,15 @@ func (d *dispatcher) startPage(ctx context.Context, lane *lane) bool {
 		return false
 	}
 	id := lane.queue[0]
-	entry := d.frontier.entries[id]
+	entry := &d.frontier.entries[id]
 	if d.origins[entry.url.Origin()] == nil {
 		return false // its robots.txt is on the way
 	}
 	lane.queue = lane.queue[1:]
 	if entry.state != done && d.MayFetch(entry.url) {
 		d.ask(ctx, lane, id, entry.url)
+	} else {
+		d.frontier.settle(entry)
 	}
 	return true
 }

@@ -22,12 +22,14 @@ type entry struct {
 	state  state
 	trail  trail
 	linked bool // some page links to it
+	due    bool // counted among those that its lane has yet to fetch
 }
 
 // A lane is one host's queue. The site's own origins share one.
 type lane struct {
 	queue  []store.URLID
 	listed []store.URLID // follow the queue, so that a page's depth is its true distance in clicks
+	due    int           // pages that are yet to be fetched
 
 	asked    []*request // in order, until each is taken in
 	inFlight int
@@ -38,20 +40,21 @@ type lane struct {
 // The frontier knows every URL and decides which to fetch. It is driven only
 // by stored facts, so replaying them rebuilds it exactly.
 type frontier struct {
-	ids     map[weburl.URL]store.URLID
-	entries []entry // by id
-	lanes   []*lane // the site's own first
-	laneOf  map[string]*lane
-	isOwn   func(weburl.URL) bool
-	traps   *traps
+	ids      map[weburl.URL]store.URLID
+	entries  []entry // by id
+	lanes    []*lane // the site's own first
+	laneOf   map[string]*lane
+	isOwn    func(weburl.URL) bool
+	mayFetch func(weburl.URL) bool
+	traps    *traps
 
 	followsRedirects bool
 }
 
-func newFrontier(isOwn func(weburl.URL) bool, options Options) *frontier {
+func newFrontier(isOwn, mayFetch func(weburl.URL) bool, options Options) *frontier {
 	f := &frontier{
 		ids: map[weburl.URL]store.URLID{}, entries: make([]entry, 1),
-		lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn, followsRedirects: options.Settings.FollowRedirects,
+		lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn, mayFetch: mayFetch, followsRedirects: options.Settings.FollowRedirects,
 	}
 	f.traps = newTraps(options, func(address weburl.URL) bool { return f.entries[f.ids[address]].state != recorded })
 	return f
@@ -81,6 +84,23 @@ func (f *frontier) enqueue(id store.URLID) {
 	entry.state = queued
 	lane := f.lane(entry.url)
 	lane.queue = append(lane.queue, id)
+	f.expect(entry)
+}
+
+// expect counts a page as one to fetch, unless robots.txt is known to forbid that.
+func (f *frontier) expect(entry *entry) {
+	if !entry.due && f.mayFetch(entry.url) {
+		entry.due = true
+		f.lane(entry.url).due++
+	}
+}
+
+// settle stops counting a page, as it was fetched or passed over.
+func (f *frontier) settle(entry *entry) {
+	if entry.due {
+		entry.due = false
+		f.lane(entry.url).due--
+	}
 }
 
 func (f *frontier) takeSeed(seed store.Seed) {
@@ -98,6 +118,7 @@ func (f *frontier) takeListed(ids ...store.URLID) {
 			entry.state = listed
 			lane := f.lane(entry.url)
 			lane.listed = append(lane.listed, id)
+			f.expect(entry)
 		}
 	}
 }
@@ -119,6 +140,7 @@ func (f *frontier) takeResponse(response *store.Response) {
 		f.release(f.lane(from.url))
 	}
 	from.state = done
+	f.settle(from)
 
 	follows := func(id store.URLID) bool {
 		return f.followsRedirects && id == response.Redirect && from.trail.redirects < MaxRedirects
@@ -156,11 +178,14 @@ func (f *frontier) takeResponse(response *store.Response) {
 	}
 }
 
-// waiting returns roughly how many pages are still to be fetched.
-func (f *frontier) waiting() int {
-	count := 0
+// waiting returns how many pages are yet to be fetched, and how many more are on hosts that are no longer asked.
+func (f *frontier) waiting() (due, abandoned int) {
 	for _, lane := range f.lanes {
-		count += max(len(lane.queue), len(lane.listed)) + len(lane.asked)
+		if lane.stopped == nil {
+			due += lane.due
+		} else {
+			abandoned += lane.due
+		}
 	}
-	return count
+	return due, abandoned
 }

@@ -20,6 +20,14 @@ type DownError struct {
 }
 
 func (e *DownError) Error() string {
+	if fetch.UnknownAuthority(e.Cause) {
+		return e.Fault() + " (for a private one, pass --ca-cert)"
+	}
+	return e.Fault()
+}
+
+// Fault says what is wrong, with no advice for the command line.
+func (e *DownError) Fault() string {
 	return fmt.Sprintf("cannot reach %s: %s", e.Origin, fetch.Describe(e.Cause))
 }
 

@@ -66,8 +66,8 @@ func (c *Crawler) storeRobots(o *origin) {
 
 // announceDelay says what a Crawl-delay means now that the sitemaps show the site's size.
 func (c *Crawler) announceDelay() {
-	home, pages := c.origins[c.scope.Home], c.frontier.waiting()
-	if home != nil && home.delay > 0 && home.delay <= MaxCrawlDelay && pages > 1 && !c.Settings.NoCrawl {
+	home, pages := c.origins[c.scope.Home], c.progress().Queued
+	if home != nil && home.delay > 0 && home.delay <= MaxCrawlDelay && pages > 1 {
 		c.Say(fmt.Sprintf("at that pace, the %s pages known so far take about %s", words.Number(pages), words.Duration(time.Duration(pages)*home.delay)))
 	}
 }
@@ -93,4 +93,9 @@ func (c *Crawler) isDeadEnd(address weburl.URL) bool {
 // MayFetch reports whether a URL is permitted, and its host's Crawl-delay is short enough for a crawl to end.
 func (c *Crawler) MayFetch(address weburl.URL) bool {
 	return c.permitted(address) && c.origins[address.Origin()].delay <= MaxCrawlDelay
+}
+
+// mayYetFetch is [Crawler.MayFetch], but true while the URL's robots.txt is on its way.
+func (c *Crawler) mayYetFetch(address weburl.URL) bool {
+	return c.origins[address.Origin()] == nil || c.MayFetch(address)
 }

@@ -57,6 +57,8 @@ func (c *Crawler) renderPages(ctx context.Context, ids []store.URLID) error {
 		return cmp.Or(c.frontier.entries[id].url, MadeUpAddress(c.Start, c.scope.Home))
 	})
 	views, progress := make([][]*view, len(ids)), c.progress()
+	progress.ToRender = len(ids)
+	c.Progress(progress)
 	var reporting sync.Mutex
 	var tabs errgroup.Group
 	tabs.SetLimit(c.renderer.Tabs())
@@ -68,6 +70,7 @@ func (c *Crawler) renderPages(ctx context.Context, ids []store.URLID) error {
 			reporting.Lock()
 			defer reporting.Unlock()
 			progress.Rendered++
+			progress.ToRender--
 			c.Progress(progress)
 			return nil
 		})

@@ -119,7 +119,7 @@ func TestHTTP2WithAPrivateAuthority(t *testing.T) {
 	server.StartTLS()
 	defer server.Close()
 	options := Options{Site: weburl.Origin(server.URL)}
-	if _, err := get(t, New(t.Context(), options), server.URL); !Untrusted(err) || !strings.Contains(Describe(err), "--ca-cert") {
+	if _, err := get(t, New(t.Context(), options), server.URL); !Untrusted(err) || !UnknownAuthority(err) {
 		t.Errorf("without the authority: %v", err)
 	}
 

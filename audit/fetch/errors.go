@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -21,6 +22,19 @@ var (
 	ErrHostDown    = errors.New("the host stopped answering")
 )
 
+// These mark the errors of other packages, whose own words are for programmers.
+var (
+	errExchange = errors.New("the connection failed, or what answered is not a web server")
+	errDamaged  = errors.New("its answer is damaged")
+)
+
+func mark(kind, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", kind, err)
+}
+
 // Refused reports whether we chose not to make the request.
 func Refused(err error) bool { return errors.Is(err, ErrOtherOrigin) || errors.Is(err, ErrPrivate) }
 
@@ -31,6 +45,12 @@ func GivenUp(err error) bool { return errors.Is(err, ErrRateLimited) || errors.I
 func Untrusted(err error) bool {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	return untrusted
+}
+
+// UnknownAuthority reports whether the certificate was refused for who signed it.
+func UnknownAuthority(err error) bool {
+	_, unknown := errors.AsType[x509.UnknownAuthorityError](err)
+	return unknown
 }
 
 // NotConnected reports whether no connection could be made, whatever was to be asked.
@@ -53,6 +73,11 @@ func isUnknownHost(err error) bool {
 	return ok && dns.IsNotFound
 }
 
+func isTimeout(err error) bool {
+	failure, ok := errors.AsType[net.Error](err)
+	return ok && failure.Timeout()
+}
+
 func isNotTLS(err error) bool {
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	return notTLS || errors.Is(err, http.ErrSchemeMismatch)
@@ -60,7 +85,8 @@ func isNotTLS(err error) bool {
 
 // Describe puts a failed request's cause in words for a site's owner.
 func Describe(err error) string {
-	_, unknownAuthority := errors.AsType[x509.UnknownAuthorityError](err)
+	_, lookupFailed := errors.AsType[*net.DNSError](err)
+	failure, isNetwork := errors.AsType[*net.OpError](err)
 	_, otherName := errors.AsType[x509.HostnameError](err)
 	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
 	switch {
@@ -68,22 +94,36 @@ func Describe(err error) string {
 		return ErrPrivate.Error()
 	case isUnknownHost(err):
 		return "the host name does not exist"
-	case unknownAuthority:
-		return "its certificate is not from a trusted authority (for a private one, pass --ca-cert)"
+	case lookupFailed:
+		return "the host name could not be looked up"
+	case UnknownAuthority(err):
+		return "its certificate is not from a trusted authority"
 	case otherName:
 		return "its certificate is for another host name"
 	case isInvalid && invalid.Reason == x509.Expired:
 		return "its certificate has expired, or is not valid yet"
+	case Untrusted(err):
+		return "its certificate is not valid"
+	case isNetwork && failure.Op == "remote error":
+		return "it refused to set up a secure connection"
+	case isNetwork && failure.Op == "proxyconnect":
+		return "the proxy cannot be reached"
 	case isNotTLS(err):
 		return "it does not speak https"
 	case errors.Is(err, errnoRefused):
 		return "the connection was refused"
 	case errors.Is(err, errnoNoNetwork), errors.Is(err, errnoNoHost):
 		return "there is no network route to it"
-	case errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(err, context.DeadlineExceeded), isTimeout(err):
 		return "it took too long to answer"
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, errnoReset), errors.Is(err, errnoAborted):
 		return "the server closed the connection early"
+	case errors.Is(err, errExchange):
+		return errExchange.Error()
+	case errors.Is(err, errCoding):
+		return errCoding.Error()
+	case errors.Is(err, errDamaged):
+		return errDamaged.Error()
 	}
 	return err.Error()
 }

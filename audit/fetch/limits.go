@@ -129,7 +129,7 @@ func bodyOf(response *http.Response) *body { return response.Body.(*body) }
 func (k Kind) readBody(response *http.Response, limit int64) *body {
 	content, err := decoded(response)
 	if err != nil {
-		return &body{ReadCloser: http.NoBody, cut: err}
+		return &body{ReadCloser: http.NoBody, cut: mark(errDamaged, err)}
 	}
 	buffer := cmp.Or(k.buffer, new(bytes.Buffer))
 	buffer.Reset()
@@ -142,6 +142,7 @@ func (k Kind) readBody(response *http.Response, limit int64) *body {
 		buffer.Grow(int(source.N) + bytes.MinRead)
 		_, err = buffer.ReadFrom(source)
 	}
+	err = mark(errDamaged, err)
 	if source.N == 0 {
 		buffer.Truncate(int(limit))
 		err = ErrTooLarge

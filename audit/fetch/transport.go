@@ -44,7 +44,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, errBadProxy // the error would quote the proxy's password
 	}
 	if _, pinned := t.dialer.pinned(request.URL.Hostname(), portOf(request.URL)); proxy == nil || pinned {
-		return t.direct.RoundTrip(request)
+		return exchange(t.direct, request)
 	}
 	// The proxy does the dialling, so the name is all that can be checked.
 	if err := t.dialer.checkName(request.Context(), request.URL.Hostname()); err != nil {
@@ -54,7 +54,12 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		request = request.Clone(request.Context())
 		request.URL.Opaque = "//" + target.Host + target.Opaque // a proxy needs the whole URL
 	}
-	return t.proxied.RoundTrip(request)
+	return exchange(t.proxied, request)
+}
+
+func exchange(over *http.Transport, request *http.Request) (*http.Response, error) {
+	response, err := over.RoundTrip(request)
+	return response, mark(errExchange, err)
 }
 
 func portOf(target *url.URL) string {

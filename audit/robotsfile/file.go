@@ -3,7 +3,9 @@ package robotsfile
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
@@ -19,6 +21,8 @@ type File struct {
 	Name   string // its address or path, for people
 	Robots store.Robots
 	*matcher.File
+
+	Advice string // how a command could get a live file that it was denied
 }
 
 // Given returns a file that was read from disk or pasted.
@@ -40,24 +44,32 @@ func Live(ctx context.Context, address weburl.URL, options fetch.Options) File {
 	}
 	client := fetch.New(ctx, options)
 	defer client.Close()
-	robots, _ := fetchAt(ctx, client, address) // the outcome holds the cause
+	robots, cause := fetchAt(ctx, client, address)
 	loggedIn := cmp.Or(options.Header.Get("Authorization"), options.Header.Get("Cookie")) != ""
 	if loggedIn && robots.Outcome == store.RobotsMissing && robots.Status == http.StatusUnauthorized {
 		robots.Outcome, robots.Detail = store.RobotsNotContacted, "the login was refused, as "+robots.Detail
 	}
-	return File{Name: address.String(), Robots: robots, File: matcher.Parse(robots.Body)}
+	file := File{Name: address.String(), Robots: robots, File: matcher.Parse(robots.Body)}
+	if Forbidden(robots) {
+		file.Advice = "If the site needs a login, set ROBOTAUDIT_AUTH=user:password."
+	} else if fetch.UnknownAuthority(cause) {
+		file.Advice = "For a private authority, pass --ca-cert."
+	}
+	return file
 }
 
 // Answer says what it means that asking for the file did not simply give its text, or is "".
 func (f File) Answer() string {
 	switch {
 	case f.Robots.Redirects > 0, f.Robots.Outcome != store.RobotsFound && f.Robots.Outcome != store.RobotsSupplied:
-		return Meaning(f.Robots)
+		return f.withAdvice(Meaning(f.Robots))
 	case len(f.Lines) == 0:
 		return "It is empty, which allows everything."
 	}
 	return ""
 }
+
+func (f File) withAdvice(text string) string { return strings.TrimSpace(text + " " + f.Advice) }
 
 // Caveats say what someone must know before trusting verdicts from the file.
 func (f File) Caveats() []string {
@@ -71,7 +83,15 @@ func (f File) Caveats() []string {
 	if f.Overflow != "" {
 		caveats = append(caveats, "Only its first 500 KiB count, as crawlers read no further.")
 	}
+	if f.IsCut() {
+		caveats = append(caveats, fmt.Sprintf("It is longer than the %d MB that robotaudit reads, so this copy lacks its end.", fetch.Text().MaxBytes>>20))
+	}
 	return caveats
+}
+
+// IsCut reports whether the file was served longer than we read.
+func (f File) IsCut() bool {
+	return f.Robots.Outcome == store.RobotsFound && int64(len(f.Robots.Body)) >= fetch.Text().MaxBytes
 }
 
 // Lint returns the linter's findings, or a warning if the file was refused to us.
@@ -81,6 +101,6 @@ func (f File) Lint(known agents.Catalogue) []lint.Problem {
 	}
 	return []lint.Problem{{
 		ID: "robots-unreachable", Severity: finding.Warning, Message: Meaning(f.Robots),
-		Fix: "Serve robots.txt to everyone. If the site needs a login, set ROBOTAUDIT_AUTH=user:password.",
+		Fix: f.withAdvice("Serve robots.txt to everyone."),
 	}}
 }

@@ -65,7 +65,7 @@ func (c *console) forJob() job.Console {
 	started := time.Now()
 	return job.Console{Stdin: c.stdin, Say: c.say, Progress: func(p crawl.Progress) {
 		c.status(fmt.Sprintf("%s found, %s, %s to go (%s)",
-			words.Count(p.Found, "URL"), view.Fetched(p.Fetched, p.Rendered), words.Number(p.Queued), time.Since(started).Round(time.Second)))
+			words.Count(p.Found, "URL"), view.Fetched(p.Fetched, p.Rendered), words.Number(p.Queued+p.ToRender), time.Since(started).Round(time.Second)))
 	}}
 }
 

@@ -14,7 +14,7 @@ import (
 
 func ruleFlags(flags *pflag.FlagSet, plan *generate.Plan) {
 	flags.BoolVar(&plan.Closed, "closed", false, "block the whole site, as for staging")
-	flags.StringArrayVar(&plan.Disallow, "disallow", nil, "block a `PATH` for every crawler")
+	flags.StringArrayVar(&plan.Disallow, "disallow", nil, "block a `PATH` for every crawler but those that ignore *, such as AdsBot")
 	flags.StringArrayVar(&plan.Allow, "allow", nil, "allow a `PATH` inside a blocked one")
 	flags.StringArrayVar(&plan.Block, "block", nil, "block the whole site for these `AGENTS`")
 	flags.StringArrayVar(&plan.Sitemaps, "sitemap", nil, "a sitemap's full `URL`")

@@ -40,6 +40,7 @@ ROBOTAUDIT_PASSWORD. A shared server fetches no private address unless told to.`
 	flags.StringVar(&options.Out, "out", settings.DefaultOut, "the `DIR` that holds a folder for each site")
 	flags.StringArrayVar(&options.Hosts, "host", nil, "a host `NAME` that others reach the pages by")
 	flags.BoolVar(&options.AllowPrivate, "allow-private", false, "let a shared server fetch private addresses")
+	flags.StringVar(&options.CACert, "ca-cert", "", "a PEM `FILE` with a private certificate authority")
 	flags.BoolVar(&options.NoBrowserSandbox, "no-browser-sandbox", false, "render even where Chromium has no sandbox; for sites that you trust")
 	return command
 }
@@ -51,6 +52,9 @@ func serve(ctx context.Context, c *console, address string, options web.Options)
 	}
 	options.Address = wanted.IP
 	if err := options.Check(); err != nil {
+		return audit.BadInput(err)
+	}
+	if _, err := (settings.Connection{CACert: options.CACert}).Authorities(); err != nil {
 		return audit.BadInput(err)
 	}
 	if info, err := os.Stat(options.Out); options.Out == "" || err == nil && !info.IsDir() {

@@ -88,7 +88,7 @@ func (c *Channel) Send(ctx context.Context, m Message, receipt *Receipt) error {
 
 // describe words a failure to reach a service.
 func describe(err error) error {
-	if _, private := errors.AsType[x509.UnknownAuthorityError](err); private {
+	if fetch.UnknownAuthority(err) {
 		return errors.New(`its certificate is not from a trusted authority: add a private one to this machine's, or give it as a channel's "ca_cert"`)
 	}
 	return errors.New(fetch.Describe(err))

@@ -77,13 +77,13 @@ func (l List) Read(stdin io.Reader, base weburl.URL, say func(string)) (urllist.
 	case errors.Is(err, weburl.ErrNeedsBase):
 		hint = "; say which site with --base-url"
 	case errors.Is(err, urllist.ErrWeight):
-		hint = "; or pass --weight-column " + urllist.NoWeights
+		hint = "; or set --weight-column to " + urllist.NoWeights
 	case errors.Is(err, urllist.ErrWhichURLs):
 		hint = ", or choose with --url-column"
 	case errors.Is(err, urllist.ErrWhichWeight):
 		hint = ", or choose with --weight-column"
 	case errors.Is(err, urllist.ErrIndex):
-		hint = "; audit can follow one given as --sitemap URL"
+		hint = "; an audit can follow one whose address is given with --sitemap"
 	}
 	return list, audit.BadInputf("%s: %w%s", name, err, hint)
 }

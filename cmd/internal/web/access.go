@@ -1,8 +1,6 @@
 package web
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
 	"fmt"
 	"net"
 	"net/http"
@@ -15,7 +13,7 @@ import (
 // PasswordVariable names the environment variable that holds the pages' password.
 const PasswordVariable = "ROBOTAUDIT_PASSWORD"
 
-const shortestPassword = 12 // nothing limits guesses
+const shortestPassword = 12
 
 const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -59,14 +57,8 @@ func (a Access) answersTo(hostPort string) bool {
 	return isHost("localhost") || slices.ContainsFunc(a.Hosts, isHost)
 }
 
-func (a Access) admits(r *http.Request) bool {
-	_, password, _ := r.BasicAuth()
-	given, wanted := sha256.Sum256([]byte(password)), sha256.Sum256([]byte(a.Password))
-	return a.Password == "" || subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
-}
-
 // guard passes on only the requests that the server's own user made.
-func (a Access) guard(next http.Handler) http.Handler {
+func (s *server) guard(next http.Handler) http.Handler {
 	next = http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(next, maxFormBytes))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
@@ -76,9 +68,9 @@ func (a Access) guard(next http.Handler) http.Handler {
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cache-Control", "private, no-cache")
 		switch {
-		case !a.answersTo(r.Host):
-			http.Error(w, "robotaudit does not answer to this host name: use the address that it printed, or start it with --host NAME.", http.StatusForbidden)
-		case !a.admits(r):
+		case !s.answersTo(r.Host):
+			http.Error(w, "robotaudit does not answer to this host name: use the address that it printed, or ask whoever started it to add this name.", http.StatusForbidden)
+		case !s.logins.admit(w, r):
 			header.Set("WWW-Authenticate", `Basic realm="robotaudit", charset="UTF-8"`)
 			http.Error(w, "robotaudit needs its password. Any user name will do.", http.StatusUnauthorized)
 		default:

@@ -38,6 +38,7 @@ func TestOnlyItsOwnUserIsAnswered(t *testing.T) {
 		t.Errorf("a GET or another site's form fetched %v", asked)
 	}
 	s.post("/test", url.Values{"robots": {strings.Repeat("a", maxFormBytes)}}).says("#reason", "at most 16 MB")
+	s.post("/", url.Values{"Disallow": {strings.Repeat("/\n", 1<<20)}}).says("#reason", "more than the 256 KiB")
 	s.post("/test", url.Values{"live": {`{"Origin":"x"}`}}).says("#reason", "open the tester afresh")
 }
 
@@ -59,11 +60,11 @@ func TestSharingNeedsAPassword(t *testing.T) {
 		}
 	}
 	s := start(t, Access{Hosts: []string{"audits.test"}, Password: password})
-	for given, want := range map[string]int{password: 200, "": 401, password + "!": 401} {
-		s.password = given
-		if got := s.do(http.MethodGet, "/", "", "Host", "audits.test").status; got != want {
-			t.Errorf("the password %q: status %d, want %d", given, got, want)
-		}
+	page := s.do(http.MethodGet, "/", "", "Host", "audits.test").says("h1", "Write")
+	cookie, _, _ := strings.Cut(page.header.Get("Set-Cookie"), ";")
+	s.password = password + "!"
+	if got := s.do(http.MethodGet, "/", "", "Cookie", cookie).status; got != http.StatusUnauthorized {
+		t.Errorf("a wrong password with the cookie: status %d", got)
 	}
 }
 
@@ -88,7 +89,7 @@ func TestOnlyReportsAreServed(t *testing.T) {
 	written, err := filepath.Glob(filepath.Join(dir, "[a-z]*"))
 	must(t, err)
 	for _, path := range written {
-		if name := filepath.Base(path); (s.get(page.path+"/file/"+name).status == http.StatusOK) == strings.HasPrefix(name, "audit.db") {
+		if name := filepath.Base(path); (s.get(page.path+"/file/"+name).status == http.StatusOK) == (strings.HasPrefix(name, "audit.db") || name == savedFormFile) {
 			t.Errorf("%s is served, or not, wrongly", name)
 		}
 	}

@@ -2,11 +2,16 @@ package web
 
 import (
 	"errors"
+	"io/fs"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
+	"time"
 
-	"robotaudit/store"
+	"robotaudit/audit"
+	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 )
 
 // An auditsPage is the form that starts an audit, and the audits so far.
@@ -14,64 +19,73 @@ type auditsPage struct {
 	*auditForm
 	Folder  folder
 	Running []runState
-	Stored  []*reported
-	Damaged []error
+	Sites   []siteState // the newest first
+	Damaged []string
 }
 
 func (s *server) audits(w http.ResponseWriter, r *http.Request) error {
-	f := &auditForm{Form: url.Values{"site": {r.Form.Get("site")}}, PublicOnly: s.publicOnly()}
-	if earlier := s.runs.of(r.Form.Get("again")); earlier != nil {
-		*f = earlier.form
-		f.askAgain()
+	last, _, err := s.folder.lastAudit(r.Context(), r.Form.Get("again"))
+	if err != nil {
+		return err
 	}
-	return s.showAudits(w, f)
+	if last.Fields == nil {
+		last.Fields = url.Values{"site": {r.Form.Get("site")}}
+	}
+	return s.showAudits(w, s.formAgain(r.Form.Get("again"), last))
 }
 
 func (s *server) showAudits(w http.ResponseWriter, f *auditForm) error {
 	p := auditsPage{auditForm: f, Folder: s.folder, Running: s.runs.running()}
-	p.Stored, p.Damaged = s.folder.list()
+	entries, err := os.ReadDir(s.Out)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		p.Damaged = append(p.Damaged, s.explain(err))
+	}
+	for _, entry := range entries {
+		isRunning := slices.ContainsFunc(p.Running, func(run runState) bool { return run.Name == entry.Name() })
+		if site, err := s.folder.stateOf(place{Name: entry.Name()}, isRunning); err != nil {
+			p.Damaged = append(p.Damaged, s.explain(err))
+		} else if site.Reported != nil || site.Failure != "" {
+			p.Sites = append(p.Sites, site)
+		}
+	}
+	slices.SortStableFunc(p.Sites, func(a, b siteState) int { return b.When.Compare(a.When) })
 	return writePage(w, s.pages.audits, p)
 }
 
-// An auditPage is one site: its audit's progress, or its results.
-type auditPage struct {
-	Name     string
-	Run      *runState // nil unless this server started one
-	Retry    *auditForm
-	Reported *reported
-	Files    []reportFile
-	Stored   bool // its database is there to search
+// A siteState is a site's reports, and what has come of auditing it since.
+type siteState struct {
+	place
+	Reported *reported // nil if it has none
+	Failure  string    // of a later audit
+	When     time.Time // of the later of the two
+	Saved    savedAudit
 }
 
-// Running reports whether the site is being audited.
-func (p auditPage) Running() bool { return p.Run != nil && !p.Run.Ended }
-
-func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
-	p := auditPage{Name: r.PathValue("site")}
-	if started := s.runs.of(p.Name); started != nil {
-		p.Run = new(started.now())
-		if p.Run.Failure != "" {
-			p.Retry = new(started.form)
-			p.Retry.Faults = faults{{"site", p.Run.Failure}}
-			p.Retry.askAgain()
-		}
+func (f folder) stateOf(p place, isRunning bool) (state siteState, err error) {
+	state.place = p
+	if state.Reported, err = f.reported(p); err == nil {
+		state.When = state.Reported.Written
+	} else if !errors.Is(err, errNoPage) && !isRunning {
+		return state, err
 	}
-	var err error
-	p.Reported, err = s.folder.reported(p.Name)
-	if err != nil && (p.Run == nil || !p.Running() && !errors.Is(err, errNoPage)) {
-		return err
+	state.Saved, err = f.saved(p.Name)
+	if p.RunID == 0 && !isRunning && state.Saved.Failure != "" && state.Saved.Started.After(state.When) {
+		state.Failure, state.When = state.Saved.Failure, state.Saved.Started
 	}
-	p.Stored = s.folder.has(p.Name, store.FileName)
-	p.Files = slices.DeleteFunc(reportFiles(), func(file reportFile) bool { return !s.folder.has(p.Name, file.Name) })
-	return writePage(w, s.pages.audit, p)
+	return state, err
 }
 
-func (s *server) stopAudit(w http.ResponseWriter, r *http.Request) error {
-	started := s.runs.of(r.PathValue("site"))
-	if started == nil {
-		return errNoPage
+// A tally is how many findings have a severity.
+type tally struct {
+	Severity finding.Severity
+	Findings int
+}
+
+// talliesOf counts the findings, the most severe first.
+func talliesOf(summary audit.Summary) []tally {
+	var tallies lists.Groups[finding.Severity, tally]
+	for _, f := range summary.Findings {
+		tallies.At(f.Severity, tally{Severity: f.Severity}).Findings++
 	}
-	started.interrupt()
-	http.Redirect(w, r, auditPath(started.name), http.StatusSeeOther)
-	return nil
+	return tallies.Values
 }

@@ -2,72 +2,17 @@ package web
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"robotaudit/audit/browsertest"
 	"robotaudit/audit/sitetest"
 )
-
-// A user works the pages by keyboard alone.
-type user struct {
-	*browsertest.Tab
-	t *testing.T
-}
-
-func visit(t *testing.T, path string) user {
-	s := start(t, Access{})
-	u := user{browsertest.Open(t, s.url), t}
-	u.Do(chromedp.Navigate(s.url + path))
-	return u
-}
-
-func (u user) types(selector, keys string) {
-	u.t.Helper()
-	u.Do(chromedp.SendKeys(chromedp.CSS(selector), keys))
-}
-
-// follows presses something that leads to another page.
-func (u user) follows(selector string) {
-	u.t.Helper()
-	_, err := chromedp.RunResponse(u, chromedp.SendKeys(chromedp.CSS(selector), kb.Enter))
-	must(u.t, err)
-}
-
-// sees waits until the page is at rest with some text in it.
-func (u user) sees(selector, want string) {
-	u.t.Helper()
-	eventually(u.t, selector+" to say "+want, func() bool {
-		return len(u.Texts("[aria-busy=true]")) == 0 && strings.Contains(oneLine(u.Texts(selector)), want)
-	})
-}
-
-func (u user) appends(text string) {
-	u.t.Helper()
-	u.Do(chromedp.Focus(chromedp.CSS("#robots")), chromedp.KeyEvent(kb.End, chromedp.KeyModifiers(chromedp.ModifierCtrl)), chromedp.KeyEvent(text))
-}
-
-func (u user) downloads(want string) {
-	u.t.Helper()
-	dir := u.t.TempDir()
-	_, err := chromedp.CallBrowser(u, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
-	must(u.t, err)
-	u.types("#download", kb.Enter)
-	var got []byte
-	eventually(u.t, "the download", func() bool {
-		got, _ = os.ReadFile(filepath.Join(dir, "robots.txt")) // until it is there
-		return len(got) > 0
-	})
-	if string(got) != want {
-		u.t.Errorf("downloaded %q, want %q", got, want)
-	}
-}
 
 func TestGenerateDownloadAndTest(t *testing.T) {
 	u := visit(t, "/")
@@ -91,13 +36,13 @@ func TestGenerateDownloadAndTest(t *testing.T) {
 	u.downloads("User-agent: *\nDisallow: /cart/\n\nUser-agent: GPTBot\nDisallow: /\n\nUser-agent: bingbot\nDisallow: /cart/\nDisallow: /slow/\n")
 	u.types("#copy", kb.Enter)
 	u.sees("#copied", "Copied.")
-	u.FitsPhone()
+	u.approves()
 
 	u.follows("#try")
 	u.types("#url", "/slow/page")
 	u.sees(".case.blocked .crawlers", "bingbot GPTBot")
 	u.sees("tr.blocks", "Disallow: /slow/")
-	u.FitsPhone()
+	u.approves()
 }
 
 func TestReadEditAndTestAgain(t *testing.T) {
@@ -116,7 +61,7 @@ func TestReadEditAndTestAgain(t *testing.T) {
 	if asked := site.Asked(); len(asked) != 1 {
 		t.Errorf("the site was asked for %v", asked)
 	}
-	u.FitsPhone()
+	u.approves()
 }
 
 func TestASlowAnswerLosesNothingThatWasTyped(t *testing.T) {
@@ -136,35 +81,113 @@ func TestASlowAnswerLosesNothingThatWasTyped(t *testing.T) {
 	u.sees(".case.blocked", "Disallow: /ab")
 }
 
-func TestAuditSearchAndWhatIf(t *testing.T) {
-	site := sitetest.Serve(t, shop())
-	u := visit(t, "/audits")
-	u.types("#site", site.URL)
-	u.FitsPhone()
-	u.follows("#start")
-	u.sees("#totals", "4 pages")
-	u.FitsPhone()
-	requests := len(site.Asked())
+func TestTheGeneratorDropsNothing(t *testing.T) {
+	u := visit(t, "/")
+	u.sees("#beyond", "AdsBot-Google")
+	u.pastes("#Disallow", "/a/ /b/")
+	u.pastes("#Sitemaps", "https://a.test/a.xml, https://a.test/b.xml")
+	u.types("#groups summary", kb.Enter)
+	u.types("[name=GroupAgent]", "bingbot\t\t\t/")
+	u.types("#add-group", kb.Enter)
+	u.Do(chromedp.KeyEvent("CCBot\t\t/c/"))
+	const file = "User-agent: *\nDisallow: /a/\nDisallow: /b/\n\nUser-agent: bingbot\nDisallow:\n\nUser-agent: CCBot\nDisallow: /a/\nDisallow: /b/\nDisallow: /c/\n\n" +
+		"Sitemap: https://a.test/a.xml\nSitemap: https://a.test/b.xml\n"
+	u.follows("#try")
+	u.finds("#robots", file)
+	u.goesBack()
+	u.finds(".group + .group input", "CCBot")
+	u.reloads()
+	u.sees("#file", "Disallow: /c/")
+	u.downloads(file)
 
-	u.follows("#search")
-	u.types("#q", "onerror")
-	u.sees("#shown", "1 to 1 of 1 URL")
-	u.FitsPhone()
+	_, err := chromedp.CallBrowser(u, browser.SetPermission, browser.SetPermissionParams{
+		Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: "granted",
+	})
+	must(t, err)
+	u.types("#Allow", "/a/last")
+	valueOf[bool](u, `Allow.value += "!", Allow.dispatchEvent(new Event("input", {bubbles: true})), document.querySelector("#copy").click(), true`)
+	u.sees("#copied", "Copied.")
+	u.awaits(`(navigator.clipboard.readText().then((text) => window.pasted = text), window.pasted?.includes("/a/last!"))`)
 
-	u.follows(".trail a + a")
-	u.follows("#what-if")
-	u.appends("Disallow: /blog/")
-	u.sees("#impact", "Of 4 real URLs, counting any crawler, the edit newly blocks 2 URLs and newly allows none.")
-	u.sees("#real", site.URL+"/blog/oak")
-	u.FitsPhone()
-	if len(site.Asked()) != requests {
-		t.Errorf("the site was asked again: %v", site.Asked())
+	u.types("[name=Closed]", kb.ArrowDown)
+	u.sees("#warnings", "blocks-by-default")
+	u.sees("#warnings", "star-ignored")
+}
+
+func TestAFamilyIsUntickedWithoutJavaScript(t *testing.T) {
+	u := visit(t, "/help")
+	u.approves()
+	_, err := chromedp.Call(u, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	must(t, err)
+	u.follows("nav a")
+	toggles := func(name string) string {
+		u.types("[value="+name+"]", " ")
+		u.follows("noscript button")
+		return oneLine(u.Texts("#file"))
 	}
-
-	u.follows(".trail a + a")
-	u.follows("#report")
-	u.types("[name=search]", "oiling")
-	if rows := oneLine(u.Texts("#urls td.url")); rows != "/blog/oak" {
-		t.Errorf("the report's own search finds %q", rows)
+	toggles("ai-training")
+	u.types(".family summary", kb.Enter)
+	if file := toggles("GPTBot"); strings.Contains(file, "GPTBot") || !strings.Contains(file, "CCBot") {
+		t.Errorf("without one crawler: %s", file)
 	}
+	toggles("ai-training")
+	if file := toggles("ai-training"); strings.Contains(file, "CCBot") {
+		t.Errorf("without the family: %s", file)
+	}
+}
+
+func TestTheTesterFollowsTheLiveFileAndKeepsDrafts(t *testing.T) {
+	const rules, sitemap = "User-agent: *\nDisallow: /cart/\n", "Sitemap: https://a.test/s.xml\n"
+	var live atomic.Pointer[string] // nil while the site hangs
+	live.Store(new(rules + sitemap))
+	site := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if content := live.Load(); content != nil {
+			sitetest.Answer(w, r, *content)
+		} else {
+			<-r.Context().Done()
+		}
+	}))
+	u := visit(t, "/test")
+	u.types("#url", site.URL+kb.Enter)
+	u.sees("#source", "/robots.txt at ")
+	u.pastes("#robots", rules)
+	u.sees("#summary .warning", "Sitemap removed")
+	live.Store(new(rules))
+	u.types("#test", kb.Enter)
+	u.sees("#source", "Read from")
+
+	u.appends("Disallow: /draft")
+	u.sees("#compare", "Read the live file again")
+	u.reloads()
+	u.sees("#difference", "/draft")
+	u.follows("nav a[href='/help']")
+	u.goesBack()
+	u.finds("#robots", "/draft")
+	u.types("#read", kb.Enter)
+	u.sees("#source", "Read from")
+	u.reloads()
+	u.types("#restore", kb.Enter)
+	u.finds("#robots", "/draft")
+
+	live.Store(nil)
+	u.types("#compare", kb.Enter)
+	u.types("#cancel", kb.Enter)
+	u.sees("#difference", "/draft")
+
+	u.pastes("#robots", "User-agent: *\nDisallow: /\nAllow: /about")
+	u.sees("#findings .warning", "but for exceptions")
+	u.pastes("#robots", rules+"\nUser-agnet: GPTBot\nDisallow: /")
+	u.sees("#findings .soft + .note.critical", "User-agnet")
+	u.approves()
+
+	live.Store(new("HTTP 401\n\n"))
+	u.pastes("#robots", "")
+	u.types("#test", kb.Enter)
+	u.sees("#findings", "It was refused")
+	u.approves()
+
+	live.Store(new(rules + strings.Repeat("#"+strings.Repeat(" ", 1<<16)+"\n", 33)))
+	u.types("#test", kb.Enter)
+	u.sees("#verdicts", "this copy lacks its end")
+	u.awaits(`!document.querySelector("#download")`)
 }

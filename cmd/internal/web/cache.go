@@ -4,22 +4,19 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/whatif"
-	"robotaudit/cmd/internal/job"
-	"robotaudit/store"
 )
 
 // A loaded audit is ready to be searched, and to be asked about an edit.
 // Requests share it, so nothing changes it.
 type loaded struct {
 	*site.Site
-	Name     string
+	place
 	Complete bool
 
 	written  time.Time    // its summary's time, which tells when there is a newer audit
@@ -27,26 +24,39 @@ type loaded struct {
 	governed urllist.List // the URLs that the home's file decides
 }
 
-// loadedFor returns the audit that a request's path names.
-func (s *server) loadedFor(r *http.Request) (*loaded, error) {
-	summary, err := s.folder.reported(r.PathValue("site"))
+// withLoaded gives a heavy handler the audit that the request's path names.
+func (s *server) withLoaded(handle func(http.ResponseWriter, *http.Request, *loaded) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		audit, err := s.loadedFor(r)
+		if err != nil {
+			return err
+		}
+		return inTurn(r.Context(), s.judging, func() error { return handle(w, r, audit) })
+	}
+}
+
+func (s *server) loadedFor(r *http.Request) (audit *loaded, err error) {
+	at, err := s.placeOf(r)
 	if err != nil {
 		return nil, err
 	}
-	if !s.folder.has(summary.Name, store.FileName) {
-		return nil, errNoPage
+	summary, err := s.folder.reported(at)
+	if err != nil {
+		return nil, err
 	}
-	s.loading.Lock()
-	defer s.loading.Unlock()
-	if last := s.cached; last == nil || last.Name != summary.Name || !last.written.Equal(summary.Written) {
-		s.cached = nil // so that two are never in memory at once
-		s.cached, err = s.load(r.Context(), summary)
-	}
-	return s.cached, err
+	err = inTurn(r.Context(), s.loading, func() (err error) {
+		if last := s.cached; last == nil || last.place != at || !last.written.Equal(summary.Written) {
+			s.cached = nil // so that two are never in memory at once
+			s.cached, err = s.load(r.Context(), summary)
+		}
+		audit = s.cached
+		return err
+	})
+	return audit, err
 }
 
 func (s *server) load(ctx context.Context, summary *reported) (*loaded, error) {
-	stored, err := job.OpenStored(ctx, filepath.Join(s.Out, summary.Name, store.FileName), store.Filter{Current: true, Ended: true})
+	stored, err := s.folder.openRun(ctx, summary.place)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +69,7 @@ func (s *server) load(ctx context.Context, summary *reported) (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loaded{Site: judged, Name: summary.Name, Complete: summary.Complete, written: summary.Written}
+	l := &loaded{Site: judged, place: summary.place, Complete: summary.Complete, written: summary.Written}
 	l.governed = urllist.List{Entries: slices.Collect(whatif.Of(judged)), HasClicks: judged.HasClicks}
 	for u := range judged.URLs() {
 		l.rows = append(l.rows, searchableOf(u))

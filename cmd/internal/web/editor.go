@@ -3,15 +3,12 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 
 	"robotaudit/audit/robotsfile"
-	"robotaudit/audit/whatif"
-	"robotaudit/matcher/compare"
-	"robotaudit/matcher/finding"
-	"robotaudit/matcher/lists"
-	"robotaudit/report/view"
 )
 
 // A text box cannot hold a file's bytes: it changes line endings, and takes
@@ -35,6 +32,9 @@ func fromBox(typed string, original []byte) []byte {
 	typed = inBox(typed)
 	if typed == inBox(string(original)) {
 		return original
+	}
+	if len(original) == 0 {
+		return []byte(typed)
 	}
 	source, marked := strings.CutPrefix(string(original), byteOrderMark)
 	altered := map[string][]string{} // by what the box shows for them
@@ -64,27 +64,44 @@ func draftOf(typed string, original robotsfile.File) (draft robotsfile.File, edi
 	return robotsfile.Given("the file in the box", body), true
 }
 
-// A difference is what an edit does, as a page shows it.
-type difference struct {
-	view.DiffView
-	Tone            string
-	Changes, Shifts lists.Excerpt[view.Effect]
-	Notes           lists.Excerpt[string]
+// The buttons beside the box. Typing presses none, and so contacts no site.
+const (
+	pressedTest    = "test"    // read the live file, unless the box holds a file that is not from the URL's site
+	pressedCompare = "compare" // read the live file, and leave the box alone
+	pressedRead    = "read"    // put the original file in the box
+	pressedRestore = "restore" // put back the draft that the original replaced
+)
+
+// An editor is the text box, and the draft that it held before that was replaced.
+type editor struct{ Box, Replaced string }
+
+func editorIn(form url.Values) editor {
+	return editor{Box: inBox(form.Get("robots")), Replaced: inBox(form.Get("replaced"))}
 }
 
-func differenceOf(edit *whatif.Edit) *difference {
-	const examples = 10
-	diff := view.DiffOf(edit, examples)
-	d := &difference{DiffView: diff, Changes: fewOf(diff.Changes), Shifts: fewOf(diff.Shifts), Notes: fewOf(diff.Notes)}
-	switch {
-	case diff.EnginesLose && (edit.Impact == nil || edit.Impact.Blocked.URLs > 0):
-		d.Tone = finding.Critical.String()
-	case edit.Outcome == compare.Equivalent:
-		d.Tone = "clear"
-	case diff.EnginesLose || edit.Outcome == compare.Undecided || edit.Partial:
-		d.Tone = finding.Warning.String()
-	default:
-		d.Tone = finding.Notice.String()
+// replace puts a text in the box, and sets aside any work of the user's that was there.
+func (e *editor) replace(text string, original robotsfile.File) {
+	if e.Box != text && e.Box != inBox(string(original.Robots.Body)) && strings.TrimSpace(e.Box) != "" {
+		e.Replaced = e.Box
 	}
-	return d
+	e.Box = text
+}
+
+func (e *editor) restore(original robotsfile.File) {
+	if draft := e.Replaced; draft != "" {
+		e.Replaced = ""
+		e.replace(draft, original)
+	}
+}
+
+// lacksEnd reports whether a draft was made from a copy that lacks the end of its file.
+func lacksEnd(draft, original robotsfile.File) bool { return original.IsCut() && draft.Overflow != "" }
+
+// sendDraft never lets part of a file pass for the whole.
+func sendDraft(w http.ResponseWriter, draft, original robotsfile.File) error {
+	if lacksEnd(draft, original) {
+		return refusal{http.StatusConflict, "this copy lacks the end of the file, so it cannot be downloaded: take the file from " + original.Name}
+	}
+	sendRobots(w, draft.Robots.Body)
+	return nil
 }

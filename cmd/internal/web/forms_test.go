@@ -75,7 +75,10 @@ func TestSearchAndWhatIfFollowTheLatestAudit(t *testing.T) {
 	path := s.ended(s.post("/audits", url.Values{"site": {site}})).path
 	for query, want := range map[string]string{
 		"": "/ /blog/oak /blog/caf%C3%A9 /cart/saved", "q=OILING+blog": "/blog/oak", "q=caf%C3%A9": "/blog/caf%C3%A9", "q=nothing": "",
-		"verdict=blocked&agent=GPTBot": "/cart/saved", "kind=noindex": "/blog/caf%C3%A9", "kind=asset": "", "skip=3": "/cart/saved",
+		"verdict=blocked&agent=GPTBot": "/cart/saved", "kind=noindex": "/blog/caf%C3%A9", "kind=asset": "",
+		"state=blocked": "/cart/saved", "verdict=allowed&q=oak": "/blog/oak", "q=CAFE%CC%81": "/blog/caf%C3%A9",
+		"q=" + url.QueryEscape(site+"/x/../blog/café#menu"): "/blog/caf%C3%A9", "q=/cart/saved%23top": "/cart/saved",
+		"skip=3": "/cart/saved",
 	} {
 		if got := s.get(path + "/urls?" + query).lacks("img").text("#rows a.url"); got != want {
 			t.Errorf("%q finds %q, want %q", query, got, want)
@@ -133,4 +136,11 @@ func TestAuditsAreLimitedAndCanBeStopped(t *testing.T) {
 	s.ended(s.post(first.path+"/stop", nil)).says("#audit", "not complete").says("#files", "report.html")
 	s.get("/audits").says("#stored", "seen in part")
 	s.post("/audits", forms[2]).says("#stop", "Stop")
+}
+
+func TestPartOfAFileIsNeverDownloaded(t *testing.T) {
+	s, site := start(t, Access{}), sitetest.Serve(t, sitetest.Pages{"/robots.txt": strings.Repeat("# a remark\n", 200_000)})
+	page := s.post("/test", url.Values{"url": {site.URL}, "do": {pressedTest}})
+	s.post("/test/download", url.Values{"robots": {page.Find("#robots").Text()}, "live": {page.Find("[name=live]").AttrOr("value", "")}}).
+		says("#reason", "cannot be downloaded")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -20,6 +21,7 @@ import (
 // Its fields have the names of those of a [generate.Plan].
 type generatorPage struct {
 	Form   url.Values
+	Block  []string // the purposes and tokens that are ticked
 	Groups []groupForm
 	Faults faults
 
@@ -49,12 +51,15 @@ func (s *server) testGenerated(w http.ResponseWriter, r *http.Request) error {
 	if page.Faults != nil {
 		return writePage(w, s.pages.generator, page)
 	}
-	r.PostForm = url.Values{"robots": {page.Text}}
-	return s.tester(w, r)
+	tested, err := testerIn(url.Values{"robots": {page.Text}})
+	if err != nil {
+		return err
+	}
+	return s.showTested(w, tested, weburl.URL{})
 }
 
 func (s *server) generated(form url.Values) *generatorPage {
-	p := &generatorPage{Form: form, Groups: groupsIn(form)}
+	p := &generatorPage{Form: form, Block: blockedIn(form, s.Catalogue), Groups: groupsIn(form)}
 	result, err := p.plan().Write(s.Catalogue)
 	if inField, ok := errors.AsType[*generate.FieldError](err); ok {
 		p.Faults.note(inField.Field, err)
@@ -66,6 +71,23 @@ func (s *server) generated(form url.Values) *generatorPage {
 		p.Listing = listingOf(matcher.Parse([]byte(result.Text)), nil, result.Warnings, true)
 	}
 	return p
+}
+
+// blockedIn returns what is ticked. Without JavaScript, a family's box and its crawlers' boxes do not follow
+// each other, so the form also says which families were drawn ticked, and whichever was changed decides.
+func blockedIn(form url.Values, known agents.Catalogue) []string {
+	ticked := slices.Clone(form["Block"])
+	for _, family := range families(known) {
+		purpose, tokens := string(family.Purpose), agents.Tokens(family.Agents)
+		switch {
+		case !slices.Contains(form["Blocked"], purpose):
+		case !slices.Contains(ticked, purpose):
+			ticked = slices.DeleteFunc(ticked, func(name string) bool { return slices.Contains(tokens, name) })
+		case slices.ContainsFunc(tokens, func(token string) bool { return !slices.Contains(ticked, token) }):
+			ticked = slices.DeleteFunc(ticked, func(name string) bool { return name == purpose })
+		}
+	}
+	return ticked
 }
 
 func groupsIn(form url.Values) (groups []groupForm) {
@@ -86,7 +108,7 @@ func groupsIn(form url.Values) (groups []groupForm) {
 func (p *generatorPage) plan() generate.Plan {
 	plan := generate.Plan{
 		Closed: p.Form.Get("Closed") != "", Disallow: lines(p.Form.Get("Disallow")), Allow: lines(p.Form.Get("Allow")),
-		Block: p.Form["Block"], CrawlDelay: p.delay("CrawlDelay", p.Form.Get("CrawlDelay")), Sitemaps: lines(p.Form.Get("Sitemaps")),
+		Block: p.Block, CrawlDelay: p.delay("CrawlDelay", p.Form.Get("CrawlDelay")), Sitemaps: lines(p.Form.Get("Sitemaps")),
 	}
 	for _, group := range p.Groups {
 		plan.Groups = append(plan.Groups, generate.Group{
@@ -108,7 +130,7 @@ func (p *generatorPage) delay(field, typed string) time.Duration {
 
 // Blocks reports whether a purpose, or a token that has it, is ticked.
 func (p *generatorPage) Blocks(purpose agents.Purpose, token string) bool {
-	return slices.Contains(p.Form["Block"], string(purpose)) || slices.Contains(p.Form["Block"], token)
+	return slices.Contains(p.Block, string(purpose)) || slices.Contains(p.Block, token)
 }
 
 // NewGroup is the empty group that ends the list.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"robotaudit/audit/crawl"
-	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/words"
 )
 
@@ -21,8 +20,7 @@ const (
 
 // A run is an audit that was started from the form.
 type run struct {
-	name string    // of the site's folder
-	form auditForm // to offer again
+	name string // of the site's folder
 	stop context.CancelFunc
 
 	mu    sync.Mutex
@@ -37,7 +35,6 @@ type runState struct {
 	Messages []string
 	Stopping bool
 	Ended    bool
-	Failure  string
 }
 
 // Elapsed returns how long ago the run began.
@@ -45,6 +42,9 @@ func (s runState) Elapsed() time.Duration { return time.Since(s.Started).Round(t
 
 // Known returns how many pages there are to fetch, as far as the crawl can tell yet.
 func (s runState) Known() int { return s.Fetched + s.Queued }
+
+// Rendering returns how many pages there are to render, as far as the crawl can tell yet.
+func (s runState) Rendering() int { return s.Rendered + s.ToRender }
 
 func (r *run) now() runState {
 	r.mu.Lock()
@@ -61,7 +61,7 @@ func (r *run) update(change func(*runState)) {
 func (r *run) say(message string) {
 	r.update(func(s *runState) {
 		if len(s.Messages) < maxMessages {
-			s.Messages = append(s.Messages, message)
+			s.Messages = append(s.Messages, inFormTerms(message))
 		}
 	})
 }
@@ -84,16 +84,17 @@ type runs struct {
 	working sync.WaitGroup
 }
 
-func (rs *runs) start(r *run, prepared *job.Job) error {
+// admit counts a run as under way until [runs.end], if there is room. It returns the context to run it in.
+func (rs *runs) admit(r *run) (context.Context, error) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	switch running := rs.runningLocked(); {
 	case rs.ctx.Err() != nil:
-		return errors.New("robotaudit is stopping: start it again first")
+		return nil, errors.New("the server is stopping: start it again first")
 	case slices.ContainsFunc(running, func(s runState) bool { return s.Name == r.name }):
-		return fmt.Errorf("the site %s is being audited already: wait for that audit, or stop it", r.name)
+		return nil, fmt.Errorf("the site %s is being audited already: wait for that audit, or stop it", r.name)
 	case len(running) >= maxRunning:
-		return fmt.Errorf("%d audits are running, which is the most at once: wait for one, or stop it", maxRunning)
+		return nil, fmt.Errorf("%d audits are running, which is the most at once: wait for one, or stop it", maxRunning)
 	}
 	excess := len(rs.all) - maxRemembered
 	rs.all = slices.DeleteFunc(rs.all, func(old *run) bool {
@@ -104,16 +105,14 @@ func (rs *runs) start(r *run, prepared *job.Job) error {
 
 	ctx, stop := context.WithCancel(rs.ctx)
 	r.stop = stop
-	rs.working.Go(func() {
-		defer stop()
-		outcome, failure := "its reports are written", ""
-		if _, err := prepared.Run(ctx); err != nil {
-			outcome, failure = job.Explain(err), words.Sentence(job.Explain(err))
-		}
-		rs.say(r.name + ": " + outcome)
-		r.update(func(s *runState) { s.Ended, s.Failure = true, failure })
-	})
-	return nil
+	rs.working.Add(1)
+	return ctx, nil
+}
+
+func (rs *runs) end(r *run) {
+	r.stop()
+	r.update(func(s *runState) { s.Ended = true })
+	rs.working.Done()
 }
 
 // of returns a site's latest run, or nil.
@@ -124,6 +123,11 @@ func (rs *runs) of(site string) *run {
 		return rs.all[i]
 	}
 	return nil
+}
+
+func (rs *runs) isRunning(site string) bool {
+	r := rs.of(site)
+	return r != nil && !r.now().Ended
 }
 
 func (rs *runs) running() []runState {

@@ -1,35 +1,20 @@
 package web
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"robotaudit/audit/access"
 	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 )
 
 const rowsPerPage = 50
-
-// A searchable is a URL with the text that finds it.
-type searchable struct {
-	*site.URL
-	text string // in lower case: its address, the same unescaped, and its title
-}
-
-func searchableOf(u *site.URL) searchable {
-	text := u.Address.String()
-	if readable, err := url.PathUnescape(text); err == nil && readable != text {
-		text += " " + readable
-	}
-	if u.Answer != nil && u.Answer.Title != "" {
-		text += " " + u.Answer.Title
-	}
-	return searchable{u, strings.ToLower(text)}
-}
 
 // A searchPage is one page of the URLs that match a search.
 type searchPage struct {
@@ -41,11 +26,7 @@ type searchPage struct {
 	Rows    []*site.URL
 }
 
-func (s *server) search(w http.ResponseWriter, r *http.Request) error {
-	audit, err := s.loadedFor(r)
-	if err != nil {
-		return err
-	}
+func (s *server) search(w http.ResponseWriter, r *http.Request, audit *loaded) error {
 	p := &searchPage{loaded: audit, Form: r.Form, Chosen: audit.Agents}
 	if i := slices.IndexFunc(audit.Agents, func(a access.Agent) bool { return a.Token == r.Form.Get("agent") }); i >= 0 {
 		p.Chosen = audit.Agents[i : i+1]
@@ -54,6 +35,9 @@ func (s *server) search(w http.ResponseWriter, r *http.Request) error {
 	p.Skipped = min(max(skip, 0), len(audit.rows))
 	wanted := p.filter()
 	for _, row := range audit.rows {
+		if err := r.Context().Err(); err != nil {
+			return err
+		}
 		if !wanted(row) {
 			continue
 		}
@@ -66,15 +50,17 @@ func (s *server) search(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p *searchPage) filter() func(searchable) bool {
-	terms, verdict, isKind := strings.Fields(strings.ToLower(p.Form.Get("q"))), p.Form.Get("verdict"), p.kind()
-	hasVerdict := access.PerRuling(func(ruling *access.Ruling) bool { return p.verdictOn(ruling).String() == verdict })
+	terms, verdict, state, isKind := termsIn(p.Form.Get("q"), p.Home.Name), p.Form.Get("verdict"), p.Form.Get("state"), p.kind()
+	hasVerdict := access.PerRuling(func(ruling *access.Ruling) bool {
+		return slices.ContainsFunc(p.Chosen, func(agent access.Agent) bool { return ruling.Verdict(agent).String() == verdict })
+	})
 	return func(row searchable) bool {
 		for _, term := range terms {
-			if !strings.Contains(row.text, term) {
+			if !row.has(term) {
 				return false
 			}
 		}
-		return isKind(row.URL) && (verdict == "" || hasVerdict(row.Ruling))
+		return isKind(row.URL) && (verdict == "" || hasVerdict(row.Ruling)) && (state == "" || p.State(row.URL) == state)
 	}
 }
 
@@ -91,27 +77,38 @@ func (p *searchPage) kind() func(*site.URL) bool {
 	return func(*site.URL) bool { return true }
 }
 
-// verdictOn counts a URL as blocked if it is blocked for any chosen crawler.
-func (p *searchPage) verdictOn(ruling *access.Ruling) (verdict access.Verdict) {
+// State returns a page's indexability, and "" for an asset.
+func (p *searchPage) State(u *site.URL) string {
+	if u.Type != site.Page {
+		return ""
+	}
+	return p.Indexability(u).String()
+}
+
+// States returns every indexability.
+func (p *searchPage) States() (states []string) {
+	for state := range site.States {
+		states = append(states, state.String())
+	}
+	return states
+}
+
+// A ground is a verdict, the rule that gives it, and the chosen crawlers that get it so.
+type ground struct {
+	Verdict access.Verdict
+	Rule    *matcher.Rule // nil if none matches, or the file was not read
+	Agents  []string
+}
+
+// Grounds returns those of a URL's verdicts, blocks first.
+func (p *searchPage) Grounds(ruling *access.Ruling) []ground {
+	var grounds lists.Groups[*matcher.Rule, ground]
 	for _, agent := range p.Chosen {
-		verdict = max(verdict, ruling.Verdict(agent))
+		found := grounds.At(ruling.Rule(agent), ground{Verdict: ruling.Verdict(agent), Rule: ruling.Rule(agent)})
+		found.Agents = append(found.Agents, agent.Token)
 	}
-	return verdict
-}
-
-// unblocked counts the chosen crawlers that no rule blocks.
-type unblocked struct {
-	Verdict  access.Verdict
-	Crawlers int
-}
-
-// Unblocked returns nil if every chosen crawler is blocked.
-func (p *searchPage) Unblocked(ruling *access.Ruling) *unblocked {
-	others := slices.DeleteFunc(slices.Clone(p.Chosen), func(a access.Agent) bool { return ruling.Verdict(a) == access.Blocked })
-	if len(others) == 0 {
-		return nil
-	}
-	return &unblocked{ruling.Verdict(others[0]), len(others)}
+	slices.SortStableFunc(grounds.Values, func(a, b ground) int { return cmp.Compare(b.Verdict, a.Verdict) })
+	return grounds.Values
 }
 
 // Total is how many URLs the audit has.

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"mime/multipart"
@@ -10,6 +11,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -35,23 +37,31 @@ type served struct {
 	t        *testing.T
 	url, out string
 	password string
+	stop     func() // returns once the server has ended
 }
 
-func start(t *testing.T, access Access) *served {
+func start(t *testing.T, access Access) *served { return startWith(t, Options{Access: access}) }
+
+func startWith(t *testing.T, options Options) *served {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	s := &served{t: t, url: "http://" + listener.Addr().String(), out: filepath.Join(t.TempDir(), "audits"), password: access.Password}
-	access.Address = net.IPv4(127, 0, 0, 1)
+	options.Out = cmp.Or(options.Out, filepath.Join(t.TempDir(), "audits"))
+	options.Catalogue, options.Address, options.Say = agents.Builtin(), net.IPv4(127, 0, 0, 1), func(string) {}
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
-	go func() {
-		ended <- Serve(ctx, listener, Options{Catalogue: agents.Builtin(), Out: s.out, Access: access, Say: func(string) {}})
-	}()
-	t.Cleanup(func() {
+	go func() { ended <- Serve(ctx, listener, options) }()
+	s := &served{t: t, url: "http://" + listener.Addr().String(), out: options.Out, password: options.Password}
+	s.stop = sync.OnceFunc(func() {
 		stop()
 		must(t, <-ended)
 	})
+	t.Cleanup(s.stop)
 	return s
+}
+
+func (s *served) restarted() *served {
+	s.stop()
+	return startWith(s.t, Options{Out: s.out})
 }
 
 func must(t *testing.T, err error) {

@@ -1,126 +1,168 @@
 package web
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
 
-	"robotaudit/audit"
-	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 )
 
-// An auditForm is the settings of an audit as they were typed. None of them
-// can name a file or a folder on this machine.
-type auditForm struct {
-	Form       url.Values
-	Faults     faults
-	PublicOnly bool
-
-	hadList, hadPassword bool
-}
-
-// formSettings are the settings that the form may give, by their flags' names.
-func formSettings() []string {
-	return []string{"max-pages", "rate", "include", "exclude", "no-crawl", "fetch-blocked", "render", "same-origin"}
-}
-
-// Crawlers are those chosen.
-func (f *auditForm) Crawlers() choice { return choiceIn(f.Form) }
-
-// askAgain points out what a page cannot fill in again, so that no audit goes without it unnoticed.
-func (f *auditForm) askAgain() {
-	if f.hadList {
-		f.Faults.note("urls", errors.New("choose the list again"))
-	}
-	if f.hadPassword {
-		f.Faults.note("password", errors.New("type the password again"))
-	}
-}
-
-// HasMore reports whether any of the rarer settings is in use.
-func (f *auditForm) HasMore() bool {
-	isFilled := func(field string) bool { return f.Form.Get(field) != "" }
-	return f.hadPassword || isFilled("user") || slices.ContainsFunc(formSettings(), isFilled)
+// An order is an audit that has been asked for.
+type order struct {
+	name    string // of the site's folder
+	site    settings.Site
+	saved   savedAudit
+	list    []byte     // of URLs; nil if there is none
+	resumed *storedRun // nil for a new run
 }
 
 func (s *server) startAudit(w http.ResponseWriter, r *http.Request) error {
-	f := &auditForm{Form: r.PostForm, PublicOnly: s.publicOnly(), hadPassword: r.PostForm.Get("password") != ""}
-	f.hadList = r.MultipartForm != nil && r.MultipartForm.File["urls"] != nil
-	site, name := f.read(s.settings(), s.folder)
+	f := &auditForm{Form: r.PostForm, PublicOnly: s.publicOnly()}
+	var err error
+	if f.Again, err = s.folderToRepeat(r.Context(), r.PostForm); err != nil {
+		return err
+	}
+	o := order{saved: savedAudit{Fields: f.withoutSecrets(), HadLogin: f.login() != ""}}
+	o.site, o.name = f.read(s.settings(), s.folder)
+	if err := s.chooseList(r, f, &o); err != nil {
+		return err
+	}
 	if f.Faults == nil {
-		s.begin(r, f, site, name)
+		s.begin(r.Context(), f, o)
 	}
-	if f.Faults != nil {
-		f.askAgain()
-		return s.showAudits(w, f)
+	return s.showStarted(w, r, f, o.name)
+}
+
+// folderToRepeat returns the folder that a form was filled in from, unless another site has been typed since.
+func (s *server) folderToRepeat(ctx context.Context, form url.Values) (string, error) {
+	last, _, err := s.folder.lastAudit(ctx, form.Get("again"))
+	if err != nil || last.Fields.Get("site") != form.Get("site") {
+		return "", err
 	}
-	http.Redirect(w, r, auditPath(name), http.StatusSeeOther)
+	return form.Get("again"), nil
+}
+
+// chooseList takes the uploaded list or else the site's last, so that no audit goes without clicks unasked.
+func (s *server) chooseList(r *http.Request, f *auditForm, o *order) error {
+	last, list, err := s.folder.lastAudit(r.Context(), o.name)
+	if err != nil {
+		return err
+	}
+	f.ListName = last.ListName
+	if hasUpload(r) {
+		file, upload, err := r.FormFile("urls")
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		o.saved.ListName, o.list = upload.Filename, make([]byte, upload.Size)
+		_, err = io.ReadFull(file, o.list)
+		return err
+	}
+	if !f.Form.Has("without-list") {
+		o.saved.ListName, o.list = last.ListName, list
+	}
 	return nil
 }
 
-// begin starts the audit, or notes in the form why it cannot.
-func (s *server) begin(r *http.Request, f *auditForm, site settings.Site, name string) {
-	f.Form.Del("password")
-	started := &run{name: name, form: *f, state: runState{Name: name, Started: time.Now()}}
-	console := job.Console{Say: started.say, Progress: started.progress}
+func hasUpload(r *http.Request) bool {
+	return r.MultipartForm != nil && r.MultipartForm.File["urls"] != nil
+}
 
-	field := "site"
-	if list, upload, err := r.FormFile("urls"); err == nil { // an uploaded list is the job's standard input
-		defer list.Close()
-		field, site.List.File, site.List.Name, console.Stdin = "urls", settings.Stdin, upload.Filename, list
-	}
-	prepared, err := job.Prepare(r.Context(), site, console)
+// resumeAudit goes on with a site's last run, under that run's settings.
+func (s *server) resumeAudit(w http.ResponseWriter, r *http.Request) error {
+	name := r.PathValue("site")
+	h, err := s.folder.history(r.Context(), name)
 	if err != nil {
-		f.Faults = append(f.Faults, fault{field, err.Error() + "."})
+		return err
+	}
+	o := order{name: name, resumed: h.Resumable()}
+	if o.resumed == nil {
+		return refusal{http.StatusConflict, "this site has no audit to resume: audit it again"}
+	}
+	if o.saved, o.list, err = s.folder.lastAudit(r.Context(), name); err != nil {
+		return err
+	}
+	f := &auditForm{Form: o.saved.Fields, Again: name, PublicOnly: s.publicOnly(), ListName: o.saved.ListName}
+	f.Form.Set("user", r.PostForm.Get("user"))
+	f.Form.Set("password", r.PostForm.Get("password"))
+	o.saved.Fields, o.saved.HadLogin = f.withoutSecrets(), f.login() != ""
+	o.site, _ = f.read(s.settings(), s.folder)
+	o.site.Address, o.site.Scope, o.site.Resume = o.resumed.StartURL, o.resumed.Settings, true
+	if result := o.resumed.Result; result != nil && result.URLs.Fetched >= o.site.MaxPages {
+		o.site.MaxPages = 0 // or there would be nothing to go on with
+	}
+	if f.Faults == nil {
+		s.begin(r.Context(), f, o)
+	}
+	return s.showStarted(w, r, f, name)
+}
+
+// showStarted leads to the audit's page, or shows the form with its faults. It points out
+// what a page cannot fill in again, so that no audit goes without it unnoticed.
+func (s *server) showStarted(w http.ResponseWriter, r *http.Request, f *auditForm, name string) error {
+	if f.Faults == nil {
+		http.Redirect(w, r, auditPath(name), http.StatusSeeOther)
+		return nil
+	}
+	if hasUpload(r) {
+		f.Faults.note("urls", errors.New("choose the list again"))
+	}
+	if f.Form.Get("password") != "" {
+		f.Faults.note("password", errPasswordAgain)
+	}
+	return s.showAudits(w, f)
+}
+
+// begin starts the audit, or notes in the form why it cannot. Its list is read
+// only once it is admitted, so the limit on audits bounds that work too.
+func (s *server) begin(ctx context.Context, f *auditForm, o order) {
+	started := &run{name: o.name, state: runState{Name: o.name, Started: time.Now()}}
+	runCtx, err := s.runs.admit(started)
+	if err != nil {
+		f.Faults.note("site", err)
 		return
 	}
-	f.Faults.note("site", s.runs.start(started, prepared))
-}
-
-// read overrides some settings with the fields, and returns the name of the site's folder too.
-func (f *auditForm) read(site settings.Site, out folder) (_ settings.Site, name string) {
-	var err error
-	site.Address, name, err = siteIn(f.Form.Get("site"))
+	console, field := job.Console{Say: started.say, Progress: started.progress}, "site"
+	if o.list != nil { // the list is the job's standard input
+		field, o.site.List.File, o.site.List.Name, console.Stdin = "urls", settings.Stdin, o.saved.ListName, bytes.NewReader(o.list)
+	}
+	prepared, err := job.Prepare(ctx, o.site, console)
 	if err == nil {
-		site.Out, err = out.dirFor(name)
+		// The failure stands unless the audit lives to take it back.
+		o.saved.Started, o.saved.Ended, o.saved.Failure = time.Now(), time.Time{}, "robotaudit was closed before the audit ended."
+		field, err = "site", errors.Join(s.folder.saveList(o.name, o.list), s.folder.save(o.name, o.saved))
 	}
-	f.Faults.note("site", err)
-	site.Agents = []string{f.Crawlers().list()}
-	_, err = site.Catalogue.Choose(site.AgentList())
-	f.Faults.note("tokens", err)
-	for _, setting := range site.Table() {
-		if slices.Contains(formSettings(), setting.Flag) {
-			_, err := setting.Replace(lines(f.Form.Get(setting.Flag)))
-			f.Faults.note(setting.Flag, err)
-		}
+	if err != nil {
+		s.runs.end(started)
+		f.Faults = append(f.Faults, fault{field, s.explain(err)})
+		return
 	}
-	if login := strings.TrimSpace(f.Form.Get("user")) + ":" + f.Form.Get("password"); login != ":" {
-		site.Connection.Auth = login
-	}
-	return site, name
+	go func() {
+		defer s.runs.end(started)
+		s.carryOut(runCtx, prepared, o)
+	}()
 }
 
-// siteIn returns a typed address in a form that cannot be taken for a folder's path.
-func siteIn(typed string) (site, name string, err error) {
-	typed = strings.TrimSpace(typed)
-	if typed == "" {
-		return "", "", errors.New("give the site's address, such as https://example.com")
+// carryOut runs an audit, and saves how it ended.
+func (s *server) carryOut(ctx context.Context, prepared *job.Job, o order) {
+	err := s.keepReports(ctx, o.name, o.resumed)
+	if err == nil {
+		_, err = prepared.Run(ctx)
 	}
-	address, err := weburl.ParseTyped(typed)
+	o.saved.Ended, o.saved.Failure = time.Now(), ""
 	if err != nil {
-		return "", "", err
+		o.saved.Failure = s.explain(err)
 	}
-	site = address.String()
-	if before, _, found := strings.Cut(typed, "@"); found && !strings.Contains(strings.Replace(before, "//", "", 1), "/") {
-		return "", "", errors.New("take the login out of the address, and give it under More settings")
+	s.Say(o.name + ": " + cmp.Or(o.saved.Failure, "its reports are written"))
+	if err := s.folder.save(o.name, o.saved); err != nil {
+		s.Say(job.Explain(err))
 	}
-	if !weburl.HasScheme(typed) && weburl.StartsWithHost(typed) {
-		site = strings.TrimPrefix(site, "https://") // so that http is tried too
-	}
-	return site, audit.Source{Start: address}.Name(), nil
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/robotsfile"
@@ -24,18 +25,11 @@ import (
 	"robotaudit/store"
 )
 
-// The tester's buttons. Typing presses none, and so contacts no site.
-const (
-	pressedTest    = "test"    // read the live file, unless the box holds a draft
-	pressedRead    = "read"    // put the live file in the box
-	pressedCompare = "compare" // read the live file, and leave the box alone
-)
-
 // A testerPage is a URL, a file and what the one says about the other.
 type testerPage struct {
-	URL        string
-	Crawlers   choice
-	Box        string
+	URL      string
+	Crawlers choice
+	editor
 	Whole      bool // list every line
 	PublicOnly bool
 	Faults     faults
@@ -43,6 +37,7 @@ type testerPage struct {
 	Typos      string // tokens that may be mistyped
 
 	Live   robotsfile.File // has no Name until one is read
+	Read   time.Time
 	File   robotsfile.File // the one that is judged by
 	Edited bool            // File is a draft
 	Unread weburl.Origin   // the URL's, if Live is not its file
@@ -53,63 +48,98 @@ type testerPage struct {
 	Listing     listing
 }
 
+// A liveCopy is the live file as it travels in the form, so that the server keeps nothing.
+type liveCopy struct {
+	store.Robots
+	Read time.Time `json:"Read"`
+}
+
 func (s *server) tester(w http.ResponseWriter, r *http.Request) error {
 	p, err := testerIn(r.PostForm)
 	if err != nil {
 		return err
 	}
-	p.PublicOnly = s.publicOnly()
 	pressed := r.PostForm.Get("do")
 	address, err := p.address(pressed)
-	if err != nil && pressed == "" {
+	if err != nil && !contacts(pressed) {
 		p.Unfinished = words.Sentence(err.Error())
 	} else {
 		p.Faults.note("url", err)
 	}
-	if !address.IsZero() && p.reads(pressed) {
-		p.read(r.Context(), s.settings().Connection.Options, address.Origin(), pressed == pressedRead)
+	if origin := p.toRead(pressed, address); origin != "" && err == nil {
+		options, err := s.settings().Connection.To(origin)
+		if err != nil {
+			return err
+		}
+		p.read(r.Context(), options, origin, pressed == pressedRead)
 	}
+	// A site that hangs holds up no other request, as the turn starts only here.
+	return inTurn(r.Context(), s.judging, func() error { return s.showTested(w, p, address) })
+}
+
+func (s *server) showTested(w http.ResponseWriter, p *testerPage, address weburl.URL) error {
+	p.PublicOnly = s.publicOnly()
 	p.judge(address, s.Catalogue)
 	return writePage(w, s.pages.tester, p)
 }
 
 func (s *server) downloadTested(w http.ResponseWriter, r *http.Request) error {
 	p, err := testerIn(r.PostForm)
-	if err == nil {
-		sendRobots(w, p.File.Robots.Body)
+	if err != nil {
+		return err
 	}
-	return err
+	return sendDraft(w, p.File, p.Live)
 }
 
-// testerIn reads the form. The live file travels in it, so the server keeps nothing.
 func testerIn(form url.Values) (*testerPage, error) {
-	p := &testerPage{URL: form.Get("url"), Crawlers: choiceIn(form), Box: inBox(form.Get("robots")), Whole: form.Has("whole")}
+	p := &testerPage{URL: form.Get("url"), Crawlers: choiceIn(form), editor: editorIn(form), Whole: form.Has("whole")}
 	if carried := form.Get("live"); carried != "" {
-		var robots store.Robots
-		if err := json.Unmarshal([]byte(carried), &robots); err != nil {
-			return nil, refusal{http.StatusBadRequest, "the form's copy of the live file is damaged: open the tester afresh"}
+		var live liveCopy
+		if err := json.Unmarshal([]byte(carried), &live); err != nil {
+			return nil, refusal{http.StatusBadRequest, "the form's copy of the live file is damaged: open the tester afresh, in a new tab"}
 		}
-		if _, err := weburl.Parse(robots.Origin); err != nil {
-			return nil, refusal{http.StatusBadRequest, "the form's copy of the live file names no site: open the tester afresh"}
+		if _, err := weburl.Parse(live.Origin); err != nil {
+			return nil, refusal{http.StatusBadRequest, "the form's copy of the live file names no site: open the tester afresh, in a new tab"}
 		}
-		p.Live = robotsfile.Stored(robots)
+		p.Live, p.Read = robotsfile.Stored(live.Robots), live.Read
+	}
+	if form.Get("do") == pressedRestore {
+		p.restore(p.Live)
 	}
 	p.File, p.Edited = draftOf(p.Box, p.Live)
 	return p, nil
 }
 
-// Carried returns the live file for the form to send back.
+// Carried returns the live file for the form to send back, or "" if none was read.
 func (p *testerPage) Carried() (string, error) {
-	carried, err := json.Marshal(p.Live.Robots)
+	if p.Live.Name == "" {
+		return "", nil
+	}
+	carried, err := json.Marshal(liveCopy{p.Live.Robots, p.Read})
 	return string(carried), err
 }
+
+// CanDownload reports whether the box holds a whole file.
+func (p *testerPage) CanDownload() bool { return p.Box != "" && !lacksEnd(p.File, p.Live) }
 
 // HoldsDraft reports whether the box has work of the user's in it.
 func (p *testerPage) HoldsDraft() bool { return p.Edited && strings.TrimSpace(p.Box) != "" }
 
-// reads reports whether a button asks for the live file.
-func (p *testerPage) reads(pressed string) bool {
-	return pressed == pressedRead || pressed == pressedCompare || pressed == pressedTest && !p.HoldsDraft()
+// contacts reports whether a button may contact a site.
+func contacts(pressed string) bool {
+	return pressed == pressedTest || pressed == pressedRead || pressed == pressedCompare
+}
+
+// toRead returns the origin whose file a button asks for, or "" if it asks for none.
+func (p *testerPage) toRead(pressed string, address weburl.URL) weburl.Origin {
+	origin := weburl.Origin(p.Live.Robots.Origin)
+	switch {
+	case !contacts(pressed), pressed == pressedTest && p.HoldsDraft() && (address.IsZero() || address.Origin() != origin):
+		return ""
+	case address.IsZero():
+		return origin
+	}
+	return address.Origin()
 }
 
 // address returns the URL to test, which is zero if there is none yet.
@@ -117,11 +147,11 @@ func (p *testerPage) address(pressed string) (weburl.URL, error) {
 	var base weburl.URL
 	if p.Live.Name != "" {
 		base = weburl.Origin(p.Live.Robots.Origin).Root()
-	} else if p.HoldsDraft() && !p.reads(pressed) {
+	} else if p.HoldsDraft() && pressed != pressedRead && pressed != pressedCompare {
 		base = weburl.NoOrigin.Root()
 	}
 	if strings.TrimSpace(p.URL) == "" {
-		if pressed == "" {
+		if !contacts(pressed) || pressed != pressedTest && p.Live.Name != "" {
 			return weburl.URL{}, nil
 		}
 		return weburl.URL{}, errors.New("give a URL, such as https://example.com/page")
@@ -135,10 +165,11 @@ func (p *testerPage) address(pressed string) (weburl.URL, error) {
 
 // read fetches an origin's file. A draft is never lost to a file that could not be read.
 func (p *testerPage) read(ctx context.Context, options fetch.Options, origin weburl.Origin, overDraft bool) {
-	p.Live = robotsfile.Live(ctx, origin.RobotsTxt(), options)
-	if !p.HoldsDraft() || overDraft && p.Live.Robots.Outcome.Known() {
-		p.Box = inBox(string(p.Live.Robots.Body))
+	live := robotsfile.Live(ctx, origin.RobotsTxt(), options).Robots
+	if !p.HoldsDraft() || overDraft && live.Outcome.Known() {
+		p.replace(inBox(string(live.Body)), p.Live)
 	}
+	p.Live, p.Read = robotsfile.Stored(live), time.Now()
 	p.File, p.Edited = draftOf(p.Box, p.Live)
 }
 

@@ -9,8 +9,9 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"robotaudit/audit/render"
 	"robotaudit/cmd/internal/settings"
@@ -24,6 +25,7 @@ type Options struct {
 	Catalogue agents.Catalogue
 	Access
 	NoBrowserSandbox bool
+	CACert           string               // a PEM file with a private certificate authority
 	Say              func(message string) // tells whoever started the server
 }
 
@@ -33,10 +35,12 @@ type server struct {
 	folder folder
 	runs   *runs
 	turns  render.Turns
+	logins *logins
 
-	// The audit that was used last is kept, since a search asks for it at each keystroke.
-	loading sync.Mutex // held while one loads, which bounds memory and loads none twice
-	cached  *loaded
+	// Each bounds how many requests do something at once.
+	largeForms, judging, loading *semaphore.Weighted
+
+	cached *loaded // the audit that was used last, since a search asks for it at each keystroke; guarded by loading
 }
 
 // Serve answers requests until ctx ends. Then it stops the running audits,
@@ -48,7 +52,11 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	if err != nil {
 		return err
 	}
-	s := &server{Options: options, pages: pages, folder: folder(options.Out), runs: &runs{ctx: ctx, say: options.Say}, turns: render.NewTurns()}
+	s := &server{
+		Options: options, pages: pages, folder: folder(options.Out), runs: &runs{ctx: ctx, say: options.Say},
+		turns: render.NewTurns(), logins: newLogins(options.Password),
+		largeForms: semaphore.NewWeighted(maxLargeForms), judging: semaphore.NewWeighted(maxJudging), loading: semaphore.NewWeighted(1),
+	}
 	httpServer := &http.Server{
 		Handler: s.guard(s.routes()), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
@@ -63,32 +71,36 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	return err
 }
 
-// routes keep to one rule: only a POST changes anything or contacts a site.
+// routes keep to one rule: only a POST changes an audit or contacts a site.
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]handler{
-		"GET /{$}":                       s.generator,
-		"POST /{$}":                      s.generator,
-		"POST /generated/download":       s.downloadGenerated,
-		"POST /generated/test":           s.testGenerated,
-		"GET /test":                      s.tester,
-		"POST /test":                     s.tester,
-		"POST /test/download":            s.downloadTested,
-		"GET /audits":                    s.audits,
-		"POST /audits":                   s.startAudit,
-		"GET /audits/{site}":             s.audit,
-		"POST /audits/{site}/stop":       s.stopAudit,
-		"GET /audits/{site}/file/{name}": s.reportFile,
-		"GET /audits/{site}/urls":        s.search,
-		"GET /audits/{site}/what-if":     s.whatIf,
-		"POST /audits/{site}/what-if":    s.whatIf,
-		"POST /audits/{site}/download":   s.downloadWhatIf,
-		"GET /help":                      func(w http.ResponseWriter, _ *http.Request) error { return writePage(w, s.pages.help, nil) },
-		"GET /":                          func(http.ResponseWriter, *http.Request) error { return errNoPage },
+		"GET /{$}":                    s.heavy(s.generator),
+		"POST /{$}":                   s.heavy(s.generator),
+		"POST /generated/download":    s.heavy(s.downloadGenerated),
+		"POST /generated/test":        s.heavy(s.testGenerated),
+		"GET /test":                   s.tester,
+		"POST /test":                  s.tester,
+		"POST /test/download":         s.heavy(s.downloadTested),
+		"GET /audits":                 s.audits,
+		"POST /audits":                s.startAudit,
+		"POST /audits/{site}/stop":    s.stopAudit,
+		"POST /audits/{site}/resume":  s.resumeAudit,
+		"POST /audits/{site}/dismiss": s.dismissFailure,
+		"GET /help":                   func(w http.ResponseWriter, _ *http.Request) error { return writePage(w, s.pages.help, nil) },
+		"GET /":                       func(http.ResponseWriter, *http.Request) error { return errNoPage },
 	} {
 		mux.Handle(pattern, s.answer(handle))
 	}
-	for _, name := range []string{"style.css", "web.css", "web.js"} {
+	for _, audit := range []string{"/audits/{site}", "/audits/{site}/runs/{run}"} {
+		mux.Handle("GET "+audit, s.answer(s.audit))
+		mux.Handle("GET "+audit+"/file/{name}", s.answer(s.reportFile))
+		mux.Handle("GET "+audit+"/urls", s.answer(s.withLoaded(s.search)))
+		mux.Handle("GET "+audit+"/what-if", s.answer(s.withLoaded(s.whatIf)))
+		mux.Handle("POST "+audit+"/what-if", s.answer(s.withLoaded(s.whatIf)))
+		mux.Handle("POST "+audit+"/download", s.answer(s.withLoaded(downloadWhatIf)))
+	}
+	for _, name := range []string{"style.css", "web.css", "web.js", "web-drafts.js"} {
 		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, templates.Files(), name) })
 	}
 	return mux
@@ -98,7 +110,7 @@ func (s *server) routes() http.Handler {
 // nothing from the environment, whose login is not meant for such a site.
 func (s *server) settings() settings.Site {
 	site := settings.New(s.Catalogue)
-	site.Connection.PublicOnly = s.publicOnly()
+	site.Connection.PublicOnly, site.Connection.CACert = s.publicOnly(), s.CACert
 	site.Render.NoSandbox, site.Render.Turns = s.NoBrowserSandbox, s.turns
 	return site
 }

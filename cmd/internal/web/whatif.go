@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"net/url"
 
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/whatif"
@@ -12,7 +13,7 @@ import (
 // A whatIfPage is an edit to an audit's robots.txt, and what it would do to the audit's URLs.
 type whatIfPage struct {
 	*loaded
-	Box        string
+	editor
 	Original   robotsfile.File
 	Draft      robotsfile.File
 	Edited     bool
@@ -20,36 +21,35 @@ type whatIfPage struct {
 	Findings   lists.Excerpt[lint.Problem]
 }
 
-func (s *server) whatIf(w http.ResponseWriter, r *http.Request) error {
-	p, err := s.whatIfIn(r)
-	if err != nil {
-		return err
-	}
+func (s *server) whatIf(w http.ResponseWriter, r *http.Request, audit *loaded) error {
+	p := whatIfIn(r.PostForm, audit)
 	if p.Edited && p.Home.Known() {
 		edit := whatif.Compare(s.Catalogue, p.Original, p.Draft, nil)
+		if err := r.Context().Err(); err != nil {
+			return err
+		}
 		edit.Count(p.governed)
 		p.Difference, p.Findings = differenceOf(edit), fewOf(p.Draft.Lint(s.Catalogue))
 	}
 	return writePage(w, s.pages.whatIf, p)
 }
 
-func (s *server) downloadWhatIf(w http.ResponseWriter, r *http.Request) error {
-	p, err := s.whatIfIn(r)
-	if err == nil {
-		sendRobots(w, p.Draft.Robots.Body)
-	}
-	return err
+func downloadWhatIf(w http.ResponseWriter, r *http.Request, audit *loaded) error {
+	p := whatIfIn(r.PostForm, audit)
+	return sendDraft(w, p.Draft, p.Original)
 }
 
-func (s *server) whatIfIn(r *http.Request) (*whatIfPage, error) {
-	audit, err := s.loadedFor(r)
-	if err != nil {
-		return nil, err
-	}
-	p := &whatIfPage{loaded: audit, Original: robotsfile.Stored(audit.Home.Robots), Box: inBox(string(audit.Home.Robots.Body))}
-	if r.PostForm.Has("robots") {
-		p.Box = inBox(r.PostForm.Get("robots"))
+func whatIfIn(form url.Values, audit *loaded) *whatIfPage {
+	p := &whatIfPage{loaded: audit, editor: editorIn(form), Original: robotsfile.Stored(audit.Home.Robots)}
+	switch pressed := form.Get("do"); {
+	case pressed == pressedRead || !form.Has("robots"):
+		p.replace(inBox(string(p.Original.Robots.Body)), p.Original)
+	case pressed == pressedRestore:
+		p.restore(p.Original)
 	}
 	p.Draft, p.Edited = draftOf(p.Box, p.Original)
-	return p, nil
+	return p
 }
+
+// CanDownload reports whether the box holds a whole file.
+func (p *whatIfPage) CanDownload() bool { return !lacksEnd(p.Draft, p.Original) }

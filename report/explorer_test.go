@@ -1,14 +1,19 @@
 package report_test
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"robotaudit/audit"
 	"robotaudit/audit/browser"
 	"robotaudit/audit/browsertest"
+	"robotaudit/audit/sitetest"
 )
 
 func TestExplorerInABrowser(t *testing.T) {
@@ -51,4 +56,60 @@ func TestExplorerInABrowser(t *testing.T) {
 		t.Errorf("the explanation is %q, want %q", got, why)
 	}
 	tab.FitsPhone()
+	tab.ShowsEveryCell("table:not(.map)")
+	tab.IsAccessible()
+}
+
+func TestThePictureLeadsToURLsAndBothFollowTheChosenCrawler(t *testing.T) {
+	pages := shop()
+	pages["/blog/oak"], pages["/blog/caf%C3%A9"] = `<title>Oiling a table</title><meta name="robots" content="noindex">`, "Coffee"
+	path, text := htmlOf(t, pages)
+	address, err := browser.FileURL(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab := browsertest.Open(t, address)
+	expect := func(selector, want string) {
+		t.Helper()
+		sitetest.Equal(t, strings.Join(strings.Fields(strings.ToLower(strings.Join(tab.Texts(selector), " "))), " "), want)
+	}
+	const legend, rows = "[data-measure]:not([hidden]) .legend:not([hidden])", "#urls tbody tr"
+	expect(legend, "can be indexed 1 blocked 1")
+	tab.Choose("[name=measure]", "all pages")
+	expect(legend, "can be indexed 2 blocked 2 failing, missing or blank 2 noindex 1")
+	tab.Choose("[name=view]", "GPTBot")
+	expect(legend, "allowed 5 blocked 2")
+
+	tab.Do(chromedp.SendKeys(chromedp.CSS(`[data-measure]:not([hidden]) a:not([hidden])[aria-label^="/blog/"]`), kb.Enter))
+	expect("#urls thead", "url status indexability gptbot")
+	expect(rows, "/blog/oak 200 noindex blocked /blog/caf%c3%a9 200 indexable blocked")
+	tab.Choose("[name=agent]", "ClaudeBot")
+	tab.Choose("[name=state]", "noindex")
+	expect("#urls", "url status indexability claudebot /blog/oak 200 noindex allowed")
+
+	tab.Choose("[name=state]", "Any")
+	origin := regexp.MustCompile(`http://127.0.0.1:\d+`).FindString(text)
+	for typed, want := range map[string]string{origin + "/blog/café#top": "/blog/caf%c3%a9", "CAFE\u0301": "/blog/caf%c3%a9", " table  oak ": "/blog/oak"} {
+		tab.Choose("[name=search]", typed)
+		expect("#urls td.url", want)
+	}
+}
+
+func TestAReportLinksItsFilesAndKeepsFlagsToOneNote(t *testing.T) {
+	path, text := htmlOf(t, shop(), func(request *audit.Request, _ *audit.JudgeOptions) { request.Crawl.MaxPages = 2 })
+	before, rest, _ := strings.Cut(text, `id="hints"`)
+	hints, after, _ := strings.Cut(rest, "</details>")
+	_, before, _ = strings.Cut(before, "<body>")
+	sitetest.NamesNoFlag(t, nil, before, after)
+	if !strings.Contains(hints, "Raise --max-pages") {
+		t.Errorf("the note is %q", hints)
+	}
+	if unlinked := regexp.MustCompile(`[^>]<code>[\w.-]+\.(csv|json|txt)</code>`).FindAllString(text, -1); unlinked != nil {
+		t.Errorf("not linked: %q", unlinked)
+	}
+	for _, link := range regexp.MustCompile(`href="([^"]+)" download`).FindAllStringSubmatch(text, -1) {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+			t.Error(err)
+		}
+	}
 }

@@ -40,12 +40,13 @@ type page struct {
 	Brand    Brand
 	Listings []listing
 	Explorer *explorer
+	parts    parts
 }
 
 func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
-	p := &page{Result: r, Brand: brand, Listings: listings(r)}
+	p := &page{Result: r, Brand: brand, Listings: listings(r), parts: partsOf(picturedPages(r.Site))}
 	p.Explorer = p.explorer()
-	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html")
+	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html", "treemap.html")
 }
 
 // render draws a page from the named templates, which may call its own functions and those that all reports share.
@@ -54,6 +55,7 @@ func render(w io.Writer, data any, own template.FuncMap, names ...string) error 
 		"text":     func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
 		"sentence": words.Sentence,
 		"date":     view.Date,
+		"sum":      func(a, b int) int { return a + b },
 		"heat":     view.HeatOf,
 		"join":     strings.Join,
 	}
@@ -67,7 +69,6 @@ func render(w io.Writer, data any, own template.FuncMap, names ...string) error 
 
 func (p *page) functions() template.FuncMap {
 	return template.FuncMap{
-		"sum":             func(a, b int) int { return a + b },
 		"number64":        words.Number[int64],
 		"clicks":          func(n int64) string { return words.Count(n, "click") },
 		"extent":          view.Extent,
@@ -147,6 +148,26 @@ func (p *page) RecentChanges() []string {
 		return append(changes[:maxChanges-1], "And "+words.Count(len(changes)-maxChanges+1, "more change")+".")
 	}
 	return changes
+}
+
+// A hint is something that whoever ran robotaudit can do, and what it is about, if anything.
+type hint struct{ About, Text string }
+
+func hintsFor(findings []check.Finding, general []string) (hints []hint) {
+	for _, f := range findings {
+		hints = append(hints, lists.Map(f.Hints(), func(text string) hint { return hint{f.Title, text} })...)
+	}
+	for _, text := range general {
+		if text != "" && !slices.ContainsFunc(hints, func(h hint) bool { return h.Text == text }) {
+			hints = append(hints, hint{Text: text})
+		}
+	}
+	return hints
+}
+
+// Hints are all that the report has to say of flags.
+func (p *page) Hints() []hint {
+	return hintsFor(p.Findings, append(lists.Map(p.NotChecked, check.Skipped.Hint), p.Site.Obstacle().Hint()))
 }
 
 // MapSections are the heat map's columns.

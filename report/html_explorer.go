@@ -44,14 +44,7 @@ type explorer struct {
 type explorerColumn struct {
 	Agents []int    `json:"agents"`
 	Tokens []string `json:"-"`
-}
-
-// Label returns the column's heading.
-func (c explorerColumn) Label() string {
-	if len(c.Tokens) == 1 {
-		return c.Tokens[0]
-	}
-	return fmt.Sprintf("%s +%d", c.Tokens[0], len(c.Tokens)-1)
+	Label  string   `json:"label"`
 }
 
 type reason struct {
@@ -64,11 +57,14 @@ type explorerURL struct {
 	Address string `json:"u"`
 	Title   string `json:"t,omitempty"`
 	Status  string `json:"s"`
+	Noindex bool   `json:"n,omitempty"`
 	Asset   bool   `json:"a,omitempty"`
 	FoundIn string `json:"f"`
 	FoundOn string `json:"o,omitempty"`
 	Clicks  int64  `json:"c,omitempty"`
 	Ruling  int    `json:"r"`
+	State   string `json:"i,omitempty"` // a page's indexability
+	Part    int    `json:"p,omitempty"` // of the picture, from 1
 }
 
 func (p *page) explorer() *explorer {
@@ -79,7 +75,7 @@ func (p *page) explorer() *explorer {
 	e.rulingAt = access.PerRuling(e.addRuling)
 	e.groupAgents()
 	reported := p.Site.Reported()
-	for _, u := range sample(p.Site, e.Total) {
+	for _, u := range p.sample(e.Total) {
 		if e.size < maxExplorerBytes {
 			e.add(u, reported)
 		}
@@ -88,16 +84,23 @@ func (p *page) explorer() *explorer {
 }
 
 // sample returns the URLs most worth showing first: those with clicks, then a
-// few of each ruling, then the rest as they were found.
-func sample(s *site.Site, total int) []*site.URL {
+// few of each part, ruling and state, then the rest as they were found.
+func (p *page) sample(total int) []*site.URL {
+	const perKind = 40
+	type kind struct {
+		part   int
+		ruling *access.Ruling
+		state  site.Indexability
+	}
+	kindOf := func(u *site.URL) kind { return kind{p.partOf(u), u.Ruling, u.IfAllowed} }
 	var clicked, varied, rest []*site.URL
-	taken := map[*access.Ruling]int{}
-	for u := range s.URLs() {
+	taken := map[kind]int{}
+	for u := range p.Site.URLs() {
 		switch {
 		case u.Clicks > 0:
 			clicked = append(clicked, u)
-		case total > maxExplorerURLs && taken[u.Ruling] < 100 && len(varied) < maxExplorerURLs:
-			taken[u.Ruling]++
+		case total > maxExplorerURLs && len(varied) < maxExplorerURLs && taken[kindOf(u)] < perKind:
+			taken[kindOf(u)]++
 			varied = append(varied, u)
 		case len(rest) < maxExplorerURLs:
 			rest = append(rest, u)
@@ -108,28 +111,46 @@ func sample(s *site.Site, total int) []*site.URL {
 	return lists.First(slices.Concat(clicked[:half], varied, lists.First(clicked[half:], maxExplorerURLs), rest), maxExplorerURLs)
 }
 
+// partOf numbers a page's part of the picture from 1. It is 0 for a URL that is in none.
+func (p *page) partOf(u *site.URL) int {
+	if !isPictured(u) {
+		return 0
+	}
+	return 1 + p.parts.at(u.Address)
+}
+
+// Parts returns the names of the picture's parts.
+func (e *explorer) Parts() []string { return e.page.parts.Names() }
+
+// States returns every indexability, the usual one first.
+func (e *explorer) States() (states []site.Indexability) {
+	for state := range site.Indexable {
+		states = append(states, state)
+	}
+	return slices.Insert(states, 0, site.Indexable)
+}
+
 func (e *explorer) groupAgents() {
 	var columns lists.Groups[string, explorerColumn]
 	for i, agent := range e.page.Site.Agents {
-		var verdicts []byte
-		for _, origin := range e.page.Site.Origins {
-			for _, ruling := range origin.Rulings {
-				if ruling.Pages+ruling.Assets > 0 {
-					verdicts = append(verdicts, byte(ruling.Verdict(agent)))
-				}
-			}
-		}
-		column := columns.At(string(verdicts), explorerColumn{})
+		column := columns.At(signature(e.page.Site, func(ruling *access.Ruling) access.Verdict { return ruling.Verdict(agent) }), explorerColumn{})
 		column.Agents, column.Tokens = append(column.Agents, i), append(column.Tokens, agent.Token)
 		e.Tokens = append(e.Tokens, agent.Token)
 	}
 	e.Columns = columns.Values
+	for i, column := range e.Columns {
+		e.Columns[i].Label = column.Tokens[0]
+		if len(column.Tokens) > 1 {
+			e.Columns[i].Label += fmt.Sprint(" +", len(column.Tokens)-1)
+		}
+	}
 }
 
 func (e *explorer) add(u *site.URL, reported []access.Agent) {
 	row := explorerURL{
 		Address: e.page.link(u.Address).Text, Status: "not fetched", Asset: u.Type == site.Asset,
 		FoundIn: u.FoundIn.String(), Clicks: u.Clicks, Ruling: e.rulingAt(u.Ruling),
+		State: indexability(e.page.Site, u), Part: e.page.partOf(u),
 	}
 	if u.FoundOn != nil {
 		row.FoundOn = e.page.link(u.FoundOn.Address).Text
@@ -142,12 +163,10 @@ func (e *explorer) add(u *site.URL, reported []access.Agent) {
 		row.Status = "no answer"
 	default:
 		row.Status, row.Title = strconv.Itoa(answer.Status), words.Clip(words.Plain(answer.Title), 80)
-		if u.Noindex(reported) {
-			row.Status += " noindex"
-		}
+		row.Noindex = u.Noindex(reported)
 	}
 	e.URLs = append(e.URLs, row)
-	e.size += 60 + jsonSize(row.Address, row.Title, row.FoundIn, row.FoundOn)
+	e.size += 85 + jsonSize(row.Address, row.Title, row.FoundIn, row.FoundOn)
 }
 
 // jsonSize allows for the six bytes that each of these takes inside a script element.

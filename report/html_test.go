@@ -77,7 +77,7 @@ func TestHTMLStaysUnderItsLimit(t *testing.T) {
 	if limit := 5_000_000 - 4*report.MaxLogoBytes/3; len(page) > limit {
 		t.Errorf("the report has %d bytes, want at most %d to leave room for a logo", len(page), limit)
 	}
-	for _, want := range []string{"from 20,000 URLs", "<code>urls.csv</code> has them all", "of 2,000 rules", "Not shown: 1,401 lines"} {
+	for _, want := range []string{"from 20,000 URLs", `<a href="urls.csv" download><code>urls.csv</code></a> has them all`, "of 2,000 rules", "Not shown: 1,401 lines"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the report does not say %q", want)
 		}

@@ -135,7 +135,7 @@ func findingText(s *site.Site, f check.Finding) string {
 		if more := cause.Count() - mostURLs; more > 0 {
 			lines = append(lines, "  and "+words.Number(more)+" more")
 		}
-		lines = append(lines, "Fix: "+cmp.Or(cause.Fix, f.Fix))
+		lines = append(lines, strings.TrimSpace("Fix: "+cmp.Or(cause.Fix, f.Fix)+" "+cmp.Or(cause.Hint, f.Hint)))
 	}
 	lines = append(lines, "", "findings.csv has the full list.")
 	for i := range lines {

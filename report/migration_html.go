@@ -8,6 +8,7 @@ import (
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/migrate"
+	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
@@ -34,9 +35,10 @@ func (p migrationPage) write(w io.Writer) error {
 		"crawlerGroups": view.CrawlerGroups,
 		"suggestions":   view.SuggestionSentences,
 		"linkOn":        linkOn,
+		"rendering":     view.RenderingNotes,
 		"tone":          toneOf,
 	})
-	return render(w, p, functions, "migration.html", "report-findings.html")
+	return render(w, p, functions, "migration.html", "report-findings.html", "treemap.html")
 }
 
 // FirstSteps are the findings that prevent a go, or else the warnings.
@@ -46,6 +48,56 @@ func (p migrationPage) FirstSteps() []check.Finding {
 		return f.Severity < finding.Warning || p.Decision != migrate.Go && !p.Stops(f) && !migrate.InDoubt(f)
 	})
 	return lists.First(steps, most)
+}
+
+// AllHints are all that the report has to say of flags.
+func (p migrationPage) AllHints() []hint { return hintsFor(p.Findings, p.Hints) }
+
+// Pictures returns the old URLs before the launch and after it, with each section in the same place in both.
+func (p migrationPage) Pictures() []treemap {
+	if len(p.Rows) == 0 {
+		return nil
+	}
+	before := [][]fill{{{"good", "can be indexed"}, {"hidden", "kept out or broken"}}}
+	after := [][]fill{{
+		{"good", "kept"}, {"moved", "redirected"}, {"blocked", "blocked"}, {"broken", "lost"},
+		{"hidden", "still kept out or broken"}, {"exposed", "newly exposed"}, {"unknown", "not checked"},
+	}}
+	parts := partsOf(func(yield func(weburl.URL, int64) bool) {
+		for _, row := range p.Rows {
+			if !yield(row.URL, row.Clicks) {
+				return
+			}
+		}
+	})
+	was, will := parts.areas(before), parts.areas(after)
+	for _, row := range p.Rows {
+		part, count := parts.at(row.URL), tally{pages: 1, clicks: int(row.Clicks)}
+		now, then := fillsOfRow(row)
+		was[part].Views[0][now].add(count)
+		will[part].Views[0][then].add(count)
+	}
+	measures := []measure{byClicks(), byNumber("old URLs", "URL")}
+	return []treemap{treemaps(was, before, measures...)[0], treemaps(will, after, measures...)[0]}
+}
+
+// fillsOfRow returns indexes into the two lists of [migrationPage.Pictures].
+func fillsOfRow(row migrate.Row) (before, after int) {
+	switch outcome := row.Outcome; {
+	case outcome == migrate.NewlyExposed:
+		return 1, 5
+	case outcome == migrate.Unchecked:
+		return 0, 6
+	case outcome == migrate.NewlyBlocked:
+		return 0, 2
+	case outcome.IsLoss(), outcome == migrate.Removed:
+		return 0, 3
+	case row.Reason != "":
+		return 1, 4
+	case outcome == migrate.Redirected:
+		return 0, 1
+	}
+	return 0, 0
 }
 
 func toneOf(outcome migrate.Outcome) string {

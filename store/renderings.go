@@ -68,8 +68,38 @@ func renderingsTable() table[Rendering] {
 type Template struct {
 	Pattern  string // such as "/blog/*"
 	Pages    IDs
-	Effects  Effects // in any that was rendered
-	Obstacle string  // why some that should have been rendered were not
+	Effects  Effects  // in any that was rendered
+	Obstacle Obstacle // empty if all were rendered that should have been
+}
+
+// An Obstacle is why some of a template's pages were not rendered.
+type Obstacle string
+
+// The obstacles.
+const (
+	NoBrowser     Obstacle = "no-browser"
+	NoSandbox     Obstacle = "no-sandbox"
+	BrowserFailed Obstacle = "browser-failed"
+	MostFailed    Obstacle = "most-failed"
+	RenderLimit   Obstacle = "limit"
+	StoppedFirst  Obstacle = "stopped"
+)
+
+// Clause says what happened.
+func (o Obstacle) Clause() string {
+	return map[Obstacle]string{
+		NoBrowser: "no Chromium, Chrome or Edge was found", NoSandbox: "the browser has no sandbox on the machine that ran the audit",
+		BrowserFailed: "the browser did not start", MostFailed: "most of their like could not be rendered",
+		RenderLimit: "the limit on rendered pages was reached", StoppedFirst: "the audit stopped first",
+	}[o]
+}
+
+// Hint says what whoever ran the audit can do about it, if anything.
+func (o Obstacle) Hint() string {
+	return map[Obstacle]string{
+		NoBrowser: "To run scripts, install Chromium.", NoSandbox: "For a site that you trust, --no-browser-sandbox runs scripts without one.",
+		RenderLimit: "Add --render all and --resume to render the rest.", StoppedFirst: "Add --resume to render the rest.",
+	}[o]
 }
 
 func templatesTable() table[Template] {

@@ -17,30 +17,41 @@
     try { return decodeURI(address); } catch { return address; } // a lone % is legal in a URL
   };
   const reasonFor = (url, agent) => data.reasons[data.rulings[url.r][agent]];
-  const agentsOf = (column) => {
-    const chosen = Number(form.agent.value || -1);
-    return column.agents.includes(chosen) ? [chosen] : column.agents;
-  };
+  const chosenAgents = () => (form.agent.value ? [Number(form.agent.value)] : data.agents.map((_, agent) => agent));
 
-  const columns = [
-    { key: (url) => url.u, cell: (url) => element("td", "url", url.u) },
-    { key: (url) => url.s, cell: (url) => element("td", "", url.s) },
-    ...(data.weighted ? [{ key: (url) => -(url.c ?? 0), cell: (url) => element("td", "numeric", (url.c ?? 0).toLocaleString("en")) }] : []),
-    ...data.columns.map((column) => ({
-      key: (url) => ["blocked", "unknown", "allowed"].indexOf(reasonFor(url, column.agents[0]).verdict),
-      cell: (url) => verdictCell(url, column),
-    })),
+  const facts = [
+    { label: "URL", className: "url", key: (url) => url.u },
+    { label: "Status", key: (url) => url.s },
+    { label: "Indexability", key: (url) => url.i ?? "" },
+    ...(data.weighted ? [{ label: "Clicks", className: "numeric", key: (url) => -(url.c ?? 0), text: (url) => (url.c ?? 0).toLocaleString("en") }] : []),
   ];
+  const verdictColumn = ({ label, agents }) => ({
+    label, agents, key: (url) => ["blocked", "unknown", "allowed"].indexOf(reasonFor(url, agents[0]).verdict),
+  });
+  // A crawler that is chosen gets a column to itself.
+  const columns = () => facts.concat((form.agent.value ? [{ label: data.agents[form.agent.value], agents: chosenAgents() }] : data.columns).map(verdictColumn));
+
+  let order = { label: "", direction: 1 };
   let sorted = data.urls;
   let limit = PAGE;
-  for (const url of data.urls) url.words = `${data.origin}${url.u} ${readable(url.u)} ${url.t ?? ""}`.toLowerCase();
+  const fold = (text) => text.normalize("NFC").toLowerCase();
+  for (const url of data.urls) {
+    const address = url.u.startsWith("/") ? data.origin + url.u : url.u;
+    url.words = fold(`${address} ${readable(address)} ${url.t ?? ""}`);
+  }
 
-  function verdictCell(url, column) {
+  function cellOf(url, column) {
+    const cell = element("td", column.className ?? "", column.agents ? verdictButton(url, column) : (column.text ?? column.key)(url));
+    if (column !== facts[0]) cell.dataset.label = column.label;
+    return cell;
+  }
+
+  function verdictButton(url, column) {
     const { verdict } = reasonFor(url, column.agents[0]);
     const button = element("button", verdict, verdict);
     button.setAttribute("aria-expanded", "false");
     button.addEventListener("click", () => explain(button, url, column));
-    return element("td", "", button);
+    return button;
   }
 
   function explain(button, url, column) {
@@ -50,8 +61,8 @@
     if (wasOpen) return;
 
     const cell = element("td", "");
-    cell.colSpan = columns.length;
-    const agents = agentsOf(column);
+    cell.colSpan = columns().length;
+    const { agents } = column;
     for (const reason of new Set(agents.map((agent) => reasonFor(url, agent)))) {
       const names = agents.filter((agent) => reasonFor(url, agent) === reason).map((agent) => data.agents[agent]);
       const line = element("p", "", element("strong", "", names.join(", ") + ": "), reason.why, " ");
@@ -63,25 +74,29 @@
     button.closest("tr").after(element("tr", "why", cell));
   }
 
+  // A pasted address is spelt as the audit has it, with no fragment.
+  const respell = (word) => (/^https?:\/\//i.test(word) && URL.canParse(word) ? new URL(word).href : word).replace(/(.)#.*/, "$1");
+
   function matcher() {
-    const search = form.search.value.trim().toLowerCase();
-    const agents = form.agent.value ? [Number(form.agent.value)] : data.agents.map((_, agent) => agent);
-    const verdict = form.verdict.value;
+    const words = form.search.value.split(/\s+/).map((word) => fold(respell(word)));
+    const agents = chosenAgents();
+    const [verdict, state, part] = [form.verdict.value, form.state.value, Number(form.section.value)];
     const isKind = {
       "": () => true,
       page: (url) => !url.a,
       asset: (url) => url.a,
       sitemap: (url) => url.f.includes("sitemap"),
-      noindex: (url) => url.s.includes("noindex"),
+      noindex: (url) => url.n,
     }[form.kind.value];
-    return (url) => url.words.includes(search) && isKind(url) &&
+    return (url) => words.every((word) => url.words.includes(word)) && isKind(url) && (!state || url.i === state) && (!part || url.p === part) &&
       (!verdict || agents.some((agent) => reasonFor(url, agent).verdict === verdict));
   }
 
   function draw() {
     const matching = sorted.filter(matcher());
     const shown = matching.slice(0, limit);
-    table.tBodies[0].replaceChildren(...shown.map((url) => element("tr", "", ...columns.map((column) => column.cell(url)))));
+    const cells = (url) => columns().map((column) => cellOf(url, column));
+    table.tBodies[0].replaceChildren(...shown.map((url) => element("tr", "", ...cells(url))));
     more.hidden = shown.length === matching.length;
     const sample = data.urls.length < data.total ? " in this sample" : "";
     document.getElementById("shown").textContent = matching.length === 0
@@ -89,22 +104,29 @@
       : `Showing ${shown.length} of ${matching.length.toLocaleString("en")}${sample}. Select a verdict to see why.`;
   }
 
-  function sortBy(heading, { key }) {
-    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    sorted = [...data.urls].sort((a, b) => direction * ((key(a) > key(b)) - (key(a) < key(b))));
+  function headingOf(column) {
+    const button = element("button", "", column.label);
+    const heading = element("th", column.className === "numeric" ? "numeric" : "", button);
+    heading.title = column.agents?.map((agent) => data.agents[agent]).join(", ") ?? "";
+    button.addEventListener("click", () => {
+      order = { label: column.label, direction: order.label === column.label ? -order.direction : 1 };
+      sorted = [...data.urls].sort((a, b) => order.direction * ((column.key(a) > column.key(b)) - (column.key(a) < column.key(b))));
+      table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+      heading.setAttribute("aria-sort", order.direction > 0 ? "ascending" : "descending");
+      draw();
+    });
+    return heading;
+  }
+
+  function start() {
+    limit = PAGE;
+    table.tHead.rows[0].replaceChildren(...columns().map(headingOf));
     draw();
   }
 
-  table.querySelectorAll("thead th").forEach((heading, i) => {
-    const button = element("button", "", heading.textContent);
-    button.addEventListener("click", () => sortBy(heading, columns[i]));
-    heading.replaceChildren(button);
-  });
-  form.addEventListener("input", () => { limit = PAGE; draw(); });
+  form.addEventListener("input", start);
   form.addEventListener("submit", (event) => event.preventDefault());
   more.addEventListener("click", () => { limit += 4 * PAGE; draw(); });
   form.hidden = false;
-  draw();
+  start();
 })();

@@ -112,6 +112,28 @@ func (tab *Tab) FitsPhone() {
 	}
 }
 
+// ShowsEveryCell fails the test if, at the present width, a cell of some tables is even partly off screen.
+func (tab *Tab) ShowsEveryCell(tables string) {
+	tab.t.Helper()
+	hidden, err := chromedp.Run(tab, chromedp.Evaluate[[]string](fmt.Sprintf(`[...document.querySelectorAll(%q)]
+		.filter((cell) => cell.getBoundingClientRect().right > innerWidth || cell.getBoundingClientRect().left < 0).map((cell) => cell.innerText)`, ":is("+tables+") td")))
+	if err != nil || len(hidden) > 0 {
+		tab.t.Errorf("cells are off screen: %q (%v)", hidden, err)
+	}
+}
+
+// Choose gives a form's field a value, as a user would.
+func (tab *Tab) Choose(selector, value string) {
+	tab.t.Helper()
+	const choose = `((field, value) => {
+		field.value = [...field.options ?? []].find((option) => option.text === value)?.value ?? value;
+		return field.dispatchEvent(new Event("input", {bubbles: true}));
+	})(document.querySelector(%q), %+q)`
+	if _, err := chromedp.Run(tab, chromedp.Evaluate[bool](fmt.Sprintf(choose, selector, value))); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
 // Require skips a test where there is no browser, except in CI.
 func Require(t testing.TB) {
 	t.Helper()

@@ -30,6 +30,9 @@ func (s *subject) mayMatter(file *site.URL) bool {
 func (s *subject) weighAssets(cause Cause, b block, urls []AffectedURL) Cause {
 	cause.Cost = s.CostOf(urlsOf(urls)...)
 	cause.Summary += s.describeCost(cause.Cost, urls)
+	if len(cause.Cost.Pages) > 0 && b.origin.Own && !s.Run.Settings.FetchBlocked {
+		cause.Hint = "If you manage the site, add --fetch-blocked to see what pages lose without these files."
+	}
 	noindexed := s.causesOf(siteNoindexed) != nil // as on a staging site, whose faults count all the same
 	isOurs, hasStyle := b.origin.Name.Related(s.Home.Name), anyURL(urls, (*site.URL).IsStylesheet)
 	isIndexable := func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) || noindexed && !a.Via.IsUtility() }
@@ -77,7 +80,7 @@ func (s *subject) describeCost(cost site.Cost, urls []AffectedURL) string {
 	case len(cost.Comparisons) > 0:
 		return without + "the pages that were rendered both ways lose no text or link."
 	case len(cost.Pages) > 0 && s.mayMatter(urls[0].URL):
-		return without + "pages still show text, but may lack some; --fetch-blocked measures that."
+		return without + "pages still show text, but may lack some."
 	}
 	return ""
 }

@@ -54,7 +54,7 @@ func (f Finding) AboutCoverage() bool {
 func gaps(s *subject) (causes []Cause) {
 	told := s.toldBy(PageNotIndexable)
 	for _, gap := range s.Gaps {
-		cause := Cause{Summary: gap.Summary, Fix: gap.Fix, URLs: lists.Map(gap.URLs, affected), Addresses: gap.Addresses, Unlisted: gap.Unlisted}
+		cause := Cause{Summary: gap.Summary, Fix: gap.Fix, Hint: gap.Hint, URLs: lists.Map(gap.URLs, affected), Addresses: gap.Addresses, Unlisted: gap.Unlisted}
 		switch {
 		case gap.Kind == coverage.SiteNotSeen:
 			cause.Severity = finding.Critical
@@ -105,7 +105,7 @@ func unreachableRobots(s *subject) (causes []Cause) {
 		case origin.Known(), !home && origin.Robots.Outcome == store.RobotsNotContacted:
 			continue
 		case origin.Robots.Outcome == store.RobotsNotContacted && s.Run.Settings.SameOrigin:
-			cause.Fix = "Audit the site's final address, with https and www as it has them, or leave out --same-origin."
+			cause.Hint = "Audit the site's final address, with https and www as it has them, or leave out --same-origin."
 		case !origin.Own && pages == 0: // it touches only assets
 			cause.Severity = finding.Warning
 		}

@@ -54,7 +54,7 @@ func referencePage() string {
 		}
 		literal := strings.NewReplacer("*", `\*`, "$", `\$`).Replace
 		for _, c := range checks {
-			fmt.Fprintf(&page, "\n### %s\n\n**%s.** %s\n\nFix: %s\n", c.ID, c.Title, literal(c.Explanation), literal(c.Fix))
+			fmt.Fprintf(&page, "\n### %s\n\n**%s.** %s\n\nFix: %s\n", c.ID, c.Title, literal(c.Explanation), literal(strings.TrimSpace(c.Fix+" "+c.Hint)))
 		}
 	}
 	return page.String()

@@ -29,6 +29,7 @@ type Cause struct {
 	Strict   finding.Severity // the least that it has where nothing may be lost, as in a migration
 	Summary  string
 	Fix      string // when there is more to say than the check's own
+	Hint     string // likewise
 
 	Origin *access.Origin // whose robots.txt Lines are in
 	Lines  []int          // the deciding line first
@@ -89,6 +90,16 @@ func (f Finding) Extent() string {
 		return words.Count(f.Count, "line")
 	}
 	return words.Count(f.Count, "file")
+}
+
+// Hints returns what whoever ran robotaudit can do about a finding, each once.
+func (f Finding) Hints() (hints []string) {
+	for _, cause := range f.Causes {
+		if hint := cmp.Or(cause.Hint, f.Hint); hint != "" {
+			hints = lists.AppendNew(hints, hint)
+		}
+	}
+	return hints
 }
 
 // downgrade makes a cause a notice, which has its own advice and no patch.

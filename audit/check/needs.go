@@ -18,19 +18,27 @@ const (
 	needAssetHosts   need = "some files are on hosts whose robots.txt was not read"
 	needOtherOrigins need = "no other form of the site's address was read"
 	needPages        need = "pages were not crawled"
-	needBlockedPages need = "blocked pages were not fetched (--fetch-blocked)"
+	needBlockedPages need = "blocked pages were not fetched"
 	needSiteSeen     need = "the audit could not see the site"
 	needFinish       need = "the crawl stopped early"
 	needWholeCrawl   need = "only part of the site was crawled"
 	needSitemap      need = "no sitemap was found"
 	needEverySitemap need = "not every sitemap may have been read"
-	needList         need = "no URL list was given (--urls)"
+	needList         need = "no URL list was given"
 	needWantedPages  need = "some pages that matter were not read"
 	needPagesDrawn   need = "some pages are nearly blank, and may have links"
 	needSpotChecks   need = "the run did not ask for stylesheets and scripts"
 	needMadeUp       need = "no made-up address was answered"
 	needPolicy       need = "no policy was stated"
 )
+
+// Hint says how to give a check the data that it lacked, if there is a flag for that.
+func (s Skipped) Hint() string {
+	return map[need]string{
+		needBlockedPages: "If you manage the site, add --fetch-blocked to look at blocked pages too.",
+		needList:         "Give a Search Console export with --urls, to weigh findings by clicks.",
+	}[need(s.Reason)]
+}
 
 // unmet returns the reason of the first need that is not met, or "".
 func (s *subject) unmet(needs ...need) string {

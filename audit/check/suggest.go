@@ -70,7 +70,8 @@ func (r *Results) Suggest(rejudge Rejudge) error {
 	for _, cause := range r.repairable() {
 		cause.Patch = patchFor(cause, steps)
 		if obstacle := obstacles[cause.instance()]; cause.Patch == nil && obstacle != "" {
-			cause.WhyNoPatch = "No edit is suggested, as the simple one would " + obstacle + ". Decide whether that is wanted, and try your own with robotaudit diff."
+			cause.WhyNoPatch = "No edit is suggested, as the simple one would " + obstacle + ". Decide whether that is wanted."
+			cause.Hint = "Try an edit of your own with robotaudit diff."
 		}
 	}
 	if len(steps) > 1 {

@@ -22,11 +22,12 @@ type Coverage struct {
 
 // A Gap is some of the site that was not seen, for one reason.
 type Gap struct {
-	Kind         Kind
-	Summary, Fix string
-	URLs         []*site.URL
-	Addresses    []string // those that are no rows of the audit, or only examples
-	Unlisted     int      // further URLs that were only counted
+	Kind      Kind
+	Summary   string
+	Fix, Hint string // for the site's owner, and for whoever runs the audit
+	URLs      []*site.URL
+	Addresses []string // those that are no rows of the audit, or only examples
+	Unlisted  int      // further URLs that were only counted
 }
 
 // A Kind is a reason for a gap.

@@ -11,12 +11,12 @@ import (
 )
 
 func (s subject) earlyEnd() []Gap {
-	gap := Gap{Kind: EndedEarly, Fix: "Run the same command with --resume to go on from here."}
+	gap := Gap{Kind: EndedEarly, Hint: "Run the same command with --resume to go on from here."}
 	switch s.Run.Ending {
 	case store.Finished:
 		return nil
 	case store.OutOfTime:
-		gap.Summary = "The time limit (--max-time) ended the audit"
+		gap.Summary = "The time limit ended the audit"
 	case store.Interrupted, store.Unfinished:
 		gap.Summary = "The audit was interrupted"
 	}
@@ -36,7 +36,7 @@ func (s subject) failedPages() []Gap {
 	for page := range s.Pages() {
 		alreadySaid := s.NotSeenReason != "" && page == s.Landing()
 		if page.Answer != nil && page.Answer.Problem != "" && page.Answer.Problem != store.NotContacted && !alreadySaid {
-			gap := gaps.At(page.Answer.Detail, Gap{Kind: PagesFailed, Fix: fixFor(page.Answer.Problem)})
+			gap := gaps.At(page.Answer.Detail, gapFor(page.Answer.Problem))
 			gap.URLs = append(gap.URLs, page)
 		}
 	}
@@ -46,18 +46,21 @@ func (s subject) failedPages() []Gap {
 	return gaps.Values
 }
 
-func fixFor(problem store.Problem) string {
+func gapFor(problem store.Problem) Gap {
+	gap := Gap{Kind: PagesFailed}
 	switch problem {
 	case store.Challenged:
-		return challengeFix
+		gap.Hint = challengeHint
 	case store.RateLimited:
-		return rateFix
+		gap.Hint = rateHint
 	case store.TooLarge, store.TooManyLinks:
-		return "Split these pages: search engines also stop reading a page past a limit."
+		gap.Fix = "Split these pages: search engines also stop reading a page past a limit."
 	case store.LinkTooLong:
-		return "Shorten the long links on these pages: they were not followed."
+		gap.Fix = "Shorten the long links on these pages: they were not followed."
+	default:
+		gap.Fix, gap.Hint = "Look at the server's logs for these pages.", "Once they answer, --resume fetches them again."
 	}
-	return "Look at the server's logs for these pages. Once they answer, --resume fetches them again."
+	return gap
 }
 
 func (s subject) unreadSitemaps() (gaps []Gap) {
@@ -68,7 +71,8 @@ func (s subject) unreadSitemaps() (gaps []Gap) {
 		gaps = append(gaps, Gap{
 			Kind:      SitemapUnread,
 			Summary:   fmt.Sprintf("The sitemap %s could not be read in full: %s.", sitemap.URL, sitemap.Detail),
-			Fix:       "The pages that only it lists are missing from this audit. Give a copy with --urls to include them.",
+			Fix:       "The pages that only it lists are missing from this audit.",
+			Hint:      "Give a copy of the sitemap with --urls.",
 			Addresses: []string{sitemap.URL},
 		})
 	}
@@ -82,7 +86,7 @@ func (s subject) unjudgedPages() []Gap {
 		origin := page.Ruling.Origin
 		if origin != s.Home && !origin.Known() && page.FoundIn.Has(site.InSitemap|site.InList) ||
 			origin != s.Home && origin.Own && origin.Robots.Outcome == store.RobotsNotContacted {
-			gap := gaps.At(origin, Gap{Kind: OriginUnread, Fix: "If that is the site's real address, audit it there or give it as --base-url."})
+			gap := gaps.At(origin, Gap{Kind: OriginUnread, Hint: "If that is the site's real address, audit it there or give it as --base-url."})
 			gap.URLs = append(gap.URLs, page)
 		}
 	}

@@ -29,48 +29,50 @@ func (s subject) limitsReached() (gaps []Gap) {
 			patterns, gap.Addresses = append(patterns, s.patternsOf(limit)...), append(gap.Addresses, limit.Example)
 			gap.Unlisted += limit.Count - 1
 		}
-		why, fix := explainLimit(limits[0].Kind, words.List(patterns))
+		why, fix, hint := explainLimit(limits[0].Kind, words.List(patterns))
 		count := len(limits) + gap.Unlisted
-		gap.Summary, gap.Fix = fmt.Sprintf("%s %s left unvisited: %s.", words.Count(count, "URL"), words.Agree(count, "was", "were"), why), fix
+		gap.Summary = fmt.Sprintf("%s %s left unvisited: %s.", words.Count(count, "URL"), words.Agree(count, "was", "were"), why)
+		gap.Fix, gap.Hint = fix, hint
 		gaps = append(gaps, gap)
 	}
 	return gaps
 }
 
-func explainLimit(kind store.LimitKind, pattern string) (why, fix string) {
-	const trapFix = "If these are real pages, list them in a sitemap or raise --pattern-limit. " +
+func explainLimit(kind store.LimitKind, pattern string) (why, fix, hint string) {
+	const trapFix = "If these are real pages, list them in a sitemap. " +
 		"If not, search engines waste their visits here too: fix the links, or block those URLs in robots.txt."
+	const trapHint = "If those are real pages, raise --pattern-limit."
 	switch kind {
 	case store.TrapSequence:
-		return "links under " + pattern + " count on without end, as a calendar's do (pattern limit)", trapFix
+		return "links under " + pattern + " count on without end, as a calendar's do (pattern limit)", trapFix, trapHint
 	case store.TrapFilters:
-		return "filters combine into ever more URLs at " + pattern + " (pattern limit)", trapFix
+		return "filters combine into ever more URLs at " + pattern + " (pattern limit)", trapFix, trapHint
 	case store.TrapSession:
-		return "session ids give one page ever more URLs, as in " + pattern + " (pattern limit)", trapFix
+		return "session ids give one page ever more URLs, as in " + pattern + " (pattern limit)", trapFix, trapHint
 	case store.TrapRepeat:
-		return "parts of the address repeat or combine without end, as in " + pattern + " (pattern limit)", trapFix
+		return "parts of the address repeat or combine without end, as in " + pattern + " (pattern limit)", trapFix, trapHint
 	case store.LimitPages:
-		return "the page limit (--max-pages) was reached", "Raise --max-pages, and add --resume to go on from here."
+		return "the page limit was reached", "", "Raise --max-pages, and add --resume to go on from here."
 	case store.LimitUnlisted:
 		return "the limit of " + words.Count(crawl.MaxUnlistedPages, "page") + " that no sitemap lists was reached",
-			"Set --max-pages to what the site needs, and add --resume to go on from here."
+			"", "Set --max-pages to what the site needs, and add --resume to go on from here."
 	case store.LimitURLs:
-		return "the limit of " + words.Count(crawl.MaxURLs, "URL") + " was reached", "Audit the site in parts, with --include."
+		return "the limit of " + words.Count(crawl.MaxURLs, "URL") + " was reached", "", "Audit the site in parts, with --include."
 	case store.LimitOrigins:
-		return "the site names more than the limit of " + words.Count(crawl.MaxOrigins, "origin"), "Audit the other sites separately."
+		return "the site names more than the limit of " + words.Count(crawl.MaxOrigins, "origin"), "", "Audit the other sites separately."
 	case store.LimitSitemaps:
 		return fmt.Sprintf("sitemaps go past the limit of %s, or of %d levels", words.Count(crawl.MaxSitemaps, "file"), crawl.MaxSitemapDepth),
-			"List every sitemap in one index."
+			"List every sitemap in one index.", ""
 	case store.LimitRedirects:
-		return "redirects go on past the limit of " + words.Count(crawl.MaxRedirects, "hop"), "Redirect straight to the final page."
+		return "redirects go on past the limit of " + words.Count(crawl.MaxRedirects, "hop"), "Redirect straight to the final page.", ""
 	case store.LimitCrawlDelay:
-		return pattern + " sets a Crawl-delay over the limit of " + words.Duration(crawl.MaxCrawlDelay), "Choose a pace with --rate."
+		return pattern + " sets a Crawl-delay over the limit of " + words.Duration(crawl.MaxCrawlDelay), "", "Choose a pace with --rate."
 	case store.LimitRate:
-		return pattern + " kept asking for fewer requests (rate limited)", rateFix
+		return pattern + " kept asking for fewer requests (rate limited)", "", rateHint
 	case store.LimitHostDown:
-		return pattern + " stopped answering", "Once it is back, run the same command with --resume."
+		return pattern + " stopped answering", "", "Once it is back, run the same command with --resume."
 	}
-	return string(kind), ""
+	return string(kind), "", ""
 }
 
 // patternsOf names the parameters that multiply a page's URLs. All its queries may be the whole site, as in a wiki.

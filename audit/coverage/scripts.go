@@ -9,11 +9,14 @@ import (
 	"robotaudit/store"
 )
 
-const renderFix = "Audit where Chromium can run, with --render auto or all. Better still, serve the content in the HTML: most AI crawlers run no scripts."
+const (
+	serveFix   = "Serve content and links in the HTML: most AI crawlers run no scripts."
+	renderHint = "To see the pages as Google does, audit where Chromium can run, with --render auto or all."
+)
 
 // shells are the listed pages whose content only their scripts could show, where none of their like was rendered.
 func (s subject) shells() []Gap {
-	gap := Gap{Kind: ScriptsNotRun, Fix: renderFix}
+	gap := Gap{Kind: ScriptsNotRun, Fix: serveFix, Hint: renderHint}
 	for page := range s.Pages() {
 		if s.NotSeenReason == "" && page.FoundIn.Has(site.InSitemap|site.InList) && !page.IsPersonal() && s.IsShell(page) && page.Doubt() == "" {
 			gap.URLs = append(gap.URLs, page)
@@ -34,7 +37,7 @@ func (s subject) doubtfulPages() []Gap {
 			continue
 		}
 		rendered := page.Answer.Rendered
-		gap := gaps.At(cmp.Or(string(rendered.Problem), rendered.Doubt), Gap{Kind: ScriptsNotRun, Fix: fixForDoubt(rendered)})
+		gap := gaps.At(cmp.Or(string(rendered.Problem), rendered.Doubt), Gap{Kind: ScriptsNotRun, Hint: hintForDoubt(rendered)})
 		gap.URLs = append(gap.URLs, page)
 	}
 	for i, gap := range gaps.Values {
@@ -54,46 +57,46 @@ func explainDoubt(page *site.URL) string {
 	}
 }
 
-func fixForDoubt(rendered *site.Rendered) string {
+func hintForDoubt(rendered *site.Rendered) string {
 	switch {
 	case rendered.IsStale:
 		return "Audit the site again."
 	case rendered.Problem == store.Withheld:
-		return "Let that request through, and add --resume to render these pages again. Allow a POST only if it changes nothing, as a query does not."
+		return "Let that request through, and add --resume. For a POST that only reads, such as a GraphQL query, use --allow-post PATTERN."
 	case rendered.Problem == store.NotRendered:
 		return "Open these pages in a browser: what hangs or crashes ours may do the same to Google's."
 	}
-	return "Add --render all and --resume to go on from here."
+	return rendered.Obstacle.Hint()
 }
 
 // unreadLinks are the pages that were not rendered, though scripts add links to their like.
 func (s subject) unreadLinks() []Gap {
-	gap := Gap{Kind: ScriptsNotRun, Fix: fixForDoubt(&site.Rendered{})}
-	pages, obstacle := 0, ""
+	gap := Gap{Kind: ScriptsNotRun, Hint: s.Obstacle().Hint()}
+	pages := 0
 	for _, t := range s.Templates {
 		if t.Effects == store.AddsLinks && t.Obstacle != "" {
-			pages, obstacle, gap.Addresses = pages+t.Pages-t.Rendered, t.Obstacle, append(gap.Addresses, s.Home.Name.At(t.Pattern).String())
+			pages, gap.Addresses = pages+t.Pages-t.Rendered, append(gap.Addresses, t.Example.Address.String())
 		}
 	}
 	if pages == 0 {
 		return nil
 	}
-	gap.Summary = "Scripts may add links to " + words.Count(pages, "more page") + ", but " + obstacle + "."
+	gap.Summary = "Scripts may add links to " + words.Count(pages, "more page") + ", but " + s.Obstacle().Clause() + "."
 	return []Gap{gap}
 }
 
 // unrenderedStart describes a start page with no links, if its scripts may have some.
 func (s subject) unrenderedStart(landing *site.URL, isListed bool) *Gap {
 	if landing.Doubt() != "" {
-		return &Gap{Summary: "The start page has no links until its scripts have run. " + explainDoubt(landing), Fix: fixForDoubt(landing.Answer.Rendered)}
+		return &Gap{Summary: "The start page has no links until its scripts have run. " + explainDoubt(landing), Hint: hintForDoubt(landing.Answer.Rendered)}
 	}
 	gap := &Gap{
 		Summary: "The start page has scripts and no links, so its links probably exist only after JavaScript runs. " +
 			"Most AI crawlers run none, and see as little as this audit did.",
-		Fix: renderFix,
+		Fix: serveFix, Hint: renderHint,
 	}
 	if !isListed {
-		gap.Fix += " " + listFix
+		gap.Hint += " " + listHint
 	}
 	return gap
 }

@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	challengeFix = "Let robotaudit through the bot protection, by its address or by a secret header given with --header."
-	loginFix     = "Give credentials with ROBOTAUDIT_AUTH=user:password, --cookie or --header. " +
+	challengeHint = "Let robotaudit through the bot protection, by its address or by a secret header given with --header."
+	loginHint     = "Give credentials with ROBOTAUDIT_AUTH=user:password, --cookie or --header. " +
 		"They go only to the address that you audit, so give the final one, with https and www as the site has them."
-	redirectFix = "Fix the redirects. If the site needs a cookie, give it with --cookie."
-	listFix     = "Give the site's pages with --sitemap or --urls."
-	rateFix     = "Audit again more slowly, with --rate 1, and add --resume to keep what was seen."
+	redirectHint = "If the site needs a cookie, give it with --cookie."
+	listHint     = "Give the site's pages with --sitemap or --urls."
+	rateHint     = "Audit again more slowly, with --rate 1, and add --resume to keep what was seen."
 )
 
 // notSeen says why the audit saw next to nothing, or is nil. Such a run has few
@@ -33,7 +33,7 @@ func (s subject) notSeen() (gap *Gap, failed bool) {
 		if s.AnyPage(func(*site.URL) bool { return true }) || s.Run.Ending != store.Finished {
 			return nil, false
 		}
-		return &Gap{Summary: "No sitemap gave any URL, so nothing was judged.", Fix: listFix, Addresses: []string{s.Run.StartURL}}, true
+		return &Gap{Summary: "No sitemap gave any URL, so nothing was judged.", Hint: listHint, Addresses: []string{s.Run.StartURL}}, true
 	}
 	refusal := cmp.Or(s.startRefused(landing), s.mostlyRefused())
 	gap = cmp.Or(refusal, s.noLinks(landing))
@@ -45,25 +45,25 @@ func (s subject) notSeen() (gap *Gap, failed bool) {
 
 // startRefused describes a start page that could not be had.
 func (s subject) startRefused(landing *site.URL) *Gap {
-	behindLogin := &Gap{Summary: fmt.Sprintf("The site is behind a login: the start page leads to %s.", landing.Address), Fix: loginFix}
+	behindLogin := &Gap{Summary: fmt.Sprintf("The site is behind a login: the start page leads to %s.", landing.Address), Hint: loginHint}
 	switch answer := landing.Answer; {
 	case s.Start.Loops():
-		return &Gap{Summary: "The start page redirects in a loop.", Fix: redirectFix}
+		return &Gap{Summary: "The start page redirects in a loop.", Fix: "Fix the redirects.", Hint: redirectHint}
 	case !s.Owns(landing), landing != s.Start && !landing.Ruling.Origin.Known():
 		return &Gap{
 			Summary: fmt.Sprintf("The start page redirects to %s, which is outside this audit.", landing.Address),
-			Fix:     "If the site has moved, audit it there. If that is a login page: " + loginFix,
+			Hint:    "If the site has moved, audit it there. If that is a login page: " + loginHint,
 		}
 	case landing != s.Start && landing.IsLogin():
 		return behindLogin
 	case answer == nil && len(s.Start.Chain()) > crawl.MaxRedirects:
-		return &Gap{Summary: "The start page redirects without end.", Fix: redirectFix}
+		return &Gap{Summary: "The start page redirects without end.", Fix: "Fix the redirects.", Hint: redirectHint}
 	case answer == nil:
 		return nil
 	case answer.Problem == store.Challenged:
-		return &Gap{Summary: "The start page could not be read: " + answer.Detail + ".", Fix: challengeFix}
+		return &Gap{Summary: "The start page could not be read: " + answer.Detail + ".", Hint: challengeHint}
 	case answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden:
-		return &Gap{Summary: "The site refused the crawler: its start page answers " + fetch.StatusText(answer.Status) + ".", Fix: loginFix}
+		return &Gap{Summary: "The site refused the crawler: its start page answers " + fetch.StatusText(answer.Status) + ".", Hint: loginHint}
 	case answer.Status == 0:
 		return &Gap{Summary: "The start page could not be read: " + answer.Detail + ".", Fix: "Check that the site is up, and audit again."}
 	case answer.Status/100 != 2 && answer.Redirect == nil:
@@ -100,9 +100,9 @@ func (s subject) mostlyRefused() *Gap {
 	const fewest = 5
 	switch read := s.countPages(wasRead); {
 	case len(challenged) > read:
-		return &Gap{Summary: "A bot challenge answered instead of most pages.", Fix: challengeFix, URLs: challenged}
+		return &Gap{Summary: "A bot challenge answered instead of most pages.", Hint: challengeHint, URLs: challenged}
 	case len(refused) >= fewest && len(refused) > 2*read:
-		return &Gap{Summary: "Most pages are behind a login, or were refused to the crawler.", Fix: loginFix, URLs: refused}
+		return &Gap{Summary: "Most pages are behind a login, or were refused to the crawler.", Hint: loginHint, URLs: refused}
 	}
 	return nil
 }
@@ -122,14 +122,14 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 	case answer == nil && len(s.Limits) == 0 && s.Run.Ending == store.Finished:
 		gap := &Gap{
 			Summary: "robots.txt blocks the start page for robotaudit, so no link was followed from it.",
-			Fix:     "If you manage the site, add --fetch-blocked, or give the file that will go live with --robots.",
+			Hint:    "If you manage the site, add --fetch-blocked, or give the file that will go live with --robots.",
 		}
 		if s.Blocks(landing) {
 			gap.Kind = StartBlocked
 		}
 		return gap
 	case answer == nil && s.Run.Ending == store.Finished && s.countPages(wasRead) == 0:
-		return &Gap{Summary: "A limit was reached before any page could be read.", Fix: "Lift the limit, and audit again."}
+		return &Gap{Summary: "A limit was reached before any page could be read.", Hint: "Lift the limit, and audit again."}
 	case answer == nil, answer.HasLinks, s.AnyPage(func(u *site.URL) bool { return u.Depth > 0 && u.OK() && u.Answer.HasLinks }):
 		return nil // a choice of languages may lead on by hreflang alone
 	case s.Run.Settings.Filtered():
@@ -137,8 +137,8 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 			return nil
 		}
 		return &Gap{
-			Summary: "The start page has no link that --include and --exclude let through.",
-			Fix:     "Start from a page inside the part that you want. " + listFix,
+			Summary: "The start page has no link to the part of the site that was chosen.",
+			Hint:    "Start from a page inside the part that you want. " + listHint,
 		}
 	case landing.IsUndrawn(): // Googlebot sees no more, and a finding says why
 		return nil
@@ -147,10 +147,11 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 	case !isListed && answer.HasScript:
 		return &Gap{
 			Summary: "The start page leads nowhere, even once its scripts have run, and no sitemap lists any page.",
-			Fix:     "Link with <a href> and real paths: Google clicks nothing, and follows no #/ route. " + listFix,
+			Fix:     "Link with <a href> and real paths: Google clicks nothing, and follows no #/ route.",
+			Hint:    listHint,
 		}
 	case !isListed:
-		return &Gap{Summary: "The start page leads nowhere: it has no links to other pages of the site, and no sitemap lists any.", Fix: listFix}
+		return &Gap{Summary: "The start page leads nowhere: it has no links to other pages of the site, and no sitemap lists any.", Hint: listHint}
 	}
 	return nil
 }

@@ -27,11 +27,11 @@ func (c *Crawler) startRenderer(ctx context.Context) bool {
 	switch c.renderer, err = render.Start(ctx, c.client, c.Render, Matching(c.Render.AllowPost)); {
 	case ctx.Err() != nil:
 	case errors.Is(err, browser.ErrNoSandbox):
-		c.templates.obstacle = err.Error() + " (--no-browser-sandbox does without, for sites that you trust)"
+		c.templates.obstacle = store.NoSandbox
 	case errors.Is(err, browser.ErrMissing):
-		c.templates.obstacle = err.Error()
+		c.templates.obstacle = store.NoBrowser
 	case err != nil:
-		c.templates.obstacle = "the browser did not start"
+		c.templates.obstacle = store.BrowserFailed
 		c.Say(err.Error())
 	}
 	c.lookups = &robotsLookups{origins: map[weburl.Origin]*lookup{}, fetch: func(name weburl.Origin) *origin {
@@ -148,7 +148,7 @@ func (c *Crawler) obstacleTo(o *origin, address weburl.URL) error {
 	case o == nil:
 		return errors.New("its robots.txt was not read in time")
 	case !c.filter.admitsAsset(address):
-		return errors.New("--exclude leaves it out")
+		return errors.New("it is left out of the audit")
 	case c.permittedBy(o, address):
 		return nil
 	case o.robots.Outcome == store.RobotsNotContacted:

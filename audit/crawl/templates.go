@@ -12,7 +12,6 @@ import (
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
-	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
@@ -61,7 +60,7 @@ type templates struct {
 	recalled map[weburl.URL]bool // pages whose directives a script changed in the last run
 	due      []store.URLID       // those of them that were met
 	rendered int
-	obstacle string // why no more can be
+	obstacle store.Obstacle // why no more can be
 
 	startHasNoindex, madeUpIsDone bool
 }
@@ -226,11 +225,11 @@ func (ts *templates) rows(mode render.Mode) []store.Template {
 		case ts.obstacle != "":
 			t.Obstacle = ts.obstacle
 		case t.isHopeless():
-			t.Obstacle = "most of their like could not be rendered"
+			t.Obstacle = store.MostFailed
 		case mode == render.Auto && ts.rendered >= MaxRendered:
-			t.Obstacle = "rendering stops at " + words.Count(MaxRendered, "page") + " (--render all goes on)"
+			t.Obstacle = store.RenderLimit
 		default:
-			t.Obstacle = "the audit stopped first"
+			t.Obstacle = store.StoppedFirst
 		}
 		return t.Template
 	})

@@ -138,7 +138,7 @@ func (c comparison) result(engine access.Agent) URLResult {
 	case was == indexable && c.Clicks == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.before.blockedForUs:
 		return URLResult{
 			Outcome: Unchecked, Reason: will.Reason + ", and may do so today, when it is blocked for robotaudit",
-			fix: "Read the old site again with --fetch-blocked.",
+			hint: "Read the old site again with --fetch-blocked.",
 		}
 	case was == indexable, will.Outcome == Removed, will.Outcome == OK && !was.keptOut():
 		return will

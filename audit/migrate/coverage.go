@@ -17,11 +17,13 @@ func coverageRules() []rule {
 	return []rule{{finding.Info{
 		ID: idNewUnseen, Severity: finding.Critical, Title: "The new site could not be checked in full",
 		Explanation: "What was not seen may hold any fault, so there can be no go.",
-		Fix:         "Remove the cause and run again. For a login, set ROBOTAUDIT_AUTH=user:password, or pass --cookie or --header.",
+		Fix:         "Remove the cause, and check again.",
+		Hint:        "For a login, set ROBOTAUDIT_AUTH=user:password, or pass --cookie or --header.",
 	}, newSiteGaps}, {finding.Info{
 		ID: idOldUnseen, Severity: finding.Warning, Title: "Not every old URL is known",
 		Explanation: "Pages that the old site's audit never found were not followed, so there can be no go.",
-		Fix:         "Audit the old site to the end and give its folder as --from. If your list has all that matters, pass --accept " + idOldUnseen + ".",
+		Fix:         "Audit the old site to the end, and check again.",
+		Hint:        "Give that audit's folder as --from, with --fetch-blocked if pages were blocked. If your list has all that matters, pass --accept " + idOldUnseen + ".",
 	}, oldSiteGaps}}
 }
 
@@ -87,7 +89,7 @@ func gapIn(s *site.Site) string {
 	if failed <= max(5, pages/10) { // a few broken pages are normal, and hide few links that no other page has
 		return ""
 	}
-	return fmt.Sprintf("%s of its %s failed, or are blocked for robotaudit (see --fetch-blocked), so their links are unknown.", words.Number(failed), words.Count(pages, "page"))
+	return fmt.Sprintf("%s of its %s failed, or are blocked for robotaudit, so their links are unknown.", words.Number(failed), words.Count(pages, "page"))
 }
 
 // cutShort says why a crawl left real pages unvisited. One that only kept out of a trap did not.

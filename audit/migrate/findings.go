@@ -77,7 +77,7 @@ func (j *judge) fromAudit() (findings []check.Finding) {
 		for i := range causes {
 			switch {
 			case f.AboutCoverage(): // any old URL that it affects is reported as unchecked
-				causes[i].Severity, causes[i].Fix = finding.Warning, ""
+				causes[i].Severity, causes[i].Fix, causes[i].Hint = finding.Warning, "", ""
 			case impairs(causes[i]):
 				causes[i].Severity = finding.Critical
 			case j.existsToday(f.ID, causes[i]):

@@ -61,7 +61,7 @@ func (j *judge) choose() (comparisons []comparison) {
 			j.Rows = append(j.Rows, row)
 		case !covered:
 			row.Reason = "it is on " + entry.URL.Origin().Host() + ", which is not the site that is moving"
-			row.fix = "If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map."
+			row.hint = "If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map."
 			j.Rows = append(j.Rows, row)
 		default:
 			comparisons = append(comparisons, comparison{judge: j, Entry: entry, given: i < j.Plan.given, before: j.Old.page(entry.URL)})

@@ -15,7 +15,8 @@ func hostRules() []rule {
 	return []rule{{finding.Info{
 		ID: idStagingHost, Severity: finding.Critical, Title: "The new site names its staging host",
 		Explanation: "If that goes live, search engines are told that the real pages are on a host that they cannot read.",
-		Fix: "Set the site's address to the live one. If the name only follows the host that is asked, pass --accept staging-host. " +
+		Fix:         "Set the site's address to the live one.",
+		Hint: "If the name only follows the host that is asked, pass --accept staging-host. " +
 			"If it is the site's final address, give it as --base-url.",
 	}, stagingNamed}, {finding.Info{
 		ID: "staging-in-files", Severity: finding.Critical, Title: "Files that go live name the staging host",
@@ -32,7 +33,8 @@ func hostRules() []rule {
 	}, oldHostNamed}, {finding.Info{
 		ID: "redirect-assumed", Severity: finding.Warning, Title: "The old address's redirects could not be tried",
 		Explanation: "It still serves the old site, so this rehearsal takes it to redirect each path to the same path at the new address.",
-		Fix:         "Set that redirect up, and run again with --verify on launch day.",
+		Fix:         "Set that redirect up, and check again on launch day.",
+		Hint:        "On launch day, add --verify.",
 	}, assumedRedirects}}
 }
 

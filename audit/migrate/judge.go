@@ -45,6 +45,7 @@ type Result struct {
 	Findings, Accepted []check.Finding
 	Robots             *whatif.Edit // from today's file to the launch's; nil if either is unknown
 	Served             *whatif.Edit // from the approved file to the one served; nil before launch day
+	Hints              []string     // for whoever ran it
 	Notes              []string     // what the decision is based on
 
 	failOn       finding.Severity
@@ -92,7 +93,7 @@ func Judge(facts Facts, options Options) *Result {
 	j.compareRobots()
 	j.find()
 	j.decide()
-	j.Notes = j.notes()
+	j.Notes, j.Hints = j.notes(), j.hints()
 	return j.Result
 }
 
@@ -149,7 +150,7 @@ func (j *judge) noindexedPages() (pages []*site.URL) {
 func (j *judge) whyUnseen() string {
 	s := j.New.Site
 	if robots := s.Home.Robots; robots.Outcome == store.RobotsMissing && !isGone(robots.Status) && !j.New.Failed {
-		return "The new site's robots.txt could not be read: " + robots.Detail + ". Give the file that will go live with --robots."
+		return "The new site's robots.txt could not be read: " + robots.Detail + "."
 	}
 	if !j.New.Failed || j.New.NotSeenReason == "" {
 		return ""

@@ -22,11 +22,13 @@ func outcomeRules() []rule {
 	}, withOutcome(NewlyBlocked)}, {finding.Info{
 		ID: string(Missing), Severity: finding.Critical, Title: "Old URLs will be missing",
 		Explanation: "Visitors and links meet an error, and search engines drop the page.",
-		Fix:         "Redirect each to the page that replaces it. For pages that are retired on purpose, use --exclude or set a limit.",
+		Fix:         "Redirect each to the page that replaces it.",
+		Hint:        "For pages that are retired on purpose, use --exclude or set a limit.",
 	}, withOutcome(Missing)}, {finding.Info{
 		ID: idContentLost, Severity: finding.Critical, Title: "Pages will have lost their content",
 		Explanation: "They answer, but without the text that they are found by. An import or a template has probably failed.",
-		Fix:         "Open a few on the new site. If they are meant to be so, pass --accept " + idContentLost + "=PATTERN.",
+		Fix:         "Open a few on the new site.",
+		Hint:        "If they are meant to be so, pass --accept " + idContentLost + "=PATTERN.",
 	}, reportedAs(idContentLost)}, {finding.Info{
 		ID: string(Noindex), Severity: finding.Critical, Title: "Old URLs will have a noindex",
 		Explanation: "The new page asks to be left out of search results.",
@@ -42,7 +44,8 @@ func outcomeRules() []rule {
 	}, reportedAs(idWrongPage)}, {finding.Info{
 		ID: idFunnel, Severity: finding.Critical, Title: "Many pages are redirected to one",
 		Explanation: "Unless that page really replaces them all, search engines treat them as missing.",
-		Fix:         "Redirect each to the page that replaces it. If they are merged on purpose, pass --accept " + idFunnel + "=PATTERN.",
+		Fix:         "Redirect each to the page that replaces it.",
+		Hint:        "If they are merged on purpose, pass --accept " + idFunnel + "=PATTERN.",
 	}, reportedAs(idFunnel)}, {finding.Info{
 		ID: idCanonical, Severity: finding.Critical, Title: "New pages name another page as canonical",
 		Explanation: "An old URL arrives at a page that asks for a different one to be listed in its place.",
@@ -50,15 +53,18 @@ func outcomeRules() []rule {
 	}, reportedAs(idCanonical)}, {finding.Info{
 		ID: idOffSite, Severity: finding.Critical, Title: "Old URLs will lead to another site",
 		Explanation: "Their visitors and their standing go to that site.",
-		Fix:         "Redirect each to its page on the new site. If they have moved there on purpose, pass --accept " + idOffSite + "=PATTERN.",
+		Fix:         "Redirect each to its page on the new site.",
+		Hint:        "If they have moved there on purpose, pass --accept " + idOffSite + "=PATTERN.",
 	}, reportedAs(idOffSite)}, {finding.Info{
 		ID: string(Removed), Severity: finding.Critical, Title: "The map plans to remove pages",
 		Explanation: "Search engines drop a page that is removed, and its clicks go with it.",
-		Fix:         "Redirect those that have clicks to their nearest equivalent, or say how much may be lost with --max-lost-clicks.",
+		Fix:         "Redirect those that have clicks to their nearest equivalent.",
+		Hint:        "Say how much may be lost with --max-lost-clicks.",
 	}, removals}, {finding.Info{
 		ID: string(Unchecked), Severity: finding.Warning, Title: "Old URLs could not be checked",
 		Explanation: "Nothing is known of what the launch does to these, so there can be no go.",
-		Fix:         "Remove the cause and run again, or leave them out with --exclude.",
+		Fix:         "Remove the cause, and check again.",
+		Hint:        "To go without them, leave them out with --exclude.",
 	}, withOutcome(Unchecked)}, {finding.Info{
 		ID: string(NewlyExposed), Severity: finding.Warning, Title: "Pages that are kept out of search today will be exposed",
 		Explanation: "They can start to appear in search results. It happens when pages move and their rule does not.",
@@ -113,7 +119,8 @@ func (j *judge) causesOf(matches func(Row) bool) []check.Cause {
 	}
 	tolerated := j.excess() == ""
 	return group.Causes(func(result URLResult, urls []check.AffectedURL) check.Cause {
-		cause := check.Cause{Summary: each(urls, result.Reason), Fix: j.fixFor(result)}
+		cause := check.Cause{Summary: each(urls, result.Reason)}
+		cause.Fix, cause.Hint = j.adviceFor(result)
 		if result.rule != nil {
 			cause.Origin, cause.Lines = j.listed(result.origin), []int{result.rule.Line}
 		}
@@ -149,17 +156,15 @@ func (j *judge) listed(origin *access.Origin) *access.Origin {
 	return origin
 }
 
-func (j *judge) fixFor(result URLResult) string {
+func (j *judge) adviceFor(result URLResult) (fix, hint string) {
 	switch {
-	case result.fix != "":
-		return result.fix
 	case result.origin != nil && result.origin.Name.Site() == j.Plan.OffLimits().Site() && j.OldRobots == nil:
-		return "If the old domain redirects everything, its robots.txt is the new one too. " +
-			"Let it keep a file of its own that blocks nothing, and give that with --old-robots."
+		return "If the old domain redirects everything, its robots.txt is the new one too. Let it keep a file of its own that blocks nothing.",
+			"Give the old domain's own file with --old-robots."
 	case result.Outcome == Missing && j.isFolder() && j.Plan.Map.IsEmpty():
-		return "A folder has no redirects of its own. Give those that the host will serve with --map."
+		return "", "A folder has no redirects of its own. Give those that the host will serve with --map."
 	}
-	return ""
+	return "", result.hint
 }
 
 func (r *Result) isFolder() bool { return r.New.Site.Run.Kind == store.Folder }

@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"fmt"
-	"strings"
 
 	"robotaudit/matcher/words"
 	"robotaudit/store"
@@ -34,12 +33,25 @@ func (j *judge) notes() (notes []string) {
 	note(launch.Kind != store.Live, fmt.Sprintf("The new site was read from %s, which stands for %s.", launch.Source, j.Plan.New))
 	note(j.unseen == "", j.whichRobots())
 	note(!j.Plan.Map.IsEmpty() && !j.Plan.Verify, "The map is taken on trust until launch day.")
-	note(j.setAside != nil, "What excused staging does not excuse the live site, so --accept "+strings.Join(j.setAside, ",")+" was not applied.")
-	note(!j.HasClicks, "No clicks were given, so every URL counts alike. Give a Search Console export with --urls.")
+	note(j.setAside != nil, "What excused staging does not excuse the live site, so "+words.List(j.setAside)+" cannot be accepted.")
+	note(!j.HasClicks, "No clicks were given, so every URL counts alike.")
 	note(j.skipped.URLs > 0, "Left out, as on other hosts: "+j.describe(j.skipped)+".")
 	note(len(j.Options.Exclude) > 0, "Left out, as matching "+words.List(j.Options.Exclude)+": "+j.describe(j.Excluded)+".")
 	note(j.Options.accepts(idSiteNoindex) && j.noindexedPages() != nil, "The noindex on every page is set aside, so a page's own shows only where it is a second one.")
 	note(j.Options.MaxLostClicks.set, "The limit on lost clicks is "+j.Options.MaxLostClicks.String()+".")
 	note(j.Options.MaxLostURLs.set, "The limit on lost URLs is "+j.Options.MaxLostURLs.String()+".")
 	return notes
+}
+
+func (j *judge) hints() (hints []string) {
+	if j.Approved == nil && !j.Plan.Verify {
+		hints = append(hints, "If another robots.txt will go live, give it with --robots.")
+	}
+	if !j.HasClicks {
+		hints = append(hints, "To weigh URLs by clicks, give a Search Console export with --urls.")
+	}
+	if len(j.Sure) > 0 {
+		hints = append(hints, "To try the suggested redirects, give their file with --map, ahead of any map of your own.")
+	}
+	return hints
 }

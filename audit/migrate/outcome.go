@@ -69,7 +69,7 @@ type URLResult struct {
 	Reason  string // a clause about the URL; empty when all is well
 
 	finding string         // that reports it, if it is a loss that may be meant and so can be accepted
-	fix     string         // where the reason has one of its own
+	hint    string         // where the reason has one of its own
 	origin  *access.Origin // whose file has the rule
 	rule    *matcher.Rule
 }

@@ -72,7 +72,7 @@ func (j *judge) whichRobots() string {
 	case j.Plan.Verify:
 		return "Verdicts are by the robots.txt that is being served."
 	case j.Approved == nil:
-		return "Verdicts are by the new site's own robots.txt. If another will go live, give it with --robots."
+		return "Verdicts are by the new site's own robots.txt."
 	}
 	text := "Verdicts are by the supplied robots.txt."
 	switch {

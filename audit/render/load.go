@@ -107,7 +107,7 @@ func (l *load) permit(ctx context.Context, a asking) error {
 	if method == http.MethodGet || method == http.MethodHead || method == http.MethodPost && l.mayPost(a.address) {
 		return nil
 	}
-	return errors.New("robotaudit sends only GET, and POST where --allow-post permits it")
+	return errors.New("robotaudit sends no such request unasked")
 }
 
 // answerPage serves the page, and takes a script's wish for any other as a redirect.

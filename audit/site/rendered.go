@@ -15,9 +15,10 @@ type Rendered struct {
 	ScriptCRC uint32
 	Effects   store.Effects
 
-	Doubt   string        // why the page is unchecked; empty if it is not
-	Problem store.Problem // if that is why
-	IsStale bool          // it would be rendered differently now
+	Doubt    string         // why the page is unchecked; empty if it is not
+	Problem  store.Problem  // if that is why
+	Obstacle store.Obstacle // or that
+	IsStale  bool           // it would be rendered differently now
 
 	Undrawn bool   // it is left with little or nothing, for want of its Lacks or because of a Failure
 	Failure string // a request that the server failed
@@ -52,6 +53,14 @@ func (u *URL) IsUndrawn() bool {
 // RanScripts reports whether the run rendered any page.
 func (s *Site) RanScripts() bool { return s.Rendered > 0 }
 
+// Obstacle returns why some pages were not rendered that should have been, if any were not.
+func (s *Site) Obstacle() (obstacle store.Obstacle) {
+	for _, t := range s.Templates {
+		obstacle = cmp.Or(obstacle, t.Obstacle)
+	}
+	return obstacle
+}
+
 // A Template is pages that share a path shape and their scripts, and what scripts add to those that were rendered.
 type Template struct {
 	Pattern  string
@@ -59,7 +68,7 @@ type Template struct {
 	Pages    int
 	Rendered int
 	Effects  store.Effects
-	Obstacle string // why some that should have been rendered were not
+	Obstacle store.Obstacle
 
 	Text, Links Addition
 }
@@ -168,7 +177,7 @@ func (l *loader) withScripts(raw *store.Response) (*store.Response, *Rendered) {
 	case raw.TextLength == store.UnknownLength, raw.Redirect != 0, views != nil && views[0].ScriptCRC != raw.ScriptCRC && !raw.HasScript: // the monitor has seen it change
 		return raw, nil
 	case views == nil && template.Effects.Has(telling):
-		return raw, &Rendered{Doubt: template.Obstacle}
+		return raw, &Rendered{Doubt: template.Obstacle.Clause(), Obstacle: template.Obstacle}
 	case views == nil:
 		return raw, nil
 	}

@@ -9,10 +9,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"robotaudit/audit"
+	"robotaudit/audit/check"
 	"robotaudit/audit/crawl"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
 
@@ -51,6 +53,7 @@ func AuditIn(t testing.TB, folder, address string, options ...Option) *audit.Res
 	must(err)
 	result, err := audit.Judge(t.Context(), db, run, judgeOptions)
 	must(err)
+	NamesNoFlag(t, result.Findings, append(lists.Map(result.NotChecked, func(s check.Skipped) string { return s.Reason }), result.NotSeenReason)...)
 	summary, err := json.Marshal(result.Summary())
 	must(err)
 	must(db.SetSummary(t.Context(), run.ID, summary))

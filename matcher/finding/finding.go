@@ -15,6 +15,7 @@ type Info struct {
 	Pass        string // what is true when it is not found, to follow "whether"
 	Explanation string // what it costs
 	Fix         string
+	Hint        string // for whoever runs robotaudit. Only hints name its flags, as a report's other readers have no use for them
 }
 
 // A Severity says how much harm a finding does. A greater one does more.

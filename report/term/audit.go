@@ -21,6 +21,9 @@ func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 		for _, note := range view.Circumstances(r) {
 			t.paragraph(faint, 0, note)
 		}
+		if hint := r.Site.Obstacle().Hint(); hint != "" && !r.Site.RanScripts() {
+			t.paragraph(faint, 0, hint)
+		}
 		t.headline(r.Headline())
 		t.findings(r.Findings, len(r.Accepted), r.Site.Home.Name)
 		if news := view.ChangeSentences(r); len(news) > 0 {
@@ -63,8 +66,8 @@ func (t *terminal) findings(findings []check.Finding, accepted int, home weburl.
 			if cause.Comment != "" && cause.Patch != nil {
 				text += ` Its comment: "` + cause.Comment + `"`
 			}
-			if finding.AboutCoverage() && cause.Fix != "" {
-				text += " " + cause.Fix
+			if finding.AboutCoverage() {
+				text = strings.Join(strings.Fields(text+" "+cause.Fix+" "+cause.Hint), " ")
 			}
 			t.paragraph(normal, indent, text)
 		}

@@ -15,7 +15,7 @@ import (
 func (s Screen) Migration(r *migrate.Result, format Format, dir string) error {
 	return s.show(format, report.MigrationJSON(r), report.MigrationTable(r), func(t *terminal) {
 		t.line(t.styled(bold, view.MigrationName(r)))
-		t.paragraph(faint, 0, strings.Join(r.Notes, " "))
+		t.paragraph(faint, 0, strings.Join(slices.Concat(r.Notes, view.RenderingNotes(r.New.Site)), " "))
 		t.headline(r.Headline())
 		for _, reason := range r.Reasons {
 			t.bullet(reason)
@@ -24,7 +24,7 @@ func (s Screen) Migration(r *migrate.Result, format Format, dir string) error {
 		t.outcomeTable(r)
 		t.findings(r.Findings, len(r.Accepted), r.New.Site.Home.Name)
 		t.line()
-		for _, sentence := range slices.Concat(view.SuggestionSentences(r), view.RobotsSentences(r), view.CrawlerSentences(r)) {
+		for _, sentence := range slices.Concat(view.SuggestionSentences(r), view.RobotsSentences(r), view.CrawlerSentences(r), r.Hints) {
 			t.paragraph(normal, 0, sentence)
 		}
 		t.line("Report: ", t.styled(bold, filepath.Join(dir, report.MigrationFile)))

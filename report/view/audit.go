@@ -54,7 +54,7 @@ func Circumstances(r *audit.Result) (notes []string) {
 	if len(settings.Exclude) > 0 {
 		notes = append(notes, "URLs matching "+words.List(settings.Exclude)+" were left out.")
 	}
-	notes = append(notes, renderingNotes(s)...)
+	notes = append(notes, RenderingNotes(s)...)
 	notContacted := 0
 	var silent []string
 	for _, origin := range s.Origins {

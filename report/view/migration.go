@@ -91,7 +91,7 @@ func freeName(r *migrate.Result, stem string) string {
 // SuggestionSentences say which lost pages were found on the new site.
 func SuggestionSentences(r *migrate.Result) (sentences []string) {
 	if n := len(r.Sure); n > 0 {
-		sentences = append(sentences, fmt.Sprintf("The new address of %s is in %s. Give that with --map to try it, ahead of any map of your own.",
+		sentences = append(sentences, fmt.Sprintf("The new address of %s is in %s.",
 			words.Count(n, "lost URL"), SuggestedFile(r)))
 	}
 	if n := len(r.Doubtful); n > 0 {

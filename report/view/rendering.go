@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 
 	"robotaudit/audit/exposure"
@@ -17,11 +16,10 @@ func Fetched(fetched, rendered int) string {
 	return words.Number(fetched) + " fetched, " + words.Number(rendered) + " rendered"
 }
 
-// renderingNotes say on which pages scripts were run.
-func renderingNotes(s *site.Site) (notes []string) {
-	sampled, obstacle := 0, ""
+// RenderingNotes say on which pages scripts were run.
+func RenderingNotes(s *site.Site) (notes []string) {
+	sampled, obstacle := 0, s.Obstacle().Clause()
 	for _, t := range s.Templates {
-		obstacle = cmp.Or(obstacle, t.Obstacle)
 		if t.Obstacle == "" && t.Effects == 0 {
 			sampled += t.Pages - t.Rendered
 		}

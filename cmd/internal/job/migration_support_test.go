@@ -16,6 +16,7 @@ import (
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
+	"robotaudit/report/view"
 )
 
 const (
@@ -89,6 +90,7 @@ func rehearse(t *testing.T, s job.Migration) *migrate.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
+	sitetest.NamesNoFlag(t, result.Findings, slices.Concat(result.Notes, result.Reasons, view.SuggestionSentences(result))...)
 	return result
 }
 

@@ -192,8 +192,8 @@ func (sc *siteCheck) failure(ctx context.Context, result *audit.Result) (string,
 			return cmp.Or(result.NotSeenReason, limit.Pattern+" stopped answering, or kept asking for fewer requests"), nil
 		}
 	}
-	if templates := result.Site.Templates; sc.Baseline.NeedsScripts && !result.Site.RanScripts() && templates != nil {
-		return "its scripts could not be run: " + cmp.Or(templates[0].Obstacle, "no page finished"), nil
+	if s := result.Site; sc.Baseline.NeedsScripts && !s.RanScripts() && s.Templates != nil {
+		return "its scripts could not be run: " + cmp.Or(s.Obstacle().Clause(), "no page finished"), nil
 	}
 	return result.WhyLittleWasRead(), nil
 }

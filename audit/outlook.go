@@ -61,10 +61,6 @@ func (r *Result) outlookOfFound() Outlook {
 			o.Obstacles = append(o.Obstacles, Share{count, statePredicate(state, count.Pages)})
 		}
 	}
-	if blank := r.undrawn; blank.Pages > 0 {
-		o.Indexable = impact.Count{Pages: o.Indexable.Pages - blank.Pages, Clicks: o.Indexable.Clicks - blank.Clicks}
-		o.Obstacles = append(o.Obstacles, Share{blank, words.Agree(blank.Pages, "is", "are") + " nearly blank for Google"})
-	}
 	slices.SortStableFunc(o.Obstacles, func(a, b Share) int { return b.Pages - a.Pages })
 	return o
 }

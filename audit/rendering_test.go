@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"robotaudit/audit/render"
 	"robotaudit/audit/site"
 	"robotaudit/audit/sitetest"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 )
 
@@ -77,7 +79,7 @@ func TestWhatScriptsDoDecidesAPagesState(t *testing.T) {
 	}), func(request *audit.Request, _ *audit.JudgeOptions) { request.Crawl.Render.Mode = render.All })
 	sitetest.Equal(t, statesOf(result), map[string]string{
 		"/": "indexable", "/about": "indexable", "/tidied": "indexable", "/sale": "noindex", "/kept": "noindex", "/old": "redirected", "/routed": "redirected",
-		"/copy": "canonicalized", "/blank": "empty", "/gone": "not-found", "/items/7": "not-found", "/posts": "unchecked", "/down": "indexable",
+		"/copy": "canonicalized", "/blank": "empty", "/gone": "not-found", "/items/7": "not-found", "/posts": "unchecked", "/down": "empty",
 	})
 	for id, want := range map[string]string{"crawl-limited": "POST", "sitemap-url-not-indexable": "/down.json: it answers 500"} {
 		if causes := sitetest.Causes(result, id); !strings.Contains(causes, want) {
@@ -132,7 +134,7 @@ func TestOnlyTemplatesWhoseScriptsMatterAreRenderedInFull(t *testing.T) {
 	pages["/"] = sitetest.Links(paths...)
 	result := rendered(t, pages)
 	counts := lists.Map(result.Exposure.Scripts.Templates, func(t exposure.Template) string { return fmt.Sprint(t.Pattern, " ", t.Rendered, " ", t.Text) })
-	sitetest.Equal(t, slices.Sorted(slices.Values(counts)), []string{"/blog/* 2 0", "/jobs/* 12 0"})
+	sitetest.Equal(t, slices.Sorted(slices.Values(counts)), []string{"/blog/* 3 0", "/jobs/* 12 0"})
 	sitetest.Equal(t, result.Indexability[site.Noindex].Pages, 12)
 }
 
@@ -185,5 +187,38 @@ func TestRenderingResumes(t *testing.T) {
 	sitetest.Equal(t, statesOf(resumed), whole)
 	if again := server.Asked()[before:]; len(whole) != 6 || slices.Contains(again, "/api/products.json") || resumed.Counts.Rendered != 6 {
 		t.Errorf("%d of %d pages were rendered, with %v", resumed.Counts.Rendered, len(whole), again)
+	}
+}
+
+func TestWhatCountsAsAPagesContent(t *testing.T) {
+	t.Parallel()
+	const load = `fetch("/api" + location.pathname).then((r) => r.json()).then(() => draw("<main>" + (location.pathname + " is fine. ").repeat(40) + "</main>"))`
+	apology := strings.Repeat("Det gick inte att visa sidan just nu. ", 8)
+	for name, c := range map[string]struct {
+		served, script, robots, api string
+		state, finding              string
+	}{
+		"a long footer is no content": {script: load, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
+		"nor is one message on many":  {script: load + `.catch(() => draw("` + apology + `"))`, api: "HTTP 401", state: "empty", finding: "sitemap-url-not-indexable"},
+		"a script throws":             {script: `null.draw()`, state: "empty", finding: "sitemap-url-not-indexable"},
+		"it is loading for ever":      {served: "Loading…", script: `new WebSocket("ws://" + location.host)`, state: "empty", finding: "sitemap-url-not-indexable"},
+		"it waits for a session":      {script: `fetch("/api/session").then(() => ` + load + `)`, robots: "Disallow: /api/session", state: "empty", finding: "asset-blocked"},
+		"a photo is content":          {served: `<img src="/oak.jpg"> Oak, 1921`, script: `fetch("/api/likes")`, robots: "Disallow: /api/", state: "indexable"},
+		"it needs a tracker":          {script: `tracker.start(); ` + load, served: `<script src="/analytics.js"></script>`, state: "unchecked"},
+	} {
+		paths := []string{"/", "/p/a", "/p/b", "/p/c", "/p/d"}
+		pages := sitetest.Pages{"/": article("Home", sitetest.Links(paths...)), "/robots.txt": "User-agent: *\n" + c.robots, "/sitemap.xml": sitetest.Sitemap(paths...)}
+		for _, path := range paths[1:] {
+			pages["/api"+path] = cmp.Or(c.api, "1")
+			pages[path] = `<h1>` + path + `</h1><div id="app">` + c.served + `</div><div class="site-footer">` + strings.Repeat("Our terms. ", 90) + `</div>
+				<script>const draw = (html) => { app.innerHTML = html }; ` + c.script + `</script>`
+		}
+		result, critical := rendered(t, pages), ""
+		if result.Worst() == finding.Critical {
+			critical = result.Findings[0].ID
+		}
+		if state := statesOf(result)["/p/b"]; state != c.state || critical != c.finding {
+			t.Errorf("%s: the page is %s and the critical finding %q, want %s and %q", name, state, critical, c.state, c.finding)
+		}
 	}
 }

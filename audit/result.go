@@ -36,8 +36,6 @@ type Result struct {
 	Exposure     exposure.Exposure
 	Changes      *Changes      // nil for a site's first report
 	History      store.History // empty unless the site is monitored
-
-	undrawn impact.Count // of the indexable pages, those that lack a file and are nearly blank
 }
 
 // Counts say how many URLs a run found.

@@ -78,11 +78,7 @@ func (r *Result) countURLs() {
 			r.Counts.Fetched++
 		}
 		if u.Type == site.Page {
-			state := r.Site.Indexability(u)
-			r.Indexability[state].Add(u)
-			if state == site.Indexable && u.IsUndrawn() {
-				r.undrawn.Add(u)
-			}
+			r.Indexability[r.Site.Indexability(u)].Add(u)
 		}
 		for _, decision := range blocksOn(u.Ruling) {
 			block := blockOf[decision.Rule]

@@ -80,7 +80,7 @@ func TestThePictureLeadsToURLsAndBothFollowTheChosenCrawler(t *testing.T) {
 	tab.Choose("[name=view]", "GPTBot")
 	expect(legend, "allowed 5 blocked 2")
 
-	tab.Do(chromedp.SendKeys(chromedp.CSS(`[data-measure]:not([hidden]) a:not([hidden])[aria-label^="/blog/"]`), kb.Enter))
+	tab.Do(chromedp.SendKeys(chromedp.CSS(`[data-measure]:not([hidden]) a:not([hidden])[data-part="2"]`), kb.Enter))
 	expect("#urls thead", "url status indexability gptbot")
 	expect(rows, "/blog/oak 200 noindex blocked /blog/caf%c3%a9 200 indexable blocked")
 	tab.Choose("[name=agent]", "ClaudeBot")

@@ -31,11 +31,7 @@ func indexabilityFills() []fill {
 
 // fillOf returns an index into [indexabilityFills].
 func fillOf(s *site.Site, page *site.URL) int {
-	state := s.Indexability(page)
-	if state == site.Indexable && page.IsUndrawn() {
-		state = site.Empty
-	}
-	return [site.States]int{site.Blocked: 1, site.Failing: 2, site.NotFound: 2, site.Empty: 2, site.Noindex: 3, site.Redirected: 4, site.Canonicalized: 4, site.Unchecked: 5}[state]
+	return [site.States]int{site.Blocked: 1, site.Failing: 2, site.NotFound: 2, site.Empty: 2, site.Noindex: 3, site.Redirected: 4, site.Canonicalized: 4, site.Unchecked: 5}[s.Indexability(page)]
 }
 
 // isPictured leaves out other sites' pages, and forms of the address that only redirect.

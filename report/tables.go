@@ -42,11 +42,18 @@ func URLsTable(r *audit.Result) tabular.Table {
 			row = append(row[:0],
 				u.Address.String(), u.Type.String(), u.FoundIn.String(), answer.status, answer.noindex,
 				clicks(s, u), tabular.NumberIf(u.Depth != site.Unreached, u.Depth), strconv.Itoa(int(u.Inlinks)), address(u.FoundOn),
-				answer.redirect, answer.canonical, answer.title, answer.directives, indexability(s, u), cmp.Or(answer.problem, u.Doubt()))
+				answer.redirect, answer.canonical, answer.title, answer.directives, indexability(s, u), cmp.Or(answer.problem, renderingProblem(u)))
 			row = append(row, verdicts(u.Ruling)...)
 			add(row...)
 		}
 	}}
+}
+
+func renderingProblem(u *site.URL) string {
+	if !u.IsUndrawn() {
+		return u.Doubt()
+	}
+	return cmp.Or(u.Answer.Rendered.Failure, "it is nearly blank without a file that is blocked")
 }
 
 // answered holds the cells that are empty for a URL that was not fetched.

@@ -24,7 +24,7 @@ type Rendering struct {
 	Unblocked bool // some requests were made that robots.txt forbids Googlebot
 	Effects   Effects
 
-	// The length of the text outside menus, headers and footers, and what it is without scripts.
+	// The length of the text outside menus, footers and the main heading, and what it is without scripts.
 	MainText, RawMainText int32
 
 	Styles, Calls IDs // of the Resources; the others are scripts
@@ -32,12 +32,15 @@ type Rendering struct {
 	Screenshot    []byte
 }
 
-// IsBare reports whether the page has hardly a sentence of its own, and is not simply a
-// short one: it was served with no more than a heading, or it asks for data.
+// IsBlank reports whether the page has nothing of its own but a heading and a few words, such as "Loading".
+func (r *Rendering) IsBlank() bool { return r.MainText < fewWords }
+
+// IsBare reports whether the page is blank, or was served so and has gained hardly a sentence.
 func (r *Rendering) IsBare() bool {
-	const heading, sentence = 40, 120
-	return r.MainText < sentence && (r.RawMainText < heading || len(r.Calls) > 0)
+	return r.IsBlank() || r.MainText < 3*fewWords && r.RawMainText < fewWords
 }
+
+const fewWords = 40
 
 // Clone returns a copy that is safe to keep from [Store.Read].
 func (r *Rendering) Clone() *Rendering {

@@ -22,6 +22,7 @@ const (
 	NotRendered   Problem = "not-rendered"   // the page hung, crashed or could not be had again
 	Withheld      Problem = "withheld"       // a request was not answered, which Googlebot's may be
 	RequestFailed Problem = "request-failed" // the server failed one
+	ScriptFailed  Problem = "script-failed"  // one threw an error, or never drew what it was to
 )
 
 // Transient reports whether the problem may pass by itself.

@@ -38,7 +38,7 @@ func (s *subject) weighAssets(cause Cause, b block, urls []AffectedURL) Cause {
 	isIndexable := func(a AffectedURL) bool { return !a.Via.Noindex(s.Engines) || noindexed && !a.Via.IsUtility() }
 	isLacked := func(a AffectedURL) bool { return slices.Contains(a.Via.Answer.Lacks, a.URL) }
 	switch {
-	case len(cause.Cost.Undrawn) > 0:
+	case len(cause.Cost.Undrawn) > 0, len(cause.Cost.Comparisons) > 0 && cause.Cost.Comparisons[0].Harm == finding.Critical:
 		return s.weighByDependants(cause, urls)
 	case b.purpose != public && !hasStyle && len(cause.Cost.Comparisons) > 0:
 		cause.downgrade("Nothing needs doing, unless other pages depend on these more.")

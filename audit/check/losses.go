@@ -162,7 +162,7 @@ func adviceFor(why impact.Cause) string {
 		impact.Noindex:      "If these should be found, remove the noindex from the meta tag or the X-Robots-Tag header." + unlist,
 		impact.Expired:      "If these should be found, remove the unavailable_after directive, or move its date." + unlist,
 		impact.Empty:        "Find out why the server sends no content, often a template or a plugin that fails. Search engines treat a blank page as missing.",
-		impact.Broken:       "Open one of these pages with a browser's developer tools, and fix the request that fails. Search engines treat a blank page as missing.",
+		impact.Broken:       "Open one of these pages with a browser's developer tools, and fix what fails. Search engines treat a blank page as missing.",
 		impact.Emptied:      "Find out why the content is missing, often a database or a template that fails. Search engines treat such a page as missing.",
 		impact.Holding:      "Put the start page back. For maintenance, answer 503 instead.",
 		impact.Uniform:      "See whether these pages still have their own content, and not only their titles.",

@@ -2,6 +2,8 @@ package coverage
 
 import (
 	"cmp"
+	"net/http"
+	"strings"
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher/lists"
@@ -49,7 +51,7 @@ func (s subject) doubtfulPages() []Gap {
 func explainDoubt(page *site.URL) string {
 	switch rendered := page.Answer.Rendered; {
 	case rendered.Problem == store.Withheld:
-		return page.Address.Target() + " lacks its content after a request that went unanswered, " + rendered.Doubt + "."
+		return page.Address.Target() + " lacks its content, and went without " + rendered.Doubt + "."
 	case rendered.Problem == store.NotRendered:
 		return page.Address.Target() + " could not be rendered: " + rendered.Doubt + "."
 	default:
@@ -61,8 +63,10 @@ func hintForDoubt(rendered *site.Rendered) string {
 	switch {
 	case rendered.IsStale:
 		return "Audit the site again."
+	case rendered.Problem == store.Withheld && strings.HasPrefix(rendered.Doubt, http.MethodPost):
+		return "If that request only reads, as a GraphQL query does, allow it with --allow-post PATTERN."
 	case rendered.Problem == store.Withheld:
-		return "Let that request through, and add --resume. For a POST that only reads, such as a GraphQL query, use --allow-post PATTERN."
+		return "Let that request through, and add --resume."
 	case rendered.Problem == store.NotRendered:
 		return "Open these pages in a browser: what hangs or crashes ours may do the same to Google's."
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -50,19 +51,38 @@ func (c *Crawler) closeRenderer() error {
 	return c.renderer.Close()
 }
 
-// renderPages renders some pages at once, and records them in order. Those that ctx cuts short stay unrendered.
+// renderPages renders some pages at once, and records them in order.
 func (c *Crawler) renderPages(ctx context.Context, ids []store.URLID) error {
 	c.shareRobots()
 	addresses := lists.Map(ids, func(id store.URLID) weburl.URL {
 		return cmp.Or(c.frontier.entries[id].url, MadeUpAddress(c.Start, c.scope.Home))
 	})
-	views, progress := make([][]*view, len(ids)), c.progress()
+	views := c.viewsOfAll(ctx, addresses, c.viewsOf)
+	c.shareRobots()
+	for _, ofPage := range views {
+		if ofPage != nil {
+			c.messages[ofPage[0].message]++
+		}
+	}
+	for i, id := range ids {
+		c.keepFewScreenshots(views[i])
+		for _, v := range views[i] {
+			v.discountMessage(c.messages[v.message])
+			c.recordView(id, addresses[i], v)
+		}
+	}
+	return c.store()
+}
+
+// viewsOfAll keeps the tabs busy. A page that ctx cuts short has no views.
+func (c *Crawler) viewsOfAll(ctx context.Context, addresses []weburl.URL, viewsOf func(context.Context, weburl.URL) []*view) [][]*view {
+	views, progress := make([][]*view, len(addresses)), c.progress()
 	var reporting sync.Mutex
 	var tabs errgroup.Group
-	tabs.SetLimit(c.renderer.Tabs())
+	tabs.SetLimit(c.tabs())
 	for i, address := range addresses {
 		tabs.Go(func() error {
-			if found := c.viewsOf(ctx, address); ctx.Err() == nil {
+			if found := viewsOf(ctx, address); ctx.Err() == nil {
 				views[i] = found
 			}
 			reporting.Lock()
@@ -73,14 +93,15 @@ func (c *Crawler) renderPages(ctx context.Context, ids []store.URLID) error {
 		})
 	}
 	_ = tabs.Wait() // a failure is part of a view
-	c.shareRobots()
-	for i, id := range ids {
-		c.keepFewScreenshots(views[i])
-		for _, v := range views[i] {
-			c.recordView(id, addresses[i], v)
-		}
+	return views
+}
+
+// tabs is 1 at a slow pace, where pages would only wait for each other, and run out of time.
+func (c *Crawler) tabs() int {
+	if c.client.Interval(c.scope.Home) >= 200*time.Millisecond {
+		return 1
 	}
-	return c.store()
+	return c.renderer.Tabs()
 }
 
 // viewsOf renders a page as Googlebot does. If it was refused files that we may fetch, it is rendered again
@@ -201,9 +222,6 @@ func (c *Crawler) recordView(id store.URLID, address weburl.URL, v *view) {
 		if request.Blocked {
 			r.Blocked = appendID(r.Blocked, file)
 		}
-	}
-	if r.Problem != store.NotRendered && r.IsBare() && (r.Problem != "" || slices.ContainsFunc(r.Blocked, func(file store.URLID) bool { return !slices.Contains(r.Styles, file) })) {
-		r.Effects |= store.SuppliesText // for all that is known
 	}
 	if c.leadsOn(&r) && slices.ContainsFunc(slices.Concat(r.Links, r.NofollowLinks), c.isNewPage) {
 		r.Effects |= store.AddsLinks

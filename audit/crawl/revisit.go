@@ -6,7 +6,9 @@ import (
 
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/page"
+	"robotaudit/audit/render"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
 	"robotaudit/store"
 )
 
@@ -54,4 +56,27 @@ func (c *Crawler) Sight(ctx context.Context, address weburl.URL) (store.Sighting
 		}
 	}
 	return s, v.err == nil || ctx.Err() == nil
+}
+
+// Draw renders some pages as Googlebot does. It leaves out those that did not finish, or lack something by our doing.
+func (c *Crawler) Draw(ctx context.Context, addresses []weburl.URL) (map[weburl.URL]store.Rendering, error) {
+	drawn := map[weburl.URL]store.Rendering{}
+	if len(addresses) == 0 || c.Render.Mode == render.Off || !c.startRenderer(ctx) {
+		return drawn, nil
+	}
+	c.shareRobots()
+	for i, views := range c.viewsOfAll(ctx, addresses, c.asGooglebot) {
+		if len(views) > 0 && views[0].Problem != store.NotRendered && (views[0].Problem != store.Withheld || !views[0].IsBare()) {
+			views[0].discountMessage(0)
+			drawn[addresses[i]] = views[0].Rendering
+		}
+	}
+	return drawn, c.closeRenderer()
+}
+
+func (c *Crawler) asGooglebot(ctx context.Context, address weburl.URL) []*view {
+	if !c.MayFetch(address) {
+		return nil
+	}
+	return []*view{c.view(ctx, address, func(*matcher.Rule) bool { return true })}
 }

@@ -20,6 +20,7 @@ const (
 	maxShapes      = 40 // that are named by their first folder
 	maxVariants    = 6  // of one shape, by their scripts
 	maxSamples     = 5  // of a template whose scripts do not matter
+	dataSamples    = 20 // of one whose scripts ask for data, which may differ from page to page
 	pagesPerRound  = 60
 	hopelessFailed = 10
 )
@@ -27,10 +28,11 @@ const (
 // A template is pages that share a path shape and their scripts, so that a few show what scripts do to all.
 type template struct {
 	store.Template
-	waiting  []store.URLID // may hold some that are done
-	isSorted bool
-	tried    int
-	failed   int
+	waiting     []store.URLID // may hold some that are done
+	isSorted    bool
+	tried       int
+	failed      int
+	asksForData bool
 
 	// With the first, these are the sample. The page with least text is the likeliest to leave it to scripts.
 	mostClicked, shortest store.URLID
@@ -152,6 +154,7 @@ func (ts *templates) take(r *store.Rendering) {
 	}
 	m := &ts.members[r.URL]
 	m.Effects |= r.Effects
+	m.asksForData = m.asksForData || len(r.Calls) > len(r.Blocked)
 	if m.isDone {
 		return
 	}
@@ -163,14 +166,16 @@ func (ts *templates) take(r *store.Rendering) {
 	}
 }
 
-func (t *template) isHopeless() bool { return t.failed > hopelessFailed && 2*t.failed > t.tried }
+func (t *template) mostlyFails() bool { return 2*t.failed > t.tried }
+
+func (t *template) isHopeless() bool { return t.mostlyFails() && t.failed > hopelessFailed }
 
 func (t *template) isWantedInFull(mode render.Mode) bool { return mode == render.All || t.Effects != 0 }
 
 // next returns the pages to render in one round: samples, then the made-up address as id 0, then the most clicked of the rest.
 func (ts *templates) next(mode render.Mode) []store.URLID {
 	room := pagesPerRound
-	if mode == render.Auto {
+	if mode != render.All {
 		room = min(room, MaxRendered-ts.rendered)
 	}
 	if pages := ts.samples(); len(pages) > 0 && room > 0 {
@@ -191,17 +196,33 @@ func (ts *templates) isDone(id store.URLID) bool { return ts.members[id].isDone 
 func (ts *templates) samples() (pages []store.URLID) {
 	for _, t := range ts.all {
 		if t.tried < maxSamples {
-			pages = append(pages, lists.AppendNew(nil, t.Pages[0], t.mostClicked, t.shortest)...)
+			pages = append(pages, t.Pages[0], t.mostClicked, t.shortest)
 		}
+		pages = append(pages, t.spread()...)
 	}
 	ts.due = slices.DeleteFunc(ts.due, ts.isDone)
-	return lists.AppendNew(slices.DeleteFunc(pages, ts.isDone), ts.due...)
+	return slices.DeleteFunc(lists.Distinct(append(pages, ts.due...)), ts.isDone)
+}
+
+// spread returns pages from all over a template, if too few have been tried.
+func (t *template) spread() (pages []store.URLID) {
+	wanted := 2 // with the first, the last and the shortest, that is at least three
+	if t.asksForData {
+		wanted = dataSamples
+	}
+	if t.tried >= wanted || t.mostlyFails() {
+		return nil
+	}
+	for n := range wanted {
+		pages = append(pages, t.Pages[n*len(t.Pages)/wanted])
+	}
+	return pages
 }
 
 func (ts *templates) rest(mode render.Mode) (pages []store.URLID) {
 	byClicks := func(a, b store.URLID) int { return cmp.Or(cmp.Compare(ts.clicks[b], ts.clicks[a]), cmp.Compare(a, b)) }
 	for _, t := range ts.all {
-		if !t.isWantedInFull(mode) || t.isHopeless() {
+		if !t.isWantedInFull(mode) && mode != render.Thorough || t.isHopeless() {
 			continue
 		}
 		if !t.isSorted {
@@ -211,7 +232,11 @@ func (ts *templates) rest(mode render.Mode) (pages []store.URLID) {
 		for len(t.waiting) > 0 && ts.isDone(t.waiting[0]) {
 			t.waiting = t.waiting[1:]
 		}
-		pages = append(pages, lists.First(t.waiting, pagesPerRound)...)
+		most := pagesPerRound
+		if t.mostlyFails() {
+			most = hopelessFailed
+		}
+		pages = append(pages, lists.First(t.waiting, most)...)
 	}
 	slices.SortFunc(pages, byClicks)
 	return slices.DeleteFunc(pages, ts.isDone)
@@ -226,7 +251,7 @@ func (ts *templates) rows(mode render.Mode) []store.Template {
 			t.Obstacle = ts.obstacle
 		case t.isHopeless():
 			t.Obstacle = store.MostFailed
-		case mode == render.Auto && ts.rendered >= MaxRendered:
+		case mode != render.All && ts.rendered >= MaxRendered:
 			t.Obstacle = store.RenderLimit
 		default:
 			t.Obstacle = store.StoppedFirst

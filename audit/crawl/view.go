@@ -11,6 +11,7 @@ import (
 	"robotaudit/audit/render"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
+	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
 
@@ -20,13 +21,13 @@ type view struct {
 	references []page.Reference
 	requests   []render.Request
 	rules      []*matcher.Rule // those that block a request for Googlebot, and that we need not obey
+	wasServed  bool
+	message    string // the text that scripts added, if that is short and something went wrong
 }
 
 func newView(address weburl.URL, result *render.Result) *view {
 	v := &view{requests: result.Requests}
-	if result.Problem == store.NotRendered {
-		v.Problem, v.Detail = result.Problem, result.Detail
-	} else if err := v.read(address, result); err != nil {
+	if err := v.read(address, result); err != nil {
 		v.Problem, v.Detail = store.NotRendered, "it could not be read: "+err.Error()
 	}
 	for _, request := range v.requests {
@@ -42,32 +43,31 @@ func newView(address weburl.URL, result *render.Result) *view {
 // read compares the page with what was served.
 func (v *view) read(address weburl.URL, result *render.Result) error {
 	const utf8 = "text/html; charset=utf-8"
-	served, header := result.Document, result.Document.Header.Clone()
+	served := result.Document
+	v.Problem, v.Detail = result.Problem, result.Detail
+	if served == nil {
+		return nil
+	}
+	v.wasServed = true
+	rawContent, err := page.ContentOf(served.Body, served.Header.Get("Content-Type"), true)
+	v.RawMainText, v.MainText = int32(rawContent.Length()), int32(rawContent.Length())
+	if err != nil || result.Problem == store.NotRendered {
+		return err
+	}
+	content, err := page.ContentOf(result.DOM, utf8, rawContent.InMain)
+	header, reader := served.Header.Clone(), new(page.Reader)
 	header.Set("Content-Type", utf8)
-	reader := new(page.Reader)
 	raw, drawn := read(reader, served), read(reader, &fetch.Response{URL: address, Status: served.Status, Header: header, Body: result.DOM})
-	rawText, rawErr := page.MainText(served.Body, served.Header.Get("Content-Type"))
-	text, err := page.MainText(result.DOM, utf8)
-	v.Rendering = store.Rendering{Response: drawn.facts(), MainText: text, RawMainText: rawText, Screenshot: result.Screenshot}
+	v.Response, v.MainText, v.Screenshot = drawn.facts(), int32(content.Length()), result.Screenshot
 	v.Problem, v.Detail = result.Problem, result.Detail
 	// The files that it asked for say more than those that it names.
 	v.references = slices.DeleteFunc(drawn.References, func(r page.Reference) bool { return r.Relation == page.Resource })
-
 	if v.suppliesText(raw) {
 		v.Effects |= store.SuppliesText
 	}
-	target := result.Redirect
-	if target.IsZero() && v.Effects.Has(store.SuppliesText) && !result.Location.IsZero() && !isRespelling(result.Location, address) {
-		target = result.Location // an app's router has gone on to another page
-	}
-	if !target.IsZero() && !isMobileForm(target, address) {
-		v.references = append(v.references, page.Reference{URL: target, Relation: page.Redirect})
-	}
-	sameCanonical := cmp.Or(firstOf(v.references, page.Canonical), address) == cmp.Or(firstOf(raw.References, page.Canonical), address)
-	if !sameCanonical || !firstOf(v.references, page.Redirect).IsZero() || addsRestriction(raw.MetaRobots, drawn.MetaRobots) {
-		v.Effects |= store.ChangesDirectives
-	}
-	return cmp.Or(rawErr, err)
+	v.readDirectives(address, result, raw)
+	v.readTrouble(rawContent, content)
+	return err
 }
 
 // suppliesText reports whether what was served says little of what the page shows.
@@ -77,9 +77,67 @@ func (v *view) suppliesText(raw *visit) bool {
 	return isShell || v.MainText > max(2*v.RawMainText, v.RawMainText+paragraph/2) || v.RawMainText > max(paragraph, 5*v.MainText)
 }
 
+func (v *view) readDirectives(address weburl.URL, result *render.Result, raw *visit) {
+	target := result.Redirect
+	if target.IsZero() && v.Effects.Has(store.SuppliesText) && !result.Location.IsZero() && !isRespelling(result.Location, address) {
+		target = result.Location // an app's router has gone on to another page
+	}
+	if !target.IsZero() && !isMobileForm(target, address) {
+		v.references = append(v.references, page.Reference{URL: target, Relation: page.Redirect})
+	}
+	sameCanonical := cmp.Or(firstOf(v.references, page.Canonical), address) == cmp.Or(firstOf(raw.References, page.Canonical), address)
+	if !sameCanonical || v.redirects() || addsRestriction(raw.MetaRobots, v.MetaRobots) {
+		v.Effects |= store.ChangesDirectives
+	}
+}
+
+func (v *view) redirects() bool { return !firstOf(v.references, page.Redirect).IsZero() }
+
+// These are matched against text without its white space.
+var (
+	waiting = regexp.MustCompile(`(?i)^(loading|pleasewait|lädt|wirdgeladen|chargement|cargando|caricamento|carregando|laden|загрузка|読み込み中|加载中)`)
+	apology = regexp.MustCompile(`(?i)wentwrong|tryagain|erroroccurred|applicationerror|(could|can)(not|n.t)(be)?load|(unable|failed)to(load|fetch)|fehler|erreur`)
+)
+
+// readTrouble spots a page that waits for its content still, and keeps what may be an error message.
+func (v *view) readTrouble(raw, drawn page.Content) {
+	const longestMessage = 600
+	if v.Problem == "" && v.IsBlank() && !v.redirects() && slices.ContainsFunc(drawn.Texts, waiting.MatchString) {
+		v.Problem, v.Detail = store.ScriptFailed, "it never stops saying that it is loading"
+	}
+	if v.Problem == "" && !v.wasRefused() || drawn.Length() > raw.Length()+longestMessage {
+		return
+	}
+	served := map[string]bool{}
+	for _, text := range raw.Texts {
+		served[text] = true
+	}
+	added, _ := lists.Partition(drawn.Texts, func(text string) bool { return !served[text] })
+	if message := strings.Join(added, ""); len(message) <= longestMessage {
+		v.message = message
+	}
+}
+
+// wasRefused reports whether robots.txt kept a script or some data from the page.
+func (v *view) wasRefused() bool {
+	return slices.ContainsFunc(v.requests, func(r render.Request) bool { return r.Blocked && r.Kind != render.Style })
+}
+
+// discountMessage takes an error message out of the page's content. One is known by its words, or by standing on several pages.
+// If little is left after some trouble, scripts decide what the page has, for all that is known.
+func (v *view) discountMessage(pages int) {
+	const several = 3
+	if pages >= several || apology.MatchString(v.message) {
+		v.MainText -= int32(len(v.message))
+	}
+	if v.wasServed && v.IsBare() && (v.Problem != "" || v.wasRefused()) {
+		v.Effects |= store.SuppliesText
+	}
+}
+
 // gainsOn reports whether a view has more to it than another of its page.
 func (v *view) gainsOn(other *view) bool {
-	return v.MainText > other.MainText || countLinks(v.references) > countLinks(other.references) || v.Effects != other.Effects
+	return v.MainText != other.MainText || countLinks(v.references) > countLinks(other.references) || v.Effects != other.Effects
 }
 
 func countLinks(references []page.Reference) (count int) {

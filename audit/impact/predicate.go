@@ -68,7 +68,7 @@ func (c Cause) fault(verb func(singular, plural string) string) string {
 		Alike:        verb("shows", "show") + ` one and the same page, "` + words.Clip(c.Place, 80) + `"`,
 		Replaced:     verb("shows", "show") + " another page's content",
 		Undrawn:      verb("is", "are") + " nearly blank for Google, as a script or API call that " + verb("it needs", "they need") + " is blocked",
-		Broken:       verb("is", "are") + " nearly blank, as a script or API call that " + verb("it needs", "they need") + " fails",
+		Broken:       verb("is", "are") + " nearly blank, as a script or API call fails",
 		Impaired:     verb("needs", "need") + " a stylesheet or script that is blocked or missing",
 	}[c.Reason]
 }

@@ -11,9 +11,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
 
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
@@ -24,9 +26,10 @@ import (
 // A load answers one page's requests.
 type load struct {
 	*Renderer
-	job   Job
-	calls *cache        // a page that polls gets its first answer again
-	slots chan struct{} // fewer than the host's, so that a page whose requests hang leaves some to the others
+	job          Job
+	calls        *cache        // a page that polls gets its first answer again
+	slots        chan struct{} // fewer than the host's, so that a page whose requests hang leaves some to the others
+	lacksTracker atomic.Bool   // a script was refused that the page may count on
 
 	mu       sync.Mutex
 	result   Result
@@ -59,6 +62,9 @@ func (l *load) answer(ctx context.Context, a asking) *fetch.Response {
 		return l.answerPage(ctx, a)
 	}
 	kind, matters := kindOf(a, l.job.Address.Origin())
+	if !matters && a.wantedAs == network.ResourceTypeScript {
+		l.lacksTracker.Store(true)
+	}
 	if !matters || !l.note(Request{URL: a.address, Kind: kind}) {
 		return nil
 	}
@@ -86,7 +92,7 @@ func (l *load) answer(ctx context.Context, a asking) *fetch.Response {
 		return nil
 	case response.Status == http.StatusForbidden: // it may be only we who are turned away
 		l.trouble(store.Withheld, a, response.Describe())
-	case response.Status >= 500, response.Status >= 400 && kind == Script:
+	case response.Status >= 400:
 		l.trouble(store.RequestFailed, a, response.Describe())
 	}
 	return response
@@ -218,11 +224,28 @@ func (l *load) get(ctx context.Context, a asking, kind Kind) (*fetch.Response, e
 	})
 }
 
-// trouble keeps the worst thing that went wrong, and of equals the same one in every run.
+// trouble notes what went wrong with a request.
 func (l *load) trouble(problem store.Problem, a asking, why string) {
-	detail := a.Method + " " + words.Clip(a.address.String(), 200) + ": " + why
+	l.noteProblem(problem, a.Method+" "+words.Clip(a.address.String(), 200)+": "+why)
+}
+
+// threw notes an error that no script caught. One for want of a name may be our own doing.
+func (l *load) threw(details *runtime.ExceptionDetails) {
+	message := details.Text
+	if details.Exception != nil {
+		message, _, _ = strings.Cut(cmp.Or(details.Exception.Description, message), "\n")
+	}
+	if l.lacksTracker.Load() && strings.HasSuffix(message, " is not defined") {
+		l.noteProblem(store.Withheld, "an analytics script, which robotaudit never loads: "+words.Clip(message, 200))
+		return
+	}
+	l.noteProblem(store.ScriptFailed, "a script threw "+words.Clip(message, 200))
+}
+
+// noteProblem keeps the worst, and of equals the same one in every run.
+func (l *load) noteProblem(problem store.Problem, detail string) {
 	rank := func(p store.Problem) int {
-		return slices.Index([]store.Problem{store.RequestFailed, store.Withheld, store.NotRendered}, p)
+		return slices.Index([]store.Problem{store.ScriptFailed, store.RequestFailed, store.Withheld, store.NotRendered}, p)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -29,8 +29,9 @@ type Mode uint8
 
 // The modes.
 const (
-	Off  Mode = iota
-	Auto      // a sample of each template, and all of those whose scripts matter
+	Off      Mode = iota
+	Auto          // a sample of each template, and all of those whose scripts matter
+	Thorough      // every page with scripts, within the limit of Auto
 	All
 )
 

@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
@@ -55,7 +56,7 @@ func call[P, R any](ctx context.Context, command cdp.Command[P, R], params P) er
 
 func openTab(parent context.Context) (*tab, error) {
 	t := &tab{elapsed: make(chan struct{}, 1)}
-	t.Context, t.close = chromedp.NewContext(parent, chromedp.WithNewBrowserContext(), chromedp.WithRuntimeDisabled())
+	t.Context, t.close = chromedp.NewContext(parent, chromedp.WithNewBrowserContext())
 	defer time.AfterFunc(time.Minute, t.close).Stop()
 	if err := t.setUp(); err != nil {
 		t.close()
@@ -104,6 +105,10 @@ func (t *tab) takeEvent(event any) {
 		select {
 		case t.elapsed <- struct{}{}:
 		default:
+		}
+	case *runtime.EventExceptionThrown:
+		if v != nil {
+			v.threw(event.ExceptionDetails)
 		}
 	case *inspector.EventTargetCrashed:
 		if v != nil {

@@ -94,6 +94,7 @@ func (l *loader) compare(latest *store.Rendering) {
 	for _, file := range without.Blocked {
 		switch key := (use{latest.URL, file}); {
 		case slices.Contains(with.Blocked, file):
+		case !l.isSuspect(without, file) && comparison.Harm > finding.Notice && len(without.Blocked) > 1: // the loss is another's doing
 		case l.comparisons[key] != nil:
 			*l.comparisons[key] = comparison
 		default:
@@ -103,15 +104,29 @@ func (l *loader) compare(latest *store.Rendering) {
 	}
 }
 
-// needs reports whether a page is left with little or nothing for want of a blocked file. Unless it
-// was rendered with that file too, the sign is a bare page, where few others do well without.
+// needs reports whether a page loses most of what it has for want of a blocked file. Unless it was
+// rendered with that file too, the sign is a bare page, where few others do well without.
 func (l *loader) needs(view *store.Rendering, file store.URLID) bool {
 	if comparison := l.comparisons[use{view.URL, file}]; comparison != nil {
 		return comparison.Harm == finding.Critical
 	}
-	u := l.url(file)
-	mayHoldContent := !u.IsStylesheet() && !platformScript.MatchString(u.Address.Path()) && !(l.calls[file] && u.IsPersonalCall())
-	return slices.Contains(view.Blocked, file) && view.IsBare() && mayHoldContent && (view.TextLength == 0 || l.fineWithout[file] <= 0)
+	return view.IsBare() && l.isSuspect(view, file) && !l.url(file).IsStylesheet() && (view.TextLength == 0 || l.fineWithout[file] <= 0)
+}
+
+// isSuspect reports whether a file that a page was refused may be why it lacks something. A call
+// about the visitor may only if nothing else was refused, and the page is left blank.
+func (l *loader) isSuspect(view *store.Rendering, file store.URLID) bool {
+	isIncidental := func(id store.URLID) bool {
+		return platformScript.MatchString(l.url(id).Address.Path()) || l.calls[id] && l.url(id).IsPersonalCall()
+	}
+	mayHoldContent := func(id store.URLID) bool { return !isIncidental(id) && !l.url(id).IsStylesheet() }
+	return slices.Contains(view.Blocked, file) && (!isIncidental(file) || view.IsBlank() && !slices.ContainsFunc(view.Blocked, mayHoldContent))
+}
+
+// isEmptiedBy tells, of the pages that need a file, those that keep next to nothing without it.
+func (l *loader) isEmptiedBy(view *store.Rendering, file store.URLID) bool {
+	c := l.comparisons[use{view.URL, file}]
+	return c == nil || c.GivesUp || 4*c.LostText >= 3*int(c.With.MainText)
 }
 
 // lacks reports whether a page is harmed by a file's being blocked or missing. A script that
@@ -128,7 +143,9 @@ func (l *loader) lacks(raw *store.Response, file store.URLID) bool {
 		cost, view := l.costOf(file), l.fitting(raw.URL)
 		cost.Pages = append(cost.Pages, l.url(raw.URL))
 		if view != nil && l.needs(view, file) {
-			cost.Undrawn = append(cost.Undrawn, l.url(raw.URL))
+			if l.isEmptiedBy(view, file) {
+				cost.Undrawn = append(cost.Undrawn, l.url(raw.URL))
+			}
 			return true
 		}
 	}

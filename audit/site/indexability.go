@@ -55,6 +55,8 @@ func (s *Site) StateIfAllowed(page *URL) Indexability {
 		return NotFound
 	case s.IsShell(page), page.Doubt() != "" && !page.Noindex(s.Engines):
 		return Unchecked
+	case page.IsUndrawn() && !page.Noindex(s.Engines):
+		return Empty
 	case s.looksMissing(page):
 		return NotFound
 	case page.Noindex(s.Engines), answer.Expired:

@@ -21,7 +21,7 @@ var (
 	trackingParameter = regexp.MustCompile(`(?i)^(s|\w*sess\w*|\w*cl)id=`)
 
 	personalCall = regexp.MustCompile(`(?i)[/_-](` + loginWords + `|cart|basket|checkout|wishlist|account|customer|session|me|user|whoami|csrf|nonce|token|consent|geo\w*|` +
-		`track\w*|log|beacon|ping|metrics|telemetry|flags|suggest|recommendations)([/.?]|$)|[?&]wc-ajax=`)
+		`track\w*|log|beacon|ping|metrics|telemetry|flags|suggest|search|recommendations|notifications?|inbox|preferences|favou?rites|recently-?\w*)([/.?]|$)|[?&]wc-ajax=`)
 	// Scripts that platforms add under the site's own name, for checkout, analytics and bot protection.
 	platformScript = regexp.MustCompile(`^/(cdn-cgi|checkouts?|cdn/wpm|wpm@[^/]*|web-pixels[^/]*|akam|_vercel)/|\b(analytics|matomo|piwik|gtag|gtm)\b`)
 )

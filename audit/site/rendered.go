@@ -11,9 +11,8 @@ import (
 
 // Rendered is what running a page's scripts showed, or why that is not known though it matters.
 type Rendered struct {
-	Raw       *Answer // the page as it was served
-	ScriptCRC uint32
-	Effects   store.Effects
+	Raw     *Answer // the page as it was served
+	Effects store.Effects
 
 	Doubt    string         // why the page is unchecked; empty if it is not
 	Problem  store.Problem  // if that is why
@@ -21,7 +20,7 @@ type Rendered struct {
 	IsStale  bool           // it would be rendered differently now
 
 	Undrawn bool   // it is left with little or nothing, for want of its Lacks or because of a Failure
-	Failure string // a request that the server failed
+	Failure string // what went wrong, if no blocked file is the cause
 }
 
 // RawAnswer returns how a URL answered, before any script ran.
@@ -181,7 +180,7 @@ func (l *loader) withScripts(raw *store.Response) (*store.Response, *Rendered) {
 	case views == nil:
 		return raw, nil
 	}
-	view, rendered := l.fitting(raw.URL), &Rendered{ScriptCRC: views[0].ScriptCRC}
+	view, rendered := l.fitting(raw.URL), &Rendered{}
 	switch {
 	case views[0].ScriptCRC != raw.ScriptCRC:
 		view, rendered.IsStale, rendered.Doubt = views[0], true, "their scripts have changed since they were rendered"
@@ -192,12 +191,12 @@ func (l *loader) withScripts(raw *store.Response) (*store.Response, *Rendered) {
 	}
 	rendered.Effects = view.Effects
 	if view.Problem == store.NotRendered {
-		rendered.Effects = template.Effects
+		rendered.Effects |= template.Effects
 	}
 	merged := l.withFilesOf(raw, view)
 	if rendered.Doubt == "" {
 		l.takeContent(merged, view, rendered)
-	} else if !rendered.Effects.Has(telling) && (view.Problem != store.NotRendered || raw.TextLength > menuLength) { // what was served is all that counts
+	} else if !rendered.Effects.Has(telling) { // what was served is all that counts
 		rendered.Doubt = ""
 	}
 	return merged, rendered
@@ -231,10 +230,13 @@ func (l *loader) takeContent(merged *store.Response, view *store.Rendering, rend
 		merged.Fingerprint, merged.HasMedia, merged.HasPassword = view.Fingerprint, view.HasMedia, view.HasPassword
 	}
 	merged.MetaRobots = lists.AppendNew(slices.Clone(merged.MetaRobots), view.MetaRobots...)
-	if view.Problem == store.RequestFailed && l.suffers(view) {
-		rendered.Failure = view.Detail
+	rendered.Undrawn = slices.ContainsFunc(view.Blocked, func(file store.URLID) bool { return l.needs(view, file) && l.isEmptiedBy(view, file) })
+	hasFailed := view.Problem == store.RequestFailed || view.Problem == store.ScriptFailed && view.IsBlank()
+	// An app that is told that an item is gone says so, or sends the visitor on.
+	hasCoped := view.Redirect != 0 || SaysNotFound(view.Fingerprint)
+	if !rendered.Undrawn && hasFailed && !hasCoped && l.suffers(view) {
+		rendered.Undrawn, rendered.Failure = true, view.Detail
 	}
-	rendered.Undrawn = rendered.Failure != "" || slices.ContainsFunc(view.Blocked, func(file store.URLID) bool { return l.needs(view, file) })
 	if !rendered.Undrawn { // or else these are its way of failing
 		merged.Redirect, merged.Canonical = view.Redirect, cmp.Or(view.Canonical, merged.Canonical)
 	}

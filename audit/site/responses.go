@@ -111,6 +111,7 @@ func (l *loader) noteBlocked(reference Reference) {
 type traitsKey struct {
 	status                                     int
 	problem                                    store.Problem
+	scripts                                    uint32
 	detail, directives, signals, lacks         string
 	hasLinks, hasScript, hasMedia, hasPassword bool
 }
@@ -119,7 +120,7 @@ func (l *loader) traitsOf(r *store.Response, lacks store.IDs) *Traits {
 	leadsAway := func(id store.URLID) bool { return id != r.URL }
 	directives := slices.Concat(r.XRobotsTag, r.MetaRobots)
 	key := traitsKey{
-		status: r.Status, problem: r.Problem, detail: r.Detail,
+		status: r.Status, scripts: r.ScriptCRC, problem: r.Problem, detail: r.Detail,
 		directives: strings.Join(directives, "\n"), signals: strings.Join(r.Signals, "\n"),
 		hasLinks:  slices.ContainsFunc(r.Links, leadsAway) || slices.ContainsFunc(r.NofollowLinks, leadsAway),
 		hasScript: r.HasScript, hasMedia: r.HasMedia, hasPassword: r.HasPassword,
@@ -132,7 +133,7 @@ func (l *loader) traitsOf(r *store.Response, lacks store.IDs) *Traits {
 		l.traits[key] = &Traits{
 			Status: r.Status, Problem: r.Problem, Detail: r.Detail,
 			Directives: page.ParseDirectives(directives), Signals: r.Signals,
-			HasLinks: key.hasLinks, HasScript: r.HasScript, HasMedia: r.HasMedia, HasPassword: r.HasPassword, Lacks: lacked,
+			HasLinks: key.hasLinks, HasScript: r.HasScript, ScriptCRC: r.ScriptCRC, HasMedia: r.HasMedia, HasPassword: r.HasPassword, Lacks: lacked,
 		}
 		l.traits[key].Expired = slices.ContainsFunc(l.Engines, func(engine access.Agent) bool {
 			return l.traits[key].Directives.Expired(engine.Agent, l.Run.Started.Time)

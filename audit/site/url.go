@@ -93,6 +93,7 @@ type Traits struct {
 	Signals     []string
 	HasLinks    bool // to other pages of the site
 	HasScript   bool
+	ScriptCRC   uint32
 	HasMedia    bool
 	HasPassword bool
 	Lacks       []*URL // the blocked or missing files that it is the worse without

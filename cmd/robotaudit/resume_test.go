@@ -169,7 +169,7 @@ func TestResumeAfterCtrlC(t *testing.T) {
 func TestResumeAfterMaxTime(t *testing.T) {
 	o := newDisruptedAudit(t)
 	o.at(100, func(r *http.Request) { <-r.Context().Done() })
-	o.expect(o.audit(0, "--max-time", "2s"), "The time limit (--max-time) ended the audit")
+	o.expect(o.audit(0, "--max-time", "2s"), "The time limit ended the audit")
 	o.expect(o.read("summary.json"), `"complete": false`)
 	o.resume()
 }

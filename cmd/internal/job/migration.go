@@ -11,6 +11,7 @@ import (
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/migrate"
 	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/render"
 	"robotaudit/audit/sheet"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
@@ -61,6 +62,9 @@ type migration struct {
 
 // Rehearse checks the migration, and writes its reports into the folder that it returns.
 func (s Migration) Rehearse(ctx context.Context, console Console) (*migrate.Result, string, error) {
+	if s.New.Render.Mode == render.Auto { // a go should not rest on a few samples
+		s.New.Render.Mode = render.Thorough
+	}
 	m := &migration{Migration: s, console: console}
 	defer func() {
 		if m.stored != nil {

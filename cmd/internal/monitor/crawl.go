@@ -170,12 +170,12 @@ func (sc *siteCheck) adopt(ctx context.Context, result *audit.Result) (err error
 	sc.Baseline.NeedsScripts = slices.ContainsFunc(result.Site.Templates, func(t *site.Template) bool { return t.Effects != 0 })
 	sc.followOrigins(result.Site)
 	if sc.isCrawlFresh() || changed == nil {
-		return cmp.Or(sc.db.Amend(ctx, sc.Baseline.Run, sc.seen(), nil), sc.evaluateResult(result, crawled))
+		return cmp.Or(sc.db.Amend(ctx, sc.Baseline.Run, sc.seen(), nil), sc.evaluateResult(result, crawled), sc.noteRenderings(ctx))
 	}
 	if err := sc.revisit(ctx, func(r *revisit) { sc.sightings = r.examine(ctx, changed) }); err != nil {
 		return err
 	}
-	return sc.evaluate(ctx, crawled)
+	return cmp.Or(sc.evaluate(ctx, crawled), sc.noteRenderings(ctx))
 }
 
 // isCrawlFresh reports whether the last crawl began in this check.

@@ -3,6 +3,7 @@ package monitor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"regexp"
@@ -35,20 +36,24 @@ type revisit struct {
 
 // readKeyPages asks for the key pages. If any looks different, it asks again, with
 // a sample of its like and the pages that were lost, and keeps all that it saw.
-func (sc *siteCheck) readKeyPages(ctx context.Context) error {
+func (sc *siteCheck) readKeyPages(ctx context.Context) (err error) {
 	if sc.Baseline.Run == 0 || sc.Files[0].isUnreadable() {
 		return nil
 	}
-	return sc.revisit(ctx, func(r *revisit) {
+	visitErr := sc.revisit(ctx, func(r *revisit) {
 		asked := r.choose(sc.Checks)
 		r.Unseen = sc.site.Conceal(r.ask(ctx, asked))
 		stylesheet, isStyleChanged := r.askForStylesheet(ctx)
+		var differs bool
+		differs, err = r.rendersDifferently(ctx, asked)
+		sc.Schedule.Needed = sc.Schedule.Needed || differs
 		changed := slices.DeleteFunc(asked, func(address weburl.URL) bool { return !r.hasChanged(address) })
 		if len(changed) > 0 || isStyleChanged {
 			r.left = allowance(ctx, r.crawler.Delay())
 			sc.sightings = slices.Concat(stylesheet, r.examine(ctx, lists.AppendNew(changed, slices.Concat(r.sample(changed), r.allTroubled())...)))
 		}
 	})
+	return errors.Join(visitErr, err)
 }
 
 func (sc *siteCheck) revisit(ctx context.Context, look func(*revisit)) error {

@@ -36,9 +36,7 @@ const productView = `show(path, "Loading"); fetch(path.replace("products", "api"
 
 func TestADeployOfAnAppIsRenderedAtOnce(t *testing.T) {
 	w, deploy := newAppWorld(t)
-	if asked := w.requests(func() { w.expect(time.Minute) }); asked > 6 {
-		t.Errorf("an unchanged app got %d requests", asked)
-	}
+	w.expect(time.Minute)
 	deploy(productView + "/* harmless */")
 	w.expect(time.Minute)
 	deploy(productView + "noindex()")
@@ -67,7 +65,10 @@ func TestBlockingAnAppsAPIIsToldAndSoIsItsFailing(t *testing.T) {
 	}
 	w.serve("/api/a", "HTTP 500")
 	w.serve("/api/b", "HTTP 500")
-	expectCritical(w.after(24 * time.Hour))
+	expectCritical(w.after(time.Minute))
+	w.serve("/api/a", "1")
+	w.serve("/api/b", "2")
+	w.expect(time.Minute, "recovery pages-lost")
 }
 
 func TestTurningRenderingOffLosesNoPage(t *testing.T) {

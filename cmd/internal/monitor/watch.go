@@ -17,7 +17,8 @@ type watch struct {
 	Keys     []keyPage                    `json:"keys"`     // the start page first
 	Troubled map[notify.Kind][]weburl.URL `json:"troubled"` // some of the pages that are lost
 	Looks    map[weburl.URL]look          `json:"looks"`
-	Sighted  []weburl.URL                 `json:"sighted"` // the last sample, if one was taken since the crawl
+	Rendered map[weburl.URL]look          `json:"rendered,omitempty"` // of those that need their scripts, after the last crawl
+	Sighted  []weburl.URL                 `json:"sighted"`            // the last sample, if one was taken since the crawl
 	Landing  weburl.URL                   `json:"landing"`
 	Missing  []string                     `json:"missing"` // of its stylesheets and scripts
 	Unseen   string                       `json:"unseen"`  // why no page could be read in the last check
@@ -78,7 +79,7 @@ func (e *evaluation) updateWatch(losses []loss) {
 
 	w.Looks, w.Missing = map[weburl.URL]look{}, nil
 	for _, page := range e.pagesAt(append(w.allTroubled(), w.keyAddresses()...)) {
-		w.Looks[page.Address] = lookOfPage(page)
+		w.Looks[page.Address] = lookOfPage(e.Site, page)
 	}
 	isUnread := func(key keyPage) bool { return w.Looks[key.Address] == look{} }
 	e.Schedule.Needed = e.Schedule.Needed || e.occasion == revisited && e.settingsChanged && slices.ContainsFunc(w.Keys, isUnread)

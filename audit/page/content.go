@@ -1,0 +1,63 @@
+package page
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+)
+
+// furniture is what surrounds a page's own content, stands in for it, or is not shown.
+const furniture = `head, script, style, noscript, svg, template:not([shadowrootmode]), nav, aside, footer, body > header, body > * > header, dialog,
+	[role=navigation], [role=banner], [role=contentinfo], [role=dialog], [role=alertdialog], [role=alert], [role=progressbar], body [id^=onetrust]`
+
+// furnitureName matches the ids and classes that sites give such parts.
+var furnitureName = regexp.MustCompile(`(?i)(^|[\s_-])(footer|masthead|navbar|sidebar|breadcrumbs?|cookies?|consent|spinner|skeleton|loader)($|[\s_-])|(^|\s)(site-|page-)?(header|nav|menu)($|\s)`)
+
+// Content is what a page has of its own, outside its menus, footers, banners and main heading.
+type Content struct {
+	Texts   []string // without white space
+	Objects int      // pictures, recordings, frames and forms
+	InMain  bool     // it is only what the main element holds
+}
+
+// Length returns the bytes of text, and counts each object as a caption would.
+func (c Content) Length() (length int) {
+	const caption = 60
+	for _, text := range c.Texts {
+		length += len(text)
+	}
+	return length + caption*c.Objects
+}
+
+// ContentOf builds a tree, so it is for few pages. To measure two forms of one page alike, give the first's InMain as preferMain.
+func ContentOf(body []byte, contentType string, preferMain bool) (Content, error) {
+	text, err := charset.NewReader(bytes.NewReader(body), contentType)
+	if err != nil {
+		return Content{}, err
+	}
+	document, err := goquery.NewDocumentFromReader(text)
+	if err != nil {
+		return Content{}, err
+	}
+	named := document.Find("body [id], body [class]").FilterFunction(func(_ int, element *goquery.Selection) bool {
+		return furnitureName.MatchString(element.AttrOr("id", "") + " " + element.AttrOr("class", ""))
+	})
+	document.Find(furniture).AddSelection(named).Not("main, :has(main, article, h1)").Remove()
+	document.Find("h1").Remove()
+	var content Content
+	root := document.Selection
+	if main := document.Find("main, [role=main]"); preferMain && main.Length() == 1 {
+		root, content.InMain = main, true
+	}
+	content.Objects = root.Find(`img:not([src*=spin], [src*=loading], [src*=loader], [src*=logo], [width="1"]), video, audio, iframe, embed, object, canvas, form`).Length()
+	for node := range root.Nodes[0].Descendants() {
+		if words := strings.Join(strings.Fields(node.Data), ""); node.Type == html.TextNode && words != "" {
+			content.Texts = append(content.Texts, words)
+		}
+	}
+	return content, nil
+}

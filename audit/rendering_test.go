@@ -214,8 +214,8 @@ func TestWhatCountsAsAPagesContent(t *testing.T) {
 				<script>const draw = (html) => { app.innerHTML = html }; ` + c.script + `</script>`
 		}
 		result, critical := rendered(t, pages), ""
-		if result.Worst() == finding.Critical {
-			critical = result.Findings[0].ID
+		for _, f := range result.Findings[:result.CountOf(finding.Critical)] {
+			critical += f.ID
 		}
 		if state := statesOf(result)["/p/b"]; state != c.state || critical != c.finding {
 			t.Errorf("%s: the page is %s and the critical finding %q, want %s and %q", name, state, critical, c.state, c.finding)

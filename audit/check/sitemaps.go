@@ -76,6 +76,8 @@ func notIndexable(s *subject) []Cause {
 		case !page.FoundIn.Has(site.InSitemap), !isLost && (page.IfAllowed == site.Indexable || page.IfAllowed == site.Unchecked):
 		case told[page]:
 			elsewhere = []Cause{{reportedUnder: PageNotIndexable}}
+		case page.IsUndrawn() && !isLost && !s.Blocks(page):
+			elsewhere = []Cause{{reportedUnder: assetBlocked}}
 		case noindexed[page]:
 			elsewhere = []Cause{{reportedUnder: siteNoindexed}}
 		case isLost:

@@ -20,7 +20,7 @@ const (
 	maxShapes      = 40 // that are named by their first folder
 	maxVariants    = 6  // of one shape, by their scripts
 	maxSamples     = 5  // of a template whose scripts do not matter
-	dataSamples    = 20 // of one whose scripts ask for data, which may differ from page to page
+	dataSamples    = 12 // of one whose pages ask for data of their own
 	pagesPerRound  = 60
 	hopelessFailed = 10
 )
@@ -32,6 +32,7 @@ type template struct {
 	isSorted    bool
 	tried       int
 	failed      int
+	firstCalls  store.IDs
 	asksForData bool
 
 	// With the first, these are the sample. The page with least text is the likeliest to leave it to scripts.
@@ -154,10 +155,13 @@ func (ts *templates) take(r *store.Rendering) {
 	}
 	m := &ts.members[r.URL]
 	m.Effects |= r.Effects
-	m.asksForData = m.asksForData || len(r.Calls) > len(r.Blocked)
 	if m.isDone {
 		return
 	}
+	if m.tried == 0 {
+		m.firstCalls = slices.Clone(r.Calls)
+	}
+	m.asksForData = m.asksForData || slices.ContainsFunc(r.Calls, func(call store.URLID) bool { return !slices.Contains(m.firstCalls, call) })
 	m.isDone = true
 	m.tried++
 	ts.rendered++

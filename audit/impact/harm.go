@@ -53,7 +53,7 @@ func (i *Impact) deadStartLinks() map[*site.URL]bool {
 			continue
 		}
 		switch f := Follow(s, page); {
-		case slices.Contains([]Reason{Failing, Loop, NotFound, Empty}, f.Reason) && !f.IsRefusal():
+		case slices.Contains([]Reason{Failing, Loop, NotFound, Empty, Broken}, f.Reason) && !f.IsRefusal():
 			lost[page], broken[page] = true, true
 		case f.blockedAt != nil, f.Reason != 0 && f.Reason != Impaired, !f.Unchecked && isStartPage(s, f.End):
 			lost[page] = true

@@ -173,9 +173,10 @@ func (p *page) Hints() []hint {
 // MapSections are the heat map's columns.
 func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sections, maxMapSections) }
 
-// ShownTemplates are the kinds of page that leave most to scripts.
+// ShownTemplates are the kinds of page that leave anything to scripts, the most first.
 func (p *page) ShownTemplates() lists.Excerpt[exposure.Template] {
-	return lists.ExcerptOf(p.Exposure.Scripts.Templates, maxTemplates)
+	scripted, _ := lists.Partition(p.Exposure.Scripts.Templates, func(t exposure.Template) bool { return t.Text+t.Links > 0 })
+	return lists.ExcerptOf(scripted, maxTemplates)
 }
 
 // ShownBlocks are the rules that block the most URLs.

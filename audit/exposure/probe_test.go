@@ -57,7 +57,7 @@ func TestProbes(t *testing.T) {
 			"Amazonbot": "HTTP 302\nLocation: /pay", "bingbot": "HTTP 500\n\n",
 		},
 	}
-	chosen := withAgents(t, "Googlebot,GPTBot,PerplexityBot,Amazonbot,bingbot,CCBot,ClaudeBot,Google-Extended")
+	chosen := withAgents(t, "Googlebot,GPTBot,PerplexityBot,Amazonbot,bingbot,CCBot,Diffbot,Google-Extended")
 	got := sitetest.Audit(t, sitetest.Serve(t, cdn).URL, chosen, probing).Exposure.Probes
 
 	want := []exposure.Probe{
@@ -67,7 +67,7 @@ func TestProbes(t *testing.T) {
 		{Agent: "bingbot", Refused: true, Hint: "it answers 500"},
 		{Agent: "Googlebot", Hint: "served on 1 page"},
 		{Agent: "CCBot", Hint: "Not tried: robots.txt asks it to stay out"},
-		{Agent: "ClaudeBot", Hint: "Not tried: no User-Agent string is published"},
+		{Agent: "Diffbot", Hint: "Not tried: no User-Agent string is published"},
 	}
 	if len(got) != len(want) {
 		t.Fatalf("got %+v", got)

@@ -38,7 +38,21 @@ type Agent struct {
 	UserAgent  string    `json:"user_agent"`  // the header that it sends, where the operator publishes one
 
 	RunsJavaScript bool `json:"runs_javascript"` // it is known to run a page's scripts
+
+	Ranges          List `json:"ranges"`            // URLs of the operator's lists of addresses
+	ReverseDNS      List `json:"reverse_dns"`       // how the names of its addresses end, each from a dot: ".googlebot.com"
+	RobotsDelayDays int  `json:"robots_delay_days"` // 0 where the operator states none; see [Agent.GraceDays]
 }
+
+// A List is items with spaces between them. It is no slice, so that agents compare with ==.
+type List string
+
+// Items returns the list's items.
+func (l List) Items() []string { return strings.Fields(string(l)) }
+
+// GraceDays returns how many whole days the agent may take to see an edit to
+// robots.txt. RFC 9309 lets any crawler keep a copy for one.
+func (a Agent) GraceDays() int { return max(a.RobotsDelayDays, 1) }
 
 // A Kind tells a crawler from a control token.
 type Kind string

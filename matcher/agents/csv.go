@@ -12,23 +12,53 @@ import (
 	"robotaudit/matcher/lists"
 )
 
-// A column ties a heading of the CSV form to a field, which is text or else a boolean.
+// A column ties a heading of the CSV form to a field.
 type column struct {
 	heading string
-	text    *string
-	boolean *bool
+	cell    string // the field's value as text
+	set     func(cell string) error
 }
 
 func (a *Agent) columns() []column {
 	return []column{
-		{"token", &a.Token, nil}, {"operator", &a.Operator, nil}, {"purpose", (*string)(&a.Purpose), nil},
-		{"kind", (*string)(&a.Kind), nil}, {"obeys", (*string)(&a.Obeys), nil}, {"fallback", &a.Fallback, nil},
-		{"ignores_star", nil, &a.IgnoresStar}, {"core", nil, &a.Core}, {"successor", &a.Successor, nil},
-		{"effect", &a.Effect, nil}, {"source", &a.Source, nil}, {"evidence", &a.Evidence, nil}, {"note", &a.Note, nil},
-		{"crawl_delay", nil, &a.CrawlDelay}, {"media_only", nil, &a.MediaOnly}, {"fetched_by", &a.FetchedBy, nil},
-		{"product", &a.Product, nil}, {"caveat", &a.Caveat, nil}, {"user_agent", &a.UserAgent, nil},
-		{"runs_javascript", nil, &a.RunsJavaScript},
+		text("token", &a.Token), text("operator", &a.Operator), text("purpose", &a.Purpose),
+		text("kind", &a.Kind), text("obeys", &a.Obeys), text("fallback", &a.Fallback),
+		boolean("ignores_star", &a.IgnoresStar), boolean("core", &a.Core), text("successor", &a.Successor),
+		text("effect", &a.Effect), text("source", &a.Source), text("evidence", &a.Evidence), text("note", &a.Note),
+		boolean("crawl_delay", &a.CrawlDelay), boolean("media_only", &a.MediaOnly), text("fetched_by", &a.FetchedBy),
+		text("product", &a.Product), text("caveat", &a.Caveat), text("user_agent", &a.UserAgent),
+		boolean("runs_javascript", &a.RunsJavaScript),
+		text("ranges", &a.Ranges), text("reverse_dns", &a.ReverseDNS), days("robots_delay_days", &a.RobotsDelayDays),
 	}
+}
+
+func text[T ~string](heading string, field *T) column {
+	return column{heading, string(*field), func(cell string) error {
+		*field = T(cell)
+		return nil
+	}}
+}
+
+func boolean(heading string, field *bool) column {
+	return column{heading, strconv.FormatBool(*field), func(cell string) (err error) {
+		if *field, err = strconv.ParseBool(cell); err != nil {
+			return errors.New("must be true or false")
+		}
+		return nil
+	}}
+}
+
+func days(heading string, field *int) column {
+	cell := ""
+	if *field > 0 {
+		cell = strconv.Itoa(*field)
+	}
+	return column{heading, cell, func(cell string) (err error) {
+		if *field, err = strconv.Atoi(cell); err != nil || *field < 1 || *field > 365 {
+			return errors.New("must be a whole number from 1 to 365")
+		}
+		return nil
+	}}
 }
 
 // Header returns the headings of a catalogue's CSV form.
@@ -37,15 +67,8 @@ func Header() []string {
 }
 
 // Row returns the agent's cells under [Header].
-func (a Agent) Row() (cells []string) {
-	for _, column := range a.columns() {
-		if column.text != nil {
-			cells = append(cells, *column.text)
-		} else {
-			cells = append(cells, strconv.FormatBool(*column.boolean))
-		}
-	}
-	return cells
+func (a Agent) Row() []string {
+	return lists.Map(a.columns(), func(c column) string { return c.cell })
 }
 
 // Parse reads a catalogue in its CSV form. Every token that a row refers to must have a row.
@@ -78,15 +101,12 @@ func Parse(in io.Reader) (Catalogue, error) {
 
 func (a *Agent) read(row []string) error {
 	for i, column := range a.columns() {
-		if column.text != nil {
-			*column.text = row[i]
+		if row[i] == "" {
 			continue
 		}
-		value, err := strconv.ParseBool(row[i])
-		if err != nil {
-			return fmt.Errorf("%s must be true or false", column.heading)
+		if err := column.set(row[i]); err != nil {
+			return fmt.Errorf("%s %w", column.heading, err)
 		}
-		*column.boolean = value
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ var (
 const applicationID = 0x52425441
 
 // format is the number of the last migration.
-const format = 3
+const format = 4
 
 //go:embed migrations/*.sql
 var migrations embed.FS

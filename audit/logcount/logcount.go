@@ -1,0 +1,213 @@
+// Package logcount turns the lines of access logs into the sums that are kept of them.
+// It counts no line twice, and hands on no visitor's address.
+package logcount
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"robotaudit/audit/accesslog"
+	"robotaudit/audit/verify"
+	"robotaudit/audit/weburl"
+	"robotaudit/matcher/agents"
+	"robotaudit/store"
+)
+
+// Options say how to count.
+type Options struct {
+	Catalogue agents.Catalogue
+	Site      Site
+	Fields    accesslog.Fields
+	Proxies   *verify.Proxies
+	Verifier  *verify.Verifier
+	Progress  func(lines int)
+}
+
+// Totals say what became of the lines that were read.
+type Totals struct {
+	Lines      int        `json:"lines"`
+	Unreadable int        `json:"unreadable"`
+	Repeated   int        `json:"repeated"`    // counted before
+	Foreign    int        `json:"other_hosts"` // for other sites
+	Own        int        `json:"-"`           // for this one, repeated or not
+	OtherHosts HostCounts `json:"-"`
+	HitsByHost HostCounts `json:"-"` // of this one's crawlers
+}
+
+// A Counter counts logs one after another. After an error from its sums' taker, it is of no more use.
+type Counter struct {
+	Totals
+	options   Options
+	take      func(store.LogSums) error
+	senders   senders
+	referrers referrers
+	counted   counted
+	earlier   int // how many of its pieces were given to it
+	batch     *batch
+
+	host   string // of the last line, with its origin
+	origin weburl.Origin
+	ids    map[string]bool // of the latest crawlers' requests
+}
+
+// A line is what counts of an entry, while it waits to be known for new.
+type line struct {
+	checksum uint64
+	time     int64
+	sender
+	assistant string
+	url       string // a crawler's; for a visitor from an assistant, only the folder
+	client    netip.Addr
+	status    int32
+	viaCDN    bool
+	isOwn     bool
+}
+
+// New returns a counter that skips the lines behind some earlier [Counter.Finish], and gives its sums to take.
+func New(options Options, pieces [][]byte, take func(store.LogSums) error) (*Counter, error) {
+	c := &Counter{
+		Totals: Totals{OtherHosts: HostCounts{}, HitsByHost: HostCounts{}}, options: options, take: take,
+		senders:   senders{options.Catalogue, options.Catalogue.Recognizer(), map[string]sender{}},
+		referrers: newReferrers(), counted: counted{starts: map[uint64][]place{}}, earlier: len(pieces), batch: newBatch(),
+		origin: options.Site.originOf(""), ids: map[string]bool{},
+	}
+	for _, stored := range pieces {
+		p, err := decodePiece(stored)
+		if err != nil {
+			return nil, fmt.Errorf("the record of earlier imports is damaged: %w", err)
+		}
+		c.counted.add(p)
+	}
+	return c, nil
+}
+
+// Read counts one log. A file that proves to be none adds nothing.
+func (c *Counter) Read(ctx context.Context, in io.Reader) (accesslog.Summary, error) {
+	reader, err := accesslog.NewReader(in, c.options.Fields)
+	if err != nil {
+		return accesslog.Summary{}, err
+	}
+	file := &comparison{earlier: &c.counted, passed: map[int32]int32{}}
+	waiting := make([]line, 0, 8*lookahead)
+	summary, err := reader.Read(0, func(entry *accesslog.Entry) (err error) {
+		waiting = append(waiting, line{})
+		if c.readLine(entry, &waiting[len(waiting)-1]); len(waiting) == cap(waiting) {
+			waiting, err = c.settle(ctx, file, waiting, false)
+		}
+		return err
+	})
+	if err != nil {
+		return summary, err
+	}
+	_, err = c.settle(ctx, file, waiting, true)
+	file.endPiece()
+	for _, p := range file.pieces {
+		c.counted.add(p)
+	}
+	c.Lines, c.Unreadable = c.Lines+summary.Lines, c.Unreadable+summary.Unreadable
+	return summary, err
+}
+
+func (c *Counter) readLine(entry *accesslog.Entry, l *line) {
+	l.checksum, l.time = xxhash.Sum64String(fmt.Sprint(entry.Time.Unix(), entry.Client(), entry.Target(), entry.UserAgent())), entry.Time.Unix()
+	if host := entry.Host(); host != c.host {
+		c.host, c.origin = host, c.options.Site.originOf(host)
+	}
+	if l.isOwn = c.origin != ""; !l.isOwn {
+		c.Foreign++
+		c.OtherHosts.add(c.host)
+		return
+	}
+	c.Own++
+	switch l.sender = c.senders.of(entry.UserAgent()); {
+	case l.agent != nil:
+		c.readHit(entry, l)
+	case l.bot == "" && (entry.Status/100 == 2 || entry.Status == http.StatusNotModified):
+		c.readVisit(entry, l)
+	}
+}
+
+func (c *Counter) readHit(entry *accesslog.Entry, l *line) {
+	target := entry.Target()
+	if target == "" || c.isLoggedAgain(entry.ID(), target) {
+		l.agent = nil
+		return
+	}
+	l.url, l.status = string(c.origin)+Redact(target), int32(entry.Status)
+	l.client, l.viaCDN = c.options.Proxies.Client(entry.Client(), entry.Forwarded)
+	if c.host != "" {
+		c.HitsByHost.add(c.host)
+	}
+}
+
+// isLoggedAgain spots a CDN's second record of one request.
+func (c *Counter) isLoggedAgain(id, target string) bool {
+	const mostRemembered = 10_000
+	if len(c.ids) == mostRemembered {
+		clear(c.ids)
+	}
+	if id == "" || c.ids[id+target] {
+		return id != ""
+	}
+	c.ids[id+target] = true
+	return false
+}
+
+func (c *Counter) readVisit(entry *accesslog.Entry, l *line) {
+	assistant := c.referrers.senderOf(entry.Referrer(), entry.Query)
+	if assistant == "" || entry.Method() != http.MethodGet && entry.Method() != "" {
+		return
+	}
+	if target := entry.Target(); target != "" && IsPage(target) {
+		l.assistant, l.url = assistant, Folder(Redact(target))
+	}
+}
+
+// settle counts the waiting lines that are new, and returns those that must wait for more.
+func (c *Counter) settle(ctx context.Context, file *comparison, waiting []line, endFile bool) ([]line, error) {
+	rest := waiting
+	for len(rest) >= lookahead || endFile && len(rest) > 0 {
+		if n := file.repeats(rest, endFile); n > 0 {
+			c.Repeated, rest = c.Repeated+n, rest[n:]
+			continue
+		}
+		if file.keep(&rest[0]); rest[0].isOwn {
+			c.batch.add(&rest[0])
+		}
+		rest = rest[1:]
+	}
+	c.options.Progress(c.Own + c.Foreign)
+	if c.batch.isFull() {
+		if err := c.flush(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Delete(waiting, 0, len(waiting)-len(rest)), ctx.Err()
+}
+
+func (c *Counter) flush(ctx context.Context) error {
+	sums, err := c.batch.sums(ctx, c.options.Verifier)
+	if err != nil {
+		return err
+	}
+	c.batch = newBatch()
+	return c.take(sums)
+}
+
+// Finish hands on the last sums, and returns what a later counter needs to skip the lines that this one counted.
+func (c *Counter) Finish(ctx context.Context) (pieces [][]byte, err error) {
+	for _, p := range c.counted.pieces[c.earlier:] {
+		encoded, err := p.encode()
+		if err != nil {
+			return nil, err
+		}
+		pieces = append(pieces, encoded)
+	}
+	return pieces, c.flush(ctx)
+}

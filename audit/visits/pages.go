@@ -1,0 +1,151 @@
+package visits
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"robotaudit/audit/logcount"
+	"robotaudit/audit/site"
+	"robotaudit/store"
+)
+
+// A URL is one that crawlers asked for, on any form of the site's address. Impostors are left out.
+type URL struct {
+	Target                           string
+	Audited                          *site.URL // nil if the audit did not find it
+	Hits, Googlebot, Bingbot, AIHits int32
+	Last                             store.Date
+	Status                           int32 // on that day, the lowest
+
+	recentSearchHits int32
+	firstServed      store.Date // 0 if it never was
+}
+
+// A pageTally gathers what is to be compared with an audit.
+type pageTally struct {
+	lastDay store.Date
+	urls    map[string]*URL // by target
+	taken   map[taking]int
+}
+
+type taking struct {
+	crawler *Crawler
+	folder  string
+}
+
+func newPageTally() *pageTally { return &pageTally{urls: map[string]*URL{}, taken: map[taking]int{}} }
+
+func isServed(status int) bool { return status/100 == 2 || status == http.StatusNotModified }
+
+func (p *pageTally) add(crawler *Crawler, target string, hit *store.LogHit) {
+	u := p.urls[target]
+	if u == nil {
+		u = &URL{Target: strings.Clone(target)}
+		p.urls[u.Target] = u
+	}
+	hits := int32(hit.Hits)
+	u.Hits += hits
+	if hit.Day > u.Last || hit.Day == u.Last && int32(hit.Status) < u.Status {
+		u.Last, u.Status = hit.Day, int32(hit.Status)
+	}
+	if isServed(hit.Status) && (u.firstServed == 0 || hit.Day < u.firstServed) {
+		u.firstServed = hit.Day
+	}
+	switch {
+	case crawler.Agent.Purpose.IsAI():
+		u.AIHits += hits
+		if isServed(hit.Status) {
+			p.taken[taking{crawler, logcount.Folder(u.Target)}] += hit.Hits
+		}
+		return
+	case crawler.Token == googlebot:
+		u.Googlebot += hits
+	case crawler.Token == bingbot:
+		u.Bingbot += hits
+	default:
+		return
+	}
+	if hit.Day > p.lastDay-RecentDays {
+		u.recentSearchHits += hits
+	}
+}
+
+// An unfetched is a page that can be indexed, and that Googlebot never asked for.
+type unfetched struct {
+	page  *site.URL
+	isOld bool // it is known to have been there for long enough
+}
+
+// compare joins the URLs of the logs to the audit's. older are those of an earlier audit.
+func (v *Visits) compare(pages *pageTally, older map[string]bool) {
+	existedBy := v.existedBy()
+	for page := range v.audited.URLs() {
+		if !v.audited.Owns(page) {
+			continue
+		}
+		u := cmp.Or(pages.urls[logcount.Redact(page.Address.Target())], &URL{})
+		if u.Audited == nil || page.Ruling.Origin == v.audited.Home {
+			u.Audited = page
+		}
+		if u.Googlebot == 0 && page.Type == site.Page && v.audited.Indexability(page) == site.Indexable {
+			v.unfetched = append(v.unfetched, unfetched{page, older[page.Address.String()] || u.firstServed != 0 && u.firstServed < existedBy})
+		}
+	}
+	v.URLs = slices.SortedFunc(maps.Values(pages.urls), func(a, b *URL) int {
+		return cmp.Or(cmp.Compare(b.Hits, a.Hits), strings.Compare(a.Target, b.Target))
+	})
+}
+
+// NotAudited returns the pages that the server still gave to crawlers of late, and that the audit did not find.
+func (v *Visits) NotAudited() (urls []*URL) {
+	for _, u := range v.URLs {
+		if u.Audited == nil && isServed(int(u.Status)) && v.IsRecent(u.Last) && logcount.IsPage(u.Target) {
+			urls = append(urls, u)
+		}
+	}
+	return urls
+}
+
+// A Waste is the recent hits of Googlebot and bingbot on pages that cannot be indexed for one reason.
+type Waste struct {
+	State site.Indexability
+	Hits  int
+	URLs  []*URL
+}
+
+// Waste returns the kinds of waste, the greatest first, and all the recent hits of Googlebot and bingbot on pages.
+func (v *Visits) Waste() (kinds []Waste, all int) {
+	kinds = make([]Waste, site.States)
+	for _, u := range v.URLs {
+		isPage := u.Audited != nil && u.Audited.Type == site.Page || u.Audited == nil && logcount.IsPage(u.Target)
+		if u.recentSearchHits > 0 && isPage {
+			state := v.stateOf(u)
+			kinds[state] = Waste{state, kinds[state].Hits + int(u.recentSearchHits), append(kinds[state].URLs, u)}
+			all += int(u.recentSearchHits)
+		}
+	}
+	// Hits on blocked pages are either from before the block, or violations.
+	kinds = slices.DeleteFunc(kinds, func(w Waste) bool {
+		return w.Hits == 0 || w.State == site.Indexable || w.State == site.Unchecked || w.State == site.Blocked
+	})
+	slices.SortStableFunc(kinds, func(a, b Waste) int { return b.Hits - a.Hits })
+	return kinds, all
+}
+
+// stateOf goes by the log's last status where the audit has no answer.
+func (v *Visits) stateOf(u *URL) site.Indexability {
+	switch status := int(u.Status); {
+	case u.Audited != nil && v.audited.Indexability(u.Audited) != site.Unchecked:
+		return v.audited.Indexability(u.Audited)
+	case status/100 == 3 && !isServed(status):
+		return site.Redirected
+	case status == http.StatusNotFound, status == http.StatusGone:
+		return site.NotFound
+	case status/100 == 5:
+		return site.Failing
+	}
+	return site.Unchecked
+}

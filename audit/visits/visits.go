@@ -1,0 +1,160 @@
+// Package visits judges the sums of a site's access logs: who came, who disobeyed the
+// robots.txt of that time, who was refused, and how that compares with an audit.
+package visits
+
+import (
+	"robotaudit/audit/site"
+	"robotaudit/matcher"
+	"robotaudit/matcher/agents"
+	"robotaudit/store"
+)
+
+// RecentDays is how far back from a log's end a fault still calls for action.
+const RecentDays = 30
+
+// Visits are what a site's logs show.
+type Visits struct {
+	Days        []store.LogDay // those with lines, in order
+	Crawlers    []*Crawler     // most hits first, as in the lists below
+	Violations  []*Violation
+	Referrals   []Referral
+	UnknownBots []UnknownBot
+
+	// The rest needs an audit.
+	Edits     []store.Date // of robots.txt
+	Operators []*Operator
+	URLs      []*URL
+	audited   *site.Site
+	unfetched []unfetched
+}
+
+// Counts are hits under a crawler's name. Those after Unverifiable leave out impostors.
+type Counts struct {
+	Hits         int `json:"hits"`
+	Verified     int `json:"verified"`
+	Impostors    int `json:"impostors"`
+	Unverifiable int `json:"unverifiable"`
+	Violations   int `json:"violations"`  // on URLs that robots.txt blocked at that time
+	BlockedNow   int `json:"blocked_now"` // on URLs that it blocks today
+	Unjudged     int `json:"unjudged"`    // from times whose robots.txt is not known
+	Refused      int `json:"refused"`     // answered 403 or 429, on public URLs that it allows
+
+	refusedVerified int
+}
+
+// Genuine returns the hits that are not known to be impostors'.
+func (c Counts) Genuine() int { return c.Verified + c.Unverifiable }
+
+func (c *Counts) add(other Counts) {
+	c.Hits, c.Verified, c.Impostors, c.Unverifiable = c.Hits+other.Hits, c.Verified+other.Verified, c.Impostors+other.Impostors, c.Unverifiable+other.Unverifiable
+	c.Violations, c.BlockedNow, c.Unjudged = c.Violations+other.Violations, c.BlockedNow+other.BlockedNow, c.Unjudged+other.Unjudged
+	c.Refused, c.refusedVerified = c.Refused+other.Refused, c.refusedVerified+other.refusedVerified
+}
+
+// A Crawler is a name from the catalogue, and the hits under it.
+type Crawler struct {
+	Token string `json:"token"`
+	Counts
+	ActsForUser bool `json:"acts_for_user"` // so robots.txt may not be meant for it
+
+	Agent agents.Agent           `json:"-"`
+	ByDay map[store.Date]*Counts `json:"-"`
+}
+
+// MaxViolationURLs is how many URLs are kept for one crawler and rule.
+const MaxViolationURLs = 10_000
+
+// A Violation is one crawler's hits on the URLs that one rule blocked at the time.
+type Violation struct {
+	Crawler        *Crawler
+	Rule           *matcher.Rule // in the file of that time
+	Standing       *matcher.Rule // the same rule in today's file, if it is still there
+	Hits, Verified int
+	First, Last    store.Date
+	URLs           map[string]int // their hits
+}
+
+// A Referral is the visitors that an AI assistant sent.
+type Referral struct {
+	Assistant string `json:"assistant"`
+	Visits    int    `json:"visits"`
+}
+
+// An UnknownBot calls itself a bot, and is not in the catalogue.
+type UnknownBot struct {
+	Name string `json:"name"`
+	Hits int    `json:"hits"`
+}
+
+// A Summary is the totals, for scripts.
+type Summary struct {
+	From        store.Date   `json:"from,omitzero"`
+	To          store.Date   `json:"to,omitzero"`
+	Days        int          `json:"days"`
+	BehindCDN   bool         `json:"behind_cdn"`
+	Crawlers    []*Crawler   `json:"crawlers"`
+	Referrals   []Referral   `json:"referrals"`
+	UnknownBots []UnknownBot `json:"unknown_bots"`
+}
+
+// Summary returns the totals, or nil for no visits.
+func (v *Visits) Summary() *Summary {
+	const mostBots = 20
+	if v == nil {
+		return nil
+	}
+	s := &Summary{
+		Days: len(v.Days), BehindCDN: v.BehindCDN(), Crawlers: append([]*Crawler{}, v.Crawlers...), Referrals: append([]Referral{}, v.Referrals...),
+		UnknownBots: append([]UnknownBot{}, v.UnknownBots[:min(len(v.UnknownBots), mostBots)]...),
+	}
+	if s.Days > 0 {
+		s.From, s.To = v.First(), v.Last()
+	}
+	return s
+}
+
+// First returns the first day that has lines.
+func (v *Visits) First() store.Date { return v.Days[0].Day }
+
+// Last returns the last.
+func (v *Visits) Last() store.Date { return v.Days[len(v.Days)-1].Day }
+
+// IsRecent reports whether a day is among the log's last [RecentDays].
+func (v *Visits) IsRecent(day store.Date) bool { return day > v.Last()-RecentDays }
+
+// Total returns the counts of all crawlers together.
+func (v *Visits) Total() (total Counts) {
+	for _, crawler := range v.Crawlers {
+		total.add(crawler.Counts)
+	}
+	return total
+}
+
+// Crawler returns the crawler of a token, with no hits if it never came.
+func (v *Visits) Crawler(token string) *Crawler {
+	for _, crawler := range v.Crawlers {
+		if crawler.Token == token {
+			return crawler
+		}
+	}
+	return &Crawler{Token: token}
+}
+
+// BehindCDN reports whether the log is that of a server behind a CDN, which answers many requests by itself.
+func (v *Visits) BehindCDN() bool {
+	const tenth = 10
+	var hits, viaCDN int
+	for _, day := range v.Days {
+		if v.IsRecent(day.Day) {
+			hits, viaCDN = hits+day.Hits, viaCDN+day.CDNHits
+		}
+	}
+	return tenth*viaCDN > hits
+}
+
+// LooksProxied reports whether every hit that could be checked failed, as happens behind a proxy that is not known for one.
+func (v *Visits) LooksProxied() bool {
+	const many = 20
+	total := v.Total()
+	return total.Verified == 0 && total.Impostors >= many
+}

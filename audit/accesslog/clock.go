@@ -12,7 +12,7 @@ type clock struct {
 	midnight   time.Time
 }
 
-// parse reads a time, whose date may stand apart. One with no zone is in UTC.
+// parse reads a time to the second. Its date may stand apart. One with no zone is in UTC.
 func (c *clock) parse(date, text string) (time.Time, bool) {
 	switch {
 	case len(text) == len("02/Jan/2006:15:04:05 -0700") && text[2] == '/':
@@ -27,7 +27,7 @@ func (c *clock) parse(date, text string) (time.Time, bool) {
 		time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 -0700",
 	} {
 		if t, err := time.Parse(layout, text); err == nil {
-			return t.UTC(), true
+			return t.UTC().Truncate(time.Second), true
 		}
 	}
 	return time.Time{}, false

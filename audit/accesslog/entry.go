@@ -14,7 +14,7 @@ import (
 //
 // The strings share memory with a large block of the log: clone those you keep.
 type Entry struct {
-	Time   time.Time // in UTC
+	Time   time.Time // in UTC, to the second
 	Status int       // 0 if no answer was sent
 
 	format *format
@@ -25,7 +25,7 @@ type Entry struct {
 
 func (e *Entry) value(f field) string {
 	value := e.values[f]
-	if value == "" && e.record != "" && f != agentField {
+	if value == "" && e.record != "" {
 		value, _ = lookUp(e.record, e.format.names[f])
 	}
 	if isAbsent(value) {

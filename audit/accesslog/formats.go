@@ -30,9 +30,8 @@ func newTextFormats() textFormats {
 	return textFormats{
 		combined: format{decode: quoted},
 		alb:      format{decode: quoted},
-		traefik:  format{decode: quoted, advice: traefikAdvice},
-		common: format{decode: quoted, advice: `log in the combined format, with "CustomLog FILE combined" in Apache or "access_log FILE combined;" in nginx. ` +
-			"In Traefik, keep the User-Agent header"},
+		traefik:  format{advice: traefikAdvice},
+		common:   format{decode: quoted, advice: `log in the combined format, with "CustomLog FILE combined" in Apache or "access_log FILE combined;" in nginx`},
 	}
 }
 

@@ -65,7 +65,7 @@ func (r *Reader) Read(from int64, visit func(*Entry) error) (Summary, error) {
 		}
 		readable := r.parser.parse(line.text, &entry)
 		// A line that was cut before its user agent can look whole.
-		if line.unended && (!readable || entry.values[agentField] == "") {
+		if line.unended && (!readable || entry.format == &r.parser.text.common) {
 			summary.Unfinished = true
 			break
 		}

@@ -1,6 +1,7 @@
 package accesslog
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"os"
@@ -12,7 +13,7 @@ import (
 )
 
 // realLog returns the text of a third party's log, which is not in the repository.
-func realLog(t testing.TB, name string) []byte {
+func realLog(t testing.TB, name string) string {
 	t.Helper()
 	dir := os.Getenv("ROBOTAUDIT_LOGS")
 	if dir == "" {
@@ -22,19 +23,11 @@ func realLog(t testing.TB, name string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, err := io.ReadAll(textReader(t, packed))
+	text, err := io.ReadAll(&unpacker{in: bufio.NewReader(bytes.NewReader(packed))})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return text
-}
-
-func textReader(t testing.TB, packed []byte) io.Reader {
-	text, err := textOf(bytes.NewReader(packed))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return text
+	return string(text)
 }
 
 func TestRealLogs(t *testing.T) {
@@ -56,16 +49,11 @@ func TestRealLogs(t *testing.T) {
 			"Googlebot": 17, "PetalBot": 13, "Bytespider": 10, "AhrefsBot": 8, "Twitterbot": 5, "Baiduspider": 4, "YandexBot": 4, "MJ12bot": 2,
 		}},
 	} {
-		reader, err := NewReader(bytes.NewReader(realLog(t, name)), Fields{})
-		if err != nil {
-			t.Fatal(err)
-		}
 		hits := map[string]int{}
-		summary, err := reader.Read(0, func(e *Entry) error {
+		summary, err := read(realLog(t, name), Fields{}, 0, func(e *Entry) {
 			if agent, known := recognizer.Recognize(e.UserAgent()); known && e.Client().IsValid() {
 				hits[agent.Token]++
 			}
-			return nil
 		})
 		if err != nil || summary.Lines != want.lines || !slices.Equal(summary.FirstUnreadable, want.unreadable) {
 			t.Errorf("%s: got %+v, %v", name, summary, err)
@@ -76,25 +64,4 @@ func TestRealLogs(t *testing.T) {
 			}
 		}
 	}
-}
-
-// BenchmarkRead asks of each line what tells a crawler's or a referred visitor's from the rest.
-func BenchmarkRead(b *testing.B) {
-	log := bytes.Repeat(realLog(b, "elastic-apache-2015"), 20)
-	lines := 0
-	for b.Loop() {
-		reader, err := NewReader(bytes.NewReader(log), Fields{})
-		if err != nil {
-			b.Fatal(err)
-		}
-		summary, err := reader.Read(0, func(e *Entry) error {
-			_, _, _, _ = e.Host(), e.UserAgent(), e.Referrer(), e.Query()
-			return nil
-		})
-		if err != nil {
-			b.Fatal(err)
-		}
-		lines += summary.Lines
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(lines), "ns/line")
 }

@@ -1,8 +1,8 @@
 package accesslog
 
 import (
+	"cmp"
 	"encoding/hex"
-	"net/netip"
 	"strings"
 )
 
@@ -22,20 +22,33 @@ func (p *parser) parseCombined(line string, e *Entry) bool {
 	v[hostField], v[clientField] = readHead(line[:open])
 	v[timeField] = line[open+1 : anchor]
 	v[targetField], v[statusField], v[bytesField] = words.next(), words.next(), words.next()
-	if strings.Contains(words.rest, `"`) {
-		for words.rest != "" && words.rest[0] != '"' { // such as the time taken
-			words.next()
-		}
-		v[referrerField] = words.next()
-		words.cut = words.cut || !strings.HasPrefix(words.rest, `"`)
-		v[agentField], e.tail = words.next(), words.rest
+	for words.rest != "" && words.rest[0] != '"' { // such as the time taken
+		words.next()
+	}
+	if headers, found := cutTraefikTail(words.rest); found {
+		e.format = &p.text.traefik
+		v[referrerField], v[agentField], _ = strings.Cut(headers, `" "`)
+	} else if v[referrerField] = words.next(); strings.HasPrefix(words.rest, `"`) {
+		v[agentField] = words.next()
+		e.tail = words.rest
 	} else {
 		e.format = &p.text.common
 	}
-	if strings.HasSuffix(e.tail, "ms") && e.tail[0] != '"' {
-		e.format = &p.text.traefik
-	}
 	return !words.cut && v[bytesField] != "" && p.finish(e)
+}
+
+// cutTraefikTail takes `count "router" "backend" 11ms` and the outer quotes off
+// the referrer and agent. It goes from the right, as Traefik escapes no quotes.
+func cutTraefikTail(text string) (headers string, found bool) {
+	if !strings.HasSuffix(text, "ms") {
+		return "", false
+	}
+	var count string
+	for range 4 {
+		text, count = cutLastWord(text)
+	}
+	headers, found = strings.CutSuffix(strings.TrimPrefix(text, `"`), `"`)
+	return headers, found && isNumber(count)
 }
 
 // parseALB reads a line of an AWS Application Load Balancer.
@@ -67,7 +80,7 @@ func readHead(head string) (host, clients string) {
 		if strings.HasSuffix(word, ",") {
 			continue
 		}
-		if isAddress(word) {
+		if endsInAddress(word) {
 			if strings.HasPrefix(rest, "- ") {
 				return hostIn(previous), head[start : end-1]
 			}
@@ -84,34 +97,46 @@ func readHead(head string) (host, clients string) {
 func readTail(tail string) (host, chain string) {
 	words := words{rest: tail}
 	for range 2 {
-		word := words.next()
-		if _, last := cutLastWord(strings.ReplaceAll(word, ",", " ")); chain == "" && isAddress(last) {
-			chain = word
-		} else if host == "" && strings.Trim(word, "0123456789.:") != "" { // an upstream's address is no host
-			host = hostIn(strings.Trim(strings.TrimPrefix(word, "host="), `"`))
+		switch word := words.next(); {
+		case !endsInAddress(word):
+			host = cmp.Or(host, hostIn(strings.Trim(strings.TrimPrefix(word, "host="), `"`)))
+		case hostIn(word) == "": // with a port, it is the upstream's
+			chain = cmp.Or(chain, word)
 		}
 	}
 	return host, chain
 }
 
-func isAddress(word string) bool {
-	if word == "" || word[0] > '9' && !strings.Contains(word, ":") { // spares most words the cost of an error
-		return false
+// endsInAddress reports whether the last item of a list has the look of an IP address.
+func endsInAddress(list string) bool {
+	dots, colons := 0, 0
+	for i := len(list) - 1; i >= 0 && list[i] != ',' && list[i] != ' '; i-- {
+		switch c := list[i]; {
+		case c == '.':
+			dots++
+		case c == ':':
+			colons++
+		case c < '0' || c > '9' && (c|0x20 < 'a' || c|0x20 > 'f'):
+			return false
+		}
 	}
-	_, err := netip.ParseAddr(word)
-	return err == nil
+	return dots == 3 || colons == 7 || colons > 1 && strings.Contains(list, "::")
 }
 
 // hostIn returns the word if it is a domain name, or an address with a port.
 func hostIn(word string) string {
 	name, port, hasPort := strings.Cut(word, ":")
 	dot := strings.LastIndexByte(name, '.')
-	if dot <= 0 || dot == len(name)-1 || hasPort && (port == "" || strings.Trim(port, "0123456789") != "") ||
-		!hasPort && name[dot+1] <= '9' || strings.ContainsAny(name, `/@=[ "`) {
+	if dot <= 0 || dot == len(name)-1 || strings.ContainsAny(name, `/@=[ "`) {
 		return ""
 	}
-	return word
+	if hasPort && isNumber(port) || !hasPort && name[dot+1] > '9' {
+		return word
+	}
+	return ""
 }
+
+func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
 
 func cutLastWord(text string) (before, word string) {
 	space := strings.LastIndexByte(text, ' ')
@@ -151,7 +176,7 @@ func unescape(value string) string {
 	if strings.IndexByte(value, '\\') < 0 {
 		return value
 	}
-	var plain []byte
+	plain := make([]byte, 0, len(value))
 	for i := 0; i < len(value); i++ {
 		c := value[i]
 		if c == '\\' && i+1 < len(value) {

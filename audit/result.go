@@ -9,6 +9,7 @@ import (
 	"robotaudit/audit/impact"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
+	"robotaudit/audit/visits"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
@@ -34,8 +35,9 @@ type Result struct {
 	Blocks       []Block                   // largest first
 	Decided      map[*matcher.Rule]int
 	Exposure     exposure.Exposure
-	Changes      *Changes      // nil for a site's first report
-	History      store.History // empty unless the site is monitored
+	Visits       *visits.Visits // nil unless access logs were imported
+	Changes      *Changes       // nil for a site's first report
+	History      store.History  // empty unless the site is monitored
 }
 
 // Counts say how many URLs a run found.
@@ -62,13 +64,17 @@ func Judge(ctx context.Context, db *store.Store, run store.Run, options JudgeOpt
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Site: s, Results: check.Run(s, past.snapshot, options.Policy)}
+	logged, err := visits.Load(ctx, db, s)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Site: s, Visits: logged, Results: check.Run(s, past.snapshot, logged, options.Policy)}
 	err = result.Suggest(func(robots []byte) (check.Results, error) {
 		edited, err := site.Load(ctx, db, run, site.Options{Catalogue: load.Catalogue, Agents: load.Agents, Also: load.Also, Newer: filesWith(s, robots)})
 		if err != nil {
 			return check.Results{}, err
 		}
-		return check.Run(edited, past.snapshot, options.Policy), nil
+		return check.Run(edited, past.snapshot, nil, options.Policy), nil
 	})
 	if err != nil {
 		return nil, err

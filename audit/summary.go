@@ -7,6 +7,7 @@ import (
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
+	"robotaudit/audit/visits"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/store"
@@ -29,6 +30,7 @@ type Summary struct {
 	NotChecked  []SkippedSummary      `json:"not_checked,omitempty"`
 	Preferences []exposure.Preference `json:"preferences,omitempty"`
 	Probes      []exposure.Probe      `json:"probes,omitempty"`
+	Visits      *visits.Summary       `json:"visits,omitempty"`
 }
 
 // A WantedSummary says what becomes of the pages that matter.
@@ -59,7 +61,7 @@ func (r *Result) Summary() Summary {
 	summary := Summary{
 		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, NotSeenReason: r.NotSeenReason, URLs: r.Counts, Agents: r.Agents,
 		Findings: Summarise(r.Findings), Accepted: Summarise(r.Accepted),
-		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes,
+		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes, Visits: r.Visits.Summary(),
 		Indexability: map[string]impact.Count{}, Wanted: WantedSummary{r.Impact.Arrived, r.Impact.Lost, r.Impact.Unchecked}, Baseline: r.nextBaseline(),
 	}
 	for state, count := range r.Indexability {

@@ -13,6 +13,7 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/site"
+	"robotaudit/audit/visits"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
@@ -44,7 +45,7 @@ type page struct {
 func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
 	p := &page{Result: r, Brand: brand, Listings: listings(r)}
 	p.Explorer = p.explorer()
-	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html")
+	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html", "report-visits.html")
 }
 
 // render draws a page from the named templates, which may call its own functions and those that all reports share.
@@ -78,6 +79,7 @@ func (p *page) functions() template.FuncMap {
 		"preferences":     view.PreferencesOf,
 		"suggestedFile":   func() string { return SuggestedFile },
 		"allowedOfAll":    allowedOfAll,
+		"period":          visits.Period,
 		"sectionName":     sectionName,
 		"sectionCounts":   sectionCounts,
 		"causes":          causesOf,

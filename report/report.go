@@ -17,6 +17,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/browser"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 )
 
 // The files that other programs look for.
@@ -57,6 +58,9 @@ func Write(ctx context.Context, dir string, r *audit.Result, options Options) er
 	files := []file{{HTMLFile, func(w io.Writer) error { return writeHTML(w, r, options.Brand) }}}
 	for _, table := range tables(r) {
 		files = append(files, file{table.Name + ".csv", table.WriteCSV})
+	}
+	if r.Visits == nil {
+		files = append(files, lists.Map(visitFiles(), func(name string) file { return file{name: name} })...)
 	}
 	if options.XLSX || exists(dir, workbookFile) {
 		files = append(files, file{workbookFile, func(w io.Writer) error { return writeWorkbook(w, r, options.Brand, excelize.TotalRows) }})

@@ -14,7 +14,7 @@ import (
 
 // tables are an audit's tables. docs/outputs.md describes their columns.
 func tables(r *audit.Result) []tabular.Table {
-	return []tabular.Table{findingsTable(r.Site, r.Findings), URLsTable(r), blockedTable(r), exposureTable(r), rulesTable(r)}
+	return append([]tabular.Table{findingsTable(r.Site, r.Findings), URLsTable(r), blockedTable(r), exposureTable(r), rulesTable(r)}, visitTables(r)...)
 }
 
 // URLsTable is urls.csv.

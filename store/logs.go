@@ -25,6 +25,9 @@ func (d Date) Start() time.Time { return time.Unix(int64(d)*secondsInDay, 0).UTC
 
 func (d Date) String() string { return d.Start().Format(time.DateOnly) }
 
+// Label returns the date for people.
+func (d Date) Label() string { return d.Start().Format("2 January 2006") }
+
 // MarshalText writes the date as it is stored.
 func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 

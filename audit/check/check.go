@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit/impact"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/site"
+	"robotaudit/audit/visits"
 	"robotaudit/matcher/finding"
 )
 
@@ -39,6 +40,7 @@ type subject struct {
 	*site.Site
 	coverage.Coverage
 	*impact.Impact
+	visits     *visits.Visits // nil without logs
 	statements []policy.Statement
 	lint       map[string][]Cause // by id, about each of the site's own files
 	checks     []Check
@@ -69,7 +71,7 @@ type Skipped struct {
 
 // Checks returns every check: those about the site, then those about its file.
 func Checks() []Check {
-	return slices.Concat(coverageChecks(), blockChecks(), lossChecks(), referenceChecks(), sitemapChecks(), ruleChecks(), policyChecks(), fileChecks())
+	return slices.Concat(coverageChecks(), blockChecks(), lossChecks(), referenceChecks(), sitemapChecks(), ruleChecks(), policyChecks(), visitChecks(), fileChecks())
 }
 
 // Exists reports whether a check has an id.
@@ -77,11 +79,11 @@ func Exists(id string) bool {
 	return slices.ContainsFunc(Checks(), func(c Check) bool { return c.ID == id })
 }
 
-// Run runs every check. The site as it was before may be unknown.
-func Run(s *site.Site, before impact.Snapshot, expected policy.Policy) Results {
+// Run runs every check. The site as it was before may be unknown, and so may its visits.
+func Run(s *site.Site, before impact.Snapshot, logged *visits.Visits, expected policy.Policy) Results {
 	subject := &subject{
 		Site: s, Coverage: coverage.Of(s), Impact: impact.Of(s, before), statements: expected.Statements,
-		lint: lintFiles(s), checks: Checks(), found: map[string][]Cause{},
+		lint: lintFiles(s), visits: logged, checks: Checks(), found: map[string][]Cause{},
 	}
 	results := Results{Coverage: subject.Coverage, Impact: subject.Impact, subject: subject}
 	for _, check := range subject.checks {

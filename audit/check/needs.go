@@ -29,6 +29,10 @@ const (
 	needSpotChecks   need = "the run did not ask for stylesheets and scripts"
 	needMadeUp       need = "no made-up address was answered"
 	needPolicy       need = "no policy was stated"
+	needLog          need = "no access log was imported (robotaudit logs)"
+	needWholeLog     need = "the log is from behind a CDN or a proxy, which hides requests"
+	needLongLog      need = "the log has too few days with Googlebot in it"
+	needPastRobots   need = "the robots.txt of some hits' time is not known (--robots-since)"
 )
 
 // unmet returns the reason of the first need that is not met, or "".
@@ -74,6 +78,8 @@ func (s *subject) lacks(n need) bool {
 		return s.MadeUp == nil || s.MadeUp.Status == 0
 	case needPolicy:
 		return len(s.statements) == 0
+	case needLog, needWholeLog, needLongLog, needPastRobots:
+		return s.logLacks(n)
 	}
 	panic("unknown need: " + n)
 }

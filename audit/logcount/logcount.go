@@ -66,7 +66,7 @@ type line struct {
 	client    netip.Addr
 	status    int32
 	viaCDN    bool
-	isOwn     bool
+	counts    bool // it is this site's, and could have named a crawler
 }
 
 // New returns a counter that skips the lines behind some earlier [Counter.Finish], and gives its sums to take.
@@ -119,13 +119,14 @@ func (c *Counter) readLine(entry *accesslog.Entry, l *line) {
 	if host := entry.Host(); host != c.host {
 		c.host, c.origin = host, c.options.Site.originOf(host)
 	}
-	if l.isOwn = c.origin != ""; !l.isOwn {
+	if c.origin == "" {
 		c.Foreign++
 		c.OtherHosts.add(c.host)
 		return
 	}
 	c.Own++
-	switch l.sender = c.senders.of(entry.UserAgent()); {
+	header := entry.UserAgent()
+	switch l.sender, l.counts = c.senders.of(header), header != ""; {
 	case l.agent != nil:
 		c.readHit(entry, l)
 	case l.bot == "" && (entry.Status/100 == 2 || entry.Status == http.StatusNotModified):
@@ -177,7 +178,7 @@ func (c *Counter) settle(ctx context.Context, file *comparison, waiting []line, 
 			c.Repeated, rest = c.Repeated+n, rest[n:]
 			continue
 		}
-		if file.keep(&rest[0]); rest[0].isOwn {
+		if file.keep(&rest[0]); rest[0].counts {
 			c.batch.add(&rest[0])
 		}
 		rest = rest[1:]

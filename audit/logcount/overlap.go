@@ -68,8 +68,8 @@ func (p piece) follow(lines []line) (matched, blocks int, differs bool) {
 
 // A comparison goes through one file, and tells its new lines from those that were counted.
 type comparison struct {
-	earlier *counted
-	passed  map[int32]int32 // by piece, how many of its blocks the file has repeated or begun after
+	earlier  *counted
+	passed   map[int32]int32 // by piece, how many of its blocks the file has repeated or begun after
 	hasBegun bool
 
 	pieces   []piece  // of the new lines

@@ -68,12 +68,12 @@ func (h *history) during(origin weburl.Origin, from, to time.Time) (versions []*
 	return versions
 }
 
-// edits returns the days on which an origin's file was first known to have other rules than before.
+// edits returns the days on which an origin's file was first known to have other rules than before. The user's word names one too.
 func (h *history) edits(origin weburl.Origin) (days []store.Date) {
 	periods := h.of(origin)
-	for i := 1; i < len(periods); i++ {
-		if h.version(periods[i].Body).rulesText() != h.version(periods[i-1].Body).rulesText() {
-			days = append(days, store.DateOf(periods[i].Since.Time))
+	for i, p := range periods {
+		if i == 0 && p.Origin == "" || i > 0 && h.version(p.Body).rulesText() != h.version(periods[i-1].Body).rulesText() {
+			days = append(days, store.DateOf(p.Since.Time))
 		}
 	}
 	return slices.Compact(days)

@@ -36,7 +36,9 @@ type Operator struct {
 }
 
 // Sections returns the exchange by section, where most was taken first.
-func (o *Operator) Sections() []*Exchange { return slices.SortedFunc(maps.Values(o.sections), mostTakenFirst) }
+func (o *Operator) Sections() []*Exchange {
+	return slices.SortedFunc(maps.Values(o.sections), mostTakenFirst)
+}
 
 func (t *Tally) operators(audited *site.Site) []*Operator {
 	sectionOf, byName := sectionsByFolder(audited), map[string]*Operator{}

@@ -14,11 +14,12 @@ import (
 
 // A URL is one that crawlers asked for, on any form of the site's address. Impostors are left out.
 type URL struct {
-	Target                           string
-	Audited                          *site.URL // nil if the audit did not find it
-	Hits, Googlebot, Bingbot, AIHits int32
-	Last                             store.Date
-	Status                           int32 // on that day, the lowest
+	Target                     string
+	Audited                    *site.URL // nil if the audit did not find it
+	Hits                       int
+	Googlebot, Bingbot, AIHits int32 // small, as there may be millions of URLs
+	Last                       store.Date
+	Status                     int32 // on that day, the lowest
 
 	recentSearchHits int32
 	firstServed      store.Date // 0 if it never was
@@ -47,7 +48,7 @@ func (p *pageTally) add(crawler *Crawler, target string, hit *store.LogHit) {
 		p.urls[u.Target] = u
 	}
 	hits := int32(hit.Hits)
-	u.Hits += hits
+	u.Hits += hit.Hits
 	if hit.Day > u.Last || hit.Day == u.Last && int32(hit.Status) < u.Status {
 		u.Last, u.Status = hit.Day, int32(hit.Status)
 	}
@@ -109,30 +110,45 @@ func (v *Visits) NotAudited() (urls []*URL) {
 	return urls
 }
 
-// A Waste is the recent hits of Googlebot and bingbot on pages that cannot be indexed for one reason.
+// Waste is the recent hits of Googlebot and bingbot on pages that cannot be indexed.
 type Waste struct {
+	Hits, Of int         // of all their recent hits on pages
+	Kinds    []WasteKind // the greatest first
+}
+
+// A WasteKind is the waste on pages of one state.
+type WasteKind struct {
 	State site.Indexability
 	Hits  int
 	URLs  []*URL
 }
 
-// Waste returns the kinds of waste, the greatest first, and all the recent hits of Googlebot and bingbot on pages.
-func (v *Visits) Waste() (kinds []Waste, all int) {
-	kinds = make([]Waste, site.States)
+// Predicate says what such pages do. It is empty for a state that is no waste:
+// hits on blocked pages are either from before the block, or violations.
+func (k WasteKind) Predicate() string {
+	return [site.States]string{
+		site.Failing: "fail", site.Redirected: "redirect", site.NotFound: "are not found", site.Noindex: "have a noindex",
+		site.Canonicalized: "name another as canonical", site.Empty: "are empty",
+	}[k.State]
+}
+
+// Waste sorts the hits by the state that their pages have now.
+func (v *Visits) Waste() (waste Waste) {
+	var kinds [site.States]WasteKind
 	for _, u := range v.URLs {
 		isPage := u.Audited != nil && u.Audited.Type == site.Page || u.Audited == nil && logcount.IsPage(u.Target)
 		if u.recentSearchHits > 0 && isPage {
 			state := v.stateOf(u)
-			kinds[state] = Waste{state, kinds[state].Hits + int(u.recentSearchHits), append(kinds[state].URLs, u)}
-			all += int(u.recentSearchHits)
+			kinds[state] = WasteKind{state, kinds[state].Hits + int(u.recentSearchHits), append(kinds[state].URLs, u)}
 		}
 	}
-	// Hits on blocked pages are either from before the block, or violations.
-	kinds = slices.DeleteFunc(kinds, func(w Waste) bool {
-		return w.Hits == 0 || w.State == site.Indexable || w.State == site.Unchecked || w.State == site.Blocked
-	})
-	slices.SortStableFunc(kinds, func(a, b Waste) int { return b.Hits - a.Hits })
-	return kinds, all
+	for _, kind := range kinds {
+		if waste.Of += kind.Hits; kind.Predicate() != "" {
+			waste.Hits, waste.Kinds = waste.Hits+kind.Hits, append(waste.Kinds, kind)
+		}
+	}
+	slices.SortStableFunc(waste.Kinds, func(a, b WasteKind) int { return b.Hits - a.Hits })
+	return waste
 }
 
 // stateOf goes by the log's last status where the audit has no answer.

@@ -17,6 +17,8 @@ import (
 	"robotaudit/store"
 )
 
+const maxRefusedURLs = 100
+
 // A Tally judges sums as they come, in any order.
 type Tally struct {
 	catalogue agents.Catalogue
@@ -83,7 +85,10 @@ func (t *Tally) addHit(hit *store.LogHit) {
 	crawler := t.crawlers[hit.Crawler]
 	if crawler == nil {
 		agent, _ := t.catalogue.Lookup(hit.Crawler)
-		crawler = &Crawler{Token: hit.Crawler, Agent: agent, ActsForUser: verify.ActsForUser(agent), ByDay: map[store.Date]*Counts{}}
+		crawler = &Crawler{
+			Token: hit.Crawler, Agent: agent, ActsForUser: verify.ActsForUser(agent),
+			ByDay: map[store.Date]*Counts{}, refusedURLs: map[store.Date][]string{},
+		}
 		t.crawlers[hit.Crawler] = crawler
 	}
 	counts := Counts{Hits: hit.Hits, Impostors: hit.Hits}
@@ -123,6 +128,9 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 	isRefused := hit.Status == http.StatusForbidden || hit.Status == http.StatusTooManyRequests
 	if isRefused && counts.BlockedNow+counts.Violations == 0 && !site.IsUtilityPath(address.Path()) {
 		counts.Refused, counts.refusedVerified = hit.Hits, counts.Verified
+		if examples := crawler.refusedURLs[hit.Day]; len(examples) < maxRefusedURLs {
+			crawler.refusedURLs[hit.Day] = append(examples, hit.URL)
+		}
 	}
 	return counts
 }
@@ -144,7 +152,7 @@ func (t *Tally) standardOf(o occasion) standard {
 func (t *Tally) addViolation(crawler *Crawler, rule, standing *matcher.Rule, hit *store.LogHit, verified int) {
 	v := t.violations[breach{crawler, rule.Pattern}]
 	if v == nil {
-		v = &Violation{Crawler: crawler, First: hit.Day, URLs: map[string]int{}}
+		v = &Violation{Crawler: crawler, First: hit.Day, URLs: map[string]Requests{}}
 		t.violations[breach{crawler, rule.Pattern}] = v
 	}
 	if hit.Day >= v.Last {
@@ -153,9 +161,10 @@ func (t *Tally) addViolation(crawler *Crawler, rule, standing *matcher.Rule, hit
 	if standing != nil && standing.Pattern == rule.Pattern && weburl.Restore(hit.URL).Origin() == weburl.Origin(t.current[0].Origin) {
 		v.Standing = standing
 	}
-	v.First, v.Hits, v.Verified = min(v.First, hit.Day), v.Hits+hit.Hits, v.Verified+verified
-	if len(v.URLs) < MaxViolationURLs || v.URLs[hit.URL] > 0 {
-		v.URLs[hit.URL] += hit.Hits
+	requests := Requests{hit.Hits, verified}
+	v.First, v.Requests = min(v.First, hit.Day), v.plus(requests)
+	if len(v.URLs) < MaxViolationURLs || v.URLs[hit.URL].Hits > 0 {
+		v.URLs[hit.URL] = v.URLs[hit.URL].plus(requests)
 	}
 }
 

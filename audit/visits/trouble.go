@@ -1,11 +1,14 @@
 package visits
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
+	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
@@ -50,6 +53,7 @@ type Refusal struct {
 	Since         store.Date
 	Hits, Refused int
 	IsVerified    bool // if not, they may be impostors that are rightly refused
+	URLs          []string
 }
 
 // Refusals returns the crawlers that are being refused as the log ends.
@@ -58,6 +62,7 @@ func (v *Visits) Refusals() (refusals []Refusal) {
 	for _, crawler := range v.Crawlers {
 		r := Refusal{Crawler: crawler, IsVerified: crawler.Verified > 0}
 		for day := v.Last(); day > v.Last()-week && r.Hits < sample; day-- {
+			r.URLs = lists.AppendNew(r.URLs, crawler.refusedURLs[day]...)
 			switch counts := crawler.ByDay[day]; {
 			case counts == nil:
 			case r.IsVerified:
@@ -71,6 +76,15 @@ func (v *Visits) Refusals() (refusals []Refusal) {
 		}
 	}
 	return refusals
+}
+
+// Sentence says what is happening.
+func (r Refusal) Sentence() string {
+	text := fmt.Sprintf("Since %s the server has answered 403 or 429 to %s of %s", r.Since.Label(), words.Number(r.Refused), words.Count(r.Hits, "request"))
+	if r.IsVerified {
+		return text + " verified as " + r.Crawler.Token + "'s, on URLs that robots.txt allows."
+	}
+	return text + " under the name " + r.Crawler.Token + ", on URLs that robots.txt allows. They could not be verified, so they may be impostors'."
 }
 
 // Severity is a notice for any crawler but a search engine: refusing it may be the owner's choice.
@@ -117,6 +131,12 @@ func (v *Visits) Absences() (absences []Absence) {
 		}
 	}
 	return absences
+}
+
+// Sentence says how long the absence is, and what was usual.
+func (a Absence) Sentence() string {
+	return fmt.Sprintf("%s last came on %s, and the log has %s since without it. Until then it came on %d of %s.",
+		a.Token, a.LastCame.Label(), words.Count(a.Days, "whole day"), a.Came, words.Count(a.Of, "day"))
 }
 
 // Severity is less for bingbot, whose visits are irregular.

@@ -3,9 +3,15 @@
 package visits
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
@@ -59,6 +65,8 @@ type Crawler struct {
 
 	Agent agents.Agent           `json:"-"`
 	ByDay map[store.Date]*Counts `json:"-"`
+
+	refusedURLs map[store.Date][]string // the first few
 }
 
 // MaxViolationURLs is how many URLs are kept for one crawler and rule.
@@ -66,12 +74,44 @@ const MaxViolationURLs = 10_000
 
 // A Violation is one crawler's hits on the URLs that one rule blocked at the time.
 type Violation struct {
-	Crawler        *Crawler
-	Rule           *matcher.Rule // in the file of that time
-	Standing       *matcher.Rule // the same rule in today's file, if it is still there
-	Hits, Verified int
-	First, Last    store.Date
-	URLs           map[string]int // their hits
+	Crawler  *Crawler
+	Rule     *matcher.Rule // in the file of that time
+	Standing *matcher.Rule // the same rule in today's file, if it is still there
+	Requests
+	First, Last store.Date
+	URLs        map[string]Requests
+}
+
+// Requests are some hits, and how many of them were verified.
+type Requests struct{ Hits, Verified int }
+
+func (r Requests) plus(other Requests) Requests {
+	return Requests{r.Hits + other.Hits, r.Verified + other.Verified}
+}
+
+// Addresses returns the violation's URLs, most hits first.
+func (v *Violation) Addresses() []string {
+	return slices.SortedFunc(maps.Keys(v.URLs), func(a, b string) int { return cmp.Or(v.URLs[b].Hits-v.URLs[a].Hits, cmp.Compare(a, b)) })
+}
+
+// Sentence says what happened, and names the crawler as the culprit only as far as it was verified.
+func (v *Violation) Sentence() string {
+	what := fmt.Sprintf(`for URLs that "%s" blocked, %s.`, words.Clip(v.Rule.String(), 120), Period(v.First, v.Last))
+	switch others := v.Hits - v.Verified; {
+	case v.Verified == 0:
+		return fmt.Sprintf("%s under the name %s asked %s Anyone can use that name, and none could be verified.", words.Count(others, "request"), v.Crawler.Token, what)
+	case others > 0:
+		what += " So did " + words.Count(others, "request") + " under its name that could not be verified."
+	}
+	return fmt.Sprintf("%s asked %s %s", v.Crawler.Token, words.Count(v.Verified, "time"), what)
+}
+
+// Period says when something happened.
+func Period(first, last store.Date) string {
+	if first == last {
+		return "on " + first.Label()
+	}
+	return "from " + first.Label() + " to " + last.Label()
 }
 
 // A Referral is the visitors that an AI assistant sent.

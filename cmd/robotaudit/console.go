@@ -62,7 +62,7 @@ func screenOn(stream *os.File) term.Screen {
 
 func (c *console) forJob() job.Console {
 	started := time.Now()
-	return job.Console{Stdin: c.stdin, Say: c.say, Progress: func(p crawl.Progress) {
+	return job.Console{Stdin: c.stdin, Say: c.say, Status: c.status, Progress: func(p crawl.Progress) {
 		c.status(fmt.Sprintf("%s found, %s fetched, %s to go (%s)",
 			words.Count(p.Found, "URL"), words.Number(p.Fetched), words.Number(p.Queued), time.Since(started).Round(time.Second)))
 	}}

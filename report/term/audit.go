@@ -29,6 +29,9 @@ func (s Screen) Audit(r *audit.Result, format Format, reportPath string) error {
 		}
 		t.line()
 		t.agentTable(r)
+		if r.Visits != nil {
+			t.paragraph(normal, 0, "Access logs: "+view.VisitsSentence(r.Visits))
+		}
 		t.line("Report: ", t.styled(bold, reportPath))
 		if r.Suggested != nil {
 			t.line("robots.txt with every safe fix: ", t.styled(bold, filepath.Join(filepath.Dir(reportPath), report.SuggestedFile)))

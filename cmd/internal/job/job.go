@@ -27,6 +27,7 @@ type Console struct {
 	Stdin    io.Reader
 	Say      func(message string)
 	Progress func(crawl.Progress)
+	Status   func(line string) // of work other than a crawl; may be nil
 }
 
 // Silent returns a console that nobody reads.
@@ -38,6 +39,7 @@ type Job struct {
 	request      audit.Request
 	judgeOptions audit.JudgeOptions
 	report       report.Options
+	logs         Import
 }
 
 // Prepare reads the files that the settings name. It writes nothing.
@@ -70,7 +72,7 @@ func newJob(site settings.Site, source audit.Source, inputs settings.Inputs, con
 	request.Fetch, err = site.Connection.To(source.Server)
 	return &Job{
 		Dir: cmp.Or(site.Out, filepath.Join(settings.DefaultOut, source.Name())), request: request, report: site.Report,
-		judgeOptions: judgeOptionsOf(site, inputs),
+		judgeOptions: judgeOptionsOf(site, inputs), logs: Import{Site: site, Console: console},
 	}, err
 }
 
@@ -105,11 +107,12 @@ func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
+	_, importErr := j.ImportNewLogs(ctx, folder.DB, run) // which costs no report
 	ctx = context.WithoutCancel(ctx)
 	if result, err = j.Judge(ctx, folder.DB, run); err != nil {
 		return nil, err
 	}
-	return result, j.Report(ctx, folder.DB, result)
+	return result, errors.Join(j.Report(ctx, folder.DB, result), importErr)
 }
 
 // Collect is the first step of [Job.Run], for a caller that holds the folder: it crawls.

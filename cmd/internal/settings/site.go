@@ -47,6 +47,7 @@ type Site struct {
 	Accept  []policy.Acceptance // from flags, beside the policy's
 	Report  report.Options
 	Monitor Monitor
+	Logs    Logs
 }
 
 // Monitor holds the monitor's settings for one site.

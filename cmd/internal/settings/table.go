@@ -34,7 +34,7 @@ const MaxConcurrency = 256
 // Table declares every setting, bound to the site's fields, in the order that help lists them.
 func (s *Site) Table() []Setting {
 	scope, connection := &s.Scope, &s.Connection
-	return []Setting{
+	return append([]Setting{
 		{"agents", "agents", "crawlers to judge: a `LIST` of tokens, purposes (search, ai-training, ...), ai, core or all (default core)",
 			AllSites, list(&s.Agents, s.checkAgents).unquoted()},
 		{"robots", "robots", "a `FILE` to use in place of the site's robots.txt", FileDefault, file(&s.Robots)},
@@ -79,5 +79,5 @@ func (s *Site) Table() []Setting {
 		{"keep_crawls", "", "", AllSites, one(&s.Monitor.KeepCrawls, Count(2, 10_000))},
 		{"key_pages", "", "", AllSites, keyPages(&s.Monitor.KeyPages)},
 		{"mute", "", "", AllSites, list(&s.Monitor.Mute, checkAlertKind)},
-	}
+	}, s.Logs.keys()...)
 }

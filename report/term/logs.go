@@ -1,0 +1,108 @@
+package term
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotaudit/audit"
+	"robotaudit/audit/check"
+	"robotaudit/audit/logcount"
+	"robotaudit/audit/visits"
+	"robotaudit/matcher/lists"
+	"robotaudit/matcher/words"
+	"robotaudit/report"
+	"robotaudit/report/view"
+)
+
+// Logs are what the logs command has read.
+type Logs struct {
+	Totals logcount.Totals
+	Visits *visits.Visits
+	Audit  *audit.Result // nil if nothing was stored
+	Report string        // its path
+}
+
+// Logs prints what logs show: a summary for people, their totals as JSON, or crawler-visits.csv.
+func (s Screen) Logs(logs Logs, format Format) error {
+	v := logs.Visits
+	record := struct {
+		Format int `json:"format"`
+		logcount.Totals
+		*visits.Summary
+	}{1, logs.Totals, v.Summary()}
+	return s.show(format, report.JSON(record), report.VisitsTable(v), func(t *terminal) {
+		t.paragraph(faint, 0, linesRead(logs.Totals))
+		t.paragraph(bold, 0, view.VisitsSentence(v))
+		for _, caveat := range view.VisitCaveats(v) {
+			t.paragraph(normal, 0, caveat)
+		}
+		t.visitsTable(v)
+		forUsers, violations := lists.Partition(v.Violations, func(v *visits.Violation) bool { return v.Crawler.ActsForUser })
+		if logs.Audit == nil {
+			t.violations("Violations", violations)
+		}
+		t.violations("Fetched for a user, which robots.txt may not govern", forUsers)
+		t.tallyLine("Visitors from AI assistants", lists.Map(v.Referrals, func(r visits.Referral) string { return r.Assistant + " " + words.Number(r.Visits) }))
+		t.tallyLine("Bots that the catalogue lacks", lists.Map(v.UnknownBots, func(b visits.UnknownBot) string { return b.Name + " " + words.Number(b.Hits) }))
+		if r := logs.Audit; r != nil {
+			t.findings(slices.DeleteFunc(slices.Clone(r.Findings), func(f check.Finding) bool { return !f.AboutLogs() }), 0, r.Site.Home.Name)
+			t.line()
+			t.line("Report: ", t.styled(bold, logs.Report))
+		}
+	})
+}
+
+func linesRead(totals logcount.Totals) string {
+	parts := []string{"Read " + words.Count(totals.Lines, "line")}
+	add := func(lines int, what string) {
+		if lines > 0 {
+			parts = append(parts, words.Number(lines)+" "+what)
+		}
+	}
+	add(totals.Repeated, "counted before")
+	add(totals.Foreign, "for other hosts")
+	add(totals.Unreadable, "unreadable")
+	return strings.Join(parts, "; ") + "."
+}
+
+func (t *terminal) visitsTable(v *visits.Visits) {
+	const most = 25
+	if len(v.Crawlers) == 0 {
+		return
+	}
+	t.line()
+	rows := lists.Map(lists.First(v.Crawlers, most), func(c *visits.Crawler) []string {
+		row := append([]string{c.Token}, lists.Map([]int{c.Hits, c.Verified, c.Impostors, c.Unverifiable, c.Violations, c.BlockedNow, c.Refused}, words.Number)...)
+		if c.ActsForUser && c.Violations > 0 {
+			row[5] = "(" + row[5] + ")"
+		}
+		return row
+	})
+	t.table([]string{"Crawler", "Hits", "Verified", "Impostors", "Unverifiable", "Violations", "Blocked now", "Refused"}, rows, 1, 2, 3, 4, 5, 6, 7)
+	if more := len(v.Crawlers) - most; more > 0 {
+		t.paragraph(faint, 0, "And "+words.Number(more)+" more, which --format json lists.")
+	}
+}
+
+func (t *terminal) violations(heading string, violations []*visits.Violation) {
+	const most = 10
+	if len(violations) == 0 {
+		return
+	}
+	t.line()
+	t.paragraph(bold, 0, heading)
+	for _, v := range lists.First(violations, most) {
+		t.bullet(fmt.Sprintf("Line %d: %s", v.Rule.Line, v.Sentence()))
+	}
+	if more := len(violations) - most; more > 0 {
+		t.paragraph(faint, 4, "And "+words.Number(more)+" more.")
+	}
+}
+
+func (t *terminal) tallyLine(label string, counts []string) {
+	if len(counts) > 0 {
+		t.line()
+		t.labelled(bold, label+": ", normal, 2, words.List(counts)+".")
+	}
+}

@@ -1,0 +1,37 @@
+package view
+
+import (
+	"fmt"
+
+	"robotaudit/audit/visits"
+	"robotaudit/matcher/words"
+)
+
+// VisitsSentence says how much the logs hold.
+func VisitsSentence(v *visits.Visits) string {
+	return fmt.Sprintf("%s by %s on %s, %s.", words.Count(v.Total().Hits, "hit"), words.Count(len(v.Crawlers), "crawler"),
+		words.Count(len(v.Days), "day"), visits.Period(v.First(), v.Last()))
+}
+
+// VisitCaveats say what the logs cannot show, and what would help.
+func VisitCaveats(v *visits.Visits) (sentences []string) {
+	total := v.Total()
+	if v.BehindCDN() {
+		text := "This is the log of a server behind a CDN. It lacks what the CDN served from its cache or refused, so counts are too low, and " +
+			"it cannot show that a crawler stayed away. The CDN's own logs have it all."
+		if total.Unverifiable > total.Verified {
+			text += " To verify more of this one, log X-Forwarded-For."
+		}
+		sentences = append(sentences, text)
+	}
+	if v.LooksProxied() {
+		sentences = append(sentences, "No hit at all came from a crawler's own address, so the log may hold a proxy's addresses, and the impostors may be real crawlers. "+
+			"If so, log X-Forwarded-For, and import again with --trusted-proxy and --replace.")
+	}
+	if total.Unjudged > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s (%s) %s from days whose robots.txt is not known, and cannot be %s. It is known between audits, and while the site "+
+			"is monitored. If today's file has stood for longer, say so with --robots-since DATE.", words.Count(total.Unjudged, "hit"),
+			words.Percent(total.Unjudged, total.Hits), words.Agree(total.Unjudged, "is", "are"), words.Agree(total.Unjudged, "a violation", "violations")))
+	}
+	return sentences
+}

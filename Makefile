@@ -17,6 +17,8 @@ build: ## build bin/robotaudit
 demo: build ## audit the demo site, with no network
 	bin/robotaudit audit testdata/demo/site --base-url https://oakandlinen.example \
 		--urls testdata/demo/search-console.csv --out audits/demo
+	bin/robotaudit logs testdata/demo/access.log.gz --site audits/demo \
+		--ranges testdata/demo/ranges --robots-since 2026-10-10
 
 test:
 	go test ./...

@@ -23,7 +23,7 @@ func visitChecks() []Check {
 			Title: "The server refuses crawlers that robots.txt allows",
 			Pass:  "the server answers the crawlers that robots.txt allows",
 			Explanation: "The access log shows 403 or 429 for many of their latest requests. A search engine that is refused crawls less, " +
-				"and then drops the pages. For other crawlers this is a notice, as it may be meant.",
+				"and then drops the pages. For crawlers that bring no visitors this is a notice, as it may be meant.",
 			Fix: "Exempt the crawler's verified addresses in the firewall, bot protection or rate limit. If it is unwanted, say so in robots.txt.",
 		},
 		requires: []need{needLog}, needs: []need{needWholeLog}, run: refusedCrawlers,
@@ -81,7 +81,7 @@ func (s *subject) logLacks(n need) bool {
 	case n == needLongLog:
 		return !s.visits.ShowsUnfetched()
 	}
-	return n == needPastRobots && s.visits.Total().Unjudged > 0
+	return n == needPastRobots && s.visits.HasUnjudged()
 }
 
 func refusedCrawlers(s *subject) []Cause {

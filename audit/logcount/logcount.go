@@ -124,9 +124,12 @@ func (c *Counter) readLine(entry *accesslog.Entry, l *line) {
 		c.OtherHosts.add(c.host)
 		return
 	}
-	c.Own++
 	header := entry.UserAgent()
-	switch l.sender, l.counts = c.senders.of(header), header != ""; {
+	if header == "" { // so that a log without them is not taken for days on which no crawler came
+		return
+	}
+	c.Own++
+	switch l.sender, l.counts = c.senders.of(header), true; {
 	case l.agent != nil:
 		c.readHit(entry, l)
 	case l.bot == "" && (entry.Status/100 == 2 || entry.Status == http.StatusNotModified):

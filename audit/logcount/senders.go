@@ -45,7 +45,7 @@ var (
 	contact = regexp.MustCompile(`(https?://|www\.)\S+|\S+@\S+`)
 	// A name has too few digits, and no dots, to hold an address.
 	botWord = regexp.MustCompile(`(?i)\b[a-z]{1,20}\d{0,3}[a-z_-]{0,20}(bot|crawler|spider|scraper)[a-z_-]{0,20}`)
-	product = regexp.MustCompile(`(?i)(?:^|compatible; ?)([a-z][a-z_-]{2,30})[/; ]`)
+	product = regexp.MustCompile(`(?i)(?:^|compatible; ?)([a-z][a-z _-]{2,30})[/;]`)
 )
 
 // botName returns the name of a program that calls itself a bot or gives its owner's page, and otherwise "".

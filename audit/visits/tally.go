@@ -109,8 +109,11 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 		counts.Verified, counts.Unverifiable = hit.Hits, 0
 	}
 	address := weburl.Restore(hit.URL)
+	rules := t.standardOf(occasion{crawler, address.Origin(), hit.Day})
+	if len(rules.then) == 0 {
+		counts.Unjudged = hit.Hits
+	}
 	if address.Path() != "/robots.txt" {
-		rules := t.standardOf(occasion{crawler, address.Origin(), hit.Day})
 		standing := blocking(rules.now, address.Target())
 		if standing != nil {
 			counts.BlockedNow = hit.Hits
@@ -118,8 +121,6 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 		if rule := blocking(rules.then, address.Target()); rule != nil {
 			counts.Violations = hit.Hits
 			t.addViolation(crawler, rule, standing, hit, counts.Verified)
-		} else if len(rules.then) == 0 {
-			counts.Unjudged = hit.Hits
 		}
 		if t.pages != nil {
 			t.pages.add(crawler, address.Target(), hit)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/site"
+	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
@@ -87,15 +88,15 @@ func (r Refusal) Sentence() string {
 	return text + " under the name " + r.Crawler.Token + ", on URLs that robots.txt allows. They could not be verified, so they may be impostors'."
 }
 
-// Severity is a notice for any crawler but a search engine: refusing it may be the owner's choice.
+// Severity is a notice for a crawler that brings no visitors, as refusing it may well be the owner's choice.
 func (r Refusal) Severity() finding.Severity {
-	switch {
-	case !r.Crawler.IsEngine():
-		return finding.Notice
-	case r.IsVerified && 2*r.Refused >= r.Hits:
+	switch purpose := r.Crawler.Agent.Purpose; {
+	case r.Crawler.IsEngine() && r.IsVerified && 2*r.Refused >= r.Hits:
 		return finding.Critical
+	case r.Crawler.IsEngine(), r.IsVerified && (purpose == agents.Search || purpose == agents.AISearch):
+		return finding.Warning
 	}
-	return finding.Warning
+	return finding.Notice
 }
 
 // An Absence is the whole days at a log's end on which a search engine did not come.
@@ -135,6 +136,9 @@ func (v *Visits) Absences() (absences []Absence) {
 
 // Sentence says how long the absence is, and what was usual.
 func (a Absence) Sentence() string {
+	if !a.IsUnusual {
+		return fmt.Sprintf("%s has not come in the log's last %s.", a.Token, words.Count(a.Days, "whole day"))
+	}
 	return fmt.Sprintf("%s last came on %s, and the log has %s since without it. Until then it came on %d of %s.",
 		a.Token, a.LastCame.Label(), words.Count(a.Days, "whole day"), a.Came, words.Count(a.Of, "day"))
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
@@ -108,10 +109,16 @@ func (v *Violation) Sentence() string {
 
 // Period says when something happened.
 func Period(first, last store.Date) string {
-	if first == last {
+	from, to := first.Start(), last.Start()
+	switch {
+	case first == last:
 		return "on " + first.Label()
+	case from.Year() != to.Year():
+		return "from " + first.Label() + " to " + last.Label()
+	case from.Month() != to.Month():
+		return "from " + from.Format("2 January") + " to " + last.Label()
 	}
-	return "from " + first.Label() + " to " + last.Label()
+	return "from " + from.Format("2") + " to " + last.Label()
 }
 
 // A Referral is the visitors that an AI assistant sent.
@@ -159,6 +166,9 @@ func (v *Visits) First() store.Date { return v.Days[0].Day }
 // Last returns the last.
 func (v *Visits) Last() store.Date { return v.Days[len(v.Days)-1].Day }
 
+// LastLine returns the time of the last line.
+func (v *Visits) LastLine() time.Time { return v.Days[len(v.Days)-1].LastLine.Time }
+
 // IsRecent reports whether a day is among the log's last [RecentDays].
 func (v *Visits) IsRecent(day store.Date) bool { return day > v.Last()-RecentDays }
 
@@ -168,6 +178,18 @@ func (v *Visits) Total() (total Counts) {
 		total.add(crawler.Counts)
 	}
 	return total
+}
+
+// HasUnjudged reports whether the robots.txt of any recent hit's time is not known.
+func (v *Visits) HasUnjudged() bool {
+	for _, crawler := range v.Crawlers {
+		for day, counts := range crawler.ByDay {
+			if counts.Unjudged > 0 && v.IsRecent(day) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Crawler returns the crawler of a token, with no hits if it never came.

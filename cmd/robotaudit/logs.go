@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -59,8 +58,8 @@ are not counted again. --robots stores nothing.`,
 	l.StringVar(&l.dir, "site", "", "the `DIR` that an audit of the site wrote")
 	l.StringVar(&l.robots, "robots", "", "a `FILE` that is taken to have been the robots.txt throughout")
 	l.Func("robots-since", "your word that the audited robots.txt has stood from this `DATE` until now", func(text string) (err error) {
-		l.RobotsSince, err = time.Parse(time.DateOnly, text)
-		return settings.Unless(err == nil && l.RobotsSince.Before(time.Now()), "a day in the past, such as 2026-03-01")
+		l.RobotsSince, err = settings.PastDay(text)
+		return err
 	})
 	for _, setting := range l.logs.Table() {
 		if setting.Flag != "" {

@@ -3,7 +3,6 @@ package term
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
@@ -32,7 +31,7 @@ func (s Screen) Logs(logs Logs, format Format) error {
 		*visits.Summary
 	}{1, logs.Totals, v.Summary()}
 	return s.show(format, report.JSON(record), report.VisitsTable(v), func(t *terminal) {
-		t.paragraph(faint, 0, linesRead(logs.Totals))
+		t.paragraph(faint, 0, view.LinesSentence(logs.Totals))
 		t.paragraph(bold, 0, view.VisitsSentence(v))
 		for _, caveat := range view.VisitCaveats(v) {
 			t.paragraph(normal, 0, caveat)
@@ -53,31 +52,15 @@ func (s Screen) Logs(logs Logs, format Format) error {
 	})
 }
 
-func linesRead(totals logcount.Totals) string {
-	parts := []string{"Read " + words.Count(totals.Lines, "line")}
-	add := func(lines int, what string) {
-		if lines > 0 {
-			parts = append(parts, words.Number(lines)+" "+what)
-		}
-	}
-	add(totals.Repeated, "counted before")
-	add(totals.Foreign, "for other hosts")
-	add(totals.Unreadable, "unreadable")
-	return strings.Join(parts, "; ") + "."
-}
-
 func (t *terminal) visitsTable(v *visits.Visits) {
 	const most = 25
 	if len(v.Crawlers) == 0 {
 		return
 	}
 	t.line()
+	numbers := func(counts ...int) []string { return lists.Map(counts, words.Number) }
 	rows := lists.Map(lists.First(v.Crawlers, most), func(c *visits.Crawler) []string {
-		row := append([]string{c.Token}, lists.Map([]int{c.Hits, c.Verified, c.Impostors, c.Unverifiable, c.Violations, c.BlockedNow, c.Refused}, words.Number)...)
-		if c.ActsForUser && c.Violations > 0 {
-			row[5] = "(" + row[5] + ")"
-		}
-		return row
+		return slices.Concat([]string{c.Token}, numbers(c.Hits, c.Verified, c.Impostors, c.Unverifiable), []string{view.Violations(c)}, numbers(c.BlockedNow, c.Refused))
 	})
 	t.table([]string{"Crawler", "Hits", "Verified", "Impostors", "Unverifiable", "Violations", "Blocked now", "Refused"}, rows, 1, 2, 3, 4, 5, 6, 7)
 	if more := len(v.Crawlers) - most; more > 0 {

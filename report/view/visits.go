@@ -2,10 +2,37 @@ package view
 
 import (
 	"fmt"
+	"strings"
 
+	"robotaudit/audit/logcount"
 	"robotaudit/audit/visits"
 	"robotaudit/matcher/words"
 )
+
+// LinesSentence says what became of the lines that were read.
+func LinesSentence(totals logcount.Totals) string {
+	parts := []string{"Read " + words.Count(totals.Lines, "line")}
+	add := func(lines int, what string) {
+		if lines > 0 {
+			parts = append(parts, words.Number(lines)+" "+what)
+		}
+	}
+	add(totals.Repeated, "counted before")
+	add(totals.Foreign, "for other hosts")
+	add(totals.Unreadable, "unreadable")
+	return strings.Join(parts, "; ") + "."
+}
+
+// Violations is a crawler's count for a table: in brackets if it acts for a user, and a dash if no hit could be judged.
+func Violations(c *visits.Crawler) string {
+	switch {
+	case c.Unjudged > 0 && c.Unjudged == c.Genuine():
+		return "–"
+	case c.ActsForUser && c.Violations > 0:
+		return "(" + words.Number(c.Violations) + ")"
+	}
+	return words.Number(c.Violations)
+}
 
 // VisitsSentence says how much the logs hold.
 func VisitsSentence(v *visits.Visits) string {
@@ -29,9 +56,9 @@ func VisitCaveats(v *visits.Visits) (sentences []string) {
 			"If so, log X-Forwarded-For, and import again with --trusted-proxy and --replace.")
 	}
 	if total.Unjudged > 0 {
-		sentences = append(sentences, fmt.Sprintf("%s (%s) %s from days whose robots.txt is not known, and cannot be %s. It is known between audits, and while the site "+
+		sentences = append(sentences, fmt.Sprintf("%s (%s) %s from days whose robots.txt is not known, so %s not judged. The file is known between audits, and while the site "+
 			"is monitored. If today's file has stood for longer, say so with --robots-since DATE.", words.Count(total.Unjudged, "hit"),
-			words.Percent(total.Unjudged, total.Hits), words.Agree(total.Unjudged, "is", "are"), words.Agree(total.Unjudged, "a violation", "violations")))
+			words.Percent(total.Unjudged, total.Hits), words.Agree(total.Unjudged, "is", "are"), words.Agree(total.Unjudged, "it is", "they are")))
 	}
 	return sentences
 }

@@ -60,7 +60,7 @@ func newJob(site settings.Site, source audit.Source, inputs settings.Inputs, con
 		Source: source, Owner: site.Owner, Agents: site.AgentList(), Resume: site.Resume, IsSlice: site.IsSlice, MaxTime: site.MaxTime,
 		Crawl: crawl.Options{
 			Settings: site.Scope, Robots: inputs.Robots, List: inputs.URLs.Entries,
-			MaxPages: site.MaxPages, PatternLimit: site.PatternLimit, Say: console.Say, Progress: console.Progress,
+			Render: site.Render, MaxPages: site.MaxPages, PatternLimit: site.PatternLimit, Say: console.Say, Progress: console.Progress,
 		},
 	}
 	if site.Probe {
@@ -107,7 +107,7 @@ func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	_, importErr := j.ImportNewLogs(ctx, folder.DB, run) // which costs no report
+	_, importErr := j.ImportNewLogs(ctx, folder.DB, weburl.Origin(run.Home)) // which costs no report
 	ctx = context.WithoutCancel(ctx)
 	if result, err = j.Judge(ctx, folder.DB, run); err != nil {
 		return nil, err

@@ -108,16 +108,21 @@ func (i Import) statedPeriod(ctx context.Context, db *store.Store, run store.Run
 	return &store.RobotsPeriod{Since: store.Time{Time: i.RobotsSince}, Until: store.Time{Time: time.Now()}, Body: robots.Body}, err
 }
 
-// ImportNewLogs adds what is new in the logs that the job's settings name, if any, for the site of a run.
-// It opens only the files that have changed since it last did.
-func (j *Job) ImportNewLogs(ctx context.Context, db *store.Store, run store.Run) (totals logcount.Totals, err error) {
-	if j.logs.Site.Logs.Paths == nil || run.Kind == store.Staging || ctx.Err() != nil {
-		return totals, nil
+// HasLogs reports whether the job's settings name access logs. Those of a staging host are of no use.
+func (j *Job) HasLogs() bool {
+	source := j.request.Source
+	return j.logs.Site.Logs.Paths != nil && (!source.Staged || source.Folder != "")
+}
+
+// ImportNewLogs adds what is new in those logs, if any. It opens only the files that have changed since it last did.
+func (j *Job) ImportNewLogs(ctx context.Context, db *store.Store, home weburl.Origin) (hasChanged bool, err error) {
+	if !j.HasLogs() || ctx.Err() != nil {
+		return false, nil //nolint:nilerr // the next run imports them
 	}
 	files, err := findLogs(j.logs.Site.Logs.Paths)
 	unchanged, readErr := db.LogFiles(ctx)
 	if err = cmp.Or(err, readErr); err != nil {
-		return totals, err
+		return false, err
 	}
 	checksums := lists.Map(files, func(f logFile) int64 { return f.checksum })
 	files = slices.DeleteFunc(files, func(f logFile) bool {
@@ -125,11 +130,11 @@ func (j *Job) ImportNewLogs(ctx context.Context, db *store.Store, run store.Run)
 		return found
 	})
 	if len(files) == 0 {
-		return totals, nil
+		return false, nil
 	}
-	err = db.ImportLogs(ctx, func(stored store.LogImport) error {
-		totals, err = j.logs.store(ctx, stored, files, site.ScopeOf(run))
-		if err == nil && len(unchanged) == 0 && totals.Lines > 0 { // later, a file with only other sites' lines is no sign of a slip
+	return true, db.ImportLogs(ctx, func(stored store.LogImport) error {
+		totals, err := j.logs.store(ctx, stored, files, weburl.Scope{Start: j.request.Source.Start.Origin(), Home: home})
+		if err == nil && len(unchanged) == 0 { // later on, a file that has nothing for this site is no sign of a slip
 			err = requireLines(totals)
 		}
 		if err != nil {
@@ -137,7 +142,6 @@ func (j *Job) ImportNewLogs(ctx context.Context, db *store.Store, run store.Run)
 		}
 		return stored.SetFiles(ctx, checksums)
 	})
-	return totals, err
 }
 
 func (i Import) store(ctx context.Context, stored store.LogImport, files []logFile, scope weburl.Scope) (logcount.Totals, error) {
@@ -233,7 +237,7 @@ func requireLines(totals logcount.Totals) error {
 	case totals.Foreign > 0:
 		return audit.BadInputf("every line is for another host: %s. If one is this site's name in the log, give it with --host, or log_hosts in a configuration", listHosts(totals.OtherHosts))
 	}
-	return audit.BadInputf("the logs hold no request: check the path")
+	return audit.BadInputf("the logs hold no request with a user agent: check the path, and the log's format")
 }
 
 // requireOneSite keeps one site's robots.txt from accusing the crawlers of another.

@@ -32,6 +32,7 @@ type State struct {
 	// What was wrong then. It follows from the rest, and is kept to spare a check that sees nothing new the work.
 	EditFaults []incident.Fault `json:"edit_faults"`
 	SiteFaults []incident.Fault `json:"site_faults"`
+	LogFaults  []incident.Fault `json:"log_faults,omitempty"`
 
 	incident.Ledger
 }
@@ -46,6 +47,8 @@ type baseline struct {
 	Settings    store.Settings                       `json:"Settings"`
 	Listed      tracked[int]                         `json:"Listed"` // pages in sitemaps
 	Preferences map[string]*tracked[exposure.Answer] `json:"Wishes"` // by id
+
+	NeedsScripts bool `json:"needs_scripts,omitzero"` // they change what its pages show
 }
 
 // A tracked is what a value should be, and what it last was.

@@ -38,11 +38,12 @@ const (
 	Noindex          Kind = "newly-noindex"
 	SitemapCollapsed Kind = "sitemap-collapsed"
 	CrawlFailing     Kind = "crawl-failing"
+	LogFailing       Kind = "log-failing"
 )
 
 // Kinds returns the kinds that are not findings.
 func Kinds() []Kind {
-	return []Kind{Blocked, Allowed, Exposure, Preferences, RobotsGone, RobotsFailing, SitemapLine, Noindex, PagesLost, PagesFailing, SitemapCollapsed, CrawlFailing, NotChecked}
+	return []Kind{Blocked, Allowed, Exposure, Preferences, RobotsGone, RobotsFailing, SitemapLine, Noindex, PagesLost, PagesFailing, SitemapCollapsed, CrawlFailing, LogFailing, NotChecked}
 }
 
 // A Message is the news of one site from one check. Its JSON is a webhook's body.

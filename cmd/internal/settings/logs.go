@@ -3,6 +3,7 @@ package settings
 import (
 	"net/netip"
 	"strings"
+	"time"
 
 	"robotaudit/audit/accesslog"
 	"robotaudit/audit/verify"
@@ -46,6 +47,12 @@ func several[T any](field *[]T, parse func(string) (T, error)) Value {
 		*field = append(*field, value)
 		return err
 	}}
+}
+
+// PastDay reads a date that has begun, in UTC.
+func PastDay(text string) (time.Time, error) {
+	day, err := time.Parse(time.DateOnly, text)
+	return day, Unless(err == nil && day.Before(time.Now()), "a day in the past, such as 2026-03-01")
 }
 
 func hostname(text string) (string, error) {

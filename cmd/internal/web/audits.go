@@ -30,7 +30,7 @@ func (s *server) audits(w http.ResponseWriter, r *http.Request) error {
 func (s *server) showAudits(w http.ResponseWriter, f *auditForm) error {
 	p := auditsPage{auditForm: f, Folder: s.folder, Running: s.runs.running()}
 	p.Stored, p.Damaged = s.folder.list()
-	return render(w, s.pages.audits, p)
+	return writePage(w, s.pages.audits, p)
 }
 
 // An auditPage is one site: its audit's progress, or its results.
@@ -40,14 +40,18 @@ type auditPage struct {
 	Retry    *auditForm
 	Reported *reported
 	Files    []reportFile
-	Stored   bool // its database is there to search
+	Stored   bool     // its database is there to search
+	Imported []string // what came of a log that was just uploaded
 }
 
 // Running reports whether the site is being audited.
 func (p auditPage) Running() bool { return p.Run != nil && !p.Run.Ended }
 
 func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
-	p := auditPage{Name: r.PathValue("site")}
+	return s.showAudit(w, auditPage{Name: r.PathValue("site")})
+}
+
+func (s *server) showAudit(w http.ResponseWriter, p auditPage) error {
 	if started := s.runs.of(p.Name); started != nil {
 		p.Run = new(started.now())
 		if p.Run.Failure != "" {
@@ -63,7 +67,7 @@ func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
 	}
 	p.Stored = s.folder.has(p.Name, store.FileName)
 	p.Files = slices.DeleteFunc(reportFiles(), func(file reportFile) bool { return !s.folder.has(p.Name, file.Name) })
-	return render(w, s.pages.audit, p)
+	return writePage(w, s.pages.audit, p)
 }
 
 func (s *server) stopAudit(w http.ResponseWriter, r *http.Request) error {

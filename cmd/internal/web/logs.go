@@ -1,0 +1,99 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"path"
+	"path/filepath"
+	"time"
+
+	"robotaudit/audit"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/settings"
+	"robotaudit/matcher/words"
+	"robotaudit/report/view"
+	"robotaudit/store"
+)
+
+const (
+	maxLogBytes   = 2 << 30
+	maxUploadTime = 30 * time.Minute
+)
+
+// isLogUpload reports whether a request's body is a log, which is read as it comes and never held.
+func isLogUpload(r *http.Request) bool {
+	matches, _ := path.Match("/audits/*/logs", r.URL.Path) // the pattern is well formed
+	return matches && r.Method == http.MethodPost
+}
+
+func (s *server) uploadLog(w http.ResponseWriter, r *http.Request) error {
+	p := auditPage{Name: r.PathValue("site")}
+	if !s.folder.has(p.Name, store.FileName) {
+		return errNoPage
+	}
+	if !s.importing.TryLock() {
+		return refusal{http.StatusConflict, "another log is being imported: wait for it, and upload this one again"}
+	}
+	defer s.importing.Unlock()
+	if err := http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxUploadTime)); err != nil {
+		return err
+	}
+	err := s.importLog(r, &p)
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
+		return refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a log can have at most %d GB: compress it, or use robotaudit logs", maxLogBytes>>30)}
+	case errors.Is(err, job.ErrBusy):
+		return refusal{http.StatusConflict, "the site is being audited: wait for that, and upload the log again"}
+	case job.IsInputError(err):
+		return refusal{http.StatusBadRequest, "nothing was imported: " + err.Error()}
+	case err != nil:
+		return err
+	}
+	return s.showAudit(w, p)
+}
+
+// importLog tells the page what came of it.
+func (s *server) importLog(r *http.Request, p *auditPage) error {
+	log, since, err := readUpload(r)
+	if err != nil {
+		return audit.BadInput(err)
+	}
+	stored, err := job.OpenStored(r.Context(), filepath.Join(s.Out, p.Name, store.FileName), store.Filter{Current: true, PreferLive: true})
+	if err != nil {
+		return err
+	}
+	if err := stored.Close(); err != nil {
+		return err
+	}
+	site := s.settings()
+	site.Agents, site.Logs.Paths = []string{stored.Run.Agents}, []string{settings.Stdin}
+	console := job.Console{Stdin: log, Say: func(message string) { p.Imported = append(p.Imported, words.Sentence(message)) }}
+	result, totals, err := job.Import{Site: site, Console: console, StdinName: "the log", RobotsSince: since}.Into(r.Context(), stored.Dir, stored.Run)
+	if err == nil {
+		p.Imported = append([]string{view.LinesSentence(totals), "The report now has " + view.VisitsSentence(result.Visits)}, p.Imported...)
+	}
+	return err
+}
+
+// readUpload reads a form as far as its file.
+func readUpload(r *http.Request) (log *multipart.Part, since time.Time, err error) {
+	form, err := r.MultipartReader()
+	for err == nil {
+		if log, err = form.NextPart(); err != nil || log.FileName() != "" {
+			break
+		}
+		text, readErr := io.ReadAll(io.LimitReader(log, 100))
+		if log.FormName() == "robots-since" && len(text) > 0 {
+			since, err = settings.PastDay(string(text))
+		}
+		err = cmp.Or(readErr, err)
+	}
+	if errors.Is(err, io.EOF) {
+		err = errors.New("choose a log file")
+	}
+	return log, since, err
+}

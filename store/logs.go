@@ -150,8 +150,9 @@ func (i LogImport) Add(ctx context.Context, sums LogSums) error {
 				(*LogDay).fields, slices.Chunk(sums.Days, 1))
 		},
 		func() error {
-			return executeFor(ctx, i.tx, `INSERT INTO log_hits VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET hits = hits + excluded.hits`,
-				(*LogHit).fields, slices.Chunk(sums.Hits, 1))
+			return insertMany(ctx, i.tx, (*LogHit).fields, sums.Hits, func(rows int) string {
+				return `INSERT INTO log_hits VALUES (?, ?, ?, ?, ?, ?)` + strings.Repeat(`, (?, ?, ?, ?, ?, ?)`, rows-1) + ` ON CONFLICT DO UPDATE SET hits = hits + excluded.hits`
+			})
 		},
 		func() error {
 			return executeFor(ctx, i.tx, `INSERT INTO log_referrals VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET visits = visits + excluded.visits`,

@@ -18,16 +18,20 @@ type table[T any] struct {
 	fields  func(*T) []any // pointers, in the order of columns
 }
 
-// insert adds rows several to a statement, which is twice as fast as one by one.
 func (t table[T]) insert(ctx context.Context, tx *sql.Tx, run RunID, facts []T) error {
+	return insertMany(ctx, tx, t.fields, facts, func(rows int) string { return t.insertion(run, rows) })
+}
+
+// insertMany adds rows several to a statement, which is twice as fast as one by one.
+func insertMany[T any](ctx context.Context, tx *sql.Tx, fields func(*T) []any, facts []T, statement func(rows int) string) error {
 	const valuesAtOnce = 64 // the driver's work grows with the square of this
-	columns := strings.Count(t.columns, ",") + 1
+	columns := len(fields(new(T)))
 	for _, rows := range []int{max(1, valuesAtOnce/columns), 1} {
 		whole := len(facts) - len(facts)%rows
 		if whole == 0 {
 			continue
 		}
-		if err := executeFor(ctx, tx, t.insertion(run, rows), t.fields, slices.Chunk(facts[:whole], rows)); err != nil {
+		if err := executeFor(ctx, tx, statement(rows), fields, slices.Chunk(facts[:whole], rows)); err != nil {
 			return err
 		}
 		facts = facts[whole:]

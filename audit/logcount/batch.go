@@ -11,7 +11,7 @@ import (
 )
 
 // maxBatch is how many sums are held before they are handed on.
-const maxBatch = 100_000
+const maxBatch = 30_000
 
 // A batch is the sums of some new lines. Their crawlers are verified together, and the addresses go no further.
 type batch struct {

@@ -3,7 +3,9 @@
 package logcount
 
 import (
+	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
 
 	"robotaudit/audit/accesslog"
 	"robotaudit/audit/verify"
@@ -45,15 +48,17 @@ type Counter struct {
 	Totals
 	options   Options
 	take      func(store.LogSums) error
+	taking    errgroup.Group // of one batch, while the next is counted
 	senders   senders
 	referrers referrers
 	counted   counted
 	earlier   int // how many of its pieces were given to it
 	batch     *batch
 
-	host   string // of the last line, with its origin
-	origin weburl.Origin
-	ids    map[string]bool // of the latest crawlers' requests
+	scratch []byte
+	host    string // of the last line, with its origin
+	origin  weburl.Origin
+	ids     map[string]bool // of the latest crawlers' requests
 }
 
 // A line is what counts of an entry, while it waits to be known for new.
@@ -69,7 +74,7 @@ type line struct {
 	counts    bool // it is this site's, and could have named a crawler
 }
 
-// New returns a counter that skips the lines behind some earlier [Counter.Finish], and gives its sums to take.
+// New returns a counter that skips the lines behind some earlier [Counter.Finish], and gives its sums to take, one batch at a time.
 func New(options Options, pieces [][]byte, take func(store.LogSums) error) (*Counter, error) {
 	c := &Counter{
 		Totals: Totals{OtherHosts: HostCounts{}, HitsByHost: HostCounts{}}, options: options, take: take,
@@ -115,7 +120,7 @@ func (c *Counter) Read(ctx context.Context, in io.Reader) (accesslog.Summary, er
 }
 
 func (c *Counter) readLine(entry *accesslog.Entry, l *line) {
-	l.checksum, l.time = xxhash.Sum64String(fmt.Sprint(entry.Time.Unix(), entry.Client(), entry.Target(), entry.UserAgent())), entry.Time.Unix()
+	l.checksum, l.time = c.checksumOf(entry), entry.Time.Unix()
 	if host := entry.Host(); host != c.host {
 		c.host, c.origin = host, c.options.Site.originOf(host)
 	}
@@ -135,6 +140,12 @@ func (c *Counter) readLine(entry *accesslog.Entry, l *line) {
 	case l.bot == "" && (entry.Status/100 == 2 || entry.Status == http.StatusNotModified):
 		c.readVisit(entry, l)
 	}
+}
+
+func (c *Counter) checksumOf(entry *accesslog.Entry) uint64 {
+	c.scratch = binary.AppendVarint(entry.Client().AppendTo(c.scratch[:0]), entry.Time.Unix())
+	c.scratch = append(append(c.scratch, entry.Target()...), entry.UserAgent()...)
+	return xxhash.Sum64(c.scratch)
 }
 
 func (c *Counter) readHit(entry *accesslog.Entry, l *line) {
@@ -201,7 +212,11 @@ func (c *Counter) flush(ctx context.Context) error {
 		return err
 	}
 	c.batch = newBatch()
-	return c.take(sums)
+	if err := c.taking.Wait(); err != nil {
+		return err
+	}
+	c.taking.Go(func() error { return c.take(sums) })
+	return nil
 }
 
 // Finish hands on the last sums, and returns what a later counter needs to skip the lines that this one counted.
@@ -213,5 +228,5 @@ func (c *Counter) Finish(ctx context.Context) (pieces [][]byte, err error) {
 		}
 		pieces = append(pieces, encoded)
 	}
-	return pieces, c.flush(ctx)
+	return pieces, cmp.Or(c.flush(ctx), c.taking.Wait())
 }

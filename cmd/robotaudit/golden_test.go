@@ -32,6 +32,7 @@ func TestDemoOutputs(t *testing.T) {
 		{"diff", "diff site/robots.txt draft.txt --urls search-console.csv", ""},
 		{"diff-json", "diff site/robots.txt draft.txt --site shop --agents Googlebot,GPTBot --format json", ""},
 		{"generate", "generate --from site/robots.txt --block ai-user,Applebot,Nobot --disallow help --signal ai-train=yes", ""},
+		{"logs", "logs access.log.gz --site shop --ranges ranges --robots-since 2026-10-10", "shop"},
 		{"agents", "agents Googlebot Google-Extended", ""},
 	} {
 		got := transcript(t, dir, step.command)

@@ -50,6 +50,7 @@ func TestWhatCannotBeQueuedIsRefused(t *testing.T) {
 		`sites: [{url: a.example, ca_cert: key.pem}]`: "private key",
 		`sites: [{url: a.example, urls: gone.csv}]`:   "there is no file",
 		`sites: [{url: ., base_url: a.example}]`:      "folder of built files",
+		`sites: [{url: a.example, logs: key.pem}]`:    "sends no logs",
 		`sites: ["${SITE}"]`:                          `give it a "name"`,
 	} {
 		_, err := batchOf(t, yaml)

@@ -49,7 +49,10 @@ func (i Import) Under(ctx context.Context, robots []byte) (*visits.Visits, logco
 	if err == nil && i.Site.Logs.Hosts == nil {
 		err = requireOneSite(totals)
 	}
-	return tally.Visits(), totals, cmp.Or(err, requireLines(totals))
+	if err = cmp.Or(err, requireLines(totals)); err != nil {
+		return nil, totals, err
+	}
+	return tally.Visits(), totals, nil
 }
 
 // Into adds the logs to a site's folder, and writes the reports of one of its runs afresh.

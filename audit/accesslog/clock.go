@@ -19,11 +19,11 @@ func (c *clock) parse(date, text string) (time.Time, bool) {
 		return c.onDay("02/Jan/2006 -0700", text[:11], text[20:], text[12:20])
 	case date != "" && len(text) >= len(time.TimeOnly) && text[2] == ':':
 		return c.onDay(time.DateOnly, date, "", text[:8])
-	case len(text) < len(time.DateTime) || text[4] != '-' && text[2] != '/':
+	case !strings.Contains(text, ":"):
 		return parseEpoch(text)
 	}
 	for _, layout := range []string{
-		time.RFC3339, "2006-01-02T15:04:05-0700", "2006-01-02T15:04:05", "02/Jan/2006:15:04:05 -0700",
+		time.RFC3339, "2006-01-02T15:04:05-0700", "2006-01-02T15:04:05",
 		time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 -0700",
 	} {
 		if t, err := time.Parse(layout, text); err == nil {
@@ -54,10 +54,11 @@ func (c *clock) onDay(layout, date, zone, hms string) (time.Time, bool) {
 
 // parseEpoch reads Unix time to the second, from any unit: since 2001, seconds have ten digits.
 func parseEpoch(text string) (time.Time, bool) {
-	whole, _, _ := strings.Cut(text, ".")
-	if len(whole) < 10 || len(whole)%3 != 1 {
-		return time.Time{}, false
+	number, err := strconv.ParseFloat(text, 64)
+	for _, perSecond := range [...]float64{1, 1e3, 1e6, 1e9} {
+		if seconds := number / perSecond; err == nil && seconds >= 1e9 && seconds < 1e10 {
+			return time.Unix(int64(seconds), 0).UTC(), true
+		}
 	}
-	seconds, err := strconv.ParseUint(whole[:10], 10, 32)
-	return time.Unix(int64(seconds), 0).UTC(), err == nil
+	return time.Time{}, false
 }

@@ -194,3 +194,13 @@ func TestAFileThatIsNoLogSaysWhatItIs(t *testing.T) {
 		}
 	}
 }
+
+func TestTimesAsJSONLogsWriteThem(t *testing.T) {
+	for _, written := range []string{
+		`1798912420`, `1.798912420e+09`, `"1798912420250"`, `1798912420000005`, `1798912420000000005`,
+		`"2027-01-02T18:53:40.9+01:00"`, `"2027-01-02T12:53:40-0500"`, `"2027-01-02 17:53:40"`, `"03/Jan/2027:06:53:40 +1300"`,
+	} {
+		log := `{"time":` + written + `,"remote_addr":"127.0.0.1","request":"HEAD /abs?x HTTP/2.0","status":200.0,"user_agent":"Bot"}`
+		checkRequests(t, written, log, Fields{}, []string{wantRequests()[1] + "Bot"})
+	}
+}

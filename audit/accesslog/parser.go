@@ -41,7 +41,7 @@ func (p *parser) finish(e *Entry) (ok bool) {
 	if isAbsent(e.values[statusField]) {
 		return true
 	}
-	status, err := strconv.Atoi(e.values[statusField])
+	status, err := strconv.Atoi(strings.TrimSuffix(e.values[statusField], ".0")) // as exports from data tools have it
 	e.Status = max(status, 0)
 	return err == nil && status < 1000
 }

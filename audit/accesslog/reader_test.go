@@ -46,7 +46,7 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		zstandard := string(zstd.EncodeTo(nil, []byte(log)))
 		for name, file := range map[string]string{
 			"gzip": gzipped(t, log), "zstd": zstandard, "BOM and CRLF": "\uFEFF" + windows, "UTF-16": utf16, "gzip of UTF-16": gzipped(t, utf16),
-			"no last newline": strings.TrimSpace(log), "blank lines": "\n \n" + log + "\n\n", "truncated in place": strings.Repeat("\x00", 2*MaxLine) + log,
+			"CR": strings.ReplaceAll(log, "\n", "\r"), "no last newline": strings.TrimSpace(log), "blank lines": "\n \n" + log + "\n\n", "truncated in place": strings.Repeat("\x00", 2*MaxLine) + log,
 		} {
 			checkRequests(t, format+", "+name, file, Fields{}, wantRequests())
 		}

@@ -41,7 +41,9 @@ func (s *scanner) fill() error {
 	block.Grow(blockSize)
 	block.WriteString(s.rest)
 	_, err := io.CopyN(&block, s.in, int64(blockSize-len(s.rest)))
-	s.rest = block.String()
+	if s.rest = block.String(); !strings.Contains(s.rest, "\n") {
+		s.rest = strings.ReplaceAll(s.rest, "\r", "\n")
+	}
 	if s.atEnd = errors.Is(err, io.EOF); s.atEnd {
 		return nil
 	}

@@ -47,7 +47,7 @@ supplies only that site's policy, its accepted findings and the brand.`,
 			if len(arguments) == 0 && a.config.file == "" {
 				return flagError(command, errors.New("audit takes "+auditTakes))
 			}
-			if err := a.config.load(c.catalogue); err != nil {
+			if err := a.config.load(c); err != nil {
 				return err
 			}
 			if len(arguments) == 0 {

@@ -12,7 +12,6 @@ import (
 	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
-	"robotaudit/matcher/agents"
 	"robotaudit/matcher/generate"
 )
 
@@ -28,9 +27,12 @@ func (c *configFlags) addFlags(flags *pflag.FlagSet, usage string) {
 	flags.StringVar(&c.site, "site", "", "the `NAME` of the site in --config that is meant")
 }
 
-func (c *configFlags) load(known agents.Catalogue) (err error) {
+// load reads the file, if there is one, and gives the console its catalogue.
+func (c *configFlags) load(console *console) (err error) {
 	if c.file != "" {
-		c.Config, err = config.Load(c.file, known)
+		if c.Config, err = config.Load(c.file, console.catalogue, console.catalogFile); err == nil {
+			console.catalogue = c.Catalogue
+		}
 	} else if c.site != "" {
 		err = audit.BadInputf("--site picks a site of a configuration: give that with --config")
 	}
@@ -38,11 +40,11 @@ func (c *configFlags) load(known agents.Catalogue) (err error) {
 }
 
 // require loads a file that the command cannot do without.
-func (c *configFlags) require(known agents.Catalogue) error {
+func (c *configFlags) require(console *console) error {
 	if c.file == "" {
 		return audit.BadInputf("say which sites: give a configuration with --config FILE")
 	}
-	return c.load(known)
+	return c.load(console)
 }
 
 // brand returns the brand that the flags give, with the rest from the file.
@@ -68,8 +70,8 @@ func (c *configFlags) expectations(address weburl.URL, folder string) (policy.Po
 }
 
 // policy loads the file and returns the site's policy for the generator, or nil without a file.
-func (c *configFlags) policy(known agents.Catalogue) ([]generate.Statement, error) {
-	if err := c.load(known); err != nil || c.Config == nil {
+func (c *configFlags) policy(console *console) ([]generate.Statement, error) {
+	if err := c.load(console); err != nil || c.Config == nil {
 		return nil, err
 	}
 	stated, err := c.expectations(weburl.URL{}, "")

@@ -27,7 +27,8 @@ import (
 // stderr in one form: the program's name, lower case, the problem, the fix.
 type console struct {
 	stdin, stdout, stderr *os.File
-	catalogue             agents.Catalogue
+	catalogue             agents.Catalogue // complete only once the flags are read
+	catalogFile           string
 	running               bool // the command line was accepted
 	quiet                 bool
 	format                term.Format // of results

@@ -24,7 +24,7 @@ type diffFlags struct {
 }
 
 func diffCommand(c *console) *cobra.Command {
-	f := diffFlags{site: settings.New(c.catalogue)}
+	f := diffFlags{site: settings.New(nil)}
 	command := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Say what an edit to robots.txt does, for every URL and crawler",
@@ -38,6 +38,7 @@ Exits with 1 if any verdict differs, and with 3 if that could not be decided.`,
   git show HEAD:robots.txt | robotaudit diff - robots.txt --urls clicks.csv`,
 		Args: takes(2, 2, "two robots.txt files or URLs: the old one, then the new"),
 		RunE: func(command *cobra.Command, arguments []string) error {
+			f.site.Catalogue = c.catalogue
 			edit, err := f.run(command.Context(), c, arguments[0], arguments[1])
 			if err != nil {
 				return err

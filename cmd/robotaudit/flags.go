@@ -20,7 +20,7 @@ func blankError(flag string) error {
 	return audit.BadInputf("--%s is blank: give it a value, or leave the flag out", flag)
 }
 
-func refuseBlanks(command *cobra.Command, _ []string) (err error) {
+func refuseBlanks(command *cobra.Command) (err error) {
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		kind, _ := pflag.UnquoteUsage(flag)
 		repeated, isList := flag.Value.(pflag.SliceValue)

@@ -100,7 +100,7 @@ jobs of sites that the file no longer has, and --monitor writes metrics_file.`,
 }
 
 func (c *console) batch(file *configFlags, task fleet.Task) (*fleet.Batch, error) {
-	if err := file.require(c.catalogue); err != nil {
+	if err := file.require(c); err != nil {
 		return nil, err
 	}
 	for _, note := range file.Notes {
@@ -123,7 +123,7 @@ func (c *console) showSubmission(task fleet.Task, s fleet.Submission) {
 }
 
 func workerCommand(c *console) *cobra.Command {
-	worker := fleet.Worker{Catalogue: c.catalogue, Env: os.Getenv, Say: c.say, Warn: c.print}
+	worker := fleet.Worker{Env: os.Getenv, Say: c.say, Warn: c.print}
 	command := &cobra.Command{
 		Use:   "worker",
 		Short: "Do queued jobs until stopped",
@@ -133,6 +133,7 @@ another worker to go on with.`,
   robotaudit fleet worker --parallel 32 --quiet`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
+			worker.Catalogue = c.catalogue
 			if worker.Parallel < 1 || worker.Parallel > config.MaxParallel {
 				return audit.BadInputf("--parallel must be from 1 to %d", config.MaxParallel)
 			}

@@ -132,7 +132,7 @@ audit --config does. A site whose audit has not ended is listed as not checked.`
 		Args: takes(0, 0, "no arguments: list the sites in the file that --config names"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
-			if err := file.require(c.catalogue); err != nil {
+			if err := file.require(c); err != nil {
 				return err
 			}
 			named, namesErr := fleet.Sites(file.Config)

@@ -38,7 +38,8 @@ func TestFleetAuditsInSlicesThroughABucket(t *testing.T) {
 	r.write("list.txt", "/private/listed\n")
 	r.write("draft.txt", "User-agent: *\nDisallow: /2\n")
 	r.write("logo.svg", `<svg xmlns="http://www.w3.org/2000/svg"/>`)
-	r.write("sites.yaml", "brand: {name: Agency, logo: logo.svg}\ndefaults: {urls: list.txt}\nsites:\n"+
+	r.write("crawlers.csv", "token,core\nNewBot,true\n")
+	r.write("sites.yaml", "catalog: crawlers.csv\nbrand: {name: Agency, logo: logo.svg}\ndefaults: {urls: list.txt}\nsites:\n"+
 		long.entry("long")+long.entry("same-server", "include: /1")+short.entry("short", "robots: draft.txt")+down.entry("down"))
 
 	r.holds(r.run(3, "fleet collect --config sites.yaml"), "has not been submitted")
@@ -50,6 +51,7 @@ func TestFleetAuditsInSlicesThroughABucket(t *testing.T) {
 	r.run(3, "fleet collect --config sites.yaml --databases")
 	r.holds(a.log()+b.log(), "long: audit paused")
 	r.holds(r.read("audits", "short", "report.html"), "data:image/svg")
+	r.holds(r.read("audits", "short", "urls.csv"), "NewBot")
 	sitetest.Equal(t, long.wasShared(), false)
 	r.sameAsOneMachine(3, "long", "same-server", "short")
 

@@ -67,7 +67,7 @@ between.`,
 }
 
 func (f *generateFlags) run(ctx context.Context, c *console) error {
-	statements, err := f.config.policy(c.catalogue)
+	statements, err := f.config.policy(c)
 	if err != nil {
 		return err
 	}

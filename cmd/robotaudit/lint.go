@@ -11,7 +11,7 @@ import (
 
 func lintCommand(c *console) *cobra.Command {
 	var flags siteFlags
-	site := settings.New(c.catalogue)
+	site := settings.New(nil)
 	site.Report.FailOn = finding.Critical
 	command := &cobra.Command{
 		Use:   "lint FILE|URL",
@@ -24,6 +24,7 @@ Exits with 1 on a finding at --fail-on, and with 3 if the file is unreachable.`,
   robotaudit lint example.com --fail-on warning`,
 		Args: takes(1, 1, "one robots.txt: a file, a URL or -"),
 		RunE: func(command *cobra.Command, arguments []string) error {
+			site.Catalogue = c.catalogue
 			if err := flags.read(&site); err != nil {
 				return err
 			}

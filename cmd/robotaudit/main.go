@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"robotaudit/audit"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
 )
 
@@ -49,8 +50,14 @@ Exit codes: 0 nothing to act on, 1 the answer is no, 2 wrong usage or input,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 
-		PersistentPreRunE: refuseBlanks,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
+			if err = refuseBlanks(command); err == nil && c.catalogFile != "" {
+				c.catalogue, err = settings.ReadCatalog(c.catalogue, c.catalogFile)
+			}
+			return err
+		},
 	}
+	root.PersistentFlags().StringVar(&c.catalogFile, "catalog", "", "a `FILE` that adds or corrects crawlers: CSV, xlsx or ai.robots.txt's robots.json")
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", width(c.stdout))))
 	root.AddCommand(

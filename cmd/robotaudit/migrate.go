@@ -18,7 +18,7 @@ import (
 
 func migrateCommand(c *console) *cobra.Command {
 	var flags siteFlags
-	migration := job.Migration{New: settings.New(c.catalogue)}
+	migration := job.Migration{New: settings.New(nil)}
 	migration.New.Report.FailOn = finding.Critical
 	var brand config.BrandFlags
 	command := &cobra.Command{
@@ -39,6 +39,7 @@ Exit codes: 0 go, 1 no-go, 2 wrong usage or input, 3 could not find out.`,
   robotaudit migrate --from example.com --to example.com --robots launch.txt --verify`,
 		Args: takes(0, 0, "no arguments: name the sites with --from and --to"),
 		RunE: func(command *cobra.Command, _ []string) (err error) {
+			migration.New.Catalogue = c.catalogue
 			if err := flags.read(&migration.New); err != nil {
 				return err
 			}

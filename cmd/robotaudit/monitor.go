@@ -61,7 +61,7 @@ usage or configuration; 3 something could not be checked or sent.`,
 }
 
 func (m *monitorRun) run(ctx context.Context) (err error) {
-	if err := m.file.require(m.catalogue); err != nil {
+	if err := m.file.require(m.console); err != nil {
 		return err
 	}
 	if m.settings, err = m.file.ExpandMonitor(os.Getenv); err != nil {

@@ -53,9 +53,12 @@ func (r *reportFlags) run(ctx context.Context, c *console, dir string) (err erro
 		return err
 	}
 	defer stored.Close()
+	if err := r.config.load(c); err != nil {
+		return err
+	}
 	site := settings.New(c.catalogue)
 	site.Out, site.Agents = cmp.Or(r.dir, stored.Dir), []string{stored.Run.Agents}
-	if err := cmp.Or(r.apply(&site), r.config.load(c.catalogue)); err != nil {
+	if err := r.apply(&site); err != nil {
 		return err
 	}
 	if site.Robots != "" && r.dir == "" { // the live reports stay as they are

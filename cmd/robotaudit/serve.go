@@ -17,7 +17,7 @@ import (
 
 func serveCommand(c *console) *cobra.Command {
 	var address string
-	options := web.Options{Catalogue: c.catalogue, Say: c.say}
+	options := web.Options{Say: c.say}
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Open the generator, the tester and audits in a browser",
@@ -31,7 +31,7 @@ ROBOTAUDIT_PASSWORD. A shared server fetches no private address unless told to.`
   ROBOTAUDIT_PASSWORD=... robotaudit serve --addr 0.0.0.0:8080`,
 		Args: takes(0, 0, "only flags, such as --out DIR"),
 		RunE: func(command *cobra.Command, _ []string) error {
-			options.Password = os.Getenv(web.PasswordVariable)
+			options.Catalogue, options.Password = c.catalogue, os.Getenv(web.PasswordVariable)
 			return serve(command.Context(), c, address, options)
 		},
 	}

@@ -25,7 +25,7 @@ type testFlags struct {
 }
 
 func testCommand(c *console) *cobra.Command {
-	f := testFlags{site: settings.New(c.catalogue)}
+	f := testFlags{site: settings.New(nil)}
 	command := &cobra.Command{
 		Use:   "test URL...",
 		Short: "Say whether crawlers may fetch a URL, and which line decides",
@@ -43,6 +43,7 @@ Exits with 1 if any verdict is blocked, and with 3 if any is unknown.`,
 			return takes(1, math.MaxInt, "one or more URLs, or --urls FILE")(command, arguments)
 		},
 		RunE: func(command *cobra.Command, arguments []string) error {
+			f.site.Catalogue = c.catalogue
 			test, err := f.run(command.Context(), c, arguments)
 			if err != nil {
 				return err

@@ -2,7 +2,6 @@
 package agents
 
 import (
-	"slices"
 	"strings"
 
 	"robotaudit/matcher"
@@ -28,7 +27,7 @@ type Agent struct {
 	Successor  string    `json:"successor"` // set when the token is retired
 	Effect     string    `json:"effect"`    // what blocking it does
 	Source     string    `json:"source"`
-	Evidence   string    `json:"evidence"` // "operator-doc", "secondary" or "unverified"
+	Evidence   string    `json:"evidence"` // "operator-doc", "secondary", "unverified" or [Unchecked]
 	Note       string    `json:"note"`
 	CrawlDelay bool      `json:"crawl_delay"` // it is known to honour Crawl-delay
 	MediaOnly  bool      `json:"media_only"`  // it collects images or video, and no pages
@@ -76,7 +75,7 @@ const (
 
 // Has reports whether one of the agents has a token, in any letter case.
 func Has(agents []Agent, token string) bool {
-	return slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Token, token) })
+	return Catalogue(agents).index(token) >= 0
 }
 
 // Crawlers returns the agents in the form that a [matcher.AgentRules] takes.

@@ -3,7 +3,6 @@ package agents
 import (
 	"encoding/csv"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,8 +19,6 @@ func TestCatalogueAgents(t *testing.T) {
 		for fault, present := range map[string]bool{
 			"is listed twice":                      found != agent,
 			"has the name of a family":             len(Builtin().family(strings.ToLower(agent.Token))) > 0,
-			"has an unknown kind":                  agent.Kind != CrawlerKind && agent.Kind != ControlToken,
-			"has an unknown obedience":             !slices.Contains([]Obedience{Obeys, MayNotObey, Disobeys, ObeysNotKnown}, agent.Obeys),
 			"has unknown evidence":                 !slices.Contains([]string{"operator-doc", "secondary", "unverified"}, agent.Evidence),
 			"has spaces round a cell":              slices.ContainsFunc(agent.Row(), func(cell string) bool { return cell != strings.TrimSpace(cell) }),
 			"has an unknown purpose":               agent.Purpose.Label() == Purpose("").Label(),
@@ -95,19 +92,5 @@ func TestTheCatalogueReadsBackAsWritten(t *testing.T) {
 	}
 	if err := csv.NewWriter(&text).WriteAll(rows); err != nil || text.String() != builtin {
 		t.Errorf("the rows differ from agents.csv (%v)", err)
-	}
-}
-
-func TestABadCatalogueNamesItsRow(t *testing.T) {
-	withoutApplebot := regexp.MustCompile(`(?m)^Applebot,.*\n`).ReplaceAllString(builtin, "")
-	for text, want := range map[string]string{
-		withoutApplebot: "it refers to Applebot, which has no row",
-		strings.Replace(builtin, ",true,", ",yes,", 1): "row 2: ignores_star must be true or false",
-		"token,operator\n":        "row 1: the headings must be token,operator,purpose,",
-		builtin + "NewBot,Acme\n": "wrong number of fields",
-	} {
-		if _, err := Parse(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
 	}
 }

@@ -2,6 +2,7 @@ package agents
 
 import (
 	_ "embed" // for the built-in catalogue
+	"encoding/csv"
 	"slices"
 	"strings"
 
@@ -16,22 +17,41 @@ var builtin string
 
 // Builtin returns the catalogue that ships with the program. A new crawler is one row of agents.csv.
 func Builtin() Catalogue {
-	catalogue, err := Parse(strings.NewReader(builtin))
+	catalogue, err := Catalogue{}.extendFromCSV(builtin)
 	if err != nil {
 		panic("agents.csv: " + err.Error()) // a fault of the build, which any test meets
 	}
 	return catalogue
 }
 
+func (c Catalogue) extendFromCSV(text string) (Catalogue, error) {
+	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]Row, len(records))
+	for i, cells := range records {
+		rows[i] = Row{Number: i + 1, Cells: cells}
+	}
+	return c.Extend(rows[0], rows[1:])
+}
+
 // Lookup finds a token in any letter case. For a token outside the catalogue
 // it returns a plain crawler of that name, and false.
 func (c Catalogue) Lookup(token string) (Agent, bool) {
-	for i := range c {
-		if strings.EqualFold(c[i].Token, token) {
-			return c[i], true
-		}
+	if i := c.index(token); i >= 0 {
+		return c[i], true
 	}
 	return Agent{Crawler: matcher.Crawler{Token: token}, Obeys: ObeysNotKnown}, false
+}
+
+func (c Catalogue) index(token string) int {
+	for i := range c { // by index, as agents are large to copy
+		if strings.EqualFold(c[i].Token, token) {
+			return i
+		}
+	}
+	return -1
 }
 
 // Where returns the agents that match.

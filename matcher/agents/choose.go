@@ -41,7 +41,7 @@ func (c Catalogue) expand(name string) ([]Agent, error) {
 	if name == "" {
 		return nil, nil
 	}
-	if family := c.family(strings.ToLower(name)); len(family) > 0 {
+	if family := c.family(strings.ToLower(name)); len(family) > 0 || strings.EqualFold(name, string(Other)) {
 		return family, nil
 	}
 	agent, known := c.Lookup(name)

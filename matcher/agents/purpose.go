@@ -15,7 +15,13 @@ const (
 	SEOTool    Purpose = "seo-tool"
 	Social     Purpose = "social"
 	Archive    Purpose = "archive"
+	Other      Purpose = "other" // of an agent that a user added with none
 )
+
+// purposes returns them all, in the order that reports list them.
+func purposes() []Purpose {
+	return []Purpose{Search, AITraining, AISearch, AIUser, Ads, SEOTool, Social, Archive, Other}
+}
 
 // AIPurposes returns the three AI uses, in the order that reports list them.
 func AIPurposes() []Purpose { return []Purpose{AITraining, AISearch, AIUser} }
@@ -25,7 +31,7 @@ func (p Purpose) IsAI() bool { return slices.Contains(AIPurposes(), p) }
 
 // Compare orders purposes as reports list them, with search first.
 func (p Purpose) Compare(other Purpose) int {
-	order := []Purpose{Search, AITraining, AISearch, AIUser, Ads, SEOTool, Social, Archive, ""}
+	order := append(purposes(), "")
 	return slices.Index(order, p) - slices.Index(order, other)
 }
 

@@ -4,26 +4,28 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"robotaudit/matcher/lists"
 )
 
 // A Recognizer names the agent that a User-Agent header claims to be.
 // A call takes microseconds, so a reader of logs should remember its answers.
 type Recognizer struct {
-	agents  []Agent  // longest token first
-	names   []string // their tokens in lower case
-	address *regexp.Regexp
+	checked, unchecked []name // longest first
+	address            *regexp.Regexp
+}
+
+type name struct {
+	text  string // the token in lower case
+	agent *Agent
 }
 
 // Recognizer returns a [Recognizer] of the catalogue's agents.
 func (c Catalogue) Recognizer() Recognizer {
-	r := Recognizer{
-		agents:  slices.Clone(c),
-		address: regexp.MustCompile(`(https?://|www\.)[^\s;,()]+`),
-	}
-	slices.SortStableFunc(r.agents, func(a, b Agent) int { return len(b.Token) - len(a.Token) })
-	for _, agent := range r.agents {
-		r.names = append(r.names, strings.ToLower(agent.Token))
-	}
+	names := lists.Map(c, func(agent Agent) name { return name{strings.ToLower(agent.Token), &agent} })
+	slices.SortStableFunc(names, func(a, b name) int { return len(b.text) - len(a.text) })
+	r := Recognizer{address: regexp.MustCompile(`(https?://|www\.)[^\s;,()]+`)}
+	r.unchecked, r.checked = lists.Partition(names, func(n name) bool { return n.agent.Evidence == Unchecked })
 	return r
 }
 
@@ -34,16 +36,29 @@ func (r Recognizer) Recognize(header string) (Agent, bool) {
 	header = strings.ToLower(header)
 	// A URL may be another crawler's page: AdIdxBot gives bingbot's.
 	text := r.address.ReplaceAllString(header, ";")
-	i := slices.IndexFunc(r.names, func(name string) bool { return hasName(text, name) })
-	if i < 0 {
-		// The Internet Archive's crawlers go by several names, and share a URL that ends in their token.
-		url := r.address.FindString(header)
-		i = slices.Index(r.names, url[strings.LastIndexByte(url, '/')+1:])
+	if i := slices.IndexFunc(r.checked, func(n name) bool { return hasName(text, n.text) }); i >= 0 {
+		return *r.checked[i].agent, true
 	}
-	if i < 0 {
-		return Agent{}, false
+	// The Internet Archive's crawlers go by several names, and share a URL that ends in their token.
+	url := r.address.FindString(header)
+	if agent, found := named(r.checked, url[strings.LastIndexByte(url, '/')+1:]); found {
+		return agent, true
 	}
-	return r.agents[i], true
+	// Unchecked names include "Spider" and "Code", so one must be all that a part has before its version.
+	for part := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == ';' || c == '(' || c == ')' }) {
+		product, _, _ := strings.Cut(strings.TrimSpace(part), "/")
+		if agent, found := named(r.unchecked, product); found {
+			return agent, true
+		}
+	}
+	return Agent{}, false
+}
+
+func named(names []name, text string) (Agent, bool) {
+	if i := slices.IndexFunc(names, func(n name) bool { return n.text == text }); i >= 0 {
+		return *names[i].agent, true
+	}
+	return Agent{}, false
 }
 
 // hasName reports whether the name stands in the text by itself: not in a

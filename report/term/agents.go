@@ -1,6 +1,7 @@
 package term
 
 import (
+	"cmp"
 	"slices"
 
 	"robotaudit/matcher/agents"
@@ -33,6 +34,8 @@ func (s Screen) Agents(list []agents.Agent, format Format) error {
 				remark = "retired"
 			} else if a.Kind == agents.ControlToken {
 				remark = "control token"
+			} else if a.Evidence == agents.Unchecked {
+				remark = agents.Unchecked
 			}
 			rows = append(rows, []string{token, words.Clip(a.Operator, 16), string(a.Purpose), string(a.Obeys), remark})
 		}
@@ -55,7 +58,7 @@ func (t *terminal) agent(a agents.Agent) {
 	}
 	for _, field := range [][2]string{
 		{"Blocking it", a.Effect}, {"Obeys robots.txt", string(a.Obeys)}, {"Reads", reads}, {"Retired for", a.Successor},
-		{"Note", a.Note}, {"Source", a.Source + " (" + a.Evidence + ")"},
+		{"Note", a.Note}, {"Source", cmp.Or(a.Source, "none") + " (" + a.Evidence + ")"},
 	} {
 		if field[1] != "" {
 			t.paragraph(normal, 2, field[0]+": "+field[1])

@@ -32,6 +32,7 @@ type Config struct {
 	File      string           `json:"File" yaml:"-"`  // relative paths start at its folder
 	Notes     []string         `json:"Notes" yaml:"-"` // what of a plain list was left out
 
+	Catalog  Value     `json:"Catalog,omitzero" yaml:"catalog"`
 	Out      Value     `json:"Out" yaml:"out"`
 	Parallel Value     `json:"Parallel" yaml:"parallel"`
 	Brand    Brand     `json:"Brand" yaml:"brand"`
@@ -94,10 +95,11 @@ type Acceptance struct {
 	Until Value `json:"Until" yaml:"until"`
 }
 
-var topKey = regexp.MustCompile(`(?m)^(sites|defaults|out|brand|notify):`)
+var topKey = regexp.MustCompile(`(?m)^(sites|defaults|out|brand|notify|catalog):`)
 
 // Load reads and checks a file. It does not look at the environment.
-func Load(file string, known agents.Catalogue) (*Config, error) {
+// A catalog, if given, is a file that known already holds, and replaces the one that the configuration names.
+func Load(file string, known agents.Catalogue, catalog string) (*Config, error) {
 	if file == settings.Stdin {
 		return nil, audit.BadInputf("the configuration cannot come from standard input: save it in a file")
 	}
@@ -121,7 +123,34 @@ func Load(file string, known agents.Catalogue) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	if catalog == "" {
+		err = c.ReadCatalog()
+	} else {
+		catalog, err = filepath.Abs(catalog)
+		c.Catalog = Value{Text: catalog}
+	}
+	if err != nil {
+		return nil, err
+	}
 	return c, c.check()
+}
+
+// ReadCatalog adds to the catalogue the file that the configuration names, if any.
+func (c *Config) ReadCatalog() error {
+	r := c.reader(nil)
+	path := r.path(c.Catalog)
+	if path == "" && strings.TrimSpace(c.Catalog.Text) != "" {
+		r.fail(c.Catalog.Line, `"catalog" is read before the environment: give its path with no ${NAME} in it`)
+	}
+	if path == "" || r.err != nil {
+		return r.err
+	}
+	known, err := settings.ReadCatalog(c.Catalogue, path)
+	if err != nil {
+		return c.ErrorAt(c.Catalog.Line, err.Error())
+	}
+	c.Catalogue = known
+	return nil
 }
 
 // parseList reads a plain list of domains, or a table with a column of them.

@@ -32,7 +32,7 @@ func load(t *testing.T, name, text string) (*config.Config, error) {
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return config.Load(path, agents.Builtin())
+	return config.Load(path, agents.Builtin(), "")
 }
 
 func env(pairs ...string) config.Env {

@@ -45,13 +45,14 @@ type attempt struct {
 // newAttempt reads the worker's environment. What is wrong with it becomes the site's Err.
 func newAttempt(spec *jobSpec, env config.Env, dir string, slice time.Duration) attempt {
 	a := attempt{slice: slice}
+	catalogErr := spec.Config.ReadCatalog()
 	sites, err := spec.Config.Expand(env)
 	if err == nil {
 		a.site = sites.Entries[0]
 	}
 	brand, brandErr := spec.Config.ExpandBrand(env, config.BrandFlags{})
 	alerts, monitorErr := spec.Config.ExpandMonitor(env)
-	a.site.Name, a.site.Err = spec.Name, cmp.Or(err, a.site.Err, brandErr, monitorErr)
+	a.site.Name, a.site.Err = spec.Name, cmp.Or(catalogErr, err, a.site.Err, brandErr, monitorErr)
 	a.site.Settings.Out, a.site.Settings.Report.Brand = dir, brand
 	// The worker's own path would be no use in an alert; with no address, it gives the path under "out".
 	a.monitor = monitor.Monitor{Now: time.Now, Channels: alerts.Channels, ReportURL: cmp.Or(alerts.ReportURL, &url.URL{})}

@@ -77,7 +77,7 @@ func NewBatch(file *config.Config, task Task, only string) (*Batch, error) {
 		sites, entries = sites[i:i+1], entries[i:i+1]
 	}
 	for i, site := range sites {
-		one := config.Config{File: filepath.Base(file.File), Brand: file.Brand, Defaults: file.Defaults, Sites: []config.Site{site}}
+		one := config.Config{File: filepath.Base(file.File), Catalog: file.Catalog, Brand: file.Brand, Defaults: file.Defaults, Sites: []config.Site{site}}
 		if task != Audit {
 			one.Notify, one.ReportURL = file.Notify, file.ReportURL
 		}
@@ -134,7 +134,7 @@ func (spec *jobSpec) address() string {
 
 // paths returns the settings that name a file.
 func (spec *jobSpec) paths() (paths []*config.Value) {
-	paths = append(paths, &spec.Config.Brand.Logo)
+	paths = append(paths, &spec.Config.Catalog, &spec.Config.Brand.Logo)
 	for i := range spec.Config.Notify {
 		paths = append(paths, &spec.Config.Notify[i].CACert)
 	}

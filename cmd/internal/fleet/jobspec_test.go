@@ -21,7 +21,7 @@ func batchOf(t *testing.T, yaml string) (*Batch, error) {
 			t.Fatal(err)
 		}
 	}
-	file, err := config.Load(filepath.Join(dir, "sites.yaml"), agents.Builtin())
+	file, err := config.Load(filepath.Join(dir, "sites.yaml"), agents.Builtin(), "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -55,7 +55,7 @@ func Prepare(ctx context.Context, site settings.Site, console Console) (*Job, er
 
 func newJob(site settings.Site, source audit.Source, inputs settings.Inputs, console Console) (_ *Job, err error) {
 	request := audit.Request{
-		Source: source, Owner: site.Owner, Agents: site.AgentList(), Resume: site.Resume, IsSlice: site.IsSlice, MaxTime: site.MaxTime,
+		Source: source, Owner: site.Owner, Agents: site.StoredList(inputs.Agents), Resume: site.Resume, IsSlice: site.IsSlice, MaxTime: site.MaxTime,
 		Crawl: crawl.Options{
 			Settings: site.Scope, Robots: inputs.Robots, List: inputs.URLs.Entries,
 			MaxPages: site.MaxPages, PatternLimit: site.PatternLimit, Say: console.Say, Progress: console.Progress,

@@ -130,7 +130,7 @@ func (w *world) robots(content string) { w.serve("/robots.txt", content) }
 
 // load reads the configuration afresh, as each run of the program does.
 func (w *world) load() (Monitor, config.Entry) {
-	file, err := config.Load(w.config, agents.Builtin())
+	file, err := config.Load(w.config, agents.Builtin(), "")
 	w.must(err)
 	sites, err := file.Expand(os.Getenv)
 	w.must(err)

@@ -15,6 +15,7 @@ import (
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/report"
 	"robotaudit/store"
@@ -65,6 +66,18 @@ func New(known agents.Catalogue) Site {
 
 // AgentList returns the chosen crawlers as one list, which is the default one if none was chosen.
 func (s Site) AgentList() string { return cmp.Or(strings.Join(s.Agents, ","), agents.Default) }
+
+// StoredList returns the list that a run keeps. After [Site.AgentList] it names
+// each chosen crawler from a user's catalogue, so that the run opens without that file.
+func (s Site) StoredList(chosen []agents.Agent) string {
+	list, builtin := strings.Split(s.AgentList(), ","), agents.Builtin()
+	for _, agent := range chosen {
+		if usual, _ := builtin.Lookup(agent.Token); usual != agent {
+			list = lists.AppendNew(list, agent.Token)
+		}
+	}
+	return strings.Join(list, ",")
+}
 
 // ChooseAgents expands the list, and points out tokens that may be typos.
 func (s Site) ChooseAgents(say func(string)) ([]agents.Agent, error) {

@@ -13,13 +13,12 @@ type RobotsPeriod struct {
 }
 
 // RobotsPeriods returns what audits, the monitor and the user know of the live site's files, earliest first.
-// A file that was refused to us counts as empty, which accuses nobody.
 func (s *Store) RobotsPeriods(ctx context.Context) ([]RobotsPeriod, error) {
 	fields := func(p *RobotsPeriod) []any { return []any{&p.Origin, &p.Since, &p.Until, &p.Body} }
 	// The monitor amends its runs with later files, so its versions speak for it.
 	return collect(scan(ctx, s.db, fields, `
 		SELECT origin, started_at, started_at, body FROM runs JOIN robots ON run_id = id
-		WHERE kind = 'live' AND owner = 'user' AND outcome IN ('found', 'missing')
+		WHERE kind = 'live' AND owner = 'user' AND outcome IN ('found', 'missing') AND NOT `+refused+`
 		UNION ALL
 		SELECT origin, seen_at, max(seen_at, last_seen_at), body FROM monitor_versions
 		WHERE NOT EXISTS (SELECT 1 FROM runs WHERE owner = 'monitor' AND kind != 'live')

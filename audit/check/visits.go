@@ -63,7 +63,7 @@ func visitChecks() []Check {
 			Explanation: "Over a quarter of their page requests in the access log's last 30 days went there. On a large site, new and changed pages then wait longer.",
 			Fix:         "Point links and sitemaps at final addresses, and block endless variants in robots.txt.",
 		},
-		requires: []need{needLog, needPages}, run: wastedCrawl,
+		requires: []need{needLog, needPages, needSiteSeen}, run: wastedCrawl,
 	}}
 }
 

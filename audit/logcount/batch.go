@@ -54,7 +54,7 @@ func (b *batch) add(l *line) {
 		}
 		b.hits[request{l.url, number, l.status}]++
 		b.day.Hits++
-		if l.viaCDN {
+		if l.client.ViaCDN {
 			b.day.CDNHits++
 		}
 	case l.bot != "":

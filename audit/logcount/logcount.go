@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -68,9 +67,8 @@ type line struct {
 	sender
 	assistant string
 	url       string // a crawler's; for a visitor from an assistant, only the folder
-	client    netip.Addr
+	client    verify.Client
 	status    int32
-	viaCDN    bool
 	counts    bool // it is this site's, and could have named a crawler
 }
 
@@ -155,7 +153,7 @@ func (c *Counter) readHit(entry *accesslog.Entry, l *line) {
 		return
 	}
 	l.url, l.status = string(c.origin)+Redact(target), int32(entry.Status)
-	l.client, l.viaCDN = c.options.Proxies.Client(entry.Client(), entry.Forwarded)
+	l.client = c.options.Proxies.Trace(entry.Client(), entry.Forwarded)
 	if c.host != "" {
 		c.HitsByHost.add(c.host)
 	}

@@ -31,19 +31,25 @@ func NewProxies(trusted []netip.Prefix) *Proxies {
 	return p
 }
 
-// Client returns who made a request, or the zero address if only proxies are known. It reads
-// X-Forwarded-For from the right, and only as far as proxies wrote it: a client can write the rest.
-func (p *Proxies) Client(peer netip.Addr, forwardedFor func() []netip.Addr) (client netip.Addr, viaCDN bool) {
+// A Client is the furthest address to which a request can be traced.
+type Client struct {
+	Address netip.Addr // zero if the log has none
+	IsProxy bool       // so who made the request is not known
+	ViaCDN  bool
+}
+
+// Trace reads X-Forwarded-For from the right, and only as far as proxies wrote it: a client can write the rest.
+func (p *Proxies) Trace(peer netip.Addr, forwardedFor func() []netip.Addr) (client Client) {
 	if !p.has(peer) {
-		return peer, false
+		return Client{Address: peer}
 	}
 	for _, hop := range slices.Backward(append(forwardedFor(), peer)) {
-		if !p.has(hop) {
-			return hop, viaCDN
+		if client.Address, client.IsProxy = hop, p.has(hop); !client.IsProxy {
+			break
 		}
-		viaCDN = viaCDN || p.cdn.Contains(hop)
+		client.ViaCDN = client.ViaCDN || p.cdn.Contains(hop)
 	}
-	return netip.Addr{}, viaCDN
+	return client
 }
 
 func (p *Proxies) has(address netip.Addr) bool {

@@ -142,7 +142,7 @@ func (v *Verifier) download(ctx context.Context, address string) ([]byte, error)
 	}
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
-	client := fetch.New(ctx, fetch.Options{Site: url.Origin(), NoRetry: true, RootCAs: v.options.RootCAs})
+	client := fetch.New(ctx, fetch.Options{Site: url.Origin(), NoRetry: true})
 	defer client.Close()
 	response, _, err := client.Follow(ctx, url, fetch.Text(), maxRedirects)
 	switch {

@@ -4,7 +4,6 @@ package verify
 
 import (
 	"context"
-	"crypto/x509"
 	"net"
 	"net/netip"
 	"slices"
@@ -28,18 +27,17 @@ const (
 // Options say where a [Verifier] finds out.
 type Options struct {
 	Catalogue agents.Catalogue
-	Folder    string // of TOKEN.json files. If it is set, no network is used
-	Cache     string // a folder for downloads; empty for none
-	RootCAs   *x509.CertPool
+	Folder    string        // of TOKEN.json files. If it is set, no network is used
+	Cache     string        // a folder for downloads; empty for none
 	Resolver  *net.Resolver // nil for the system's
 	Say       func(message string)
 }
 
 // A Claim is a request's word that it is a crawler's.
 type Claim struct {
-	Agent  *agents.Agent
-	Client netip.Addr // zero if it is not known
-	Day    store.Date
+	Agent *agents.Agent
+	Client
+	Day store.Date
 }
 
 // A Verifier checks claims, and remembers what it has found out. One goroutine uses it.
@@ -85,7 +83,7 @@ func (v *Verifier) decide(claim Claim) store.Verification {
 	if verification := v.byRanges(claim); verification != "" {
 		return verification
 	}
-	switch name := v.hostnames[question{claim.Client, claim.Agent.ReverseDNS}]; {
+	switch name := v.hostnames[question{claim.Address, claim.Agent.ReverseDNS}]; {
 	case name == operators:
 		return store.Verified
 	case name == othersNamed && mayAccuse(claim, time.Now()):
@@ -96,14 +94,16 @@ func (v *Verifier) decide(claim Claim) store.Verification {
 
 // byRanges returns "" if the lists leave the question open.
 func (v *Verifier) byRanges(claim Claim) store.Verification {
-	if !claim.Client.IsValid() {
+	if !claim.Address.IsValid() {
 		return store.Unverifiable
 	}
-	holds := func(source string) bool { return v.lists[source].Contains(claim.Client) }
+	holds := func(source string) bool { return v.lists[source].Contains(claim.Address) }
 	mayLack := func(source string) bool { return !mayAccuse(claim, v.lists[source].asOf) }
 	switch from := v.sourcesOf(claim.Agent); {
 	case slices.ContainsFunc(from.own, holds), slices.ContainsFunc(from.operator, holds):
 		return store.Verified
+	case claim.IsProxy:
+		return store.Unverifiable
 	case len(from.own) == 0, slices.ContainsFunc(from.own, mayLack), slices.ContainsFunc(from.fetchers, holds):
 		return ""
 	}
@@ -111,7 +111,7 @@ func (v *Verifier) byRanges(claim Claim) store.Verification {
 }
 
 func mayAccuse(claim Claim, asOf time.Time) bool {
-	return claim.Day.Start().Sub(asOf).Abs() <= shelfLife && !isMasked(claim.Client)
+	return claim.Day.Start().Sub(asOf).Abs() <= shelfLife && !isMasked(claim.Address)
 }
 
 func (v *Verifier) sourcesOf(agent *agents.Agent) sources {
@@ -150,7 +150,7 @@ func (v *Verifier) downloadFor(ctx context.Context, claims []Claim) {
 	var needed []string
 	met := map[*agents.Agent]bool{}
 	for _, claim := range claims {
-		if claim.Client.IsValid() && !met[claim.Agent] {
+		if claim.Address.IsValid() && !met[claim.Agent] {
 			from := v.sourcesOf(claim.Agent)
 			needed, met[claim.Agent] = lists.AppendNew(needed, slices.Concat(from.own, from.operator, from.fetchers)...), true
 		}
@@ -169,7 +169,7 @@ func (v *Verifier) downloadFor(ctx context.Context, claims []Claim) {
 func (v *Verifier) lookUpFor(ctx context.Context, claims []Claim) {
 	var questions []question
 	for _, claim := range claims {
-		q := question{claim.Client, claim.Agent.ReverseDNS}
+		q := question{claim.Address, claim.Agent.ReverseDNS}
 		if _, asked := v.hostnames[q]; !asked && q.suffixes != "" && v.byRanges(claim) == "" {
 			questions, v.hostnames[q] = append(questions, q), noAnswer
 		}

@@ -37,7 +37,7 @@ func check(t *testing.T, options verify.Options, claim string, daysAgo store.Dat
 	client, _ := netip.ParseAddr(address)
 	verifier, err := verify.New(options)
 	must(t, err)
-	found, err := verifier.Check(t.Context(), []verify.Claim{{Agent: &agent, Client: client, Day: store.DateOf(time.Now()) - daysAgo}})
+	found, err := verifier.Check(t.Context(), []verify.Claim{{Agent: &agent, Client: verify.NewProxies(nil).Trace(client, func() []netip.Addr { return nil }), Day: store.DateOf(time.Now()) - daysAgo}})
 	must(t, err)
 	return found[0]
 }
@@ -50,7 +50,7 @@ func TestFolder(t *testing.T) {
 	options := verify.Options{Catalogue: agents.Builtin(), Folder: t.TempDir()}
 	for token, text := range map[string]string{
 		"Googlebot": listOf("192.0.2.0/28"), "FeedFetcher-Google": listOf("192.0.2.16/28"), "gptbot": listOf("192.0.2.32/28"),
-		"OAI-SearchBot": listOf("192.0.2.48/28"), "bingbot": `{"prefixes": []}`, "CCBot": `{"prefixes": [{"ipv4Prefix": "192.0.2.64"}]}`,
+		"PerplexityBot": listOf("10.0.0.0/8"), "OAI-SearchBot": listOf("192.0.2.48/28"), "bingbot": `{"prefixes": []}`, "CCBot": `{"prefixes": [{"ipv4Prefix": "192.0.2.64"}]}`,
 	} {
 		must(t, os.WriteFile(filepath.Join(options.Folder, token+".json"), []byte(text), 0o666))
 	}
@@ -70,6 +70,9 @@ func TestFolder(t *testing.T) {
 		{"Googlebot 203.0.113.9", 182, store.Unverifiable},
 		{"Googlebot 203.0.113.0", 0, store.Unverifiable}, // masked
 		{"Googlebot 192.0.2.17", 0, store.Unverifiable},  // perhaps a customer's program
+		{"Googlebot 172.70.0.1", 0, store.Unverifiable},
+		{"Googlebot 10.0.0.1", 0, store.Unverifiable},
+		{"PerplexityBot 10.0.0.1", 0, store.Verified},
 		{"Googlebot none", 0, store.Unverifiable},
 		{"ChatGPT-User 203.0.113.9", 0, store.Unverifiable}, // its own list is missing
 		{"bingbot 203.0.113.9", 0, store.Unverifiable},      // empty
@@ -189,15 +192,15 @@ func TestForwardedFor(t *testing.T) {
 		"192.0.2.1 203.0.113.9 172.70.0.1 10.0.0.1": "203.0.113.9 true",
 		"192.0.2.1 198.51.100.7":                    "192.0.2.1 false",
 		"192.0.2.1 unknown 127.0.0.1":               "invalid IP false",
-		"172.70.0.1":                                "invalid IP true",
-		"fd00::1":                                   "invalid IP false",
+		"172.70.0.1":                                "172.70.0.1 true",
+		"fd00::1":                                   "fd00::1 false",
 	} {
 		hops := lists.Map(strings.Fields(chain), func(hop string) netip.Addr {
 			address, _ := netip.ParseAddr(hop)
 			return address
 		})
-		client, viaCDN := proxies.Client(hops[len(hops)-1], func() []netip.Addr { return hops[:len(hops)-1] })
-		if got := fmt.Sprint(client, viaCDN); got != want {
+		client := proxies.Trace(hops[len(hops)-1], func() []netip.Addr { return hops[:len(hops)-1] })
+		if got := fmt.Sprint(client.Address, client.ViaCDN); got != want {
 			t.Errorf("%s gives %s, want %s", chain, got, want)
 		}
 	}

@@ -101,9 +101,13 @@ func (v *Visits) compare(pages *pageTally, older map[string]bool) {
 }
 
 // NotAudited returns the pages that the server still gave to crawlers of late, and that the audit did not find.
+// A tagged or sorted view is no page of its own.
 func (v *Visits) NotAudited() (urls []*URL) {
 	for _, u := range v.URLs {
-		if u.Audited == nil && isServed(int(u.Status)) && v.IsRecent(u.Last) && logcount.IsPage(u.Target) {
+		if u.Audited != nil || !isServed(int(u.Status)) || !v.IsRecent(u.Last) || !logcount.IsPage(u.Target) {
+			continue
+		}
+		if page := (site.URL{Address: v.audited.Home.Name.At(u.Target)}); !page.IsView() {
 			urls = append(urls, u)
 		}
 	}
@@ -151,11 +155,14 @@ func (v *Visits) Waste() (waste Waste) {
 	return waste
 }
 
-// stateOf goes by the log's last status where the audit has no answer.
+// stateOf goes by the log's last status where the audit has no answer, or was itself turned away.
 func (v *Visits) stateOf(u *URL) site.Indexability {
+	if page := u.Audited; page != nil && v.audited.Indexability(page) != site.Unchecked {
+		if page.Answer == nil || page.Answer.Status != http.StatusForbidden && page.Answer.Status != http.StatusUnauthorized {
+			return v.audited.Indexability(page)
+		}
+	}
 	switch status := int(u.Status); {
-	case u.Audited != nil && v.audited.Indexability(u.Audited) != site.Unchecked:
-		return v.audited.Indexability(u.Audited)
 	case status/100 == 3 && !isServed(status):
 		return site.Redirected
 	case status == http.StatusNotFound, status == http.StatusGone:

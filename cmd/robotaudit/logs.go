@@ -43,6 +43,9 @@ are not counted again. --robots stores nothing.`,
   ssh web1 cat /var/log/apache2/access.log | robotaudit logs - --robots robots.txt`,
 		Args: takes(1, math.MaxInt, "one or more logs: files, folders, or - for standard input"),
 		RunE: func(command *cobra.Command, paths []string) error {
+			if err := l.config.load(c); err != nil {
+				return err
+			}
 			l.logs.Paths, l.Site, l.Console = paths, settings.New(c.catalogue), c.forJob()
 			l.Site.Logs = l.logs
 			if l.dir != "" {
@@ -100,7 +103,7 @@ func (l *logsFlags) intoSite(ctx context.Context, c *console) error {
 	}
 	site := &l.Site
 	site.Agents = []string{stored.Run.Agents}
-	if err := cmp.Or(stored.Close(), l.apply(site), l.config.load(c.catalogue)); err != nil {
+	if err := cmp.Or(stored.Close(), l.apply(site)); err != nil {
 		return err
 	}
 	if site.Report.Brand, err = l.config.brand(); err != nil {

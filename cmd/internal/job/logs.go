@@ -152,7 +152,12 @@ func (i Import) store(ctx context.Context, stored store.LogImport, files []logFi
 	if err != nil {
 		return logcount.Totals{}, err
 	}
-	totals, pieces, err := i.count(ctx, files, scope, pieces, func(sums store.LogSums) error { return stored.Add(ctx, sums) })
+	totals, pieces, err := i.count(ctx, files, scope, pieces, func(sums store.LogSums) error {
+		for at, hit := range sums.Hits { // --probe asks under crawlers' names, with any key that the site's address has
+			sums.Hits[at].URL = i.Site.Connection.Secrets.Conceal(hit.URL)
+		}
+		return stored.Add(ctx, sums)
+	})
 	if err != nil {
 		return totals, err
 	}

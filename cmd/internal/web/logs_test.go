@@ -26,8 +26,8 @@ func TestUploadingALog(t *testing.T) {
 		must(t, form.Close())
 		return s.do(http.MethodPost, path+"/logs", body.String(), "Content-Type", form.FormDataContentType())
 	}
-	// A private address needs no list of the operator's.
-	const line = `10.0.0.1 - - [01/Mar/2026:10:00:00 +0000] "GET /cart/a HTTP/1.1" 200 5 "-" "GPTBot/1.2"` + "\n"
+	// This operator has no list to download, and no names to look up.
+	const line = `10.0.0.1 - - [01/Mar/2026:10:00:00 +0000] "GET /cart/a HTTP/1.1" 200 5 "-" "Bytespider"` + "\n"
 	upload(page.path, "2026-01-01", line+strings.Repeat("\n", maxFormBytes)+"noise\n").
 		says("#imported", "Read 2 lines; 1 unreadable. The report now has 1 hit by 1 crawler").says("#files", "violations.csv")
 	s.get(page.path+"/file/report.html").says("#visits", "Disallow: /cart/")

@@ -32,14 +32,16 @@ func (sc *siteCheck) confirmVersions(ctx context.Context) error {
 	return nil
 }
 
+// forgetLogs ends the incidents of logs that the configuration no longer names, with no word of recovery.
+func (sc *siteCheck) forgetLogs() {
+	for _, f := range sc.LogFaults {
+		sc.Forget(f.Kind)
+	}
+	sc.LogFaults = nil
+}
+
 // readLogs is the step that imports what is new in the site's access logs.
 func (sc *siteCheck) readLogs(ctx context.Context) error {
-	if !sc.job.HasLogs() {
-		for _, f := range sc.LogFaults {
-			sc.Forget(f.Kind)
-		}
-		sc.LogFaults = nil
-	}
 	if !sc.job.HasLogs() || ctx.Err() != nil {
 		return nil //nolint:nilerr // the next check reads them
 	}

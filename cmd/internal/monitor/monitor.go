@@ -63,7 +63,10 @@ func (o Outcome) Answer() job.Answer {
 // Check checks the site whose folder is site.Settings.Out. If ctx ends during a
 // crawl, the outcome has CrawlDue set, and the next call goes on from there.
 func (m Monitor) Check(ctx context.Context, site config.Entry) Outcome {
-	return m.visit(ctx, site, (*siteCheck).look, (*siteCheck).readLogs, (*siteCheck).crawl)
+	if site.Settings.Logs.Paths != nil {
+		return m.visit(ctx, site, (*siteCheck).look, (*siteCheck).readLogs, (*siteCheck).crawl)
+	}
+	return m.visit(ctx, site, (*siteCheck).look, (*siteCheck).crawl)
 }
 
 // A step is part of a check. Its news is sent before the next begins.

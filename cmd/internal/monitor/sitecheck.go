@@ -88,6 +88,9 @@ func (sc *siteCheck) loadState(ctx context.Context) error {
 	if err := sc.job.CheckFolder(ctx, sc.db); err != nil {
 		return err
 	}
+	if !sc.job.HasLogs() {
+		sc.forgetLogs()
+	}
 	if sc.Format < stateFormat {
 		err = sc.upgrade(ctx)
 	}

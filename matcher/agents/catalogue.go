@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"slices"
 	"strings"
+	"sync"
 
 	"robotaudit/matcher"
 )
@@ -16,13 +17,15 @@ type Catalogue []Agent
 var builtin string
 
 // Builtin returns the catalogue that ships with the program. A new crawler is one row of agents.csv.
-func Builtin() Catalogue {
+func Builtin() Catalogue { return slices.Clone(parseBuiltin()) }
+
+var parseBuiltin = sync.OnceValue(func() Catalogue {
 	catalogue, err := Catalogue{}.extendFromCSV(builtin)
 	if err != nil {
 		panic("agents.csv: " + err.Error()) // a fault of the build, which any test meets
 	}
 	return catalogue
-}
+})
 
 func (c Catalogue) extendFromCSV(text string) (Catalogue, error) {
 	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()

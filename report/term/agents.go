@@ -30,11 +30,12 @@ func (s Screen) Agents(list []agents.Agent, format Format) error {
 				token += " *"
 			}
 			remark := ""
-			if a.Successor != "" {
+			switch {
+			case a.Successor != "":
 				remark = "retired"
-			} else if a.Kind == agents.ControlToken {
+			case a.Kind == agents.ControlToken:
 				remark = "control token"
-			} else if a.Evidence == agents.Unchecked {
+			case a.Evidence == agents.Unchecked:
 				remark = agents.Unchecked
 			}
 			rows = append(rows, []string{token, words.Clip(a.Operator, 16), string(a.Purpose), string(a.Obeys), remark})

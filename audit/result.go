@@ -38,6 +38,8 @@ type Result struct {
 	Visits       *visits.Visits // nil unless access logs were imported
 	Changes      *Changes       // nil for a site's first report
 	History      store.History  // empty unless the site is monitored
+
+	undrawn impact.Count // of the indexable pages, those that lack a file and are nearly blank
 }
 
 // Counts say how many URLs a run found.

@@ -67,6 +67,8 @@ type Skipped struct {
 	finding.Info
 	Reason        string
 	ReportedUnder string // that other check's id
+
+	didNotRun bool
 }
 
 // Checks returns every check: those about the site, then those about its file.
@@ -108,6 +110,7 @@ func Run(s *site.Site, before impact.Snapshot, logged *visits.Visits, expected p
 func (s *subject) run(check Check) (causes []Cause, skipped Skipped) {
 	skipped = Skipped{Info: check.Info, Reason: s.unmet(check.requires...)}
 	if skipped.Reason != "" {
+		skipped.didNotRun = true
 		return nil, skipped
 	}
 	if _, done := s.found[check.ID]; !done {

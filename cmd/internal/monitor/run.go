@@ -22,7 +22,7 @@ const leastParallel = 32
 // ErrRunning means that an earlier run is still at work, and within its deadline.
 var ErrRunning = errors.New("an earlier run of the monitor is still at work")
 
-// Run checks sites whose folders are set. It reads every robots.txt and key page before it crawls
+// Run checks sites whose folders are set. It reads every robots.txt and key page, and then the logs, before it crawls
 // anything, so that no crawl delays an alert. A crawl that the deadline stops goes on
 // in the next run. onOutcome is called from any goroutine with each part of an outcome.
 func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Duration, onOutcome func(Outcome)) (outcomes []Outcome, err error) {
@@ -43,15 +43,17 @@ func (m Monitor) Run(ctx context.Context, p config.Portfolio, deadline time.Dura
 		}
 		onOutcome(outcomes[i])
 	})
-	job.RunQueues(longestWaitingFirst(queues, outcomes), p.Parallel, func(i int) {
-		if earlier := outcomes[i]; earlier.CrawlDue && earlier.Failure == "" && timed.Err() == nil {
-			crawled := m.visit(timed, p.Entries[i], (*siteCheck).crawl)
-			onOutcome(crawled)
-			crawled.Messages, crawled.Problems = append(earlier.Messages, crawled.Messages...), append(earlier.Problems, crawled.Problems...)
-			crawled.IsFirst = earlier.IsFirst
-			outcomes[i] = crawled
+	goOn := func(i int, isDue bool, next step) {
+		if earlier := outcomes[i]; isDue && earlier.Failure == "" && timed.Err() == nil {
+			later := m.visit(timed, p.Entries[i], next)
+			onOutcome(later)
+			later.Messages, later.Problems = append(earlier.Messages, later.Messages...), append(earlier.Problems, later.Problems...)
+			later.IsFirst = earlier.IsFirst
+			outcomes[i] = later
 		}
-	})
+	}
+	job.RunQueues(queues, p.Parallel, func(i int) { goOn(i, p.Entries[i].Settings.Logs.Paths != nil, (*siteCheck).readLogs) })
+	job.RunQueues(longestWaitingFirst(queues, outcomes), p.Parallel, func(i int) { goOn(i, outcomes[i].CrawlDue, (*siteCheck).crawl) })
 	if ctx.Err() != nil {
 		return outcomes, errors.New("interrupted")
 	}

@@ -51,7 +51,7 @@ func (b *bench) logsCommand(file string, stores bool) *exec.Cmd {
 	demo := filepath.Join(b.repo, "testdata", "demo", "site")
 	by := []string{"--robots", filepath.Join(demo, "robots.txt")}
 	if stores {
-		b.time(0, "robotaudit", "audit", demo, "--base-url", "https://bench.example", "--out", b.emptyFolder("ours"), "--quiet")
+		b.time(0, "robotaudit", "audit", demo, "--base-url", "https://bench.example", "--out", b.emptyFolder("ours"), "--render", "off", "--quiet")
 		by = []string{"--site", b.path("ours"), "--robots-since", "2026-09-01"}
 	}
 	return exec.Command(b.path("robotaudit"), append([]string{"logs", file, "--ranges", b.path("ranges"), "--format", "json"}, by...)...)

@@ -133,9 +133,10 @@ func wastedCrawl(s *subject) []Cause {
 		return nil
 	}
 	return lists.Map(waste.Kinds, func(kind visits.WasteKind) Cause {
+		listed := lists.ExcerptOf(kind.URLs, visits.MaxListed)
 		return Cause{
 			Summary:   fmt.Sprintf("%s (%s) went to pages that %s.", words.Count(kind.Hits, "request"), words.Percent(kind.Hits, waste.Of), kind.Predicate()),
-			Addresses: lists.Map(kind.URLs, func(u *visits.URL) string { return s.Home.Name.At(u.Target).String() }),
+			Addresses: lists.Map(listed.Shown, func(u *visits.URL) string { return s.Home.Name.At(u.Target).String() }), Unlisted: listed.More,
 		}
 	})
 }

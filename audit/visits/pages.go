@@ -95,7 +95,8 @@ func (v *Visits) compare(pages *pageTally, older map[string]bool) {
 			v.unfetched = append(v.unfetched, unfetched{page, older[page.Address.String()] || u.firstServed != 0 && u.firstServed < existedBy})
 		}
 	}
-	v.URLs = slices.SortedFunc(maps.Values(pages.urls), func(a, b *URL) int {
+	v.URLs = slices.AppendSeq(make([]*URL, 0, len(pages.urls)), maps.Values(pages.urls))
+	slices.SortFunc(v.URLs, func(a, b *URL) int {
 		return cmp.Or(cmp.Compare(b.Hits, a.Hits), strings.Compare(a.Target, b.Target))
 	})
 }

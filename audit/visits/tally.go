@@ -164,7 +164,7 @@ func (t *Tally) addViolation(crawler *Crawler, rule, standing *matcher.Rule, hit
 	}
 	requests := Requests{hit.Hits, verified}
 	v.First, v.Requests = min(v.First, hit.Day), v.plus(requests)
-	if len(v.URLs) < MaxViolationURLs || v.URLs[hit.URL].Hits > 0 {
+	if len(v.URLs) < MaxListed || v.URLs[hit.URL].Hits > 0 {
 		v.URLs[hit.URL] = v.URLs[hit.URL].plus(requests)
 	}
 }

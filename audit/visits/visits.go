@@ -70,8 +70,8 @@ type Crawler struct {
 	refusedURLs map[store.Date][]string // the first few
 }
 
-// MaxViolationURLs is how many URLs are kept for one crawler and rule.
-const MaxViolationURLs = 10_000
+// MaxListed is how many URLs are named for one cause, such as one crawler and rule.
+const MaxListed = 10_000
 
 // A Violation is one crawler's hits on the URLs that one rule blocked at the time.
 type Violation struct {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"robotaudit/audit/site"
 	"robotaudit/audit/visits"
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	maxCharts        = 15
+	busiestCharted   = 10
 	maxVisitRows     = 15
 	maxVisitExamples = 8
 )
@@ -38,16 +39,20 @@ func (s *visitsSection) Sentence() string { return view.VisitsSentence(s.Visits)
 // Caveats say what they cannot show.
 func (s *visitsSection) Caveats() []string { return view.VisitCaveats(s.Visits) }
 
-// Charts are those of the crawlers with most hits.
+// Charts are those of the crawlers with most hits, and of every AI crawler and search engine.
 func (s *visitsSection) Charts() []visitsChart {
-	return lists.Map(lists.First(s.Crawlers, maxCharts), s.Axis.chartOf)
+	charted, _ := lists.Partition(s.Crawlers, s.isCharted)
+	return lists.Map(charted, s.Axis.chartOf)
+}
+
+func (s *visitsSection) isCharted(c *visits.Crawler) bool {
+	return slices.Contains(lists.First(s.Crawlers, busiestCharted), c) || c.Agent.Purpose.IsAI() || c.IsEngine()
 }
 
 // Uncharted names the other crawlers, with their hits.
 func (s *visitsSection) Uncharted() string {
-	return words.Series(lists.Map(s.Crawlers[min(len(s.Crawlers), maxCharts):], func(c *visits.Crawler) string {
-		return c.Token + " (" + words.Number(c.Hits) + ")"
-	}))
+	_, others := lists.Partition(s.Crawlers, s.isCharted)
+	return words.Series(lists.Map(others, func(c *visits.Crawler) string { return c.Token + " (" + words.Number(c.Hits) + ")" }))
 }
 
 // TopSections says where most of an operator's fetches went.

@@ -36,8 +36,8 @@ func Violations(c *visits.Crawler) string {
 
 // VisitsSentence says how much the logs hold.
 func VisitsSentence(v *visits.Visits) string {
-	return fmt.Sprintf("%s by %s on %s, %s.", words.Count(v.Total().Hits, "hit"), words.Count(len(v.Crawlers), "crawler"),
-		words.Count(len(v.Days), "day"), visits.Period(v.First(), v.Last()))
+	days := words.Agree(len(v.Days), "", "on "+words.Count(len(v.Days), "day")+", ")
+	return fmt.Sprintf("%s by %s %s%s.", words.Count(v.Total().Hits, "hit"), words.Count(len(v.Crawlers), "crawler"), days, visits.Period(v.First(), v.Last()))
 }
 
 // VisitCaveats say what the logs cannot show, and what would help.

@@ -103,11 +103,12 @@ func TestDownloads(t *testing.T) {
 		"/page": `<html><code>{&quot;prefixes&quot;: [{&quot;ip_prefix&quot;: &quot;192.0.2.1&quot;}]}</code>`,
 	}
 	server := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if isDown.Load() {
+		switch {
+		case isDown.Load():
 			w.WriteHeader(http.StatusServiceUnavailable)
-		} else if r.URL.Path == "/moved" {
+		case r.URL.Path == "/moved":
 			http.Redirect(w, r, "/list", http.StatusMovedPermanently)
-		} else {
+		default:
 			pages.ServeHTTP(w, r)
 		}
 	}))

@@ -13,6 +13,7 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/site"
+	"robotaudit/audit/visits"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
@@ -46,7 +47,7 @@ type page struct {
 func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
 	p := &page{Result: r, Brand: brand, Listings: listings(r), parts: partsOf(picturedPages(r.Site))}
 	p.Explorer = p.explorer()
-	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html", "treemap.html")
+	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html", "treemap.html", "report-visits.html")
 }
 
 // render draws a page from the named templates, which may call its own functions and those that all reports share.
@@ -81,6 +82,8 @@ func (p *page) functions() template.FuncMap {
 		"preferences":     view.PreferencesOf,
 		"suggestedFile":   func() string { return SuggestedFile },
 		"allowedOfAll":    allowedOfAll,
+		"violations":      view.Violations,
+		"period":          visits.Period,
 		"sectionName":     sectionName,
 		"sectionCounts":   sectionCounts,
 		"causes":          causesOf,

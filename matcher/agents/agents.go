@@ -2,7 +2,6 @@
 package agents
 
 import (
-	"slices"
 	"strings"
 
 	"robotaudit/matcher"
@@ -28,7 +27,7 @@ type Agent struct {
 	Successor  string    `json:"successor"` // set when the token is retired
 	Effect     string    `json:"effect"`    // what blocking it does
 	Source     string    `json:"source"`
-	Evidence   string    `json:"evidence"` // "operator-doc", "secondary" or "unverified"
+	Evidence   string    `json:"evidence"` // "operator-doc", "secondary", "unverified" or [Unchecked]
 	Note       string    `json:"note"`
 	CrawlDelay bool      `json:"crawl_delay"` // it is known to honour Crawl-delay
 	MediaOnly  bool      `json:"media_only"`  // it collects images or video, and no pages
@@ -38,7 +37,21 @@ type Agent struct {
 	UserAgent  string    `json:"user_agent"`  // the header that it sends, where the operator publishes one
 
 	RunsJavaScript bool `json:"runs_javascript"` // it is known to run a page's scripts
+
+	Ranges          List `json:"ranges"`            // URLs of the operator's lists of addresses
+	ReverseDNS      List `json:"reverse_dns"`       // how the names of its addresses end, each from a dot: ".googlebot.com"
+	RobotsDelayDays int  `json:"robots_delay_days"` // 0 where the operator states none; see [Agent.GraceDays]
 }
+
+// A List is items with spaces between them. It is no slice, so that agents compare with ==.
+type List string
+
+// Items returns the list's items.
+func (l List) Items() []string { return strings.Fields(string(l)) }
+
+// GraceDays returns how many whole days the agent may take to see an edit to
+// robots.txt. RFC 9309 lets any crawler keep a copy for one.
+func (a Agent) GraceDays() int { return max(a.RobotsDelayDays, 1) }
 
 // A Kind tells a crawler from a control token.
 type Kind string
@@ -62,7 +75,7 @@ const (
 
 // Has reports whether one of the agents has a token, in any letter case.
 func Has(agents []Agent, token string) bool {
-	return slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Token, token) })
+	return Catalogue(agents).index(token) >= 0
 }
 
 // Crawlers returns the agents in the form that a [matcher.AgentRules] takes.

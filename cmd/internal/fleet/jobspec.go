@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"robotaudit/audit/weburl"
@@ -77,7 +78,7 @@ func NewBatch(file *config.Config, task Task, only string) (*Batch, error) {
 		sites, entries = sites[i:i+1], entries[i:i+1]
 	}
 	for i, site := range sites {
-		one := config.Config{File: filepath.Base(file.File), Brand: file.Brand, Defaults: file.Defaults, Sites: []config.Site{site}}
+		one := config.Config{File: filepath.Base(file.File), Catalog: file.Catalog, Brand: file.Brand, Defaults: file.Defaults, Sites: []config.Site{site}}
 		if task != Audit {
 			one.Notify, one.ReportURL = file.Notify, file.ReportURL
 		}
@@ -88,7 +89,7 @@ func NewBatch(file *config.Config, task Task, only string) (*Batch, error) {
 				spec.Round.Heartbeat = file.Heartbeat
 			}
 		}
-		if err := cmp.Or(refuseSecrets(&spec), b.attach(&spec, filepath.Dir(file.File))); err != nil {
+		if err := cmp.Or(refuseSecrets(&spec), refuseLocalLogs(&spec), b.attach(&spec, filepath.Dir(file.File))); err != nil {
 			return nil, err
 		}
 		b.specs = append(b.specs, spec)
@@ -134,7 +135,7 @@ func (spec *jobSpec) address() string {
 
 // paths returns the settings that name a file.
 func (spec *jobSpec) paths() (paths []*config.Value) {
-	paths = append(paths, &spec.Config.Brand.Logo)
+	paths = append(paths, &spec.Config.Catalog, &spec.Config.Brand.Logo)
 	for i := range spec.Config.Notify {
 		paths = append(paths, &spec.Config.Notify[i].CACert)
 	}
@@ -146,6 +147,17 @@ func (spec *jobSpec) paths() (paths []*config.Value) {
 		}
 	}
 	return paths
+}
+
+// refuseLocalLogs refuses logs on the machine that submits: they are too large for the queue, and hold visitors' addresses.
+func refuseLocalLogs(spec *jobSpec) error {
+	own := spec.Config.Sites[0].Values
+	for _, path := range slices.Concat(own["logs"], own["ranges"], spec.Config.Defaults.Values["ranges"]) {
+		if !refers(path.Text) {
+			return spec.Config.ErrorAt(path.Line, "a fleet sends no logs or ranges to its workers: put them where every worker can read them, and give that path as ${NAME}")
+		}
+	}
+	return nil
 }
 
 // attach reads a job spec's files. A path with a ${NAME} in it is one on the worker.

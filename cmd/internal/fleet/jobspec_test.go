@@ -21,7 +21,7 @@ func batchOf(t *testing.T, yaml string) (*Batch, error) {
 			t.Fatal(err)
 		}
 	}
-	file, err := config.Load(filepath.Join(dir, "sites.yaml"), agents.Builtin())
+	file, err := config.Load(filepath.Join(dir, "sites.yaml"), agents.Builtin(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,6 +50,7 @@ func TestWhatCannotBeQueuedIsRefused(t *testing.T) {
 		`sites: [{url: a.example, ca_cert: key.pem}]`: "private key",
 		`sites: [{url: a.example, urls: gone.csv}]`:   "there is no file",
 		`sites: [{url: ., base_url: a.example}]`:      "folder of built files",
+		`sites: [{url: a.example, logs: key.pem}]`:    "sends no logs",
 		`sites: ["${SITE}"]`:                          `give it a "name"`,
 	} {
 		_, err := batchOf(t, yaml)

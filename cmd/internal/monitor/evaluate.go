@@ -127,7 +127,7 @@ func (sc *siteCheck) judgeBaseline(ctx context.Context) (*audit.Result, error) {
 
 // faults returns all that is wrong now, with one fault for each topic.
 func (sc *siteCheck) faults() (all []incident.Fault) {
-	for _, f := range slices.Concat(sc.robotsFailures(), sc.EditFaults, sc.SiteFaults, sc.crawlFailures()) {
+	for _, f := range slices.Concat(sc.robotsFailures(), sc.EditFaults, sc.SiteFaults, sc.LogFaults, sc.crawlFailures()) {
 		at := slices.IndexFunc(all, func(other incident.Fault) bool { return other.Topic == f.Topic })
 		switch {
 		case at < 0:

@@ -21,7 +21,9 @@ import (
 // findingFaults makes a fault of each critical finding. Those about what could not be
 // seen are left to the failures, and causes that follow from another fault open no incident.
 func (e *evaluation) findingFaults(losses []loss) (faults []incident.Fault) {
-	critical, _ := lists.Partition(e.Findings, func(f check.Finding) bool { return f.Severity == finding.Critical && !f.AboutCoverage() })
+	critical, _ := lists.Partition(e.Findings, func(f check.Finding) bool {
+		return f.Severity == finding.Critical && !f.AboutCoverage() && !f.AboutLogs()
+	})
 	isOwn := e.ownCauses(critical, losses)
 	for _, f := range critical {
 		causes, _ := lists.Partition(f.Causes, func(c check.Cause) bool { return c.Severity == finding.Critical })

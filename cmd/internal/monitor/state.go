@@ -32,6 +32,7 @@ type State struct {
 	// What was wrong then. It follows from the rest, and is kept to spare a check that sees nothing new the work.
 	EditFaults []incident.Fault `json:"edit_faults"`
 	SiteFaults []incident.Fault `json:"site_faults"`
+	LogFaults  []incident.Fault `json:"log_faults,omitempty"`
 
 	incident.Ledger
 }

@@ -67,7 +67,7 @@ func (a Access) admits(r *http.Request) bool {
 
 // guard passes on only the requests that the server's own user made.
 func (a Access) guard(next http.Handler) http.Handler {
-	next = http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(next, maxFormBytes))
+	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", pagePolicy)
@@ -82,7 +82,11 @@ func (a Access) guard(next http.Handler) http.Handler {
 			header.Set("WWW-Authenticate", `Basic realm="robotaudit", charset="UTF-8"`)
 			http.Error(w, "robotaudit needs its password. Any user name will do.", http.StatusUnauthorized)
 		default:
-			next.ServeHTTP(w, r)
+			limit := int64(maxFormBytes)
+			if isLogUpload(r) {
+				limit = maxLogBytes
+			}
+			http.MaxBytesHandler(next, limit).ServeHTTP(w, r)
 		}
 	})
 }

@@ -40,14 +40,18 @@ type auditPage struct {
 	Retry    *auditForm
 	Reported *reported
 	Files    []reportFile
-	Stored   bool // its database is there to search
+	Stored   bool     // its database is there to search
+	Imported []string // what came of a log that was just uploaded
 }
 
 // Running reports whether the site is being audited.
 func (p auditPage) Running() bool { return p.Run != nil && !p.Run.Ended }
 
 func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
-	p := auditPage{Name: r.PathValue("site")}
+	return s.showAudit(w, auditPage{Name: r.PathValue("site")})
+}
+
+func (s *server) showAudit(w http.ResponseWriter, p auditPage) error {
 	if started := s.runs.of(p.Name); started != nil {
 		p.Run = new(started.now())
 		if p.Run.Failure != "" {

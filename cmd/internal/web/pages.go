@@ -83,6 +83,9 @@ func (s *server) answer(handle handler) http.HandlerFunc {
 }
 
 func readForm(r *http.Request) error {
+	if isLogUpload(r) {
+		return nil
+	}
 	err := r.ParseForm()
 	if err == nil {
 		err = r.ParseMultipartForm(maxFormBytes)

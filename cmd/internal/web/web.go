@@ -37,6 +37,8 @@ type server struct {
 	// The audit that was used last is kept, since a search asks for it at each keystroke.
 	loading sync.Mutex // held while one loads, which bounds memory and loads none twice
 	cached  *loaded
+
+	importing sync.Mutex // held while a log is read, which bounds memory too
 }
 
 // Serve answers requests until ctx ends. Then it stops the running audits,
@@ -78,6 +80,7 @@ func (s *server) routes() http.Handler {
 		"POST /audits":                   s.startAudit,
 		"GET /audits/{site}":             s.audit,
 		"POST /audits/{site}/stop":       s.stopAudit,
+		"POST /audits/{site}/logs":       s.uploadLog,
 		"GET /audits/{site}/file/{name}": s.reportFile,
 		"GET /audits/{site}/urls":        s.search,
 		"GET /audits/{site}/what-if":     s.whatIf,

@@ -26,7 +26,7 @@ func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
 
 func (b *bench) build() {
 	b.goCommand(b.repo, "build", "-o", b.dir, "./cmd/robotaudit")
-	b.goCommand(".", "build", "-o", b.dir, "./benchsite", "./baseline")
+	b.goCommand(".", "build", "-o", b.dir, "./benchsite", "./baseline", "./benchlog")
 }
 
 func (b *bench) goCommand(dir string, arguments ...string) string {
@@ -58,13 +58,16 @@ type cost struct{ seconds, megabytes float64 }
 func (c cost) String() string { return fmt.Sprintf("%.2f s, %.0f MB", c.seconds, c.megabytes) }
 
 func (b *bench) time(wantExit int, program string, arguments ...string) cost {
-	command := exec.Command(b.path(program), arguments...)
+	return b.measure(wantExit, exec.Command(b.path(program), arguments...))
+}
+
+func (b *bench) measure(wantExit int, command *exec.Cmd) cost {
 	command.Stderr = os.Stderr
 	start := time.Now()
 	err := command.Run()
 	took := time.Since(start)
 	if command.ProcessState.ExitCode() != wantExit {
-		b.fail("%s %q: %v", program, arguments, err)
+		b.fail("%s: %v", command, err)
 	}
 	peak := float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" { // which counts bytes

@@ -7,6 +7,7 @@ import (
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
+	"robotaudit/audit/visits"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/store"
@@ -30,6 +31,7 @@ type Summary struct {
 	Preferences []exposure.Preference `json:"preferences,omitempty"`
 	Probes      []exposure.Probe      `json:"probes,omitempty"`
 	Templates   []exposure.Template   `json:"templates,omitempty"`
+	Visits      *visits.Summary       `json:"visits,omitempty"`
 }
 
 // A WantedSummary says what becomes of the pages that matter.
@@ -60,7 +62,7 @@ func (r *Result) Summary() Summary {
 	summary := Summary{
 		Format: 1, Site: string(r.Site.Home.Name), Complete: r.Complete, NotSeenReason: r.NotSeenReason, URLs: r.Counts, Agents: r.Agents,
 		Findings: Summarise(r.Findings), Accepted: Summarise(r.Accepted),
-		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes, Templates: r.Exposure.Scripts.Templates,
+		Preferences: r.Exposure.Preferences, Probes: r.Exposure.Probes, Templates: r.Exposure.Scripts.Templates, Visits: r.Visits.Summary(),
 		Indexability: map[string]impact.Count{}, Wanted: WantedSummary{r.Impact.Arrived, r.Impact.Lost, r.Impact.Unchecked}, Baseline: r.nextBaseline(),
 	}
 	for state, count := range r.Indexability {

@@ -13,6 +13,7 @@ import (
 	"robotaudit/audit/check"
 	"robotaudit/audit/exposure"
 	"robotaudit/audit/site"
+	"robotaudit/audit/visits"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
@@ -40,12 +41,13 @@ type page struct {
 	Brand    Brand
 	Listings []listing
 	Explorer *explorer
+	parts    parts
 }
 
 func writeHTML(w io.Writer, r *audit.Result, brand Brand) error {
-	p := &page{Result: r, Brand: brand, Listings: listings(r)}
+	p := &page{Result: r, Brand: brand, Listings: listings(r), parts: partsOf(picturedPages(r.Site))}
 	p.Explorer = p.explorer()
-	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html")
+	return render(w, p, p.functions(), "report.html", "report-findings.html", "report-exposure.html", "report-rules.html", "report-explorer.html", "history.html", "treemap.html", "report-visits.html")
 }
 
 // render draws a page from the named templates, which may call its own functions and those that all reports share.
@@ -54,6 +56,7 @@ func render(w io.Writer, data any, own template.FuncMap, names ...string) error 
 		"text":     func(text string) string { return words.Clip(words.Plain(text), maxTextRunes) },
 		"sentence": words.Sentence,
 		"date":     view.Date,
+		"sum":      func(a, b int) int { return a + b },
 		"heat":     view.HeatOf,
 		"join":     strings.Join,
 	}
@@ -67,7 +70,6 @@ func render(w io.Writer, data any, own template.FuncMap, names ...string) error 
 
 func (p *page) functions() template.FuncMap {
 	return template.FuncMap{
-		"sum":             func(a, b int) int { return a + b },
 		"number64":        words.Number[int64],
 		"clicks":          func(n int64) string { return words.Count(n, "click") },
 		"extent":          view.Extent,
@@ -80,6 +82,8 @@ func (p *page) functions() template.FuncMap {
 		"preferences":     view.PreferencesOf,
 		"suggestedFile":   func() string { return SuggestedFile },
 		"allowedOfAll":    allowedOfAll,
+		"violations":      view.Violations,
+		"period":          visits.Period,
 		"sectionName":     sectionName,
 		"sectionCounts":   sectionCounts,
 		"causes":          causesOf,
@@ -149,12 +153,33 @@ func (p *page) RecentChanges() []string {
 	return changes
 }
 
+// A hint is something that whoever ran robotaudit can do, and what it is about, if anything.
+type hint struct{ About, Text string }
+
+func hintsFor(findings []check.Finding, general []string) (hints []hint) {
+	for _, f := range findings {
+		hints = append(hints, lists.Map(f.Hints(), func(text string) hint { return hint{f.Title, text} })...)
+	}
+	for _, text := range general {
+		if text != "" && !slices.ContainsFunc(hints, func(h hint) bool { return h.Text == text }) {
+			hints = append(hints, hint{Text: text})
+		}
+	}
+	return hints
+}
+
+// Hints are all that the report has to say of flags.
+func (p *page) Hints() []hint {
+	return hintsFor(p.Findings, append(lists.Map(p.NotChecked, check.Skipped.Hint), p.Site.Obstacle().Hint()))
+}
+
 // MapSections are the heat map's columns.
 func (p *page) MapSections() []site.Section { return site.Fold(p.Exposure.Sections, maxMapSections) }
 
-// ShownTemplates are the kinds of page that leave most to scripts.
+// ShownTemplates are the kinds of page that leave anything to scripts, the most first.
 func (p *page) ShownTemplates() lists.Excerpt[exposure.Template] {
-	return lists.ExcerptOf(p.Exposure.Scripts.Templates, maxTemplates)
+	scripted, _ := lists.Partition(p.Exposure.Scripts.Templates, func(t exposure.Template) bool { return t.Text+t.Links > 0 })
+	return lists.ExcerptOf(scripted, maxTemplates)
 }
 
 // ShownBlocks are the rules that block the most URLs.

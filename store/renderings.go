@@ -24,7 +24,7 @@ type Rendering struct {
 	Unblocked bool // some requests were made that robots.txt forbids Googlebot
 	Effects   Effects
 
-	// The length of the text outside menus, headers and footers, and what it is without scripts.
+	// The length of the text outside menus, footers and the main heading, and what it is without scripts.
 	MainText, RawMainText int32
 
 	Styles, Calls IDs // of the Resources; the others are scripts
@@ -32,12 +32,15 @@ type Rendering struct {
 	Screenshot    []byte
 }
 
-// IsBare reports whether the page has hardly a sentence of its own, and is not simply a
-// short one: it was served with no more than a heading, or it asks for data.
+// IsBlank reports whether the page has nothing of its own but a heading and a few words, such as "Loading".
+func (r *Rendering) IsBlank() bool { return r.MainText < fewWords }
+
+// IsBare reports whether the page is blank, or was served so and has gained hardly a sentence.
 func (r *Rendering) IsBare() bool {
-	const heading, sentence = 40, 120
-	return r.MainText < sentence && (r.RawMainText < heading || len(r.Calls) > 0)
+	return r.IsBlank() || r.MainText < 3*fewWords && r.RawMainText < fewWords
 }
+
+const fewWords = 40
 
 // Clone returns a copy that is safe to keep from [Store.Read].
 func (r *Rendering) Clone() *Rendering {
@@ -68,8 +71,38 @@ func renderingsTable() table[Rendering] {
 type Template struct {
 	Pattern  string // such as "/blog/*"
 	Pages    IDs
-	Effects  Effects // in any that was rendered
-	Obstacle string  // why some that should have been rendered were not
+	Effects  Effects  // in any that was rendered
+	Obstacle Obstacle // empty if all were rendered that should have been
+}
+
+// An Obstacle is why some of a template's pages were not rendered.
+type Obstacle string
+
+// The obstacles.
+const (
+	NoBrowser     Obstacle = "no-browser"
+	NoSandbox     Obstacle = "no-sandbox"
+	BrowserFailed Obstacle = "browser-failed"
+	MostFailed    Obstacle = "most-failed"
+	RenderLimit   Obstacle = "limit"
+	StoppedFirst  Obstacle = "stopped"
+)
+
+// Clause says what happened.
+func (o Obstacle) Clause() string {
+	return map[Obstacle]string{
+		NoBrowser: "no Chromium, Chrome or Edge was found", NoSandbox: "the browser has no sandbox on the machine that ran the audit",
+		BrowserFailed: "the browser did not start", MostFailed: "most of their like could not be rendered",
+		RenderLimit: "the limit on rendered pages was reached", StoppedFirst: "the audit stopped first",
+	}[o]
+}
+
+// Hint says what whoever ran the audit can do about it, if anything.
+func (o Obstacle) Hint() string {
+	return map[Obstacle]string{
+		NoBrowser: "To run scripts, install Chromium.", NoSandbox: "For a site that you trust, --no-browser-sandbox runs scripts without one.",
+		RenderLimit: "Add --render all and --resume to render the rest.", StoppedFirst: "Add --resume to render the rest.",
+	}[o]
 }
 
 func templatesTable() table[Template] {

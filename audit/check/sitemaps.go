@@ -43,7 +43,8 @@ func sitemapChecks() []Check {
 			Title:       "The site has no sitemap",
 			Pass:        "the site has a sitemap",
 			Explanation: "Search engines find its pages by links alone, so new and deep ones come late. An audit also has less to go by in telling which pages matter.",
-			Fix:         "Publish a sitemap, and name it in robots.txt. If there is one elsewhere, give it with --sitemap.",
+			Fix:         "Publish a sitemap, and name it in robots.txt.",
+			Hint:        "If there is one elsewhere, give it with --sitemap.",
 		},
 		requires: []need{needRobots, needSiteSeen, needEverySitemap},
 		run:      missingSitemap,
@@ -75,6 +76,8 @@ func notIndexable(s *subject) []Cause {
 		case !page.FoundIn.Has(site.InSitemap), !isLost && (page.IfAllowed == site.Indexable || page.IfAllowed == site.Unchecked):
 		case told[page]:
 			elsewhere = []Cause{{reportedUnder: PageNotIndexable}}
+		case page.IsUndrawn() && !isLost && !s.Blocks(page):
+			elsewhere = []Cause{{reportedUnder: assetBlocked}}
 		case noindexed[page]:
 			elsewhere = []Cause{{reportedUnder: siteNoindexed}}
 		case isLost:

@@ -11,16 +11,16 @@ import (
 
 // Rendered is what running a page's scripts showed, or why that is not known though it matters.
 type Rendered struct {
-	Raw       *Answer // the page as it was served
-	ScriptCRC uint32
-	Effects   store.Effects
+	Raw     *Answer // the page as it was served
+	Effects store.Effects
 
-	Doubt   string        // why the page is unchecked; empty if it is not
-	Problem store.Problem // if that is why
-	IsStale bool          // it would be rendered differently now
+	Doubt    string         // why the page is unchecked; empty if it is not
+	Problem  store.Problem  // if that is why
+	Obstacle store.Obstacle // or that
+	IsStale  bool           // it would be rendered differently now
 
 	Undrawn bool   // it is left with little or nothing, for want of its Lacks or because of a Failure
-	Failure string // a request that the server failed
+	Failure string // what went wrong, if no blocked file is the cause
 }
 
 // RawAnswer returns how a URL answered, before any script ran.
@@ -52,6 +52,14 @@ func (u *URL) IsUndrawn() bool {
 // RanScripts reports whether the run rendered any page.
 func (s *Site) RanScripts() bool { return s.Rendered > 0 }
 
+// Obstacle returns why some pages were not rendered that should have been, if any were not.
+func (s *Site) Obstacle() (obstacle store.Obstacle) {
+	for _, t := range s.Templates {
+		obstacle = cmp.Or(obstacle, t.Obstacle)
+	}
+	return obstacle
+}
+
 // A Template is pages that share a path shape and their scripts, and what scripts add to those that were rendered.
 type Template struct {
 	Pattern  string
@@ -59,7 +67,7 @@ type Template struct {
 	Pages    int
 	Rendered int
 	Effects  store.Effects
-	Obstacle string // why some that should have been rendered were not
+	Obstacle store.Obstacle
 
 	Text, Links Addition
 }
@@ -168,11 +176,11 @@ func (l *loader) withScripts(raw *store.Response) (*store.Response, *Rendered) {
 	case raw.TextLength == store.UnknownLength, raw.Redirect != 0, views != nil && views[0].ScriptCRC != raw.ScriptCRC && !raw.HasScript: // the monitor has seen it change
 		return raw, nil
 	case views == nil && template.Effects.Has(telling):
-		return raw, &Rendered{Doubt: template.Obstacle}
+		return raw, &Rendered{Doubt: template.Obstacle.Clause(), Obstacle: template.Obstacle}
 	case views == nil:
 		return raw, nil
 	}
-	view, rendered := l.fitting(raw.URL), &Rendered{ScriptCRC: views[0].ScriptCRC}
+	view, rendered := l.fitting(raw.URL), &Rendered{}
 	switch {
 	case views[0].ScriptCRC != raw.ScriptCRC:
 		view, rendered.IsStale, rendered.Doubt = views[0], true, "their scripts have changed since they were rendered"
@@ -183,12 +191,12 @@ func (l *loader) withScripts(raw *store.Response) (*store.Response, *Rendered) {
 	}
 	rendered.Effects = view.Effects
 	if view.Problem == store.NotRendered {
-		rendered.Effects = template.Effects
+		rendered.Effects |= template.Effects
 	}
 	merged := l.withFilesOf(raw, view)
 	if rendered.Doubt == "" {
 		l.takeContent(merged, view, rendered)
-	} else if !rendered.Effects.Has(telling) && (view.Problem != store.NotRendered || raw.TextLength > menuLength) { // what was served is all that counts
+	} else if !rendered.Effects.Has(telling) { // what was served is all that counts
 		rendered.Doubt = ""
 	}
 	return merged, rendered
@@ -222,10 +230,13 @@ func (l *loader) takeContent(merged *store.Response, view *store.Rendering, rend
 		merged.Fingerprint, merged.HasMedia, merged.HasPassword = view.Fingerprint, view.HasMedia, view.HasPassword
 	}
 	merged.MetaRobots = lists.AppendNew(slices.Clone(merged.MetaRobots), view.MetaRobots...)
-	if view.Problem == store.RequestFailed && l.suffers(view) {
-		rendered.Failure = view.Detail
+	rendered.Undrawn = slices.ContainsFunc(view.Blocked, func(file store.URLID) bool { return l.needs(view, file) && l.isEmptiedBy(view, file) })
+	hasFailed := view.Problem == store.RequestFailed || view.Problem == store.ScriptFailed && view.IsBlank()
+	// An app that is told that an item is gone says so, or sends the visitor on.
+	hasCoped := view.Redirect != 0 || SaysNotFound(view.Fingerprint)
+	if !rendered.Undrawn && hasFailed && !hasCoped && l.suffers(view) {
+		rendered.Undrawn, rendered.Failure = true, view.Detail
 	}
-	rendered.Undrawn = rendered.Failure != "" || slices.ContainsFunc(view.Blocked, func(file store.URLID) bool { return l.needs(view, file) })
 	if !rendered.Undrawn { // or else these are its way of failing
 		merged.Redirect, merged.Canonical = view.Redirect, cmp.Or(view.Canonical, merged.Canonical)
 	}

@@ -28,7 +28,8 @@ import (
 // stderr in one form: the program's name, lower case, the problem, the fix.
 type console struct {
 	stdin, stdout, stderr *os.File
-	catalogue             agents.Catalogue
+	catalogue             agents.Catalogue // complete only once the flags are read
+	catalogFile           string
 	running               bool // the command line was accepted
 	quiet                 bool
 	format                term.Format // of results
@@ -63,7 +64,7 @@ func screenOn(stream *os.File) term.Screen {
 
 func (c *console) forJob() job.Console {
 	started := time.Now()
-	return job.Console{Stdin: c.stdin, Say: c.say, Progress: func(p crawl.Progress) {
+	return job.Console{Stdin: c.stdin, Say: c.say, Status: c.status, Progress: func(p crawl.Progress) {
 		c.status(fmt.Sprintf("%s found, %s, %s to go (%s)",
 			words.Count(p.Found, "URL"), view.Fetched(p.Fetched, p.Rendered), words.Number(p.Queued+p.ToRender), time.Since(started).Round(time.Second)))
 	}}

@@ -133,7 +133,10 @@ func TestShownCommandsRun(t *testing.T) {
 			if arguments[i] == "--urls" {
 				content = "https://example.com/\n"
 			}
-			if !strings.Contains(word, "/") && slices.Contains([]string{".txt", ".csv", ".zip", ".xlsx", ".png"}, filepath.Ext(word)) {
+			if word == "robots.json" {
+				content = `{"NewBot": {"operator": "Example"}}`
+			}
+			if !strings.Contains(word, "/") && slices.Contains([]string{".txt", ".json", ".csv", ".zip", ".xlsx", ".png"}, filepath.Ext(word)) {
 				if err := os.WriteFile(filepath.Join(dir, word), []byte(content), 0o666); err != nil {
 					t.Fatal(err)
 				}

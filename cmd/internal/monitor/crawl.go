@@ -170,12 +170,12 @@ func (sc *siteCheck) adopt(ctx context.Context, result *audit.Result) (err error
 	sc.Baseline.NeedsScripts = slices.ContainsFunc(result.Site.Templates, func(t *site.Template) bool { return t.Effects != 0 })
 	sc.followOrigins(result.Site)
 	if sc.isCrawlFresh() || changed == nil {
-		return cmp.Or(sc.db.Amend(ctx, sc.Baseline.Run, sc.seen(), nil), sc.evaluateResult(result, crawled))
+		return cmp.Or(sc.db.Amend(ctx, sc.Baseline.Run, sc.seen(), nil), sc.evaluateResult(result, crawled), sc.noteRenderings(ctx))
 	}
 	if err := sc.revisit(ctx, func(r *revisit) { sc.sightings = r.examine(ctx, changed) }); err != nil {
 		return err
 	}
-	return sc.evaluate(ctx, crawled)
+	return cmp.Or(sc.evaluate(ctx, crawled), sc.noteRenderings(ctx))
 }
 
 // isCrawlFresh reports whether the last crawl began in this check.
@@ -192,8 +192,8 @@ func (sc *siteCheck) failure(ctx context.Context, result *audit.Result) (string,
 			return cmp.Or(result.NotSeenReason, limit.Pattern+" stopped answering, or kept asking for fewer requests"), nil
 		}
 	}
-	if templates := result.Site.Templates; sc.Baseline.NeedsScripts && !result.Site.RanScripts() && templates != nil {
-		return "its scripts could not be run: " + cmp.Or(templates[0].Obstacle, "no page finished"), nil
+	if s := result.Site; sc.Baseline.NeedsScripts && !s.RanScripts() && s.Templates != nil {
+		return "its scripts could not be run: " + cmp.Or(s.Obstacle().Clause(), "no page finished"), nil
 	}
 	return result.WhyLittleWasRead(), nil
 }

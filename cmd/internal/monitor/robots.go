@@ -53,7 +53,7 @@ func (sc *siteCheck) readRobots(ctx context.Context) (isNew bool, err error) {
 		isEdited := sc.takeAnswer(f, answers[i])
 		sc.wasEdited, isNew = sc.wasEdited || isEdited, isNew || isEdited || sc.isFailing(f) != wasFailing
 	}
-	return isNew, nil
+	return isNew, sc.confirmVersions(context.WithoutCancel(ctx))
 }
 
 // fetchRobots returns an answer for each of sc.Files.

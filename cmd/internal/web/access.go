@@ -59,7 +59,7 @@ func (a Access) answersTo(hostPort string) bool {
 
 // guard passes on only the requests that the server's own user made.
 func (s *server) guard(next http.Handler) http.Handler {
-	next = http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(next, maxFormBytes))
+	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", pagePolicy)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"net/http"
 
 	"robotaudit/store"
@@ -9,12 +10,13 @@ import (
 // An auditPage is one site: its audit's progress or the results of one run, and its other runs.
 type auditPage struct {
 	siteState
-	Run     *runState // nil unless this server started one
-	Retry   *auditForm
-	History history
-	Shown   *storedRun // the run that is reported, if that is known
-	Files   []reportFile
-	Stored  bool // its database is there to search
+	Run      *runState // nil unless this server started one
+	Retry    *auditForm
+	History  history
+	Shown    *storedRun // the run that is reported, if that is known
+	Files    []reportFile
+	Stored   bool     // its database is there to search
+	Imported []string // what came of a log that was just uploaded
 }
 
 // Running reports whether the site is being audited.
@@ -25,7 +27,11 @@ func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	var p auditPage
+	return s.showAudit(r.Context(), w, auditPage{siteState: siteState{place: at}})
+}
+
+func (s *server) showAudit(ctx context.Context, w http.ResponseWriter, p auditPage) (err error) {
+	at := p.place
 	if started := s.runs.of(at.Name); started != nil && at.RunID == 0 {
 		p.Run = new(started.now())
 	}
@@ -34,7 +40,7 @@ func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
 	}
 	// An audit that is starting may still be making its database.
 	if !p.Running() || p.Run.Found > 0 {
-		if p.History, err = s.folder.history(r.Context(), at.Name); err != nil {
+		if p.History, err = s.folder.history(ctx, at.Name); err != nil {
 			return err
 		}
 	}

@@ -36,17 +36,20 @@ func (s *server) heavy(handle handler) handler {
 }
 
 // withForm reads the form for a handler. A large one is left unread until its turn, and so takes no memory.
-func (s *server) withForm(w http.ResponseWriter, r *http.Request, handle handler) error {
-	work := func() error {
-		if err := readForm(r); err != nil {
-			return err
+func (s *server) withForm(handle handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+		work := func() error {
+			if err := readForm(r); err != nil {
+				return err
+			}
+			return handle(w, r)
 		}
-		return handle(w, r)
+		if isSmall := r.ContentLength >= 0 && r.ContentLength <= smallFormBytes; isSmall {
+			return work()
+		}
+		return inTurn(r.Context(), s.largeForms, work)
 	}
-	if isSmall := r.ContentLength >= 0 && r.ContentLength <= smallFormBytes; isSmall {
-		return work()
-	}
-	return inTurn(r.Context(), s.largeForms, work)
 }
 
 func readForm(r *http.Request) error {

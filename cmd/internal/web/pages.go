@@ -48,13 +48,13 @@ func parsePages(known agents.Catalogue) (p pages, err error) {
 
 func auditPath(site string) string { return "/audits/" + url.PathEscape(site) }
 
-// A handler answers a request whose form has been read, or says why it cannot.
+// A handler answers a request or says why it cannot.
 type handler func(http.ResponseWriter, *http.Request) error
 
-// answer reads the form for a handler, and makes a page of its error.
+// answer makes a page of a handler's error.
 func (s *server) answer(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		err := s.withForm(w, r, handle)
+		err := handle(w, r)
 		if err == nil || r.Context().Err() != nil {
 			return
 		}

@@ -34,6 +34,11 @@ func reportFiles() []reportFile {
 		{"findings.csv", "Every URL or line that a finding concerns"},
 		{"ai-exposure.csv", "What each AI crawler may crawl, by section"},
 		{"rules.csv", "Each rule, and how many URLs it decides"},
+		{"crawler-visits.csv", "Each crawler's hits, by day"},
+		{"violations.csv", "URLs that crawlers asked for while they were blocked"},
+		{"crawled-urls.csv", "Every URL that crawlers asked for"},
+		{"ai-visits.csv", "What AI operators took, and the visitors that they sent"},
+		{"unknown-bots.csv", "Bots that the catalogue lacks"},
 		{"junit.xml", "The checks, for CI"},
 		{report.SummaryFile, "The totals, for programs"}, // last, as it stands for the rest in a copy
 	}

@@ -38,7 +38,7 @@ type server struct {
 	logins *logins
 
 	// Each bounds how many requests do something at once.
-	largeForms, judging, loading *semaphore.Weighted
+	largeForms, judging, loading, importing *semaphore.Weighted
 
 	cached *loaded // the audit that was used last, since a search asks for it at each keystroke; guarded by loading
 }
@@ -55,7 +55,8 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	s := &server{
 		Options: options, pages: pages, folder: folder(options.Out), runs: &runs{ctx: ctx, say: options.Say},
 		turns: render.NewTurns(), logins: newLogins(options.Password),
-		largeForms: semaphore.NewWeighted(maxLargeForms), judging: semaphore.NewWeighted(maxJudging), loading: semaphore.NewWeighted(1),
+		largeForms: semaphore.NewWeighted(maxLargeForms), judging: semaphore.NewWeighted(maxJudging),
+		loading: semaphore.NewWeighted(1), importing: semaphore.NewWeighted(1),
 	}
 	httpServer := &http.Server{
 		Handler: s.guard(s.routes()), BaseContext: func(net.Listener) context.Context { return ctx },
@@ -74,6 +75,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 // routes keep to one rule: only a POST changes an audit or contacts a site.
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
+	route := func(pattern string, handle handler) { mux.Handle(pattern, s.answer(s.withForm(handle))) }
 	for pattern, handle := range map[string]handler{
 		"GET /{$}":                    s.heavy(s.generator),
 		"POST /{$}":                   s.heavy(s.generator),
@@ -90,16 +92,17 @@ func (s *server) routes() http.Handler {
 		"GET /help":                   func(w http.ResponseWriter, _ *http.Request) error { return writePage(w, s.pages.help, nil) },
 		"GET /":                       func(http.ResponseWriter, *http.Request) error { return errNoPage },
 	} {
-		mux.Handle(pattern, s.answer(handle))
+		route(pattern, handle)
 	}
 	for _, audit := range []string{"/audits/{site}", "/audits/{site}/runs/{run}"} {
-		mux.Handle("GET "+audit, s.answer(s.audit))
-		mux.Handle("GET "+audit+"/file/{name}", s.answer(s.reportFile))
-		mux.Handle("GET "+audit+"/urls", s.answer(s.withLoaded(s.search)))
-		mux.Handle("GET "+audit+"/what-if", s.answer(s.withLoaded(s.whatIf)))
-		mux.Handle("POST "+audit+"/what-if", s.answer(s.withLoaded(s.whatIf)))
-		mux.Handle("POST "+audit+"/download", s.answer(s.withLoaded(downloadWhatIf)))
+		route("GET "+audit, s.audit)
+		route("GET "+audit+"/file/{name}", s.reportFile)
+		route("GET "+audit+"/urls", s.withLoaded(s.search))
+		route("GET "+audit+"/what-if", s.withLoaded(s.whatIf))
+		route("POST "+audit+"/what-if", s.withLoaded(s.whatIf))
+		route("POST "+audit+"/download", s.withLoaded(downloadWhatIf))
 	}
+	mux.Handle("POST /audits/{site}/logs", s.answer(s.uploadLog)) // a log is read as it comes, and never held
 	for _, name := range []string{"style.css", "web.css", "web.js", "web-drafts.js"} {
 		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, templates.Files(), name) })
 	}

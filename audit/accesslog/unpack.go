@@ -81,5 +81,5 @@ func (u *unpacker) readPlain(p []byte) (int, error) {
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("the compressed data is damaged or cut short: %w", err)
+	return fmt.Errorf("the compressed data is damaged or cut short%.0w", err) // the decoder's words would tell a user nothing
 }

@@ -13,13 +13,10 @@ import (
 	"strings"
 )
 
-// A damagedError hides a decoder's own words, which would tell a user nothing.
-type damagedError struct{ cause error }
-
-func (damagedError) Error() string   { return "it is damaged or incomplete: export it again" }
-func (e damagedError) Unwrap() error { return e.cause }
-
-func damaged(err error) error { return damagedError{err} }
+// damaged wraps a decoder's error and shows none of its words, which would tell a user nothing.
+func damaged(err error) error {
+	return fmt.Errorf("it is damaged or incomplete: export it again%.0w", err)
+}
 
 func gunzip(data []byte) ([]byte, error) {
 	r, err := gzip.NewReader(bytes.NewReader(data))

@@ -67,7 +67,7 @@ func TestErrorsAreInThePagesWords(t *testing.T) {
 		"is not a web server":            s.ended(s.post("/audits", url.Values{"site": {mail}})),
 		"“Requests a second” overrides":  s.ended(s.post("/audits", url.Values{"site": {slow}})),
 		"damaged or incomplete: export":  s.upload(site, "PK\x03\x04 cut short"),
-		"set “Column of clicks” to none": s.upload(site, "url,clicks\n/a,many\n/b,1\n/c,2\n"),
+		"set “Column of clicks” to none": s.upload(site, "url,clicks\n/a,1.5.2k\n/b,1\n/c,2\n"),
 	} {
 		if found := forProgrammers.FindString(page.says("main", want).text("main")); found != "" {
 			t.Errorf("%s has %q in it", page.path, found)

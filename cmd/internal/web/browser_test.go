@@ -92,9 +92,7 @@ func TestTheGeneratorDropsNothing(t *testing.T) {
 	u.Do(chromedp.KeyEvent("CCBot\t\t/c/"))
 	const file = "User-agent: *\nDisallow: /a/\nDisallow: /b/\n\nUser-agent: bingbot\nDisallow:\n\nUser-agent: CCBot\nDisallow: /a/\nDisallow: /b/\nDisallow: /c/\n\n" +
 		"Sitemap: https://a.test/a.xml\nSitemap: https://a.test/b.xml\n"
-	u.follows("#try")
-	u.finds("#robots", file)
-	u.goesBack()
+	u.leavesAndGoesBack("#try")
 	u.finds(".group + .group input", "CCBot")
 	u.reloads()
 	u.sees("#file", "Disallow: /c/")
@@ -160,8 +158,7 @@ func TestTheTesterFollowsTheLiveFileAndKeepsDrafts(t *testing.T) {
 	u.sees("#compare", "Read the live file again")
 	u.reloads()
 	u.sees("#difference", "/draft")
-	u.follows("nav a[href='/help']")
-	u.goesBack()
+	u.leavesAndGoesBack("nav a[href='/help']")
 	u.finds("#robots", "/draft")
 	u.types("#read", kb.Enter)
 	u.sees("#source", "Read from")

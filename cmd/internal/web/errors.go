@@ -48,9 +48,11 @@ func (s *server) explain(err error) string {
 		"The window in which robotaudit was started has the details."
 }
 
-// inFormTerms names the audit form's fields where a message names their flags.
+// inFormTerms names the forms' fields where a message names their flags.
 func inFormTerms(message string) string {
-	var names []string
+	names := []string{
+		" --host, or log_hosts in a configuration", " “The site's name in the log”", " --robots-since", " “This robots.txt has stood since”",
+	}
 	for _, setting := range formSettings() {
 		names = append(names, " --"+setting.flag, " “"+setting.label+"”")
 	}

@@ -8,6 +8,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"robotaudit/audit"
@@ -43,7 +44,7 @@ func (s *server) uploadLog(w http.ResponseWriter, r *http.Request) error {
 	case errors.Is(err, job.ErrBusy):
 		return refusal{http.StatusConflict, "the site is being audited: wait for that, and upload the log again"}
 	case job.IsInputError(err):
-		return refusal{http.StatusBadRequest, "nothing was imported: " + err.Error()}
+		return refusal{http.StatusBadRequest, "nothing was imported: " + inFormTerms(strings.TrimSuffix(err.Error(), "; nothing was imported"))}
 	case err != nil:
 		return err
 	}
@@ -52,7 +53,8 @@ func (s *server) uploadLog(w http.ResponseWriter, r *http.Request) error {
 
 // importLog tells the page what came of it.
 func (s *server) importLog(r *http.Request, p *auditPage) error {
-	log, since, err := readUpload(r)
+	site := s.settings()
+	log, since, err := readUpload(r, &site.Logs)
 	if err != nil {
 		return audit.BadInput(err)
 	}
@@ -63,7 +65,6 @@ func (s *server) importLog(r *http.Request, p *auditPage) error {
 	if err := stored.Close(); err != nil {
 		return err
 	}
-	site := s.settings()
 	site.Agents, site.Logs.Paths = []string{stored.Run.Agents}, []string{settings.Stdin}
 	console := job.Console{Stdin: log, Say: func(message string) { p.Imported = append(p.Imported, words.Sentence(message)) }}
 	result, totals, err := job.Import{Site: site, Console: console, StdinName: "the log", RobotsSince: since}.Into(r.Context(), stored.Dir, stored.Run)
@@ -74,19 +75,23 @@ func (s *server) importLog(r *http.Request, p *auditPage) error {
 }
 
 // readUpload reads a form as far as its file.
-func readUpload(r *http.Request) (log *multipart.Part, since time.Time, err error) {
+func readUpload(r *http.Request, logs *settings.Logs) (log *multipart.Part, since time.Time, err error) {
 	form, err := r.MultipartReader()
 	for err == nil {
 		if log, err = form.NextPart(); err != nil || log.FileName() != "" {
 			break
 		}
-		text, readErr := io.ReadAll(io.LimitReader(log, 100))
-		if log.FormName() == "robots-since" && len(text) > 0 {
-			since, err = settings.PastDay(string(text))
+		text, readErr := io.ReadAll(io.LimitReader(log, 300))
+		switch value := strings.TrimSpace(string(text)); {
+		case value == "":
+		case log.FormName() == "robots-since":
+			since, err = settings.PastDay(value)
+		case log.FormName() == "host":
+			logs.Hosts = []string{strings.ToLower(value)}
 		}
 		err = cmp.Or(readErr, err)
 	}
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, http.ErrNotMultipart) {
 		err = errors.New("choose a log file")
 	}
 	return log, since, err

@@ -34,6 +34,7 @@ func TestUploadingALog(t *testing.T) {
 	upload(page.path, "", line).says("#imported", "1 counted before")
 
 	upload(page.path, "", "no log\n").says("main", "Nothing was imported")
+	upload(page.path, "", "other.test:443 "+line).says("main", "give it with “The site's name in the log”.")
 	upload(page.path, "soon", line).says("main", "a day in the past")
 	sitetest.Equal(t, upload("/audits/unknown.example", "", line).status, http.StatusNotFound)
 }

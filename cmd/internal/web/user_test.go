@@ -22,6 +22,7 @@ type user struct {
 }
 
 func visit(t *testing.T, path string) user {
+	t.Parallel()
 	s := start(t, Access{})
 	u := user{browsertest.Open(t, s.url), t}
 	u.opens(s.url + path)
@@ -29,7 +30,10 @@ func visit(t *testing.T, path string) user {
 }
 
 // anywhere is for a user who meets several servers, or errors that the browser logs.
-func anywhere(t *testing.T) user { return user{browsertest.Start(t), t} }
+func anywhere(t *testing.T) user {
+	t.Parallel()
+	return user{browsertest.Start(t), t}
+}
 
 func (u user) opens(address string) {
 	u.t.Helper()
@@ -65,8 +69,12 @@ func (u user) awaits(condition string) {
 	})
 }
 
-func (u user) goesBack() {
+// leavesAndGoesBack holds a lock, so that the browser cannot keep the page alive meanwhile.
+func (u user) leavesAndGoesBack(selector string) {
 	u.t.Helper()
+	valueOf[bool](u, `navigator.locks.request("page", () => new Promise(() => {})), true`)
+	u.follows(selector)
+	u.awaits("true")
 	from := valueOf[string](u, `(history.back(), location.href)`)
 	u.awaits(fmt.Sprintf(`location.href !== %q`, from))
 }

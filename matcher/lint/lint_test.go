@@ -43,6 +43,7 @@ func examples() [][2]string {
 		{all + "Disallow: /|Allow: /$|Allow: /blog/", "warning blocks-by-default [2]"},
 		{"User-agent: OAI-SearchBot|Disallow: /|Allow: /about", "warning blocks-ai-search [2]"},
 		{all + "Disallow:||User-agnet: GPTBot|Disallow: /", "critical misspelt-field [4] User-agent: GPTBot; critical blocks-everything [5]"},
+		{all + "Disallow: /a||User-agent=GPTBot|Disallow: /", "critical malformed-line [4] User-agent: GPTBot; critical blocks-everything [5]; notice rule-has-no-effect [2]"},
 		{all + "Disallow:||Crawler: GPTBot|Disallow: /", "critical misspelt-field [4] User-agent: GPTBot; critical blocks-everything [5]"},
 		{"User-agent: bingbot|Dsallow: /a||User-agent: GPTBot|Disallow: /", "critical misspelt-field [2] Disallow: /a; critical blocks-everything [5]; warning group-joined [2]"},
 		{"Sitemap: https://a.test/a.xml https://a.test/b.xml", "warning malformed-line [1] Sitemap: https://a.test/a.xml|Sitemap: https://a.test/b.xml"},

@@ -35,11 +35,11 @@ func (s *subject) traceToTypos(problems []Problem) {
 	}
 	for i := range problems {
 		problem := &problems[i]
-		above, _ := slices.BinarySearch(typos, problem.Line+1)
-		if above == 0 || reports[problem.Line] == problem || remains[place{problem.ID, problem.Line}] {
+		if problem.Line == 0 || reports[problem.Line] == problem || remains[place{problem.ID, problem.Line}] {
 			continue
 		}
-		typo := typos[above-1]
+		above, _ := slices.BinarySearch(typos, problem.Line+1)
+		typo := typos[max(above-1, 0)] // the nearest above, or else the first
 		reports[typo].Severity = max(reports[typo].Severity, problem.Severity)
 		problem.Fix, problem.Corrected = fmt.Sprintf("Correct line %d, which crawlers skip: that is the cause.", typo), ""
 	}

@@ -156,10 +156,11 @@ func TestTheTesterFollowsTheLiveFileAndKeepsDrafts(t *testing.T) {
 
 	u.appends("Disallow: /draft")
 	u.sees("#compare", "Read the live file again")
-	u.reloads()
-	u.sees("#difference", "/draft")
 	u.leavesAndGoesBack("nav a[href='/help']")
 	u.finds("#robots", "/draft")
+	u.reloads()
+	u.sees("#difference", "/draft")
+	u.sees("#difference", "AdsBot-Google")
 	u.types("#read", kb.Enter)
 	u.sees("#source", "Read from")
 	u.reloads()
@@ -175,6 +176,9 @@ func TestTheTesterFollowsTheLiveFileAndKeepsDrafts(t *testing.T) {
 	u.sees("#findings .warning", "but for exceptions")
 	u.pastes("#robots", rules+"\nUser-agnet: GPTBot\nDisallow: /")
 	u.sees("#findings .soft + .note.critical", "User-agnet")
+	if advice := oneLine(u.Texts("#findings")); strings.Contains(strings.ToLower(advice), "remove the rule") {
+		t.Errorf("a typo is answered with %s", advice)
+	}
 	u.approves()
 
 	live.Store(new("HTTP 401\n\n"))

@@ -8,6 +8,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -87,7 +88,8 @@ func readUpload(r *http.Request, logs *settings.Logs) (log *multipart.Part, sinc
 		case log.FormName() == "robots-since":
 			since, err = settings.PastDay(value)
 		case log.FormName() == "host":
-			logs.Hosts = []string{strings.ToLower(value)}
+			table := logs.Table()
+			err = table[slices.IndexFunc(table, func(s settings.Setting) bool { return s.Flag == "host" })].Set(value)
 		}
 		err = cmp.Or(readErr, err)
 	}

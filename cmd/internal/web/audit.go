@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"robotaudit/store"
 )
@@ -43,6 +44,9 @@ func (s *server) showAudit(ctx context.Context, w http.ResponseWriter, p auditPa
 		if p.History, err = s.folder.history(ctx, at.Name); err != nil {
 			return err
 		}
+	}
+	if p.Running() {
+		p.History = slices.DeleteFunc(p.History, func(run storedRun) bool { return run.Result == nil })
 	}
 	if p.Reported == nil && p.Failure == "" && p.History == nil && !p.Running() {
 		return errNoPage

@@ -129,8 +129,7 @@ func TestNoAuditCostsAnEarlierOne(t *testing.T) {
 	u.follows("#complete")
 	u.sees("h1", "audit 1")
 	u.follows("#report")
-	valueOf[bool](u, `document.body.insertAdjacentHTML("afterbegin", '<a id="csv" href="urls.csv">CSV</a>'), true`)
-	if urls := u.saves("#csv", "urls.csv"); !strings.Contains(urls, "noindex,") {
+	if urls := u.saves("a[href='urls.csv']", "urls.csv"); !strings.Contains(urls, "noindex,") {
 		t.Errorf("the complete audit's table is %s", urls)
 	}
 

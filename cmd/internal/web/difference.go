@@ -21,7 +21,7 @@ type difference struct {
 }
 
 func differenceOf(edit *whatif.Edit) *difference {
-	const examples = 10
+	const examples = 5
 	diff := view.DiffOf(edit, examples)
 	d := &difference{DiffView: diff, Changes: fewOf(diff.Changes), Shifts: fewOf(diff.Shifts), Notes: fewOf(diff.Notes)}
 	d.IsGeneral = slices.ContainsFunc(edit.Changes, func(change compare.Change) bool { return slices.Contains(change.Agents, matcher.Star) })

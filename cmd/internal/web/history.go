@@ -21,6 +21,7 @@ type storedRun struct {
 	place
 	Result   *audit.Summary // nil unless it was reported
 	IsLatest bool           // the reports in the site's folder are its own
+	changed  time.Time      // a copy of its reports from before then is out of date
 }
 
 func (f folder) openRun(ctx context.Context, p place) (*job.Stored, error) {
@@ -55,6 +56,10 @@ func (f folder) history(ctx context.Context, site string) (h history, err error)
 	})
 	for _, run := range slices.Backward(runs) {
 		stored := storedRun{Run: run, place: place{site, run.ID}, IsLatest: hasReports && run.ID == latest.ID}
+		stored.changed = run.Ended.Time
+		if stored.IsLatest { // a log may have been added to them
+			stored.changed = reports.Written
+		}
 		if summary, isReported := audit.SummaryOf(run); isReported {
 			stored.Result = &summary
 		}
@@ -92,7 +97,7 @@ func (h history) Resumable() *storedRun {
 	return run
 }
 
-// provideReports gives a numbered run its reports if it lacks them, or has gone on since they were written.
+// provideReports gives a numbered run its reports if it lacks them, or has changed since they were written.
 func (s *server) provideReports(ctx context.Context, p place) error {
 	h, err := s.folder.history(ctx, p.Name)
 	if err != nil {
@@ -104,7 +109,7 @@ func (s *server) provideReports(ctx context.Context, p place) error {
 	}
 	hasReports := func() bool {
 		reports, err := s.folder.reported(p)
-		return err == nil && !reports.Written.Before(run.Ended.Time)
+		return err == nil && !reports.Written.Before(run.changed)
 	}
 	if hasReports() {
 		return nil

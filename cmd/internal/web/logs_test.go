@@ -26,11 +26,14 @@ func TestUploadingALog(t *testing.T) {
 		must(t, form.Close())
 		return s.do(http.MethodPost, path+"/logs", body.String(), "Content-Type", form.FormDataContentType())
 	}
+	s.get(page.path + "/runs/1/file/report.html").lacks("#visits")
 	// This operator has no list to download, and no names to look up.
 	const line = `10.0.0.1 - - [01/Mar/2026:10:00:00 +0000] "GET /cart/a HTTP/1.1" 200 5 "-" "Bytespider"` + "\n"
 	upload(page.path, "2026-01-01", line+strings.Repeat("\n", maxFormBytes)+"noise\n").
 		says("#imported", "Read 2 lines; 1 unreadable. The report now has 1 hit by 1 crawler").says("#files", "violations.csv")
-	s.get(page.path+"/file/report.html").says("#visits", "Disallow: /cart/")
+	for _, path := range []string{page.path, page.path + "/runs/1"} {
+		s.get(path+"/file/report.html").says("#visits", "Disallow: /cart/")
+	}
 	upload(page.path, "", line).says("#imported", "1 counted before")
 
 	upload(page.path, "", "no log\n").says("main", "Nothing was imported")

@@ -25,6 +25,7 @@ func parsePages(known agents.Catalogue) (p pages, err error) {
 		"remarks":      view.RemarkSentences,
 		"severities":   view.SeverityCounts,
 		"tokens":       func(list []agents.Agent) string { return strings.Join(agents.Tokens(list), ", ") },
+		"agree":        words.Agree[int],
 		"weight":       words.Number[int64],
 		"when":         func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
 		"families":     func() []family { return families(known) },

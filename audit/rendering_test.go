@@ -198,13 +198,16 @@ func TestWhatCountsAsAPagesContent(t *testing.T) {
 		served, script, robots, api string
 		state, finding              string
 	}{
-		"a long footer is no content": {script: load, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
-		"nor is one message on many":  {script: load + `.catch(() => draw("` + apology + `"))`, api: "HTTP 401", state: "empty", finding: "sitemap-url-not-indexable"},
-		"a script throws":             {script: `null.draw()`, state: "empty", finding: "sitemap-url-not-indexable"},
-		"it is loading for ever":      {served: "Loading…", script: `new WebSocket("ws://" + location.host)`, state: "empty", finding: "sitemap-url-not-indexable"},
-		"it waits for a session":      {script: `fetch("/api/session").then(() => ` + load + `)`, robots: "Disallow: /api/session", state: "empty", finding: "asset-blocked"},
-		"a photo is content":          {served: `<img src="/oak.jpg"> Oak, 1921`, script: `fetch("/api/likes")`, robots: "Disallow: /api/", state: "indexable"},
-		"it needs a tracker":          {script: `tracker.start(); ` + load, served: `<script src="/analytics.js"></script>`, state: "unchecked"},
+		"a long footer is no content":   {script: load, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
+		"nor is one message on many":    {script: load + `.catch(() => draw("` + apology + `"))`, api: "HTTP 401", state: "empty", finding: "sitemap-url-not-indexable"},
+		"a script throws":               {script: `null.draw()`, state: "empty", finding: "sitemap-url-not-indexable"},
+		"it is loading for ever":        {served: "Loading…", script: `new WebSocket("ws://" + location.host)`, state: "empty", finding: "sitemap-url-not-indexable"},
+		"it waits for a session":        {script: `fetch("/api/session").then(() => ` + load + `)`, robots: "Disallow: /api/session", state: "empty", finding: "asset-blocked"},
+		"a photo is content":            {served: `<img src="/oak.jpg"> Oak, 1921`, script: `fetch("/api/likes")`, robots: "Disallow: /api/", state: "indexable"},
+		"so is a short sentence":        {served: `<p>We are nine.</p>`, script: `fetch("/api/likes")`, robots: "Disallow: /api/", state: "indexable"},
+		"but not one that asks to wait": {served: `<p>The page is loading.</p>`, script: load, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
+		"nor a short apology":           {script: load + `.catch(() => draw("<p>Try again.</p>"))`, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
+		"it needs a tracker":            {script: `tracker.start(); ` + load, served: `<script src="/analytics.js"></script>`, state: "unchecked"},
 	} {
 		paths := []string{"/", "/p/a", "/p/b", "/p/c", "/p/d"}
 		pages := sitetest.Pages{"/": article("Home", sitetest.Links(paths...)), "/robots.txt": "User-agent: *\n" + c.robots, "/sitemap.xml": sitetest.Sitemap(paths...)}

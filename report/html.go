@@ -170,7 +170,14 @@ func hintsFor(findings []check.Finding, general []string) (hints []hint) {
 
 // Hints are all that the report has to say of flags.
 func (p *page) Hints() []hint {
-	return hintsFor(p.Findings, append(lists.Map(p.NotChecked, check.Skipped.Hint), p.Site.Obstacle().Hint()))
+	general := append(lists.Map(p.NotChecked, check.Skipped.Hint), p.Site.Obstacle().Hint())
+	if p.Visits != nil {
+		general = append(general, lists.Map(view.VisitCaveats(p.Visits), func(c view.Caveat) string { return c.Hint })...)
+		if len(p.Visits.UnknownBots) > 0 {
+			general = append(general, "Add the bots that the catalogue lacks with --catalog.")
+		}
+	}
+	return hintsFor(p.Findings, general)
 }
 
 // MapSections are the heat map's columns.

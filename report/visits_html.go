@@ -37,7 +37,7 @@ func (p *page) VisitsSection() *visitsSection {
 func (s *visitsSection) Sentence() string { return view.VisitsSentence(s.Visits) }
 
 // Caveats say what they cannot show.
-func (s *visitsSection) Caveats() []string { return view.VisitCaveats(s.Visits) }
+func (s *visitsSection) Caveats() []view.Caveat { return view.VisitCaveats(s.Visits) }
 
 // Charts are those of the crawlers with most hits, and of every AI crawler and search engine.
 func (s *visitsSection) Charts() []visitsChart {

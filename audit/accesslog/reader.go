@@ -7,70 +7,44 @@ import (
 	"strings"
 )
 
-// HeadSize is the most that [Reader.Head] returns.
-const HeadSize = 4096
-
 const maxListed = 5 // unreadable lines whose numbers are kept
 
-// A Reader reads one log, once.
-type Reader struct {
-	lines  *scanner
-	parser *parser
-	head   string
-}
-
-// A Summary says what a read met after the offset at which it began.
-// Blank lines and comments are not counted, and a JSON record is one line.
+// A Summary says what a read met. Blank lines and comments are not counted, and a JSON record is one line.
 type Summary struct {
 	Lines           int
 	Unreadable      int
 	FirstUnreadable []int // the numbers in the file of the first few
 	NoAgent         int   // entries with no user agent
 	Internal        int   // lines about a CDN's own requests, which give no entry
-	Unfinished      bool  // the log ends in part of a line, which is left for the next read
-	Offset          int64 // where the next read of this log should begin, in its decompressed text
+	Unfinished      bool  // the log ends in part of a line, which is left out
 }
 
-// NewReader begins to read a log that is plain, gzip or zstd, in UTF-8 or UTF-16.
-func NewReader(in io.Reader, fields Fields) (*Reader, error) {
+// Read calls visit for each entry of a log that is plain, gzip or zstd, in UTF-8 or UTF-16. The entry is valid until
+// visit returns. A read that finds nothing of use ends in a [*NotLogError] or a [*NoAgentsError], with its summary complete.
+func Read(in io.Reader, fields Fields, visit func(*Entry) error) (summary Summary, err error) {
 	text, err := textOf(in)
 	if err != nil {
-		return nil, err
+		return summary, err
 	}
-	lines := &scanner{in: text}
+	lines, parser := &scanner{in: text}, newParser(fields)
 	if err := lines.fill(); err != nil {
-		return nil, err
+		return summary, err
 	}
-	head := strings.Clone(lines.rest[:min(len(lines.rest), HeadSize)])
-	return &Reader{lines: lines, parser: newParser(fields), head: head}, nil
-}
-
-// Head returns how the log's text begins, by which it is known after it was
-// renamed, compressed or added to. It holds visitors' addresses: keep only a hash.
-func (r *Reader) Head() string { return r.head }
-
-// Read calls visit for each entry from an offset on, which is 0 or the
-// [Summary.Offset] of an earlier read. The entry is valid until visit returns.
-//
-// A read from 0 that finds nothing of use ends in a [*NotLogError] or a
-// [*NoAgentsError], with its summary complete.
-func (r *Reader) Read(from int64, visit func(*Entry) error) (Summary, error) {
-	summary := Summary{Offset: from}
+	head := strings.Clone(lines.rest[:min(len(lines.rest), 4096)])
 	var entry Entry
 	var advice string
-	for r.lines.scan() {
-		line := &r.lines.line
-		if r.parser.readComment(line.text) || line.start < from {
+	for lines.scan() {
+		line := &lines.line
+		if parser.readComment(line.text) {
 			continue
 		}
-		readable := r.parser.parse(line.text, &entry)
+		readable := parser.parse(line.text, &entry)
 		// A line that was cut before its user agent can look whole.
-		if line.unended && (!readable || entry.format == &r.parser.text.common) {
+		if line.unended && (!readable || entry.format == &parser.text.common) {
 			summary.Unfinished = true
 			break
 		}
 		summary.Lines++
-		summary.Offset = line.end
 		switch {
 		case !readable:
 			if summary.Unreadable++; summary.Unreadable <= maxListed {
@@ -89,10 +63,10 @@ func (r *Reader) Read(from int64, visit func(*Entry) error) (Summary, error) {
 		}
 	}
 	switch entries := summary.Lines - summary.Unreadable - summary.Internal; {
-	case r.lines.err != nil || from > 0:
-		return summary, r.lines.err
-	case summary.Lines == summary.Unreadable && (summary.Lines > 0 || summary.Unfinished && r.parser.columns == nil):
-		return summary, notLog(r.head)
+	case lines.err != nil:
+		return summary, lines.err
+	case summary.Lines == summary.Unreadable && (summary.Lines > 0 || summary.Unfinished && parser.columns == nil):
+		return summary, notLog(head)
 	case summary.NoAgent == entries && advice != "":
 		return summary, &NoAgentsError{Advice: advice}
 	}

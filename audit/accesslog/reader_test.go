@@ -75,42 +75,32 @@ func TestUnreadableLinesAreCountedAndNumbered(t *testing.T) {
 		strings.Replace(good, ":23:23:", ":25:23:", 1) +
 		sample(t, "formats/caddy.log")[:400] + "\n" +
 		"noise\n" + lines[1] + sample(t, "formats/cloudflare.log")
-	got, err := read(log+good[:inAgent], Fields{}, 0, func(*Entry) {})
-	want := Summary{Lines: 12, Unreadable: 6, FirstUnreadable: []int{3, 4, 5, 6, 7}, NoAgent: 2, Internal: 1, Unfinished: true, Offset: int64(len(log))}
+	got, err := read(log+good[:inAgent], Fields{}, func(*Entry) {})
+	want := Summary{Lines: 12, Unreadable: 6, FirstUnreadable: []int{3, 4, 5, 6, 7}, NoAgent: 2, Internal: 1, Unfinished: true}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}
 }
 
-func TestAGrowingLogGivesEachRequestOnce(t *testing.T) {
+func TestALogThatIsBeingWrittenGivesOnlyWholeRequests(t *testing.T) {
 	for _, format := range []string{"apache-combined", "cloudflare", "google-cloud-array", "vercel", "cloudfront", "alb"} {
 		log := sample(t, "formats/"+format+".log")
-		var got []string
-		var offset int64
-		for size := 0; size < len(log)+7; size += 7 {
-			summary, err := read(log[:min(size, len(log))], Fields{}, offset, func(e *Entry) { got = append(got, request(e)) })
-			if _, tooEarly := errors.AsType[*NotLogError](err); err != nil && !tooEarly || summary.Unreadable > 0 {
-				t.Fatalf("%s at %d bytes: %+v, %v", format, size, summary, err)
+		for size := 0; size < len(log); size += 7 {
+			var got []string
+			summary, err := read(log[:size], Fields{}, func(e *Entry) { got = append(got, request(e)) })
+			_, tooEarly := errors.AsType[*NotLogError](err)
+			if err != nil && !tooEarly || summary.Unreadable > 0 || !slices.Equal(got, wantRequests()[:len(got)]) {
+				t.Fatalf("%s at %d bytes: %q, %+v, %v", format, size, got, summary, err)
 			}
-			offset = summary.Offset
-		}
-		if diff := cmp.Diff(wantRequests(), got); diff != "" {
-			t.Errorf("%s: %s", format, diff)
 		}
 	}
 }
 
-func TestALongLogKeepsItsHeadAndOffsetsOnceCompressed(t *testing.T) {
+func TestALogOfManyBlocks(t *testing.T) {
 	const copies = 5000
-	one := sample(t, "formats/nginx-main.log")
-	log := strings.Repeat(one, copies)
-	reader, err := NewReader(iotest.HalfReader(strings.NewReader(gzipped(t, log))), Fields{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := reader.Read(int64(len(one)), func(*Entry) error { return nil })
-	want := Summary{Lines: 3 * (copies - 1), NoAgent: copies - 1, Offset: int64(len(log))}
-	if diff := cmp.Diff(want, got); diff != "" || err != nil || reader.Head() != log[:HeadSize] {
+	log := strings.Repeat(sample(t, "formats/nginx-main.log"), copies)
+	got, err := Read(iotest.HalfReader(strings.NewReader(gzipped(t, log))), Fields{}, func(*Entry) error { return nil })
+	if diff := cmp.Diff(Summary{Lines: 3 * copies, NoAgent: copies}, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}
 }
@@ -118,7 +108,7 @@ func TestALongLogKeepsItsHeadAndOffsetsOnceCompressed(t *testing.T) {
 func TestACutArchiveIsAnError(t *testing.T) {
 	log := sample(t, "formats/nginx-main.log")
 	for _, packed := range []string{gzipped(t, log), string(zstd.EncodeTo(nil, []byte(log)))} {
-		if _, err := read(packed[:len(packed)-20], Fields{}, 0, func(*Entry) {}); err == nil || !strings.Contains(err.Error(), "cut short") {
+		if _, err := read(packed[:len(packed)-20], Fields{}, func(*Entry) {}); err == nil || !strings.Contains(err.Error(), "cut short") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -128,7 +118,7 @@ func TestALineCostsNoAllocation(t *testing.T) {
 	const line = `www.site.test:443 192.0.2.1 - - [02/Jan/2027:10:12:24 +0100] "GET /a?b HTTP/1.1" 200 5 "https://a.test/" "Bot" "192.0.2.9"` + "\n"
 	log := strings.Repeat(line, 5000)
 	allocations := testing.AllocsPerRun(1, func() {
-		if _, err := read(log, Fields{}, 0, classify); err != nil {
+		if _, err := read(log, Fields{}, classify); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -150,7 +140,7 @@ func BenchmarkRead(b *testing.B) {
 func benchmark(b *testing.B, log string) {
 	lines := 0
 	for b.Loop() {
-		summary, err := read(log, Fields{}, 0, classify)
+		summary, err := read(log, Fields{}, classify)
 		if err != nil {
 			b.Fatal(err)
 		}

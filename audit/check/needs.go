@@ -30,16 +30,18 @@ const (
 	needSpotChecks   need = "the run did not ask for stylesheets and scripts"
 	needMadeUp       need = "no made-up address was answered"
 	needPolicy       need = "no policy was stated"
-	needLog          need = "no access log was imported (robotaudit logs)"
+	needLog          need = "no access log was imported"
 	needWholeLog     need = "the log is from behind a CDN or a proxy, which hides requests"
 	needLongLog      need = "the log has too few days with Googlebot in it"
-	needPastRobots   need = "the robots.txt of some hits' time is not known (--robots-since)"
+	needPastRobots   need = "the robots.txt of some hits' time is not known"
+	needFreshLog     need = "the access log ended over a week before the audit"
 )
 
 // Hint says how to give a check the data that it lacked, if there is a flag for that.
 func (s Skipped) Hint() string {
 	return map[need]string{
 		needBlockedPages: "If you manage the site, add --fetch-blocked to look at blocked pages too.",
+		needLog:          "Import the server's access logs with robotaudit logs, to see which crawlers really came.",
 		needList:         "Give a Search Console export with --urls, to weigh findings by clicks.",
 	}[need(s.Reason)]
 }
@@ -89,7 +91,7 @@ func (s *subject) lacks(n need) bool {
 		return s.MadeUp == nil || s.MadeUp.Status == 0
 	case needPolicy:
 		return len(s.statements) == 0
-	case needLog, needWholeLog, needLongLog, needPastRobots:
+	case needLog, needWholeLog, needLongLog, needFreshLog, needPastRobots:
 		return s.logLacks(n)
 	}
 	panic("unknown need: " + n)

@@ -26,7 +26,7 @@ func visitChecks() []Check {
 				"and then drops the pages. For crawlers that bring no visitors this is a notice, as it may be meant.",
 			Fix: "Exempt the crawler's verified addresses in the firewall, bot protection or rate limit. If it is unwanted, say so in robots.txt.",
 		},
-		requires: []need{needLog}, needs: []need{needWholeLog}, run: refusedCrawlers,
+		requires: []need{needLog}, needs: []need{needWholeLog, needFreshLog}, run: refusedCrawlers,
 	}, {
 		Info: finding.Info{
 			ID: CrawlerAbsent, Severity: finding.Critical,
@@ -35,7 +35,7 @@ func visitChecks() []Check {
 			Explanation: "It came regularly, and the access log's last days have no request from it. Something before the server may be turning it away.",
 			Fix:         "Look at the crawl statistics in Search Console or Bing Webmaster Tools, and at what changed that day in the firewall, DNS or certificate.",
 		},
-		requires: []need{needLog, needWholeLog}, needs: []need{needLongLog}, run: absentEngines,
+		requires: []need{needLog, needWholeLog}, needs: []need{needLongLog, needFreshLog}, run: absentEngines,
 	}, {
 		Info: finding.Info{
 			ID: "robots-disobeyed", Severity: finding.Warning,
@@ -78,22 +78,33 @@ func (s *subject) logLacks(n need) bool {
 		return true
 	case n == needWholeLog:
 		return !s.visits.ShowsAbsence()
+	case n == needFreshLog:
+		return s.visits.IsOutOfDate()
 	case n == needLongLog:
 		return !s.visits.ShowsUnfetched()
 	}
 	return n == needPastRobots && s.visits.HasUnjudged()
 }
 
+// asOfLog keeps an old log from speaking for today.
+func (s *subject) asOfLog(cause Cause) Cause {
+	if s.visits.IsOutOfDate() {
+		cause.Severity = min(cause.Severity, finding.Warning)
+		cause.Summary += " The log ends on " + s.visits.Last().Label() + ", so that may have changed."
+	}
+	return cause
+}
+
 func refusedCrawlers(s *subject) []Cause {
 	return lists.Map(s.visits.Refusals(), func(r visits.Refusal) Cause {
-		return Cause{Severity: r.Severity(), Summary: r.Sentence(), Addresses: r.URLs}
+		return s.asOfLog(Cause{Severity: r.Severity(), Summary: r.Sentence(), Addresses: r.URLs})
 	})
 }
 
 func absentEngines(s *subject) (causes []Cause) {
 	for _, a := range s.visits.Absences() {
 		if a.IsUnusual {
-			causes = append(causes, Cause{Severity: a.Severity(), Summary: a.Sentence(), Addresses: []string{s.Home.Name.Root().String()}})
+			causes = append(causes, s.asOfLog(Cause{Severity: a.Severity(), Summary: a.Sentence(), Addresses: []string{s.Home.Name.Root().String()}}))
 		}
 	}
 	return causes

@@ -22,7 +22,9 @@ type view struct {
 	requests   []render.Request
 	rules      []*matcher.Rule // those that block a request for Googlebot, and that we need not obey
 	wasServed  bool
-	message    string // the text that scripts added, if that is short and something went wrong
+
+	message       string // the text that scripts added, if that is short and something went wrong
+	messageLength int32  // its part of MainText
 }
 
 func newView(address weburl.URL, result *render.Result) *view {
@@ -93,16 +95,13 @@ func (v *view) readDirectives(address weburl.URL, result *render.Result, raw *vi
 
 func (v *view) redirects() bool { return !firstOf(v.references, page.Redirect).IsZero() }
 
-// These are matched against text without its white space.
-var (
-	waiting = regexp.MustCompile(`(?i)^(loading|pleasewait|lädt|wirdgeladen|chargement|cargando|caricamento|carregando|laden|загрузка|読み込み中|加载中)`)
-	apology = regexp.MustCompile(`(?i)wentwrong|tryagain|erroroccurred|applicationerror|(could|can)(not|n.t)(be)?load|(unable|failed)to(load|fetch)|fehler|erreur`)
-)
+// apology is matched against text without its white space.
+var apology = regexp.MustCompile(`(?i)wentwrong|tryagain|erroroccurred|applicationerror|(could|can)(not|n.t)(be)?load|(unable|failed)to(load|fetch)|fehler|erreur`)
 
 // readTrouble spots a page that waits for its content still, and keeps what may be an error message.
 func (v *view) readTrouble(raw, drawn page.Content) {
 	const longestMessage = 600
-	if v.Problem == "" && v.IsBlank() && !v.redirects() && slices.ContainsFunc(drawn.Texts, waiting.MatchString) {
+	if v.Problem == "" && v.IsBlank() && !v.redirects() && drawn.SaysLoading() {
 		v.Problem, v.Detail = store.ScriptFailed, "it never stops saying that it is loading"
 	}
 	if v.Problem == "" && !v.wasRefused() || drawn.Length() > raw.Length()+longestMessage {
@@ -114,7 +113,10 @@ func (v *view) readTrouble(raw, drawn page.Content) {
 	}
 	added, _ := lists.Partition(drawn.Texts, func(text string) bool { return !served[text] })
 	if message := strings.Join(added, ""); len(message) <= longestMessage {
-		v.message = message
+		v.message, v.messageLength = message, int32(len(message))
+		if len(added) == len(drawn.Texts)-len(raw.Texts) && drawn.Objects == raw.Objects { // it is all that was added
+			v.messageLength = v.MainText - v.RawMainText
+		}
 	}
 }
 
@@ -128,7 +130,7 @@ func (v *view) wasRefused() bool {
 func (v *view) discountMessage(pages int) {
 	const several = 3
 	if pages >= several || apology.MatchString(v.message) {
-		v.MainText -= int32(len(v.message))
+		v.MainText -= v.messageLength
 	}
 	if v.wasServed && v.IsBare() && (v.Problem != "" || v.wasRefused()) {
 		v.Effects |= store.SuppliesText

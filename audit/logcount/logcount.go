@@ -92,13 +92,9 @@ func New(options Options, pieces [][]byte, take func(store.LogSums) error) (*Cou
 
 // Read counts one log. A file that proves to be none adds nothing.
 func (c *Counter) Read(ctx context.Context, in io.Reader) (accesslog.Summary, error) {
-	reader, err := accesslog.NewReader(in, c.options.Fields)
-	if err != nil {
-		return accesslog.Summary{}, err
-	}
 	file := &comparison{earlier: &c.counted, passed: map[int32]int32{}}
 	waiting := make([]line, 0, 8*lookahead)
-	summary, err := reader.Read(0, func(entry *accesslog.Entry) (err error) {
+	summary, err := accesslog.Read(in, c.options.Fields, func(entry *accesslog.Entry) (err error) {
 		waiting = append(waiting, line{})
 		if c.readLine(entry, &waiting[len(waiting)-1]); len(waiting) == cap(waiting) {
 			waiting, err = c.settle(ctx, file, waiting, false)

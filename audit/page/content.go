@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -22,16 +23,32 @@ type Content struct {
 	Texts   []string // without white space
 	Objects int      // pictures, recordings, frames and forms
 	InMain  bool     // it is only what the main element holds
+
+	hasSentence bool
 }
 
-// Length returns the bytes of text, and counts each object as a caption would.
+// Length returns the bytes of text. An object counts as its caption would, and a whole sentence is never less than one.
 func (c Content) Length() (length int) {
 	const caption = 60
 	for _, text := range c.Texts {
 		length += len(text)
 	}
+	if c.hasSentence {
+		length = max(length, caption)
+	}
 	return length + caption*c.Objects
 }
+
+// SaysLoading reports whether some text tells the visitor to wait.
+func (c Content) SaysLoading() bool { return slices.ContainsFunc(c.Texts, loading.MatchString) }
+
+const loadingWords = `loading|pleasewait|lädt|wirdgeladen|chargement|cargando|caricamento|carregando|laden|загрузка|読み込み中|加载中`
+
+// These are matched against text without its white space.
+var (
+	loading     = regexp.MustCompile(`(?i)^(` + loadingWords + `)`)
+	placeholder = regexp.MustCompile(`(?i)` + loadingWords + `|javascript|\.\.$`)
+)
 
 // ContentOf builds a tree, so it is for few pages. To measure two forms of one page alike, give the first's InMain as preferMain.
 func ContentOf(body []byte, contentType string, preferMain bool) (Content, error) {
@@ -55,8 +72,10 @@ func ContentOf(body []byte, contentType string, preferMain bool) (Content, error
 	}
 	content.Objects = root.Find(`img:not([src*=spin], [src*=loading], [src*=loader], [src*=logo], [width="1"]), video, audio, iframe, embed, object, canvas, form`).Length()
 	for node := range root.Nodes[0].Descendants() {
-		if words := strings.Join(strings.Fields(node.Data), ""); node.Type == html.TextNode && words != "" {
-			content.Texts = append(content.Texts, words)
+		if words := strings.Fields(node.Data); node.Type == html.TextNode && len(words) > 0 {
+			text := strings.Join(words, "")
+			content.Texts = append(content.Texts, text)
+			content.hasSentence = content.hasSentence || node.Parent.Data == "p" && len(words) > 1 && strings.HasSuffix(text, ".") && !placeholder.MatchString(text)
 		}
 	}
 	return content, nil

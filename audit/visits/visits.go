@@ -172,6 +172,11 @@ func (v *Visits) LastLine() time.Time { return v.Days[len(v.Days)-1].LastLine.Ti
 // IsRecent reports whether a day is among the log's last [RecentDays].
 func (v *Visits) IsRecent(day store.Date) bool { return day > v.Last()-RecentDays }
 
+// IsOutOfDate reports whether the log ended over a week before the audit began.
+func (v *Visits) IsOutOfDate() bool {
+	return v.audited != nil && store.DateOf(v.audited.Run.Started.Time)-v.Last() > 7
+}
+
 // Total returns the counts of all crawlers together.
 func (v *Visits) Total() (total Counts) {
 	for _, crawler := range v.Crawlers {

@@ -3,6 +3,7 @@ package term
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"robotaudit/audit"
 	"robotaudit/audit/check"
@@ -34,7 +35,7 @@ func (s Screen) Logs(logs Logs, format Format) error {
 		t.paragraph(faint, 0, view.LinesSentence(logs.Totals))
 		t.paragraph(bold, 0, view.VisitsSentence(v))
 		for _, caveat := range view.VisitCaveats(v) {
-			t.paragraph(normal, 0, caveat)
+			t.paragraph(normal, 0, strings.TrimSpace(caveat.Text+" "+caveat.Hint))
 		}
 		t.visitsTable(v)
 		forUsers, violations := lists.Partition(v.Violations, func(v *visits.Violation) bool { return v.Crawler.ActsForUser })

@@ -40,25 +40,32 @@ func VisitsSentence(v *visits.Visits) string {
 	return fmt.Sprintf("%s by %s %s%s.", words.Count(v.Total().Hits, "hit"), words.Count(len(v.Crawlers), "crawler"), days, visits.Period(v.First(), v.Last()))
 }
 
-// VisitCaveats say what the logs cannot show, and what would help.
-func VisitCaveats(v *visits.Visits) (sentences []string) {
+// A Caveat is what the logs cannot show, and what whoever imported them can do about it.
+type Caveat struct{ Text, Hint string }
+
+// VisitCaveats returns those that apply.
+func VisitCaveats(v *visits.Visits) (caveats []Caveat) {
 	total := v.Total()
 	if v.BehindCDN() {
-		text := "This is the log of a server behind a CDN. It lacks what the CDN served from its cache or refused, so counts are too low, and " +
-			"it cannot show that a crawler stayed away. The CDN's own logs have it all."
+		caveat := Caveat{Text: "This is the log of a server behind a CDN. It lacks what the CDN served from its cache or refused, so counts are too low, and " +
+			"it cannot show that a crawler stayed away. The CDN's own logs have it all."}
 		if total.Unverifiable > total.Verified {
-			text += " To verify more of this one, log X-Forwarded-For."
+			caveat.Hint = "To verify more hits behind a CDN, log X-Forwarded-For."
 		}
-		sentences = append(sentences, text)
+		caveats = append(caveats, caveat)
 	}
 	if v.LooksProxied() {
-		sentences = append(sentences, "No hit at all came from a crawler's own address, so the log may hold a proxy's addresses, and the impostors may be real crawlers. "+
-			"If so, log X-Forwarded-For, and import again with --trusted-proxy and --replace.")
+		caveats = append(caveats, Caveat{
+			Text: "No hit at all came from a crawler's own address, so the log may hold a proxy's addresses, and the impostors may be real crawlers.",
+			Hint: "Behind a proxy, log X-Forwarded-For, and import again with --trusted-proxy and --replace.",
+		})
 	}
 	if total.Unjudged > 0 {
-		sentences = append(sentences, fmt.Sprintf("%s (%s) %s from days whose robots.txt is not known, so %s not judged. The file is known between audits, and while the site "+
-			"is monitored. If today's file has stood for longer, say so with --robots-since DATE.", words.Count(total.Unjudged, "hit"),
-			words.Percent(total.Unjudged, total.Hits), words.Agree(total.Unjudged, "is", "are"), words.Agree(total.Unjudged, "it is", "they are")))
+		caveats = append(caveats, Caveat{
+			Text: fmt.Sprintf("%s (%s) %s from days whose robots.txt is not known, so %s not judged. The file is known between audits, and while the site is monitored.",
+				words.Count(total.Unjudged, "hit"), words.Percent(total.Unjudged, total.Hits), words.Agree(total.Unjudged, "is", "are"), words.Agree(total.Unjudged, "it is", "they are")),
+			Hint: "If today's robots.txt has stood for longer, import the logs with --robots-since DATE.",
+		})
 	}
-	return sentences
+	return caveats
 }

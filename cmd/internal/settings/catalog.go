@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -77,6 +78,7 @@ func withTable(known agents.Catalogue, data []byte) (agents.Catalogue, error) {
 				return nil, err
 			case len(rows) > agents.MaxRows:
 				return nil, errLargeCatalog
+			case strings.EqualFold(row.Cell(0), "total"):
 			case rows != nil || agents.Row(row).IsHeader():
 				rows = append(rows, agents.Row(row))
 			}

@@ -25,7 +25,7 @@ func TestWhichRunsAreResumed(t *testing.T) {
 		"complete":                     {store.Finished, whole, time.Minute, 0, false},
 	} {
 		run := store.Run{Ending: c.ending, Summary: c.summary, Started: store.Time{Time: now.Add(-c.began)}, Ended: store.Time{Time: now.Add(-c.ended)}}
-		if got := resumable(run, now); got != c.want {
+		if got := Resumable(run, now); got != c.want {
 			t.Errorf("a run %s: resumable is %v", name, got)
 		}
 	}

@@ -32,8 +32,11 @@ func decoded(response *http.Response) (content io.Reader, err error) {
 		if errors.Is(err, io.EOF) { // an empty body is sent as it is
 			return http.NoBody, nil
 		}
-		if err != nil {
+		if errors.Is(err, errCoding) {
 			return nil, err
+		}
+		if err != nil {
+			return nil, mark(errDamaged, err)
 		}
 	}
 	return content, nil

@@ -120,8 +120,6 @@ func Describe(err error) string {
 		return "the server closed the connection early"
 	case errors.Is(err, errExchange):
 		return errExchange.Error()
-	case errors.Is(err, errCoding):
-		return errCoding.Error()
 	case errors.Is(err, errDamaged):
 		return errDamaged.Error()
 	}

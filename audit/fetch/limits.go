@@ -129,7 +129,7 @@ func bodyOf(response *http.Response) *body { return response.Body.(*body) }
 func (k Kind) readBody(response *http.Response, limit int64) *body {
 	content, err := decoded(response)
 	if err != nil {
-		return &body{ReadCloser: http.NoBody, cut: mark(errDamaged, err)}
+		return &body{ReadCloser: http.NoBody, cut: err}
 	}
 	buffer := cmp.Or(k.buffer, new(bytes.Buffer))
 	buffer.Reset()

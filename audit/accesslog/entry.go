@@ -2,9 +2,10 @@ package accesslog
 
 import (
 	"net/netip"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"robotaudit/matcher"
 )
@@ -53,12 +54,18 @@ func (e *Entry) Referrer() string { return e.value(referrerField) }
 // ID returns the name that a CDN gave the request. Vercel can log one request several times.
 func (e *Entry) ID() string { return e.value(idField) }
 
-// Bytes returns the size of the answer, or 0.
-func (e *Entry) Bytes() int64 {
-	if size, err := strconv.ParseInt(e.value(bytesField), 10, 64); err == nil && size > 0 {
-		return size
+// Checksum is the same whenever the line is read again, even if it was cut after its user agent the first time.
+// Databases hold sums of it, so it must not change.
+func (e *Entry) Checksum() uint64 {
+	if e.record != "" {
+		return xxhash.Sum64String(e.record)
 	}
-	return 0
+	const prime = 1099511628211
+	sum := uint64(e.Time.Unix())
+	for _, f := range [...]field{clientField, targetField, queryField, statusField, agentField} {
+		sum = sum*prime + xxhash.Sum64String(e.values[f])
+	}
+	return sum
 }
 
 // Client returns the address that connected, which is not valid if the log has none.
@@ -105,24 +112,9 @@ func (e *Entry) Method() string {
 	return e.value(methodField)
 }
 
-// Scheme returns "http" or "https", as the server that wrote the log was asked.
-func (e *Entry) Scheme() string {
-	scheme, _, _ := e.url()
-	if scheme == "" {
-		scheme = e.value(schemeField)
-	}
-	switch strings.ToLower(scheme) {
-	case "http", "80":
-		return "http"
-	case "https", "443":
-		return "https"
-	}
-	return ""
-}
-
 // Host returns the host that was asked, in lower case and with no port.
 func (e *Entry) Host() string {
-	_, host, _ := e.url()
+	host, _ := e.url()
 	if host == "" {
 		host = e.value(hostField)
 	}
@@ -141,7 +133,7 @@ func (e *Entry) Host() string {
 // Target returns the path and query, spelt as robots.txt is matched against
 // them. It is "" for a request with no path, such as "OPTIONS *" or noise.
 func (e *Entry) Target() string {
-	_, _, target := e.url()
+	_, target := e.url()
 	if !strings.HasPrefix(target, "/") {
 		return ""
 	}
@@ -153,31 +145,31 @@ func (e *Entry) Target() string {
 
 // Query returns the query as it was sent. It costs much less than [Entry.Target].
 func (e *Entry) Query() string {
-	_, _, target := e.url()
+	_, target := e.url()
 	if _, query, found := strings.Cut(target, "?"); found {
 		return query
 	}
 	return strings.TrimPrefix(e.value(queryField), "?")
 }
 
-// url splits what was asked for, which has a scheme and host only if it is an absolute URL.
-func (e *Entry) url() (scheme, host, target string) {
+// url splits what was asked for, which has a host only if it is an absolute URL.
+func (e *Entry) url() (host, target string) {
 	_, target = splitRequest(e.value(targetField))
 	if strings.HasPrefix(target, "/") {
-		return "", "", target
+		return "", target
 	}
-	scheme, rest, absolute := strings.Cut(target, "://")
+	_, rest, absolute := strings.Cut(target, "://")
 	if !absolute {
-		return "", "", ""
+		return "", ""
 	}
 	end := strings.IndexAny(rest, "/?")
 	switch {
 	case end < 0:
-		return scheme, rest, "/"
+		return rest, "/"
 	case rest[end] == '?':
-		return scheme, rest[:end], "/" + rest[end:]
+		return rest[:end], "/" + rest[end:]
 	}
-	return scheme, rest[:end], rest[end:]
+	return rest[:end], rest[end:]
 }
 
 // splitRequest takes a request line, such as "GET / HTTP/1.1", or a target alone.

@@ -14,12 +14,10 @@ const (
 	clientField
 	forwardedField
 	hostField
-	schemeField
 	methodField
 	targetField // a path, an absolute URL or a request line
 	queryField  // where the target has none
 	statusField
-	bytesField
 	agentField
 	referrerField
 	idField
@@ -27,7 +25,7 @@ const (
 )
 
 // fieldNames are what users call the fields, in the order of their constants.
-const fieldNames = "time, date, client, forwarded, host, scheme, method, target, query, status, bytes, agent, referrer, id"
+const fieldNames = "time, date, client, forwarded, host, method, target, query, status, agent, referrer, id"
 
 const fieldsExample = "time=ts,client=ip,target=req.url,status=code,agent=req.ua"
 

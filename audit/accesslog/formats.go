@@ -39,8 +39,8 @@ func iis() format {
 	return format{
 		names: names{
 			dateField: {"date"}, timeField: {"time"}, clientField: {"c-ip"}, forwardedField: {"X-Forwarded-For", "cs(X-Forwarded-For)"},
-			hostField: {"cs-host", "cs(Host)"}, schemeField: {"s-port"}, methodField: {"cs-method"},
-			targetField: {"cs-uri-stem", "cs-uri"}, queryField: {"cs-uri-query"}, statusField: {"sc-status"}, bytesField: {"sc-bytes"},
+			hostField: {"cs-host", "cs(Host)"}, methodField: {"cs-method"},
+			targetField: {"cs-uri-stem", "cs-uri"}, queryField: {"cs-uri-query"}, statusField: {"sc-status"},
 			agentField: {"cs(User-Agent)"}, referrerField: {"cs(Referer)", "cs(Referrer)"},
 		},
 		decode: decoders{agentField: func(agent string) string { return strings.ReplaceAll(agent, "+", " ") }},
@@ -52,8 +52,8 @@ func cloudFront() format {
 	return format{
 		names: names{
 			dateField: {"date"}, timeField: {"time", "timestamp(ms)", "timestamp"}, clientField: {"c-ip"}, forwardedField: {"x-forwarded-for"},
-			hostField: {"x-host-header"}, schemeField: {"cs-protocol"}, methodField: {"cs-method"},
-			targetField: {"cs-uri-stem"}, queryField: {"cs-uri-query"}, statusField: {"sc-status"}, bytesField: {"sc-bytes"},
+			hostField: {"x-host-header"}, methodField: {"cs-method"},
+			targetField: {"cs-uri-stem"}, queryField: {"cs-uri-query"}, statusField: {"sc-status"},
 			agentField: {"cs(User-Agent)"}, referrerField: {"cs(Referer)"}, idField: {"x-edge-request-id"},
 		},
 		decode: decoders{
@@ -72,10 +72,10 @@ func jsonFormats() []format {
 			names: names{
 				timeField:   {"time_iso8601", "time_local", "msec", "time", "timestamp", "@timestamp"},
 				clientField: {"remote_addr", "remote_ip", "client_ip"}, forwardedField: {"http_x_forwarded_for", "x_forwarded_for", "xff"},
-				hostField: {"host", "http_host", "server_name"}, schemeField: {"scheme"}, methodField: {"request_method", "method"},
+				hostField: {"host", "http_host", "server_name"}, methodField: {"request_method", "method"},
 				targetField: {"request_uri", "request", "uri"}, queryField: {"args", "query_string"},
-				statusField: {"status"}, bytesField: {"body_bytes_sent", "bytes_sent"},
-				agentField: {"http_user_agent", "user_agent"}, referrerField: {"http_referer", "http_referrer", "referer", "referrer"},
+				statusField: {"status"},
+				agentField:  {"http_user_agent", "user_agent"}, referrerField: {"http_referer", "http_referrer", "referer", "referrer"},
 				idField: {"request_id"},
 			},
 			advice: `add "http_user_agent":"$http_user_agent" to nginx's log_format, or map the field that has them, as in agent=ua`,
@@ -84,7 +84,7 @@ func jsonFormats() []format {
 			names: names{
 				timeField: {"ts"}, clientField: {"request.client_ip", "request.remote_ip", "request.remote_addr"},
 				forwardedField: {"request.headers.X-Forwarded-For"}, hostField: {"request.host"}, methodField: {"request.method"},
-				targetField: {"request.uri"}, statusField: {"status"}, bytesField: {"size"},
+				targetField: {"request.uri"}, statusField: {"status"},
 				agentField: {"request.headers.User-Agent"}, referrerField: {"request.headers.Referer"},
 			},
 			advice: "take out of Caddy's log directive any filter that deletes request>headers",
@@ -92,8 +92,8 @@ func jsonFormats() []format {
 		{ // Traefik
 			names: names{
 				timeField: {"StartUTC", "StartLocal", "time"}, clientField: {"ClientHost"}, forwardedField: {"request_X-Forwarded-For"},
-				hostField: {"RequestHost"}, schemeField: {"RequestScheme"}, methodField: {"RequestMethod"},
-				targetField: {"RequestPath"}, statusField: {"DownstreamStatus"}, bytesField: {"DownstreamContentSize"},
+				hostField: {"RequestHost"}, methodField: {"RequestMethod"},
+				targetField: {"RequestPath"}, statusField: {"DownstreamStatus"},
 				agentField: {"request_User-Agent"}, referrerField: {"request_Referer"},
 			},
 			advice: traefikAdvice,
@@ -101,8 +101,8 @@ func jsonFormats() []format {
 		{ // Cloudflare Logpush
 			names: names{
 				timeField: {"EdgeStartTimestamp", "EdgeEndTimestamp"}, clientField: {"ClientIP"},
-				hostField: {"ClientRequestHost"}, schemeField: {"ClientRequestScheme"}, methodField: {"ClientRequestMethod"},
-				targetField: {"ClientRequestURI", "ClientRequestPath"}, statusField: {"EdgeResponseStatus"}, bytesField: {"EdgeResponseBytes"},
+				hostField: {"ClientRequestHost"}, methodField: {"ClientRequestMethod"},
+				targetField: {"ClientRequestURI", "ClientRequestPath"}, statusField: {"EdgeResponseStatus"},
 				agentField: {"ClientRequestUserAgent"}, referrerField: {"ClientRequestReferer"}, idField: {"RayID"},
 			},
 			advice:     "add ClientRequestUserAgent to the fields of the Logpush job",
@@ -111,14 +111,14 @@ func jsonFormats() []format {
 		{ // Google Cloud
 			names: names{
 				timeField: {"timestamp"}, clientField: {"httpRequest.remoteIp"}, methodField: {"httpRequest.requestMethod"},
-				targetField: {"httpRequest.requestUrl"}, statusField: {"httpRequest.status"}, bytesField: {"httpRequest.responseSize"},
+				targetField: {"httpRequest.requestUrl"}, statusField: {"httpRequest.status"},
 				agentField: {"httpRequest.userAgent"}, referrerField: {"httpRequest.referer"}, idField: {"insertId"},
 			},
 		},
 		{ // Vercel
 			names: names{
 				timeField: {"proxy.timestamp"}, clientField: {"proxy.clientIp"},
-				hostField: {"proxy.host"}, schemeField: {"proxy.scheme"}, methodField: {"proxy.method"},
+				hostField: {"proxy.host"}, methodField: {"proxy.method"},
 				targetField: {"proxy.path"}, statusField: {"proxy.statusCode"},
 				agentField: {"proxy.userAgent"}, referrerField: {"proxy.referer"}, idField: {"requestId"},
 			},
@@ -138,7 +138,7 @@ func jsonFormats() []format {
 		{ // Fastly
 			names: names{
 				timeField: {"timestamp"}, clientField: {"client_ip"}, hostField: {"host"}, methodField: {"request_method"},
-				targetField: {"url"}, statusField: {"response_status"}, bytesField: {"response_body_size"},
+				targetField: {"url"}, statusField: {"response_status"},
 				agentField: {"request_user_agent"}, referrerField: {"request_referer"},
 			},
 			advice:     "add request_user_agent to the format of Fastly's logging endpoint",
@@ -147,7 +147,7 @@ func jsonFormats() []format {
 		{ // Akamai DataStream 2
 			names: names{
 				timeField: {"reqTimeSec"}, clientField: {"cliIP"}, hostField: {"reqHost"}, methodField: {"reqMethod"},
-				targetField: {"reqPath"}, queryField: {"queryStr"}, statusField: {"statusCode"}, bytesField: {"bytes"},
+				targetField: {"reqPath"}, queryField: {"queryStr"}, statusField: {"statusCode"},
 				agentField: {"UA"}, referrerField: {"referer"}, idField: {"reqId"},
 			},
 			decode: decoders{

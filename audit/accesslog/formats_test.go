@@ -35,12 +35,12 @@ func samples(t testing.TB) map[string]string {
 	return logs
 }
 
-func read(log string, fields Fields, from int64, visit func(*Entry)) (Summary, error) {
+func read(log string, fields Fields, visit func(*Entry)) (Summary, error) {
 	reader, err := NewReader(strings.NewReader(log), fields)
 	if err != nil {
 		return Summary{}, err
 	}
-	return reader.Read(from, func(e *Entry) error {
+	return reader.Read(func(e *Entry) error {
 		visit(e)
 		return nil
 	})
@@ -63,7 +63,7 @@ func wantRequests() []string {
 func checkRequests(t *testing.T, name, log string, fields Fields, want []string) {
 	t.Helper()
 	var got []string
-	summary, err := read(log, fields, 0, func(e *Entry) { got = append(got, request(e)) })
+	summary, err := read(log, fields, func(e *Entry) { got = append(got, request(e)) })
 	if diff := cmp.Diff(want, got); diff != "" || err != nil || summary.Unreadable > 0 || summary.Unfinished {
 		t.Errorf("%s: %+v, %v\n%s", name, summary, err, diff)
 	}
@@ -81,8 +81,8 @@ func TestEveryFormatGivesOneResult(t *testing.T) {
 func TestWhatOnlySomeFormatsSay(t *testing.T) {
 	for name, log := range samples(t) {
 		var got []string
-		if _, err := read(log, Fields{}, 0, func(e *Entry) {
-			got = append(got, e.Referrer(), e.Query(), e.Scheme(), e.Host(), fmt.Sprint(e.Forwarded()))
+		if _, err := read(log, Fields{}, func(e *Entry) {
+			got = append(got, e.Referrer(), e.Query(), e.Host(), fmt.Sprint(e.Forwarded()))
 		}); err != nil {
 			t.Fatal(err)
 		}
@@ -94,7 +94,6 @@ func TestWhatOnlySomeFormatsSay(t *testing.T) {
 		}
 		want := []string{
 			valueFor("alb", "", "https://chatgpt.com/?q=a%20b"), "q=%22x%22&y=1",
-			valueFor("alb cloudfront cloudfront-json google-cloud google-cloud-array iis netlify vercel", "https", valueFor("traefik-json", "http", "")),
 			valueFor("apache-combined apache-forwarded-first iis nginx-main traefik-text", "", "www.site.test"),
 			valueFor("apache-forwarded-first caddy cloudfront cloudfront-json nginx-host nginx-json nginx-main", "[2001:db8::7 198.51.100.2]", "[]"),
 		}
@@ -124,7 +123,7 @@ func TestHostAndClientOfATextLine(t *testing.T) {
 		`web-1  | 2027-01-02T10:12:24.5Z 192.0.2.1 - - %s`:             " 192.0.2.1 []",
 	} {
 		var got string
-		if _, err := read(fmt.Sprintf(layout, middle), Fields{}, 0, func(e *Entry) {
+		if _, err := read(fmt.Sprintf(layout, middle), Fields{}, func(e *Entry) {
 			got = fmt.Sprintf("%s %s %s", e.Host(), e.Client(), e.Forwarded())
 		}); got != want || err != nil {
 			t.Errorf("%s gives %q and %v, want %q", layout, got, err, want)
@@ -139,7 +138,7 @@ func TestTargets(t *testing.T) {
 	} {
 		got := "no entry"
 		line := `192.0.2.1 - - [02/Jan/2027:10:12:24 +0000] "` + request + `" 400 5 "-" "-"`
-		if _, err := read(line, Fields{}, 0, func(e *Entry) { got = e.Target() }); got != want || err != nil {
+		if _, err := read(line, Fields{}, func(e *Entry) { got = e.Target() }); got != want || err != nil {
 			t.Errorf("%s gives %q and %v, want %q", request, got, err, want)
 		}
 	}
@@ -172,7 +171,7 @@ func TestALogWithNoUserAgentsSaysHowToTurnThemOn(t *testing.T) {
 		strings.ReplaceAll(sample(t, "formats/iis.log"), "User-Agent", "Cookie"):        "IIS Manager",
 		strings.ReplaceAll(sample(t, "formats/nginx-json.log"), "http_user_agent", "x"): "log_format",
 	} {
-		_, err := read(log, Fields{}, 0, func(*Entry) {})
+		_, err := read(log, Fields{}, func(*Entry) {})
 		if problem, ok := errors.AsType[*NoAgentsError](err); !ok || !strings.Contains(problem.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -188,7 +187,7 @@ func TestAFileThatIsNoLogSaysWhatItIs(t *testing.T) {
 		"PK\x03\x04\x14":                                                 "unpack it",
 		"User-agent: *\nDisallow: /\n":                                   "a web server's or CDN's own file",
 	} {
-		_, err := read(file, Fields{}, 0, func(*Entry) {})
+		_, err := read(file, Fields{}, func(*Entry) {})
 		if problem, ok := errors.AsType[*NotLogError](err); !ok || !strings.Contains(problem.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -10,11 +10,11 @@ import (
 
 func checkEntry(t *testing.T, e *Entry) {
 	classify(e)
-	_, _, _, _ = e.Method(), e.Scheme(), e.ID(), e.Forwarded()
+	_, _, _, _ = e.Method(), e.Checksum(), e.ID(), e.Forwarded()
 	if target := e.Target(); target != "" && (target[0] != '/' || matcher.Encode(target) != target) {
 		t.Errorf("the target is %q", target)
 	}
-	if e.Time.Location() != time.UTC || e.Status < 0 || e.Status > 999 || e.Bytes() < 0 || e.Client().Is4In6() {
+	if e.Time.Location() != time.UTC || e.Status < 0 || e.Status > 999 || e.Client().Is4In6() {
 		t.Errorf("got %s", request(e))
 	}
 }
@@ -51,18 +51,11 @@ func FuzzJSON(f *testing.F) {
 	fuzzParser(f, (*parser).parseJSON, "nginx-json", "caddy", "cloudflare", "google-cloud", "akamai", "cloudfront-json")
 }
 
-// FuzzRead checks that a second read, from where the first ended, finds nothing.
 func FuzzRead(f *testing.F) {
 	for _, log := range samples(f) {
 		f.Add(log)
 	}
 	f.Fuzz(func(t *testing.T, log string) {
-		first, err := read(log, Fields{}, 0, func(e *Entry) { checkEntry(t, e) })
-		if err != nil {
-			return
-		}
-		if again, err := read(log, Fields{}, first.Offset, func(*Entry) {}); again.Lines > 0 || again.Offset != first.Offset || err != nil {
-			t.Errorf("after %+v came %+v, %v", first, again, err)
-		}
+		_, _ = read(log, Fields{}, func(e *Entry) { checkEntry(t, e) }) // most of it is no log
 	})
 }

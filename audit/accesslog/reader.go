@@ -7,19 +7,16 @@ import (
 	"strings"
 )
 
-// HeadSize is the most that [Reader.Head] returns.
-const HeadSize = 4096
-
 const maxListed = 5 // unreadable lines whose numbers are kept
 
 // A Reader reads one log, once.
 type Reader struct {
 	lines  *scanner
 	parser *parser
-	head   string
+	head   string // by which a file that is no log may be recognised
 }
 
-// A Summary says what a read met after the offset at which it began.
+// A Summary says what a read met.
 // Blank lines and comments are not counted, and a JSON record is one line.
 type Summary struct {
 	Lines           int
@@ -28,7 +25,6 @@ type Summary struct {
 	NoAgent         int   // entries with no user agent
 	Internal        int   // lines about a CDN's own requests, which give no entry
 	Unfinished      bool  // the log ends in part of a line, which is left for the next read
-	Offset          int64 // where the next read of this log should begin, in its decompressed text
 }
 
 // NewReader begins to read a log that is plain, gzip or zstd, in UTF-8 or UTF-16.
@@ -41,26 +37,20 @@ func NewReader(in io.Reader, fields Fields) (*Reader, error) {
 	if err := lines.fill(); err != nil {
 		return nil, err
 	}
-	head := strings.Clone(lines.rest[:min(len(lines.rest), HeadSize)])
+	const headSize = 4096
+	head := strings.Clone(lines.rest[:min(len(lines.rest), headSize)])
 	return &Reader{lines: lines, parser: newParser(fields), head: head}, nil
 }
 
-// Head returns how the log's text begins, by which it is known after it was
-// renamed, compressed or added to. It holds visitors' addresses: keep only a hash.
-func (r *Reader) Head() string { return r.head }
-
-// Read calls visit for each entry from an offset on, which is 0 or the
-// [Summary.Offset] of an earlier read. The entry is valid until visit returns.
-//
-// A read from 0 that finds nothing of use ends in a [*NotLogError] or a
-// [*NoAgentsError], with its summary complete.
-func (r *Reader) Read(from int64, visit func(*Entry) error) (Summary, error) {
-	summary := Summary{Offset: from}
+// Read calls visit for each entry, which is valid until visit returns. A log with
+// nothing of use ends in a [*NotLogError] or a [*NoAgentsError], with its summary complete.
+func (r *Reader) Read(visit func(*Entry) error) (Summary, error) {
+	var summary Summary
 	var entry Entry
 	var advice string
 	for r.lines.scan() {
 		line := &r.lines.line
-		if r.parser.readComment(line.text) || line.start < from {
+		if r.parser.readComment(line.text) {
 			continue
 		}
 		readable := r.parser.parse(line.text, &entry)
@@ -70,7 +60,6 @@ func (r *Reader) Read(from int64, visit func(*Entry) error) (Summary, error) {
 			break
 		}
 		summary.Lines++
-		summary.Offset = line.end
 		switch {
 		case !readable:
 			if summary.Unreadable++; summary.Unreadable <= maxListed {
@@ -89,7 +78,7 @@ func (r *Reader) Read(from int64, visit func(*Entry) error) (Summary, error) {
 		}
 	}
 	switch entries := summary.Lines - summary.Unreadable - summary.Internal; {
-	case r.lines.err != nil || from > 0:
+	case r.lines.err != nil:
 		return summary, r.lines.err
 	case summary.Lines == summary.Unreadable && (summary.Lines > 0 || summary.Unfinished && r.parser.columns == nil):
 		return summary, notLog(r.head)

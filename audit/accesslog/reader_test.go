@@ -75,8 +75,8 @@ func TestUnreadableLinesAreCountedAndNumbered(t *testing.T) {
 		strings.Replace(good, ":23:23:", ":25:23:", 1) +
 		sample(t, "formats/caddy.log")[:400] + "\n" +
 		"noise\n" + lines[1] + sample(t, "formats/cloudflare.log")
-	got, err := read(log+good[:inAgent], Fields{}, 0, func(*Entry) {})
-	want := Summary{Lines: 12, Unreadable: 6, FirstUnreadable: []int{3, 4, 5, 6, 7}, NoAgent: 2, Internal: 1, Unfinished: true, Offset: int64(len(log))}
+	got, err := read(log+good[:inAgent], Fields{}, func(*Entry) {})
+	want := Summary{Lines: 12, Unreadable: 6, FirstUnreadable: []int{3, 4, 5, 6, 7}, NoAgent: 2, Internal: 1, Unfinished: true}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}
@@ -86,13 +86,16 @@ func TestAGrowingLogGivesEachRequestOnce(t *testing.T) {
 	for _, format := range []string{"apache-combined", "cloudflare", "google-cloud-array", "vercel", "cloudfront", "alb"} {
 		log := sample(t, "formats/"+format+".log")
 		var got []string
-		var offset int64
+		seen := map[uint64]bool{}
 		for size := 0; size < len(log)+7; size += 7 {
-			summary, err := read(log[:min(size, len(log))], Fields{}, offset, func(e *Entry) { got = append(got, request(e)) })
+			summary, err := read(log[:min(size, len(log))], Fields{}, func(e *Entry) {
+				if !seen[e.Checksum()] {
+					got, seen[e.Checksum()] = append(got, request(e)), true
+				}
+			})
 			if _, tooEarly := errors.AsType[*NotLogError](err); err != nil && !tooEarly || summary.Unreadable > 0 {
 				t.Fatalf("%s at %d bytes: %+v, %v", format, size, summary, err)
 			}
-			offset = summary.Offset
 		}
 		if diff := cmp.Diff(wantRequests(), got); diff != "" {
 			t.Errorf("%s: %s", format, diff)
@@ -100,7 +103,7 @@ func TestAGrowingLogGivesEachRequestOnce(t *testing.T) {
 	}
 }
 
-func TestALongLogKeepsItsHeadAndOffsetsOnceCompressed(t *testing.T) {
+func TestALongLogIsReadWholeOnceCompressed(t *testing.T) {
 	const copies = 5000
 	one := sample(t, "formats/nginx-main.log")
 	log := strings.Repeat(one, copies)
@@ -108,9 +111,9 @@ func TestALongLogKeepsItsHeadAndOffsetsOnceCompressed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := reader.Read(int64(len(one)), func(*Entry) error { return nil })
-	want := Summary{Lines: 3 * (copies - 1), NoAgent: copies - 1, Offset: int64(len(log))}
-	if diff := cmp.Diff(want, got); diff != "" || err != nil || reader.Head() != log[:HeadSize] {
+	got, err := reader.Read(func(*Entry) error { return nil })
+	want := Summary{Lines: 3 * copies, NoAgent: copies}
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}
 }
@@ -118,7 +121,7 @@ func TestALongLogKeepsItsHeadAndOffsetsOnceCompressed(t *testing.T) {
 func TestACutArchiveIsAnError(t *testing.T) {
 	log := sample(t, "formats/nginx-main.log")
 	for _, packed := range []string{gzipped(t, log), string(zstd.EncodeTo(nil, []byte(log)))} {
-		if _, err := read(packed[:len(packed)-20], Fields{}, 0, func(*Entry) {}); err == nil || !strings.Contains(err.Error(), "cut short") {
+		if _, err := read(packed[:len(packed)-20], Fields{}, func(*Entry) {}); err == nil || !strings.Contains(err.Error(), "cut short") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -128,7 +131,7 @@ func TestALineCostsNoAllocation(t *testing.T) {
 	const line = `www.site.test:443 192.0.2.1 - - [02/Jan/2027:10:12:24 +0100] "GET /a?b HTTP/1.1" 200 5 "https://a.test/" "Bot" "192.0.2.9"` + "\n"
 	log := strings.Repeat(line, 5000)
 	allocations := testing.AllocsPerRun(1, func() {
-		if _, err := read(log, Fields{}, 0, classify); err != nil {
+		if _, err := read(log, Fields{}, classify); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -150,7 +153,7 @@ func BenchmarkRead(b *testing.B) {
 func benchmark(b *testing.B, log string) {
 	lines := 0
 	for b.Loop() {
-		summary, err := read(log, Fields{}, 0, classify)
+		summary, err := read(log, Fields{}, classify)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -50,7 +50,7 @@ func TestRealLogs(t *testing.T) {
 		}},
 	} {
 		hits := map[string]int{}
-		summary, err := read(realLog(t, name), Fields{}, 0, func(e *Entry) {
+		summary, err := read(realLog(t, name), Fields{}, func(e *Entry) {
 			if agent, known := recognizer.Recognize(e.UserAgent()); known && e.Client().IsValid() {
 				hits[agent.Token]++
 			}

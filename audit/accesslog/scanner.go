@@ -13,10 +13,9 @@ const blockSize = 8 * MaxLine
 
 // A line is a line of text, or a JSON object that does not have one to itself.
 type line struct {
-	text       string // empty if it is too long
-	number     int
-	start, end int64
-	unended    bool // the log ends before it does
+	text    string // empty if it is too long
+	number  int
+	unended bool // the log ends before it does
 }
 
 // A scanner cuts a log into lines. It reads blocks into strings, so that a
@@ -28,7 +27,6 @@ type scanner struct {
 	in       io.Reader
 	rest     string // read, and not yet scanned
 	atEnd    bool   // rest is all that is left
-	offset   int64  // of rest
 	newlines int    // before rest
 }
 
@@ -50,7 +48,7 @@ func (s *scanner) fill() error {
 	return err
 }
 
-func (s *scanner) skip(n int) { s.rest, s.offset = s.rest[n:], s.offset+int64(n) }
+func (s *scanner) skip(n int) { s.rest = s.rest[n:] }
 
 // scan finds the next line that is not blank.
 func (s *scanner) scan() bool {
@@ -67,11 +65,10 @@ func (s *scanner) scan() bool {
 		case strings.HasPrefix(s.rest, "\uFEFF"):
 			s.skip(2)
 		case c > ' ':
-			s.line = line{number: s.newlines + 1, start: s.offset}
+			s.line = line{number: s.newlines + 1}
 			if c != '{' || !s.scanObject(inArray) {
 				s.scanLine()
 			}
-			s.line.end = s.offset
 			return s.err == nil
 		}
 		s.skip(1)

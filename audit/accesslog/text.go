@@ -21,7 +21,8 @@ func (p *parser) parseCombined(line string, e *Entry) bool {
 	v, words := &e.values, words{rest: line[anchor+2:]}
 	v[hostField], v[clientField] = readHead(line[:open])
 	v[timeField] = line[open+1 : anchor]
-	v[targetField], v[statusField], v[bytesField] = words.next(), words.next(), words.next()
+	v[targetField], v[statusField] = words.next(), words.next()
+	size := words.next()
 	for words.rest != "" && words.rest[0] != '"' { // such as the time taken
 		words.next()
 	}
@@ -34,7 +35,7 @@ func (p *parser) parseCombined(line string, e *Entry) bool {
 	} else {
 		e.format = &p.text.common
 	}
-	return !words.cut && v[bytesField] != "" && p.finish(e)
+	return !words.cut && size != "" && p.finish(e)
 }
 
 // cutTraefikTail takes `count "router" "backend" 11ms` and the outer quotes off
@@ -61,7 +62,7 @@ func (p *parser) parseALB(line string, e *Entry) bool {
 	client := columns[3][:max(strings.LastIndexByte(columns[3], ':'), 0)] // even an IPv6 address has a port, and no brackets
 	*e = Entry{format: &p.text.alb, values: [fieldCount]string{
 		timeField: columns[1], clientField: strings.Trim(client, "[]"), statusField: columns[8],
-		bytesField: columns[11], targetField: columns[12], agentField: columns[13],
+		targetField: columns[12], agentField: columns[13],
 	}}
 	return !words.cut && words.rest != "" && strings.HasPrefix(columns[2], "app/") && p.finish(e)
 }

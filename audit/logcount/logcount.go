@@ -5,13 +5,11 @@ package logcount
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sync/errgroup"
 
 	"robotaudit/audit/accesslog"
@@ -54,10 +52,9 @@ type Counter struct {
 	earlier   int // how many of its pieces were given to it
 	batch     *batch
 
-	scratch []byte
-	host    string // of the last line, with its origin
-	origin  weburl.Origin
-	ids     map[string]bool // of the latest crawlers' requests
+	host   string // of the last line, with its origin
+	origin weburl.Origin
+	ids    map[string]bool // of the latest crawlers' requests
 }
 
 // A line is what counts of an entry, while it waits to be known for new.
@@ -98,7 +95,7 @@ func (c *Counter) Read(ctx context.Context, in io.Reader) (accesslog.Summary, er
 	}
 	file := &comparison{earlier: &c.counted, passed: map[int32]int32{}}
 	waiting := make([]line, 0, 8*lookahead)
-	summary, err := reader.Read(0, func(entry *accesslog.Entry) (err error) {
+	summary, err := reader.Read(func(entry *accesslog.Entry) (err error) {
 		waiting = append(waiting, line{})
 		if c.readLine(entry, &waiting[len(waiting)-1]); len(waiting) == cap(waiting) {
 			waiting, err = c.settle(ctx, file, waiting, false)
@@ -118,7 +115,7 @@ func (c *Counter) Read(ctx context.Context, in io.Reader) (accesslog.Summary, er
 }
 
 func (c *Counter) readLine(entry *accesslog.Entry, l *line) {
-	l.checksum, l.time = c.checksumOf(entry), entry.Time.Unix()
+	l.checksum, l.time = entry.Checksum(), entry.Time.Unix()
 	if host := entry.Host(); host != c.host {
 		c.host, c.origin = host, c.options.Site.originOf(host)
 	}
@@ -138,12 +135,6 @@ func (c *Counter) readLine(entry *accesslog.Entry, l *line) {
 	case l.bot == "" && (entry.Status/100 == 2 || entry.Status == http.StatusNotModified):
 		c.readVisit(entry, l)
 	}
-}
-
-func (c *Counter) checksumOf(entry *accesslog.Entry) uint64 {
-	c.scratch = binary.AppendVarint(entry.Client().AppendTo(c.scratch[:0]), entry.Time.Unix())
-	c.scratch = append(append(c.scratch, entry.Target()...), entry.UserAgent()...)
-	return xxhash.Sum64(c.scratch)
 }
 
 func (c *Counter) readHit(entry *accesslog.Entry, l *line) {

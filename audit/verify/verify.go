@@ -126,7 +126,7 @@ func (v *Verifier) sourcesOf(agent *agents.Agent) sources {
 		case agent.Operator == "" || other.Operator != agent.Operator:
 		case !hasOwn && (other.Token == agent.Family || other.Token == agent.FetchedBy || other.Ranges == agent.Ranges && agent.Ranges != ""):
 			from.own = lists.AppendNew(from.own, v.listsOf(other)...)
-		case ActsForUser(other) && !ActsForUser(*agent):
+		case other.ActsForUser() && !agent.ActsForUser():
 			from.fetchers = lists.AppendNew(from.fetchers, v.listsOf(other)...)
 		default:
 			from.operator = lists.AppendNew(from.operator, v.listsOf(other)...)
@@ -192,9 +192,4 @@ func inParallel(n int, work func(i int)) {
 		})
 	}
 	workers.Wait()
-}
-
-// ActsForUser reports whether an agent fetches a page because a person asked for it or shared it.
-func ActsForUser(agent agents.Agent) bool {
-	return agent.Purpose == agents.AIUser || agent.Purpose == agents.Social || strings.Contains(string(agent.Ranges), "user-triggered")
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"robotaudit/audit/site"
-	"robotaudit/audit/verify"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -86,7 +85,7 @@ func (t *Tally) addHit(hit *store.LogHit) {
 	if crawler == nil {
 		agent, _ := t.catalogue.Lookup(hit.Crawler)
 		crawler = &Crawler{
-			Token: hit.Crawler, Agent: agent, ActsForUser: verify.ActsForUser(agent),
+			Token: hit.Crawler, Agent: agent, ActsForUser: agent.ActsForUser(),
 			ByDay: map[store.Date]*Counts{}, refusedURLs: map[store.Date][]string{},
 		}
 		t.crawlers[hit.Crawler] = crawler

@@ -53,6 +53,12 @@ func (l List) Items() []string { return strings.Fields(string(l)) }
 // robots.txt. RFC 9309 lets any crawler keep a copy for one.
 func (a Agent) GraceDays() int { return max(a.RobotsDelayDays, 1) }
 
+// ActsForUser reports whether the agent fetches a page because a person asked for it or shared it.
+// Google's other such fetchers are known by the name of their list of addresses.
+func (a Agent) ActsForUser() bool {
+	return a.Purpose == AIUser || a.Purpose == Social || strings.Contains(string(a.Ranges), "user-triggered")
+}
+
 // A Kind tells a crawler from a control token.
 type Kind string
 

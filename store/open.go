@@ -56,7 +56,7 @@ func open(ctx context.Context, path, options string, upgrade func(*Store, contex
 	}
 	address := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: "_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_txlock=immediate&" + options,
+		RawQuery: "_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=temp_store(MEMORY)&_txlock=immediate&" + options,
 	}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {

@@ -42,7 +42,7 @@ func NewReader(in io.Reader, fields Fields) (*Reader, error) {
 	return &Reader{lines: lines, parser: newParser(fields), head: head}, nil
 }
 
-// Read calls visit for each entry, which is valid until visit returns. A log with
+// Read calls visit for each entry, which it reuses: keep a copy, not the pointer. A log with
 // nothing of use ends in a [*NotLogError] or a [*NoAgentsError], with its summary complete.
 func (r *Reader) Read(visit func(*Entry) error) (Summary, error) {
 	var summary Summary

@@ -31,7 +31,7 @@ type request struct {
 
 func newBatch() *batch {
 	return &batch{
-		days: map[store.Date]store.LogDay{}, claims: map[verify.Claim]int32{}, hits: map[request]int{},
+		days: map[store.Date]store.LogDay{}, claims: map[verify.Claim]int32{}, hits: make(map[request]int, maxBatch),
 		referrals: map[store.LogReferral]int{}, bots: map[store.LogUnknownBot]int{},
 	}
 }

@@ -73,7 +73,7 @@ type line struct {
 func New(options Options, pieces [][]byte, take func(store.LogSums) error) (*Counter, error) {
 	c := &Counter{
 		Totals: Totals{OtherHosts: HostCounts{}, HitsByHost: HostCounts{}}, options: options, take: take,
-		senders:   senders{options.Catalogue, options.Catalogue.Recognizer(), map[string]sender{}},
+		senders:   senders{options.Catalogue, options.Catalogue.Recognizer(), map[uint64]sender{}},
 		referrers: newReferrers(), counted: counted{starts: map[uint64][]place{}}, earlier: len(pieces), batch: newBatch(),
 		origin: options.Site.originOf(""), ids: map[string]bool{},
 	}
@@ -95,7 +95,7 @@ func (c *Counter) Read(ctx context.Context, in io.Reader) (accesslog.Summary, er
 	}
 	file := &comparison{earlier: &c.counted, passed: map[int32]int32{}}
 	waiting := make([]line, 0, 8*lookahead)
-	summary, err := reader.Read(func(entry *accesslog.Entry) (err error) {
+	summary, err := readAhead(reader, func(entry *accesslog.Entry) (err error) {
 		waiting = append(waiting, line{})
 		if c.readLine(entry, &waiting[len(waiting)-1]); len(waiting) == cap(waiting) {
 			waiting, err = c.settle(ctx, file, waiting, false)

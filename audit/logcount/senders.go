@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"robotaudit/audit/fetch"
 	"robotaudit/matcher/agents"
 )
@@ -19,13 +21,14 @@ type sender struct {
 type senders struct {
 	catalogue  agents.Catalogue
 	recognizer agents.Recognizer
-	byHeader   map[string]sender
+	byHeader   map[uint64]sender // by its checksum, which is quicker to compare
 }
 
 func (s *senders) of(header string) sender {
 	const mostRemembered, longest = 50_000, 1000
 	header = header[:min(len(header), longest)]
-	from, isKnown := s.byHeader[header]
+	checksum := xxhash.Sum64String(header)
+	from, isKnown := s.byHeader[checksum]
 	if isKnown {
 		return from
 	}
@@ -37,7 +40,7 @@ func (s *senders) of(header string) sender {
 	if len(s.byHeader) == mostRemembered {
 		clear(s.byHeader)
 	}
-	s.byHeader[strings.Clone(header)] = from
+	s.byHeader[checksum] = from
 	return from
 }
 

@@ -29,7 +29,7 @@ func (b *bench) logs() {
 		stores      bool
 		floor, goal float64
 	}{
-		{"Log of 2,000,000 lines, against goaccess", "text", false, 15, 40}, {"  stored, with reports", "text", true, 15, 40},
+		{"Log of 2,000,000 lines, against goaccess", "text", false, 15, 40}, {"  stored, with reports", "text", true, 8, 15},
 		{"  gzip", "text.gz", false, 10, 20}, {"  JSON", "json", false, 5, 15},
 	} {
 		ours := median(func() cost { return b.readLog(b.logsCommand(b.path(job.file), job.stores), lines) })

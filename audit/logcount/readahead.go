@@ -1,0 +1,40 @@
+package logcount
+
+import (
+	"cmp"
+
+	"golang.org/x/sync/errgroup"
+
+	"robotaudit/audit/accesslog"
+)
+
+// readAhead is [accesslog.Reader.Read] on two cores: one lot of entries is visited while the next is parsed.
+func readAhead(reader *accesslog.Reader, visit func(*accesslog.Entry) error) (accesslog.Summary, error) {
+	const lot = 4096
+	var visiting errgroup.Group
+	var filling, spare []accesslog.Entry
+	handOver := func() error {
+		if err := visiting.Wait(); err != nil {
+			return err
+		}
+		entries := filling
+		filling, spare = spare[:0], filling
+		visiting.Go(func() (err error) {
+			for i := 0; i < len(entries) && err == nil; i++ {
+				err = visit(&entries[i])
+			}
+			return err
+		})
+		return nil
+	}
+	summary, err := reader.Read(func(entry *accesslog.Entry) error {
+		if filling = append(filling, *entry); len(filling) < lot {
+			return nil
+		}
+		return handOver()
+	})
+	if err == nil {
+		err = handOver()
+	}
+	return summary, cmp.Or(err, visiting.Wait())
+}

@@ -36,11 +36,7 @@ func samples(t testing.TB) map[string]string {
 }
 
 func read(log string, fields Fields, visit func(*Entry)) (Summary, error) {
-	reader, err := NewReader(strings.NewReader(log), fields)
-	if err != nil {
-		return Summary{}, err
-	}
-	return reader.Read(func(e *Entry) error {
+	return Read(strings.NewReader(log), fields, func(e *Entry) error {
 		visit(e)
 		return nil
 	})

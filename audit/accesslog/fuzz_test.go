@@ -56,6 +56,10 @@ func FuzzRead(f *testing.F) {
 		f.Add(log)
 	}
 	f.Fuzz(func(t *testing.T, log string) {
-		_, _ = read(log, Fields{}, func(e *Entry) { checkEntry(t, e) }) // most of it is no log
+		entries := 0
+		summary, err := read(log, Fields{}, func(e *Entry) { entries++; checkEntry(t, e) })
+		if entries != summary.Lines-summary.Unreadable-summary.Internal {
+			t.Errorf("%d entries came with %+v, %v", entries, summary, err)
+		}
 	})
 }

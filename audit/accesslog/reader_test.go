@@ -82,38 +82,25 @@ func TestUnreadableLinesAreCountedAndNumbered(t *testing.T) {
 	}
 }
 
-func TestAGrowingLogGivesEachRequestOnce(t *testing.T) {
+func TestALogThatIsBeingWrittenGivesOnlyWholeRequests(t *testing.T) {
 	for _, format := range []string{"apache-combined", "cloudflare", "google-cloud-array", "vercel", "cloudfront", "alb"} {
 		log := sample(t, "formats/"+format+".log")
-		var got []string
-		seen := map[uint64]bool{}
-		for size := 0; size < len(log)+7; size += 7 {
-			summary, err := read(log[:min(size, len(log))], Fields{}, func(e *Entry) {
-				if !seen[e.Checksum()] {
-					got, seen[e.Checksum()] = append(got, request(e)), true
-				}
-			})
-			if _, tooEarly := errors.AsType[*NotLogError](err); err != nil && !tooEarly || summary.Unreadable > 0 {
-				t.Fatalf("%s at %d bytes: %+v, %v", format, size, summary, err)
+		for size := 0; size < len(log); size += 7 {
+			var got []string
+			summary, err := read(log[:size], Fields{}, func(e *Entry) { got = append(got, request(e)) })
+			_, tooEarly := errors.AsType[*NotLogError](err)
+			if err != nil && !tooEarly || summary.Unreadable > 0 || !slices.Equal(got, wantRequests()[:len(got)]) {
+				t.Fatalf("%s at %d bytes: %q, %+v, %v", format, size, got, summary, err)
 			}
-		}
-		if diff := cmp.Diff(wantRequests(), got); diff != "" {
-			t.Errorf("%s: %s", format, diff)
 		}
 	}
 }
 
-func TestALongLogIsReadWholeOnceCompressed(t *testing.T) {
+func TestALogOfManyBlocks(t *testing.T) {
 	const copies = 5000
-	one := sample(t, "formats/nginx-main.log")
-	log := strings.Repeat(one, copies)
-	reader, err := NewReader(iotest.HalfReader(strings.NewReader(gzipped(t, log))), Fields{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := reader.Read(func(*Entry) error { return nil })
-	want := Summary{Lines: 3 * copies, NoAgent: copies}
-	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+	log := strings.Repeat(sample(t, "formats/nginx-main.log"), copies)
+	got, err := Read(iotest.HalfReader(strings.NewReader(gzipped(t, log))), Fields{}, func(*Entry) error { return nil })
+	if diff := cmp.Diff(Summary{Lines: 3 * copies, NoAgent: copies}, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}
 }

@@ -2,14 +2,15 @@ package logcount
 
 import (
 	"cmp"
+	"io"
 
 	"golang.org/x/sync/errgroup"
 
 	"robotaudit/audit/accesslog"
 )
 
-// readAhead is [accesslog.Reader.Read] on two cores: one lot of entries is visited while the next is parsed.
-func readAhead(reader *accesslog.Reader, visit func(*accesslog.Entry) error) (accesslog.Summary, error) {
+// readAhead is [accesslog.Read] on two cores: one lot of entries is visited while the next is parsed.
+func readAhead(in io.Reader, fields accesslog.Fields, visit func(*accesslog.Entry) error) (accesslog.Summary, error) {
 	const lot = 4096
 	var visiting errgroup.Group
 	var filling, spare []accesslog.Entry
@@ -27,7 +28,7 @@ func readAhead(reader *accesslog.Reader, visit func(*accesslog.Entry) error) (ac
 		})
 		return nil
 	}
-	summary, err := reader.Read(func(entry *accesslog.Entry) error {
+	summary, err := accesslog.Read(in, fields, func(entry *accesslog.Entry) error {
 		if filling = append(filling, *entry); len(filling) < lot {
 			return nil
 		}

@@ -10,7 +10,7 @@ import (
 
 func checkEntry(t *testing.T, e *Entry) {
 	classify(e)
-	_, _, _ = e.Method(), e.ID(), e.Forwarded()
+	_, _, _, _ = e.Method(), e.Checksum(), e.ID(), e.Forwarded()
 	if target := e.Target(); target != "" && (target[0] != '/' || matcher.Encode(target) != target) {
 		t.Errorf("the target is %q", target)
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"robotaudit/matcher"
 )
 
@@ -51,6 +53,20 @@ func (e *Entry) Referrer() string { return e.value(referrerField) }
 
 // ID returns the name that a CDN gave the request. Vercel can log one request several times.
 func (e *Entry) ID() string { return e.value(idField) }
+
+// Checksum is the same whenever the line is read again, even if it was cut after its user agent the first time.
+// Databases hold sums of it, so it must not change.
+func (e *Entry) Checksum() uint64 {
+	if e.record != "" {
+		return xxhash.Sum64String(e.record)
+	}
+	const prime = 1099511628211
+	sum := uint64(e.Time.Unix())
+	for _, f := range [...]field{clientField, targetField, queryField, statusField, agentField} {
+		sum = sum*prime + xxhash.Sum64String(e.values[f])
+	}
+	return sum
+}
 
 // Client returns the address that connected, which is not valid if the log has none.
 func (e *Entry) Client() netip.Addr {

@@ -19,8 +19,8 @@ type Summary struct {
 	Unfinished      bool  // the log ends in part of a line, which is left out
 }
 
-// Read calls visit for each entry of a log that is plain, gzip or zstd, in UTF-8 or UTF-16. The entry is valid until
-// visit returns. A read that finds nothing of use ends in a [*NotLogError] or a [*NoAgentsError], with its summary complete.
+// Read calls visit for each entry of a log that is plain, gzip or zstd, in UTF-8 or UTF-16. It reuses the entry, so keep
+// a copy. A read that finds nothing of use ends in a [*NotLogError] or a [*NoAgentsError], with its summary complete.
 func Read(in io.Reader, fields Fields, visit func(*Entry) error) (summary Summary, err error) {
 	text, err := textOf(in)
 	if err != nil {

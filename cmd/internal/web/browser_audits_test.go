@@ -178,6 +178,13 @@ func TestHTTPSAndFailures(t *testing.T) {
 		u.approves()
 	}
 	tries(startWith(t, Options{CACert: authority}), "Blocked", "4 pages")
+	damaged := filepath.Join(t.TempDir(), "access.log.gz")
+	must(t, os.WriteFile(damaged, []byte("\x1f\x8b\x08 cut short"), 0o600))
+	u.Do(chromedp.SetUploadFiles(chromedp.CSS("#log"), []string{damaged}))
+	u.follows("#logs button")
+	u.sees("#reason", "damaged or cut short")
+	u.approves()
+
 	s := start(t, Access{})
 	const untrusted = "its certificate is not from a trusted authority"
 	tries(s, untrusted, untrusted)
@@ -190,8 +197,6 @@ func TestHTTPSAndFailures(t *testing.T) {
 	u.finds("#site", site.URL)
 	u.follows("#dismiss")
 	u.sees("#audits", "None yet")
-	u.opens(s.url + "/nowhere")
-	u.approves()
 }
 
 func TestGuessesWaitWhileAUserWorks(t *testing.T) {

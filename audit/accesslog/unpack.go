@@ -80,6 +80,8 @@ func (u *unpacker) readPlain(p []byte) (int, error) {
 	return u.in.Read(p[:len(next)])
 }
 
-func damaged(err error) error {
-	return fmt.Errorf("the compressed data is damaged or cut short%.0w", err) // the decoder's words would tell a user nothing
-}
+// ErrDamaged marks a log that cannot be decompressed.
+var ErrDamaged = errors.New("the compressed data is damaged or cut short")
+
+// damaged shows none of the decoder's words, which would tell a user nothing.
+func damaged(err error) error { return fmt.Errorf("%w%.0w", ErrDamaged, err) }

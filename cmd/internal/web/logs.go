@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"robotaudit/audit"
+	"robotaudit/audit/accesslog"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/words"
@@ -44,7 +45,7 @@ func (s *server) uploadLog(w http.ResponseWriter, r *http.Request) error {
 		return refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a log can have at most %d GB: compress it, or split it", maxLogBytes>>30)}
 	case errors.Is(err, job.ErrBusy):
 		return refusal{http.StatusConflict, "the site is being audited: wait for that, and upload the log again"}
-	case job.IsInputError(err):
+	case job.IsInputError(err), errors.Is(err, accesslog.ErrDamaged):
 		return refusal{http.StatusBadRequest, "nothing was imported: " + inFormTerms(strings.TrimSuffix(err.Error(), "; nothing was imported"))}
 	case err != nil:
 		return err
@@ -87,9 +88,9 @@ func readUpload(r *http.Request, logs *settings.Logs) (log *multipart.Part, sinc
 		case value == "":
 		case log.FormName() == "robots-since":
 			since, err = settings.PastDay(value)
-		case log.FormName() == "host":
+		case log.FormName() == "host", log.FormName() == "fields":
 			table := logs.Table()
-			err = table[slices.IndexFunc(table, func(s settings.Setting) bool { return s.Flag == "host" })].Set(value)
+			err = table[slices.IndexFunc(table, func(s settings.Setting) bool { return s.Flag == log.FormName() })].Set(value)
 		}
 		err = cmp.Or(readErr, err)
 	}

@@ -71,21 +71,30 @@ func (h *LogHit) fields() []any {
 
 // A LogDay is a day of which a log has lines, from anyone.
 type LogDay struct {
-	Day      Date
-	LastLine Time
-	Hits     int // under crawlers' names
-	CDNHits  int // those that came by way of a CDN
+	Day       Date
+	FirstLine Time
+	LastLine  Time
+	Hits      int // under crawlers' names
+	CDNHits   int // those that came by way of a CDN
 }
 
-func (d *LogDay) fields() []any { return []any{&d.Day, &d.LastLine, &d.Hits, &d.CDNHits} }
+func (d *LogDay) fields() []any { return []any{&d.Day, &d.FirstLine, &d.LastLine, &d.Hits, &d.CDNHits} }
 
 // Plus returns the sum of two parts of a day. The first may be zero.
 func (d LogDay) Plus(other LogDay) LogDay {
 	if d.LastLine.After(other.LastLine.Time) {
 		other.LastLine = d.LastLine
 	}
+	if !d.FirstLine.IsZero() && d.FirstLine.Before(other.FirstLine.Time) {
+		other.FirstLine = d.FirstLine
+	}
 	other.Hits, other.CDNHits = other.Hits+d.Hits, other.CDNHits+d.CDNHits
 	return other
+}
+
+// Overlap returns for how long two parts of a day both have lines, which is not positive if they do not.
+func (d LogDay) Overlap(other LogDay) time.Duration {
+	return time.Duration(min(d.LastLine.Unix(), other.LastLine.Unix())-max(d.FirstLine.Unix(), other.FirstLine.Unix())) * time.Second
 }
 
 // A LogReferral is the visitors that an AI assistant sent to a top-level folder on one day.
@@ -145,8 +154,9 @@ func (i LogImport) Add(ctx context.Context, sums LogSums) error {
 	})
 	err := untilError(
 		func() error {
-			return executeFor(ctx, i.tx, `INSERT INTO log_days VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-				last_line_at = max(last_line_at, excluded.last_line_at), hits = hits + excluded.hits, cdn_hits = cdn_hits + excluded.cdn_hits`,
+			return executeFor(ctx, i.tx, `INSERT INTO log_days VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+				first_line_at = min(first_line_at, excluded.first_line_at), last_line_at = max(last_line_at, excluded.last_line_at),
+				hits = hits + excluded.hits, cdn_hits = cdn_hits + excluded.cdn_hits`,
 				(*LogDay).fields, slices.Chunk(sums.Days, 1))
 		},
 		func() error {
@@ -174,6 +184,11 @@ func only[T any](column *T) []any { return []any{column} }
 // Pieces returns the checksums of the lines imported so far. Their form is the importer's own business.
 func (i LogImport) Pieces(ctx context.Context) ([][]byte, error) {
 	return collect(scan(ctx, i.tx, only[[]byte], `SELECT checksums FROM log_pieces ORDER BY rowid`))
+}
+
+// Days returns those of which lines were imported so far.
+func (i LogImport) Days(ctx context.Context) ([]LogDay, error) {
+	return collect(scan(ctx, i.tx, (*LogDay).fields, `SELECT * FROM log_days`))
 }
 
 // AddPieces adds to what [LogImport.Pieces] returns.

@@ -124,6 +124,7 @@ func (e *Entry) Host() string {
 	if host == "" || host == "_" { // nginx's name for a server with none
 		return ""
 	}
+	host = host[strings.LastIndexByte(host, '@')+1:]
 	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
 		host = host[:colon]
 	}

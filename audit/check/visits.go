@@ -22,9 +22,9 @@ func visitChecks() []Check {
 			ID: CrawlerRefused, Severity: finding.Critical,
 			Title: "The server refuses crawlers that robots.txt allows",
 			Pass:  "the server answers the crawlers that robots.txt allows",
-			Explanation: "The access log shows 403 or 429 for many of their latest requests. A search engine that is refused crawls less, " +
+			Explanation: "The access log shows 401, 403, 429, a dropped connection or a server error for many of their latest requests. A search engine that is refused crawls less, " +
 				"and then drops the pages. For crawlers that bring no visitors this is a notice, as it may be meant.",
-			Fix: "Exempt the crawler's verified addresses in the firewall, bot protection or rate limit. If it is unwanted, say so in robots.txt.",
+			Fix: "Exempt the crawler's verified addresses in the firewall, bot protection or rate limit, or mend what fails. If it is unwanted, say so in robots.txt.",
 		},
 		requires: []need{needLog}, needs: []need{needWholeLog, needFreshLog}, run: refusedCrawlers,
 	}, {
@@ -45,7 +45,7 @@ func visitChecks() []Check {
 				"Impostors are left out, and so are fetchers that act for a user.",
 			Fix: "robots.txt is only a request. To enforce it, refuse the crawler at the server or CDN, and tell its operator.",
 		},
-		requires: []need{needLog}, needs: []need{needPastRobots}, run: violations,
+		requires: []need{needLog}, needs: []need{needPastRobots, needWholeLog}, run: violations,
 	}, {
 		Info: finding.Info{
 			ID: "page-not-crawled", Severity: finding.Notice,
@@ -103,7 +103,7 @@ func refusedCrawlers(s *subject) []Cause {
 
 func absentEngines(s *subject) (causes []Cause) {
 	for _, a := range s.visits.Absences() {
-		if a.IsUnusual {
+		if a.IsUnusual || a.IsTotal() {
 			causes = append(causes, s.asOfLog(Cause{Severity: a.Severity(), Summary: a.Sentence(), Addresses: []string{s.Home.Name.Root().String()}}))
 		}
 	}

@@ -1,6 +1,7 @@
 package logcount
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -15,13 +16,13 @@ const maxBatch = 30_000
 
 // A batch is the sums of some new lines. Their crawlers are verified together, and the addresses go no further.
 type batch struct {
-	day       store.LogDay // of the last line, and not yet in days
-	lastLine  int64
-	days      map[store.Date]store.LogDay
-	claims    map[verify.Claim]int32 // each one's number
-	hits      map[request]int
-	referrals map[store.LogReferral]int // by the row without its count
-	bots      map[store.LogUnknownBot]int
+	day                 store.LogDay // of the last line, and not yet in days
+	firstLine, lastLine int64
+	days                map[store.Date]store.LogDay
+	claims              map[verify.Claim]int32 // each one's number
+	hits                map[request]int
+	referrals           map[store.LogReferral]int // by the row without its count
+	bots                map[store.LogUnknownBot]int
 }
 
 type request struct {
@@ -43,7 +44,7 @@ func (b *batch) add(l *line) {
 	if day != b.day.Day {
 		b.endDay()
 	}
-	b.day.Day, b.lastLine = day, max(b.lastLine, l.time)
+	b.day.Day, b.firstLine, b.lastLine = day, min(cmp.Or(b.firstLine, l.time), l.time), max(b.lastLine, l.time)
 	switch {
 	case l.agent != nil:
 		claim := verify.Claim{Agent: l.agent, Client: l.client, Day: day}
@@ -66,8 +67,8 @@ func (b *batch) add(l *line) {
 
 func (b *batch) endDay() {
 	if b.lastLine != 0 {
-		b.day.LastLine = store.Time{Time: time.Unix(b.lastLine, 0)}
-		b.days[b.day.Day], b.day, b.lastLine = b.days[b.day.Day].Plus(b.day), store.LogDay{}, 0
+		b.day.FirstLine, b.day.LastLine = store.Time{Time: time.Unix(b.firstLine, 0)}, store.Time{Time: time.Unix(b.lastLine, 0)}
+		b.days[b.day.Day], b.day, b.firstLine, b.lastLine = b.days[b.day.Day].Plus(b.day), store.LogDay{}, 0, 0
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"robotaudit/audit/accesslog"
 	"robotaudit/audit/verify"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
@@ -23,6 +24,7 @@ import (
 type Options struct {
 	Catalogue agents.Catalogue
 	Site      Site
+	Robots    []byte // today's robots.txt
 	Fields    accesslog.Fields
 	Proxies   *verify.Proxies
 	Verifier  *verify.Verifier
@@ -48,6 +50,7 @@ type Counter struct {
 	taking    errgroup.Group // of one batch, while the next is counted
 	senders   senders
 	referrers referrers
+	redactor  redactor
 	counted   counted
 	earlier   int // how many of its pieces were given to it
 	batch     *batch
@@ -75,7 +78,8 @@ func New(options Options, pieces [][]byte, take func(store.LogSums) error) (*Cou
 		Totals: Totals{OtherHosts: HostCounts{}, HitsByHost: HostCounts{}}, options: options, take: take,
 		senders:   senders{options.Catalogue, options.Catalogue.Recognizer(), map[uint64]sender{}},
 		referrers: newReferrers(), counted: counted{starts: map[uint64][]place{}}, earlier: len(pieces), batch: newBatch(),
-		origin: options.Site.originOf(""), ids: map[string]bool{},
+		redactor: redactor{matcher.Parse(options.Robots), map[matcher.Crawler]*matcher.Rules{}},
+		origin:   options.Site.originOf(""), ids: map[string]bool{},
 	}
 	for _, stored := range pieces {
 		p, err := decodePiece(stored)
@@ -139,8 +143,10 @@ func (c *Counter) readHit(entry *accesslog.Entry, l *line) {
 		l.agent = nil
 		return
 	}
-	l.url, l.status = string(c.origin)+Redact(target), int32(entry.Status)
-	l.client = c.options.Proxies.Trace(entry.Client(), entry.Forwarded)
+	l.url, l.status = string(c.origin)+c.redactor.redact(target, l.agent.Crawler), int32(entry.Status)
+	if !l.runsAnywhere {
+		l.client = c.options.Proxies.Trace(entry.Client(), entry.Forwarded)
+	}
 	if c.host != "" {
 		c.HitsByHost.add(c.host)
 	}

@@ -3,6 +3,7 @@ package logcount_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/verify"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
@@ -177,4 +179,21 @@ func TestWhatIsKept(t *testing.T) {
 		"GPTBot https://www.a.example/x":                                                       1, "GPTBot https://a.example/x": 1,
 		"Perplexity /blog/": 1, "ChatGPT /": 1, "NewBot": 1, "Tiny Reader": 1,
 	})
+}
+
+func TestRedactingHidesSecretsAndKeepsTheVerdict(t *testing.T) {
+	options := optionsFor(t)
+	options.Robots = []byte("User-agent: *\nDisallow: /docs/\nAllow: /docs/4.2\nDisallow: /*?key=old$\nDisallow: /x/*RED")
+	rules := matcher.Parse(options.Robots).Select(matcher.Crawler{Token: "GPTBot"}).Compile()
+	for _, target := range []string{
+		"/docs/4.2.1.7/intro", "/docs/5.2.1.7/intro", "/a?key=old", "/a?key=s3cret", "/x/a?token=s3cret", "/a;jsessionid=s3cret/b", "/(S(s3cret))/a.aspx",
+		"/a?next=%2Freset%3Ftoken%3Ds3cret", "/a?next=/reset?token=s3cret", "/a?user%5Bpassword%5D=s3cret", "/a?u=https://bob:s3cret@h/", "/v/eyJhbGciOiJIUzI1.s3cret.x",
+	} {
+		site := imports{options: options}
+		site.add(t, []string{lineOf(0, "GET "+target, "-", "GPTBot")})
+		kept := strings.TrimPrefix(strings.Join(slices.Collect(maps.Keys(site.sums)), ""), "GPTBot https://a.example")
+		if kept == "" || strings.Contains(kept, "s3cret") || strings.Contains(kept, ".1.7") || rules.Decide(kept).Rule != rules.Decide(target).Rule {
+			t.Errorf("%s is kept as %s", target, kept)
+		}
+	}
 }

@@ -15,6 +15,8 @@ import (
 type sender struct {
 	agent *agents.Agent
 	bot   string // the name of one that the catalogue lacks
+
+	runsAnywhere bool // it is the operator's program on a user's machine, so its address proves nothing
 }
 
 // senders remembers the headers that it has read, as a log repeats few.
@@ -34,6 +36,7 @@ func (s *senders) of(header string) sender {
 	}
 	if agent, found := s.recognizer.Recognize(header); found {
 		from.agent = &s.catalogue[slices.IndexFunc(s.catalogue, func(a agents.Agent) bool { return a.Token == agent.Token })]
+		from.runsAnywhere = strings.Contains(header, "claude-code/")
 	} else {
 		from.bot = strings.Clone(botName(header))
 	}

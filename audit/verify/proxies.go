@@ -13,7 +13,7 @@ import (
 var cdnNetworks string
 
 // Proxies are the addresses that pass requests on, and so say nothing of who made them.
-type Proxies struct{ cdn, own bart.Lite }
+type Proxies struct{ cdn, own, google bart.Lite }
 
 // NewProxies knows private networks, the large CDNs, and some more public proxies that the user trusts.
 func NewProxies(trusted []netip.Prefix) *Proxies {
@@ -24,6 +24,10 @@ func NewProxies(trusted []netip.Prefix) *Proxies {
 			p.cdn.Insert(netip.MustParsePrefix(network))
 		}
 	}
+	for _, network := range []string{"35.191.0.0/16", "130.211.0.0/22"} { // Google Cloud's load balancers
+		p.google.Insert(netip.MustParsePrefix(network))
+	}
+	p.cdn.Union(&p.google)
 	p.own.Insert(netip.MustParsePrefix("100.64.0.0/10")) // shared address space, which clusters use as private
 	for _, network := range trusted {
 		p.own.Insert(network)
@@ -43,7 +47,11 @@ func (p *Proxies) Trace(peer netip.Addr, forwardedFor func() []netip.Addr) (clie
 	if !p.has(peer) {
 		return Client{Address: peer}
 	}
-	for _, hop := range slices.Backward(append(forwardedFor(), peer)) {
+	hops := append(forwardedFor(), peer)
+	if i := slices.IndexFunc(hops, p.google.Contains); i >= 2 { // it writes its own public address after the client's
+		hops = slices.Delete(hops, i-1, i)
+	}
+	for _, hop := range slices.Backward(hops) {
 		if client.Address, client.IsProxy = hop, p.has(hop); !client.IsProxy {
 			break
 		}

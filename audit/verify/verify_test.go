@@ -194,6 +194,8 @@ func TestForwardedFor(t *testing.T) {
 		"192.0.2.1 198.51.100.7":                    "192.0.2.1 false",
 		"192.0.2.1 unknown 127.0.0.1":               "invalid IP false",
 		"172.70.0.1":                                "172.70.0.1 true",
+		"192.0.2.1 203.0.113.9 35.191.1.1":          "192.0.2.1 true",
+		"192.0.2.1 35.191.1.1":                      "192.0.2.1 true",
 		"fd00::1":                                   "fd00::1 false",
 	} {
 		hops := lists.Map(strings.Fields(chain), func(hop string) netip.Addr {

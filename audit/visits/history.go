@@ -45,8 +45,8 @@ func (h *history) of(origin weburl.Origin) []store.RobotsPeriod {
 
 // during returns each file that may have been in force at some time between two others: those seen
 // then, and the nearest on either side. It returns none if a side has no sighting.
-func (h *history) during(origin weburl.Origin, from, to time.Time) (versions []*version) {
-	periods := h.of(origin)
+func (h *history) during(origin weburl.Origin, takeUsersWord bool, from, to time.Time) (versions []*version) {
+	periods := slices.DeleteFunc(h.of(origin), func(p store.RobotsPeriod) bool { return p.Origin == "" && !takeUsersWord })
 	var before, after *store.RobotsPeriod
 	for i, p := range periods {
 		if !p.Since.After(from) && (before == nil || !p.Until.Before(before.Until.Time)) {

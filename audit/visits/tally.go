@@ -3,7 +3,6 @@ package visits
 import (
 	"cmp"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -38,6 +37,7 @@ type occasion struct {
 	crawler *Crawler
 	origin  weburl.Origin
 	day     store.Date
+	isApart bool // the origin is not the home, and did not redirect, so the user's word on the home's file is not about it
 }
 
 // A standard is the rules that the hits of an occasion are held to.
@@ -61,7 +61,7 @@ func newTally(catalogue agents.Catalogue, periods []store.RobotsPeriod, current 
 // Under returns a tally that takes one robots.txt to have been in force throughout.
 func Under(catalogue agents.Catalogue, robots []byte) *Tally {
 	always := store.RobotsPeriod{Until: store.Time{Time: time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC)}, Body: robots}
-	return newTally(catalogue, []store.RobotsPeriod{always}, []store.Robots{{Body: robots}})
+	return newTally(catalogue, []store.RobotsPeriod{always}, []store.Robots{{Origin: string(weburl.NoOrigin), Body: robots}})
 }
 
 // Add takes some sums.
@@ -86,7 +86,7 @@ func (t *Tally) addHit(hit *store.LogHit) {
 		agent, _ := t.catalogue.Lookup(hit.Crawler)
 		crawler = &Crawler{
 			Token: hit.Crawler, Agent: agent, ActsForUser: agent.ActsForUser(),
-			ByDay: map[store.Date]*Counts{}, refusedURLs: map[store.Date][]string{},
+			ByDay: map[store.Date]*Counts{}, refused: map[store.Date][]refusedURL{},
 		}
 		t.crawlers[hit.Crawler] = crawler
 	}
@@ -108,7 +108,8 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 		counts.Verified, counts.Unverifiable = hit.Hits, 0
 	}
 	address := weburl.Restore(hit.URL)
-	rules := t.standardOf(occasion{crawler, address.Origin(), hit.Day})
+	isApart := string(address.Origin()) != t.current[0].Origin && hit.Status/100 != 3
+	rules := t.standardOf(occasion{crawler, address.Origin(), hit.Day, isApart})
 	if len(rules.then) == 0 {
 		counts.Unjudged = hit.Hits
 	}
@@ -125,11 +126,10 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 			t.pages.add(crawler, address.Target(), hit)
 		}
 	}
-	isRefused := hit.Status == http.StatusForbidden || hit.Status == http.StatusTooManyRequests
-	if isRefused && counts.BlockedNow+counts.Violations == 0 && !site.IsUtilityPath(address.Path()) {
+	if isRefusal(hit.Status) && counts.BlockedNow+counts.Violations == 0 && !site.IsUtilityPath(address.Path()) {
 		counts.Refused, counts.refusedVerified = hit.Hits, counts.Verified
-		if examples := crawler.refusedURLs[hit.Day]; len(examples) < maxRefusedURLs {
-			crawler.refusedURLs[hit.Day] = append(examples, hit.URL)
+		if len(crawler.refused[hit.Day]) < maxRefusedURLs {
+			crawler.refused[hit.Day] = append(crawler.refused[hit.Day], refusedURL{hit.URL, hit.Status})
 		}
 	}
 	return counts
@@ -142,7 +142,7 @@ func (t *Tally) standardOf(o occasion) standard {
 	}
 	rulesOf := func(v *version) *matcher.Rules { return v.rulesFor(o.crawler.Agent.Crawler) }
 	from, to := (o.day - store.Date(o.crawler.Agent.GraceDays())).Start(), t.days[o.day].LastLine.Time
-	rules.then = lists.Map(t.history.during(o.origin, from, to), rulesOf)
+	rules.then = lists.Map(t.history.during(o.origin, !o.isApart, from, to), rulesOf)
 	own := slices.IndexFunc(t.current, func(file store.Robots) bool { return file.Origin == string(o.origin) })
 	rules.now = []*matcher.Rules{rulesOf(t.history.version(t.current[max(own, 0)].Body))}
 	t.standards[o] = rules
@@ -189,6 +189,8 @@ func (t *Tally) Visits() *Visits {
 	for _, name := range MostFirst(t.unknownBots) {
 		if _, isKnownNow := t.catalogue.Lookup(name); !isKnownNow {
 			v.UnknownBots = append(v.UnknownBots, UnknownBot{name, t.unknownBots[name]})
+		} else {
+			v.LaterKnown = append(v.LaterKnown, name)
 		}
 	}
 	return v

@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/site"
-	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
-	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -48,57 +46,6 @@ func (v *Visits) Unfetched(wants func(*site.URL) bool) (pages []*site.URL, mayBe
 	return pages, mayBeNew
 }
 
-// A Refusal is a crawler's latest hits, of which the server turned many away.
-type Refusal struct {
-	Crawler       *Crawler
-	Since         store.Date
-	Hits, Refused int
-	IsVerified    bool // if not, they may be impostors that are rightly refused
-	URLs          []string
-}
-
-// Refusals returns the crawlers that are being refused as the log ends.
-func (v *Visits) Refusals() (refusals []Refusal) {
-	const week, sample, few, fifth = 7, 20, 5, 5
-	for _, crawler := range v.Crawlers {
-		r := Refusal{Crawler: crawler, IsVerified: crawler.Verified > 0}
-		for day := v.Last(); day > v.Last()-week && r.Hits < sample; day-- {
-			r.URLs = lists.AppendNew(r.URLs, crawler.refusedURLs[day]...)
-			switch counts := crawler.ByDay[day]; {
-			case counts == nil:
-			case r.IsVerified:
-				r.Since, r.Hits, r.Refused = day, r.Hits+counts.Verified, r.Refused+counts.refusedVerified
-			default:
-				r.Since, r.Hits, r.Refused = day, r.Hits+counts.Unverifiable, r.Refused+counts.Refused
-			}
-		}
-		if r.Refused >= few && fifth*r.Refused >= r.Hits {
-			refusals = append(refusals, r)
-		}
-	}
-	return refusals
-}
-
-// Sentence says what is happening.
-func (r Refusal) Sentence() string {
-	text := fmt.Sprintf("Since %s the server has answered 403 or 429 to %s of %s", r.Since.Label(), words.Number(r.Refused), words.Count(r.Hits, "request"))
-	if r.IsVerified {
-		return text + " verified as " + r.Crawler.Token + "'s, on URLs that robots.txt allows."
-	}
-	return text + " under the name " + r.Crawler.Token + ", on URLs that robots.txt allows. They could not be verified, so they may be impostors'."
-}
-
-// Severity is a notice for a crawler that brings no visitors, as refusing it may well be the owner's choice.
-func (r Refusal) Severity() finding.Severity {
-	switch purpose := r.Crawler.Agent.Purpose; {
-	case r.Crawler.IsEngine() && r.IsVerified && 2*r.Refused >= r.Hits:
-		return finding.Critical
-	case r.Crawler.IsEngine(), r.IsVerified && (purpose == agents.Search || purpose == agents.AISearch):
-		return finding.Warning
-	}
-	return finding.Notice
-}
-
 // An Absence is the whole days at a log's end on which a search engine did not come.
 type Absence struct {
 	Token     string
@@ -115,7 +62,8 @@ func (v *Visits) Absences() (absences []Absence) {
 		crawler := v.Crawler(token)
 		came := func(day store.LogDay) bool {
 			counts := crawler.ByDay[day.Day]
-			return counts != nil && counts.Genuine() > 0
+			// A few that only bear the name, such as a health check's, do not stand in for a crawler that could be verified.
+			return counts != nil && (counts.Verified > 0 || 4*counts.Unverifiable*len(v.Days) > crawler.Verified)
 		}
 		end := len(v.Days)
 		for end > 0 && !came(v.Days[end-1]) {
@@ -143,9 +91,12 @@ func (a Absence) Sentence() string {
 		a.Token, a.LastCame.Label(), words.Count(a.Days, "whole day"), a.Came, words.Count(a.Of, "day"))
 }
 
-// Severity is less for bingbot, whose visits are irregular.
+// IsTotal reports whether Googlebot is in none of a long log.
+func (a Absence) IsTotal() bool { return a.Token == googlebot && a.Came == 0 && a.Days >= EnoughDays }
+
+// Severity is less for bingbot, whose visits are irregular, and for a crawler that never came.
 func (a Absence) Severity() finding.Severity {
-	if a.Token == googlebot {
+	if a.Token == googlebot && !a.IsTotal() {
 		return finding.Critical
 	}
 	return finding.Warning

@@ -26,6 +26,7 @@ type Visits struct {
 	Violations  []*Violation
 	Referrals   []Referral
 	UnknownBots []UnknownBot
+	LaterKnown  []string // the bots that the catalogue has now, and lacked when their hits were imported
 
 	// The rest needs an audit.
 	Edits     []store.Date // of robots.txt
@@ -44,7 +45,7 @@ type Counts struct {
 	Violations   int `json:"violations"`  // on URLs that robots.txt blocked at that time
 	BlockedNow   int `json:"blocked_now"` // on URLs that it blocks today
 	Unjudged     int `json:"unjudged"`    // from times whose robots.txt is not known
-	Refused      int `json:"refused"`     // answered 403 or 429, on public URLs that it allows
+	Refused      int `json:"refused"`     // turned away or failed, on public URLs that it allows
 
 	refusedVerified int
 }
@@ -67,7 +68,7 @@ type Crawler struct {
 	Agent agents.Agent           `json:"-"`
 	ByDay map[store.Date]*Counts `json:"-"`
 
-	refusedURLs map[store.Date][]string // the first few
+	refused map[store.Date][]refusedURL // the first few
 }
 
 // MaxListed is how many URLs are named for one cause, such as one crawler and rule.

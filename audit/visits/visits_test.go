@@ -3,6 +3,7 @@ package visits_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -107,10 +108,18 @@ func TestAbsenceAndRefusal(t *testing.T) {
 	sitetest.Equal(t, unusual(everyDay, regular, rare, daily(16, 20, "Googlebot", home+"/", store.Impostor, 200)), []string{"Googlebot"})
 	sitetest.Equal(t, unusual(regular, daily(30, 32, "GPTBot", home+"/", store.Verified, 200)), nil) // days with no log say nothing
 
+	healthCheck := daily(0, 20, "Googlebot", home+"/", store.Unverifiable, 200)
+	sitetest.Equal(t, unusual(append(slices.Repeat([]store.LogSums{regular}, 10), healthCheck)...), []string{"Googlebot"})
+
 	refusals := judge(t, audits, regular, daily(16, 22, "Googlebot", home+"/", store.Verified, 429),
 		daily(0, 22, "bingbot", home+"/", store.Verified, 200), daily(0, 22, "bingbot", home+"/.env", store.Unverifiable, 403),
 		daily(0, 22, "GPTBot", home+"/a", store.Verified, 403), daily(0, 22, "Applebot", home+"/admin/", store.Verified, 403),
 		daily(0, 10, "ClaudeBot", home+"/", store.Verified, 403),
 	).Refusals()
-	sitetest.Equal(t, lists.Map(refusals, func(r visits.Refusal) string { return fmt.Sprint(r.Crawler.Token, r.Refused, r.Hits, r.Severity()) }), []string{"Googlebot6 7 critical"})
+	sitetest.Equal(t, lists.Map(refusals, func(r visits.Refusal) string { return fmt.Sprint(r.Crawler.Token, r.Refused, r.Hits, r.Severity()) }), []string{"Googlebot6 6 critical"})
+
+	for _, status := range []int{401, 444, 503} {
+		refusals = judge(t, audits, daily(0, 5, "Googlebot", home+"/", store.Verified, 200), daily(5, 30, "Googlebot", home+"/robots.txt", store.Verified, status)).Refusals()
+		sitetest.Equal(t, lists.Map(refusals, func(r visits.Refusal) visits.Answers { return r.Answers }), []visits.Answers{{Since: first + 5, Hits: 25, Refused: 25}})
+	}
 }

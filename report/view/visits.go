@@ -60,9 +60,15 @@ func VisitCaveats(v *visits.Visits) (caveats []Caveat) {
 			Hint: "Behind a proxy, log X-Forwarded-For, and import again with --trusted-proxy and --replace.",
 		})
 	}
+	if len(v.LaterKnown) > 0 {
+		caveats = append(caveats, Caveat{
+			Text: "Hits by " + words.List(v.LaterKnown) + " were imported before the catalogue had the name, and are left out.",
+			Hint: "To count a crawler that was added to the catalogue, import the logs again with --replace.",
+		})
+	}
 	if total.Unjudged > 0 {
 		caveats = append(caveats, Caveat{
-			Text: fmt.Sprintf("%s (%s) %s from days whose robots.txt is not known, so %s not judged. The file is known between audits, and while the site is monitored.",
+			Text: fmt.Sprintf("%s (%s) %s from days or hosts whose robots.txt is not known, so %s not judged. The file is known between audits, and while the site is monitored.",
 				words.Count(total.Unjudged, "hit"), words.Percent(total.Unjudged, total.Hits), words.Agree(total.Unjudged, "is", "are"), words.Agree(total.Unjudged, "it is", "they are")),
 			Hint: "If today's robots.txt has stood for longer, import the logs with --robots-since DATE.",
 		})

@@ -12,10 +12,11 @@ CREATE TABLE log_hits (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE log_days (
-    day          TEXT PRIMARY KEY,
-    last_line_at TEXT NOT NULL,
-    hits         INTEGER NOT NULL,
-    cdn_hits     INTEGER NOT NULL
+    day           TEXT PRIMARY KEY,
+    first_line_at TEXT NOT NULL,
+    last_line_at  TEXT NOT NULL,
+    hits          INTEGER NOT NULL,
+    cdn_hits      INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE log_referrals (

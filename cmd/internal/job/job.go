@@ -107,7 +107,11 @@ func (j *Job) Run(ctx context.Context) (result *audit.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	_, importErr := j.ImportNewLogs(ctx, folder.DB, weburl.Origin(run.Home)) // which costs no report
+	home, err := folder.DB.HomeRobots(context.WithoutCancel(ctx), run)
+	if err != nil {
+		return nil, err
+	}
+	_, importErr := j.ImportNewLogs(ctx, folder.DB, home) // which costs no report
 	ctx = context.WithoutCancel(ctx)
 	if result, err = j.Judge(ctx, folder.DB, run); err != nil {
 		return nil, err

@@ -33,6 +33,9 @@ type Import struct {
 	StdinName   string    // what messages call standard input, if it is an upload
 	RobotsSince time.Time // unless zero, the user's word on how long the audited robots.txt has stood
 	Replace     bool      // forget earlier imports
+
+	robots   []byte // today's robots.txt
+	isByHand bool   // and not a configuration's, which reads the same files each time
 }
 
 // Under judges the logs by one robots.txt, and stores nothing.
@@ -41,6 +44,7 @@ func (i Import) Under(ctx context.Context, robots []byte) (*visits.Visits, logco
 	if err != nil {
 		return nil, logcount.Totals{}, err
 	}
+	i.robots = robots
 	tally := visits.Under(i.Site.Catalogue, robots)
 	totals, _, err := i.count(ctx, files, weburl.Scope{}, nil, func(sums store.LogSums) error {
 		tally.Add(sums)
@@ -73,10 +77,14 @@ func (i Import) Into(ctx context.Context, dir string, run store.Run) (result *au
 		return nil, totals, err
 	}
 	defer func() { err = errors.Join(err, folder.Close()) }()
-	period, err := i.statedPeriod(ctx, folder.DB, run)
+	home, err := folder.DB.HomeRobots(ctx, run)
 	if err != nil {
 		return nil, totals, err
 	}
+	if !i.RobotsSince.IsZero() && !home.Outcome.Known() {
+		return nil, totals, audit.BadInputf("--robots-since is about the robots.txt of the last audit, which could not read it: audit the site again")
+	}
+	i.robots, i.isByHand = home.Body, true
 	err = folder.DB.ImportLogs(ctx, func(stored store.LogImport) error {
 		if i.Replace {
 			if err := stored.Clear(ctx); err != nil {
@@ -84,10 +92,10 @@ func (i Import) Into(ctx context.Context, dir string, run store.Run) (result *au
 			}
 		}
 		totals, err = i.store(ctx, stored, files, site.ScopeOf(run))
-		if err = cmp.Or(err, requireLines(totals)); err != nil || period == nil {
+		if err = cmp.Or(err, requireLines(totals)); err != nil || i.RobotsSince.IsZero() {
 			return err
 		}
-		return stored.StateRobots(ctx, *period)
+		return stored.StateRobots(ctx, store.RobotsPeriod{Since: store.Time{Time: i.RobotsSince}, Until: store.Time{Time: time.Now()}, Body: home.Body})
 	})
 	if err != nil {
 		return nil, totals, err
@@ -99,18 +107,6 @@ func (i Import) Into(ctx context.Context, dir string, run store.Run) (result *au
 	return result, totals, report.Write(ctx, dir, result, i.Site.Report)
 }
 
-// statedPeriod returns nil if the user has stated none.
-func (i Import) statedPeriod(ctx context.Context, db *store.Store, run store.Run) (*store.RobotsPeriod, error) {
-	if i.RobotsSince.IsZero() {
-		return nil, nil
-	}
-	robots, err := db.HomeRobots(ctx, run)
-	if err == nil && !robots.Outcome.Known() {
-		err = audit.BadInputf("--robots-since is about the robots.txt of the last audit, which could not read it: audit the site again")
-	}
-	return &store.RobotsPeriod{Since: store.Time{Time: i.RobotsSince}, Until: store.Time{Time: time.Now()}, Body: robots.Body}, err
-}
-
 // HasLogs reports whether the job's settings name access logs. Those of a staging host are of no use.
 func (j *Job) HasLogs() bool {
 	source := j.request.Source
@@ -118,7 +114,7 @@ func (j *Job) HasLogs() bool {
 }
 
 // ImportNewLogs adds what is new in those logs, if any. It opens only the files that have changed since it last did.
-func (j *Job) ImportNewLogs(ctx context.Context, db *store.Store, home weburl.Origin) (hasChanged bool, err error) {
+func (j *Job) ImportNewLogs(ctx context.Context, db *store.Store, home store.Robots) (hasChanged bool, err error) {
 	if !j.HasLogs() || ctx.Err() != nil {
 		return false, nil //nolint:nilerr // the next run imports them
 	}
@@ -135,8 +131,9 @@ func (j *Job) ImportNewLogs(ctx context.Context, db *store.Store, home weburl.Or
 	if len(files) == 0 {
 		return false, nil
 	}
+	j.logs.robots = home.Body
 	return true, db.ImportLogs(ctx, func(stored store.LogImport) error {
-		totals, err := j.logs.store(ctx, stored, files, weburl.Scope{Start: j.request.Source.Start.Origin(), Home: home})
+		totals, err := j.logs.store(ctx, stored, files, weburl.Scope{Start: j.request.Source.Start.Origin(), Home: weburl.Origin(home.Origin)})
 		if err == nil && len(unchanged) == 0 { // later on, a file that has nothing for this site is no sign of a slip
 			err = requireLines(totals)
 		}
@@ -149,10 +146,15 @@ func (j *Job) ImportNewLogs(ctx context.Context, db *store.Store, home weburl.Or
 
 func (i Import) store(ctx context.Context, stored store.LogImport, files []logFile, scope weburl.Scope) (logcount.Totals, error) {
 	pieces, err := stored.Pieces(ctx)
-	if err != nil {
+	earlier, daysErr := stored.Days(ctx)
+	if err = cmp.Or(err, daysErr); err != nil {
 		return logcount.Totals{}, err
 	}
+	overlaps := false
 	totals, pieces, err := i.count(ctx, files, scope, pieces, func(sums store.LogSums) error {
+		for _, day := range sums.Days {
+			overlaps = overlaps || slices.ContainsFunc(earlier, func(other store.LogDay) bool { return day.Overlap(other) > 10*time.Minute })
+		}
 		for at, hit := range sums.Hits { // --probe asks under crawlers' names, with any key that the site's address has
 			sums.Hits[at].URL = i.Site.Connection.Secrets.Conceal(hit.URL)
 		}
@@ -160,6 +162,10 @@ func (i Import) store(ctx context.Context, stored store.LogImport, files []logFi
 	})
 	if err != nil {
 		return totals, err
+	}
+	if overlaps && i.isByHand {
+		i.Say("some new lines are from hours that earlier imports cover. That is right for another server's log. " +
+			"If either is a filtered or merged copy of the other, its hits now count twice: import the whole logs with --replace")
 	}
 	return totals, stored.AddPieces(ctx, pieces)
 }
@@ -193,7 +199,7 @@ func (i Import) options(scope weburl.Scope) (logcount.Options, error) {
 	}
 	verifier, err := verify.New(verifying)
 	return logcount.Options{
-		Catalogue: i.Site.Catalogue, Site: logcount.Site{Scope: scope, Hosts: logs.Hosts}, Fields: logs.Fields,
+		Catalogue: i.Site.Catalogue, Site: logcount.Site{Scope: scope, Hosts: logs.Hosts}, Robots: i.robots, Fields: logs.Fields,
 		Proxies: verify.NewProxies(logs.Proxies), Verifier: verifier,
 		Progress: func(lines int) {
 			if i.Status != nil {

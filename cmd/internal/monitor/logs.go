@@ -1,13 +1,13 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"robotaudit/audit/check"
 	"robotaudit/audit/visits"
-	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/monitor/incident"
 	"robotaudit/cmd/internal/notify"
@@ -37,7 +37,7 @@ func (sc *siteCheck) forgetLogs() {
 	for _, f := range sc.LogFaults {
 		sc.Forget(f.Kind)
 	}
-	sc.LogFaults = nil
+	sc.LogFaults, sc.Engines = nil, nil
 }
 
 // readLogs is the step that imports what is new in the site's access logs.
@@ -46,7 +46,7 @@ func (sc *siteCheck) readLogs(ctx context.Context) error {
 		return nil //nolint:nilerr // the next check reads them
 	}
 	home := sc.Files[0]
-	hasChanged, err := sc.job.ImportNewLogs(ctx, sc.db, weburl.Origin(home.Origin))
+	hasChanged, err := sc.job.ImportNewLogs(ctx, sc.db, store.Robots{Origin: home.Origin, Body: home.Seen.Body})
 	if err != nil { // a file that is being rotated reads well a moment later
 		sc.logsFail("The access log cannot be read", "Importing it failed: "+job.Explain(err)+".", incident.Passing)
 		if topic := (incident.Topic{Kind: notify.LogFailing}); !sc.mutes(topic.Kind) && !sc.IsAccepted(topic) {
@@ -65,7 +65,7 @@ func (sc *siteCheck) readLogs(ctx context.Context) error {
 		sc.logsFail("The access log has stopped growing", "It has no line for this site from the last "+words.Duration(staleAfter)+
 			". See that the server still writes it, and that logs: names the file that rotation leaves.", incident.Certain)
 	default:
-		sc.LogFaults = slices.Concat(refusalFaults(v), sc.absenceFaults(v))
+		sc.LogFaults = slices.Concat(sc.refusalFaults(v), sc.absenceFaults(v))
 	}
 	return nil
 }
@@ -82,14 +82,26 @@ func (sc *siteCheck) keptLogFaults(kinds ...notify.Kind) []incident.Fault {
 	return lists.Map(kept, keptOpen)
 }
 
-func refusalFaults(v *visits.Visits) (faults []incident.Fault) {
-	for _, r := range v.Refusals() {
-		if r.Crawler.IsEngine() {
+func (sc *siteCheck) refusalFaults(v *visits.Visits) (faults []incident.Fault) {
+	refusals, watches := v.Refusals(), map[string]visits.Watch{}
+	for _, crawler := range v.Crawlers {
+		if !crawler.IsEngine() {
+			continue
+		}
+		watch := v.Follow(crawler, sc.Engines[crawler.Token])
+		watches[crawler.Token] = watch
+		own, _ := lists.Partition(refusals, func(r visits.Refusal) bool { return r.Crawler == crawler })
+		if watch.Latest.AreRefusal() {
+			own = append(own, v.RefusalSeen(crawler, watch))
+		}
+		if len(own) > 0 {
+			r := slices.MaxFunc(own, func(a, b visits.Refusal) int { return cmp.Compare(a.Severity(), b.Severity()) })
 			f := failureOf(check.CrawlerRefused, r.Severity(), "The server refuses a search engine", "Search engines are no longer refused", r.Sentence())
-			f.Causes, f.Item.Details[0].Examples = []string{r.Crawler.Token}, lists.First(r.URLs, maxExamples)
+			f.Causes, f.Item.Details[0].Examples = []string{crawler.Token}, lists.First(r.URLs, maxExamples)
 			faults = append(faults, f)
 		}
 	}
+	sc.Engines = watches
 	return faults
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"robotaudit/audit/exposure"
+	"robotaudit/audit/visits"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/monitor/incident"
 	"robotaudit/store"
@@ -33,6 +34,8 @@ type State struct {
 	EditFaults []incident.Fault `json:"edit_faults"`
 	SiteFaults []incident.Fault `json:"site_faults"`
 	LogFaults  []incident.Fault `json:"log_faults,omitempty"`
+
+	Engines map[string]visits.Watch `json:"engines,omitempty"` // in the access logs, by token
 
 	incident.Ledger
 }

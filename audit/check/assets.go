@@ -24,7 +24,7 @@ func (s *subject) mayMatter(file *site.URL) bool {
 	if cost := s.CostOf(file); len(cost.Undrawn) > 0 || len(cost.Comparisons) > 0 {
 		return len(cost.Undrawn) > 0 || cost.Comparisons[0].Harm > finding.Notice || file.IsStylesheet() && s.DrawsPage(file)
 	}
-	return s.DrawsPage(file) && !(file.FoundIn.Has(site.AsCall) && file.IsPersonalCall())
+	return s.DrawsPage(file) && (!file.FoundIn.Has(site.AsCall) || !file.IsPersonalCall())
 }
 
 func (s *subject) weighAssets(cause Cause, b block, urls []AffectedURL) Cause {

@@ -49,10 +49,10 @@ func (s subject) doubtfulPages() []Gap {
 }
 
 func explainDoubt(page *site.URL) string {
-	switch rendered := page.Answer.Rendered; {
-	case rendered.Problem == store.Withheld:
+	switch rendered := page.Answer.Rendered; rendered.Problem {
+	case store.Withheld:
 		return page.Address.Target() + " lacks its content, and went without " + rendered.Doubt + "."
-	case rendered.Problem == store.NotRendered:
+	case store.NotRendered:
 		return page.Address.Target() + " could not be rendered: " + rendered.Doubt + "."
 	default:
 		return "Scripts decide what such pages show, and " + rendered.Doubt + "."

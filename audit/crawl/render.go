@@ -214,9 +214,10 @@ func (c *Crawler) recordView(id store.URLID, address weburl.URL, v *view) {
 	c.referAll(&r.Response, address, v.references)
 	for _, request := range v.requests {
 		file := c.frontier.ids[request.URL]
-		if request.Kind == render.Style {
+		switch request.Kind {
+		case render.Style:
 			r.Styles = appendID(r.Styles, file)
-		} else if request.Kind == render.Call {
+		case render.Call:
 			r.Calls = appendID(r.Calls, file)
 		}
 		if request.Blocked {

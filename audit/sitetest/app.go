@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"robotaudit/audit"
 	"robotaudit/audit/render"
@@ -32,10 +33,11 @@ func App(views map[string]string, files Pages) http.Handler {
 		const noindex = () => document.head.insertAdjacentHTML("beforeend", '<meta name="robots" content="noindex">');
 		const path = location.pathname;
 		if (path === "/about") show("About");`
+	var routes strings.Builder
 	for _, prefix := range slices.Backward(slices.Sorted(maps.Keys(views))) {
-		script += fmt.Sprintf("\nelse if (%[1]q === '/' ? path === '/' : path.startsWith(%[1]q)) { %[2]s }", prefix, views[prefix])
+		fmt.Fprintf(&routes, "\nelse if (%[1]q === '/' ? path === '/' : path.startsWith(%[1]q)) { %[2]s }", prefix, views[prefix])
 	}
-	script += `else show("Not found", "There is no such page.")`
+	script += routes.String() + `else show("Not found", "There is no such page.")`
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		bundle := fmt.Sprintf("/assets/app.%08x.js", crc32.ChecksumIEEE([]byte(script)))
 		switch content, isFile := files[r.RequestURI]; {

@@ -77,6 +77,8 @@ func (c *Crawler) renderPages(ctx context.Context, ids []store.URLID) error {
 // viewsOfAll keeps the tabs busy. A page that ctx cuts short has no views.
 func (c *Crawler) viewsOfAll(ctx context.Context, addresses []weburl.URL, viewsOf func(context.Context, weburl.URL) []*view) [][]*view {
 	views, progress := make([][]*view, len(addresses)), c.progress()
+	progress.ToRender = len(addresses)
+	c.Progress(progress)
 	var reporting sync.Mutex
 	var tabs errgroup.Group
 	tabs.SetLimit(c.tabs())
@@ -88,6 +90,7 @@ func (c *Crawler) viewsOfAll(ctx context.Context, addresses []weburl.URL, viewsO
 			reporting.Lock()
 			defer reporting.Unlock()
 			progress.Rendered++
+			progress.ToRender--
 			c.Progress(progress)
 			return nil
 		})

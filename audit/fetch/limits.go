@@ -142,6 +142,7 @@ func (k Kind) readBody(response *http.Response, limit int64) *body {
 		buffer.Grow(int(source.N) + bytes.MinRead)
 		_, err = buffer.ReadFrom(source)
 	}
+	err = mark(errDamaged, err)
 	if source.N == 0 {
 		buffer.Truncate(int(limit))
 		err = ErrTooLarge

@@ -13,8 +13,9 @@ import (
 	"strings"
 )
 
+// damaged wraps a decoder's error and shows none of its words, which would tell a user nothing.
 func damaged(err error) error {
-	return fmt.Errorf("it is damaged or incomplete (%w): export it again", err)
+	return fmt.Errorf("it is damaged or incomplete: export it again%.0w", err)
 }
 
 func gunzip(data []byte) ([]byte, error) {

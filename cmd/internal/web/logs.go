@@ -7,8 +7,9 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
-	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"robotaudit/audit"
@@ -24,41 +25,37 @@ const (
 	maxUploadTime = 30 * time.Minute
 )
 
-// isLogUpload reports whether a request's body is a log, which is read as it comes and never held.
-func isLogUpload(r *http.Request) bool {
-	matches, _ := path.Match("/audits/*/logs", r.URL.Path) // the pattern is well formed
-	return matches && r.Method == http.MethodPost
-}
-
 func (s *server) uploadLog(w http.ResponseWriter, r *http.Request) error {
-	p := auditPage{Name: r.PathValue("site")}
+	r.Body = http.MaxBytesReader(w, r.Body, maxLogBytes)
+	p := auditPage{siteState: siteState{place: place{Name: r.PathValue("site")}}}
 	if !s.folder.has(p.Name, store.FileName) {
 		return errNoPage
 	}
-	if !s.importing.TryLock() {
+	if !s.importing.TryAcquire(1) {
 		return refusal{http.StatusConflict, "another log is being imported: wait for it, and upload this one again"}
 	}
-	defer s.importing.Unlock()
+	defer s.importing.Release(1)
 	if err := http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxUploadTime)); err != nil {
 		return err
 	}
 	err := s.importLog(r, &p)
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge:
-		return refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a log can have at most %d GB: compress it, or use robotaudit logs", maxLogBytes>>30)}
+		return refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a log can have at most %d GB: compress it, or split it", maxLogBytes>>30)}
 	case errors.Is(err, job.ErrBusy):
 		return refusal{http.StatusConflict, "the site is being audited: wait for that, and upload the log again"}
 	case job.IsInputError(err):
-		return refusal{http.StatusBadRequest, "nothing was imported: " + err.Error()}
+		return refusal{http.StatusBadRequest, "nothing was imported: " + inFormTerms(strings.TrimSuffix(err.Error(), "; nothing was imported"))}
 	case err != nil:
 		return err
 	}
-	return s.showAudit(w, p)
+	return s.showAudit(r.Context(), w, p)
 }
 
 // importLog tells the page what came of it.
 func (s *server) importLog(r *http.Request, p *auditPage) error {
-	log, since, err := readUpload(r)
+	site := s.settings()
+	log, since, err := readUpload(r, &site.Logs)
 	if err != nil {
 		return audit.BadInput(err)
 	}
@@ -69,7 +66,6 @@ func (s *server) importLog(r *http.Request, p *auditPage) error {
 	if err := stored.Close(); err != nil {
 		return err
 	}
-	site := s.settings()
 	site.Agents, site.Logs.Paths = []string{stored.Run.Agents}, []string{settings.Stdin}
 	console := job.Console{Stdin: log, Say: func(message string) { p.Imported = append(p.Imported, words.Sentence(message)) }}
 	result, totals, err := job.Import{Site: site, Console: console, StdinName: "the log", RobotsSince: since}.Into(r.Context(), stored.Dir, stored.Run)
@@ -80,19 +76,24 @@ func (s *server) importLog(r *http.Request, p *auditPage) error {
 }
 
 // readUpload reads a form as far as its file.
-func readUpload(r *http.Request) (log *multipart.Part, since time.Time, err error) {
+func readUpload(r *http.Request, logs *settings.Logs) (log *multipart.Part, since time.Time, err error) {
 	form, err := r.MultipartReader()
 	for err == nil {
 		if log, err = form.NextPart(); err != nil || log.FileName() != "" {
 			break
 		}
-		text, readErr := io.ReadAll(io.LimitReader(log, 100))
-		if log.FormName() == "robots-since" && len(text) > 0 {
-			since, err = settings.PastDay(string(text))
+		text, readErr := io.ReadAll(io.LimitReader(log, 300))
+		switch value := strings.TrimSpace(string(text)); {
+		case value == "":
+		case log.FormName() == "robots-since":
+			since, err = settings.PastDay(value)
+		case log.FormName() == "host":
+			table := logs.Table()
+			err = table[slices.IndexFunc(table, func(s settings.Setting) bool { return s.Flag == "host" })].Set(value)
 		}
 		err = cmp.Or(readErr, err)
 	}
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, http.ErrNotMultipart) {
 		err = errors.New("choose a log file")
 	}
 	return log, since, err

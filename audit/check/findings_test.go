@@ -269,6 +269,7 @@ func fileTrials() map[string][]trial {
 		"blocks-everything": append(pair("critical 1", all+"Disallow: /", all+"Disallow: /\nAllow: /$"),
 			trial{"twice over", "critical 1", scene{robots: all + "Disallow: /\nDisallow: /*"}},
 			trial{"in two groups", "critical 2", scene{robots: all + "Disallow: /\nUser-agent: bingbot\nDisallow: /"}}),
+		"blocks-by-default":  pair("warning 1", all+"Disallow: /\nAllow: /$", all+"Disallow: /x\nAllow: /x/y"),
 		"rule-outside-group": pair("warning 1", "Disallow: /a\n"+all+"Disallow: /b", "# rules\n"+all+"Disallow: /b"),
 		"malformed-line":     pair("warning 1", all+"Disallow /a", all+"Disallow:/a # why"),
 		"misspelt-field": append(pair("warning 1", all+"Disalow: /a", all+"DISALLOW: /a"),
@@ -295,9 +296,9 @@ func fileTrials() map[string][]trial {
 }
 
 func TestEachCheck(t *testing.T) {
-	siteTrials, fileTrials := siteTrials(), fileTrials()
+	siteTrials, fileTrials, logTrials := siteTrials(), fileTrials(), logTrials()
 	for _, c := range check.Checks() {
-		trials := slices.Concat(siteTrials[c.ID], fileTrials[c.ID])
+		trials := slices.Concat(siteTrials[c.ID], fileTrials[c.ID], logTrials[c.ID])
 		fires := slices.ContainsFunc(trials, func(tr trial) bool { return tr.want != passed && tr.want != notChecked })
 		passes := slices.ContainsFunc(trials, func(tr trial) bool { return tr.want == passed })
 		if (!fires || !passes) && c.ID != "origins-disagree" { // which takes two servers
@@ -307,7 +308,7 @@ func TestEachCheck(t *testing.T) {
 			t.Run(c.ID+"/"+trial.name, func(t *testing.T) {
 				t.Parallel()
 				address := trial.serve(t)
-				result := sitetest.Audit(t, address, trial.settings)
+				result := sitetest.AuditIn(t, trial.folder(t, address), address, trial.settings)
 				expectOutcome(t, result, c.ID, trial.want)
 				if trial.fetchBlocked {
 					verifySuggestion(t, result, address, trial.scene)

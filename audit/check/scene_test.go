@@ -34,6 +34,7 @@ type scene struct {
 	clicks  map[string]int64 // a URL list
 	policy  []policy.Statement
 	third   pages // another party's site, at {third}
+	log     []requests
 
 	fetchBlocked bool
 	change       func(*audit.Request, *audit.JudgeOptions)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"robotaudit/audit/accesslog"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/render"
@@ -144,7 +145,7 @@ sites:
 		Report: report.Options{XLSX: true, JUnit: true, PDF: true, FailOn: finding.Warning},
 	}, byDefault("example.org"), byDefault("example.net", "X-Token: t0ken"), byDefault("example.net/blog/", "A: 1", "B: 2")}
 	ignored := cmp.Options{
-		cmpopts.IgnoreTypes(policy.Policy{}, agents.Catalogue{}, settings.Monitor{}, render.Options{}), cmpopts.IgnoreUnexported(fetch.Options{}),
+		cmpopts.IgnoreTypes(policy.Policy{}, agents.Catalogue{}, settings.Monitor{}, render.Options{}), cmpopts.IgnoreUnexported(fetch.Options{}, accesslog.Fields{}),
 		cmpopts.EquateComparable(weburl.URL{}, netip.Addr{}),
 	}
 	for i, entry := range p.Entries {

@@ -77,6 +77,9 @@ func TestThePictureLeadsToURLsAndBothFollowTheChosenCrawler(t *testing.T) {
 	expect(legend, "can be indexed 1 blocked 1")
 	tab.Choose("[name=measure]", "all pages")
 	expect(legend, "can be indexed 2 blocked 2 failing, missing or blank 2 noindex 1")
+	expect(`[data-measure]:not([hidden]) a:not([hidden])[data-part="2"] p`, "/blog/ 2 pages 50% noindex")
+	tab.Do(chromedp.Click(chromedp.CSS(`[data-measure]:not([hidden]) a:not([hidden])[data-part="2"] .fill-hidden`)))
+	expect("#urls td.url", "/blog/oak")
 	tab.Choose("[name=view]", "GPTBot")
 	expect(legend, "allowed 5 blocked 2")
 

@@ -136,7 +136,11 @@ type outlookRow struct {
 // OutlookRows say how many pages can be indexed, and then what stops the rest.
 func (p *page) OutlookRows() []outlookRow {
 	o := p.Outlook(maxObstacles)
-	return lists.Map(append([]audit.Share{{Count: o.Indexable, Predicate: "can be indexed"}}, o.Obstacles...), func(share audit.Share) outlookRow {
+	fine := audit.Share{Count: o.Indexable, Predicate: "can be indexed"}
+	if p.Impact.Informed && p.Impact.Indirect > 0 {
+		fine.Predicate += ", or lead to a page that can"
+	}
+	return lists.Map(append([]audit.Share{fine}, o.Obstacles...), func(share audit.Share) outlookRow {
 		if o.All.Clicks > 0 {
 			return outlookRow{share, int(100 * share.Clicks / o.All.Clicks)}
 		}

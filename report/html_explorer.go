@@ -59,6 +59,7 @@ type explorerURL struct {
 	Status  string `json:"s"`
 	Noindex bool   `json:"n,omitempty"`
 	Asset   bool   `json:"a,omitempty"`
+	Matters bool   `json:"m,omitempty"`
 	FoundIn string `json:"f"`
 	FoundOn string `json:"o,omitempty"`
 	Clicks  int64  `json:"c,omitempty"`
@@ -130,6 +131,11 @@ func (e *explorer) States() (states []site.Indexability) {
 	return slices.Insert(states, 0, site.Indexable)
 }
 
+// StateGroups returns the picture's fills that stand for several states.
+func (e *explorer) StateGroups() []fill {
+	return slices.DeleteFunc(indexabilityFills(), func(f fill) bool { return !strings.Contains(f.Filter, " ") })
+}
+
 func (e *explorer) groupAgents() {
 	var columns lists.Groups[string, explorerColumn]
 	for i, agent := range e.page.Site.Agents {
@@ -150,7 +156,7 @@ func (e *explorer) add(u *site.URL, reported []access.Agent) {
 	row := explorerURL{
 		Address: e.page.link(u.Address).Text, Status: "not fetched", Asset: u.Type == site.Asset,
 		FoundIn: u.FoundIn.String(), Clicks: u.Clicks, Ruling: e.rulingAt(u.Ruling),
-		State: indexability(e.page.Site, u), Part: e.page.partOf(u),
+		State: indexability(e.page.Site, u), Part: e.page.partOf(u), Matters: u.Type == site.Page && e.page.Impact.Wants(u),
 	}
 	if u.FoundOn != nil {
 		row.FoundOn = e.page.link(u.FoundOn.Address).Text
@@ -166,7 +172,7 @@ func (e *explorer) add(u *site.URL, reported []access.Agent) {
 		row.Noindex = u.Noindex(reported)
 	}
 	e.URLs = append(e.URLs, row)
-	e.size += 85 + jsonSize(row.Address, row.Title, row.FoundIn, row.FoundOn)
+	e.size += 95 + jsonSize(row.Address, row.Title, row.FoundIn, row.FoundOn)
 }
 
 // jsonSize allows for the six bytes that each of these takes inside a script element.

@@ -3,10 +3,12 @@ package report
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"robotaudit/audit/access"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/lists"
 )
 
 // A glance is the picture of the whole site. Its first view is of indexability, unless pages were not crawled.
@@ -23,15 +25,26 @@ type glanceChoice struct {
 }
 
 func indexabilityFills() []fill {
+	states := func(states ...site.Indexability) string {
+		return strings.Join(lists.Map(states, site.Indexability.String), " ")
+	}
 	return []fill{
-		{"good", "can be indexed"}, {"blocked", "blocked"}, {"broken", "failing, missing or blank"},
-		{"hidden", "noindex"}, {"moved", "redirected or canonicalized"}, {"unknown", "not checked"},
+		{"good", "can be indexed", states(site.Indexable)},
+		{"blocked", "blocked", states(site.Blocked)},
+		{"partly", "blocked for bingbot only", states(site.Blocked)},
+		{"broken", "failing, missing or blank", states(site.Failing, site.NotFound, site.Empty)},
+		{"hidden", "noindex", states(site.Noindex)},
+		{"moved", "redirected or canonicalized", states(site.Redirected, site.Canonicalized)},
+		{"unknown", "not checked", states(site.Unchecked)},
 	}
 }
 
 // fillOf returns an index into [indexabilityFills].
 func fillOf(s *site.Site, page *site.URL) int {
-	return [site.States]int{site.Blocked: 1, site.Failing: 2, site.NotFound: 2, site.Empty: 2, site.Noindex: 3, site.Redirected: 4, site.Canonicalized: 4, site.Unchecked: 5}[s.Indexability(page)]
+	if s.Blocks(page) && !page.Ruling.BlocksAny(s.Engines[:1]) {
+		return 2
+	}
+	return [site.States]int{site.Blocked: 1, site.Failing: 3, site.NotFound: 3, site.Empty: 3, site.Noindex: 4, site.Redirected: 5, site.Canonicalized: 5, site.Unchecked: 6}[s.Indexability(page)]
 }
 
 // isPictured leaves out other sites' pages, and forms of the address that only redirect.
@@ -63,7 +76,7 @@ func (p *page) Glance() *glance {
 		key := signature(s, func(ruling *access.Ruling) access.Verdict { return ruling.Access(agent) })
 		if _, known := viewOf[key]; !known {
 			viewOf[key], crawlerOf[len(fills)] = len(fills), agent
-			fills = append(fills, []fill{{"good", "allowed"}, {"blocked", "blocked"}, {"unknown", "unknown"}})
+			fills = append(fills, []fill{{"good", "allowed", "allowed"}, {"blocked", "blocked", "blocked"}, {"unknown", "unknown", "unknown"}})
 		}
 		g.Choices = append(g.Choices, glanceChoice{agent.Token, viewOf[key], at})
 	}

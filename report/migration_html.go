@@ -58,10 +58,10 @@ func (p migrationPage) Pictures() []treemap {
 	if len(p.Rows) == 0 {
 		return nil
 	}
-	before := [][]fill{{{"good", "can be indexed"}, {"hidden", "kept out or broken"}}}
+	before := [][]fill{{{Class: "good", Label: "open to search"}, {Class: "hidden", Label: "kept out or broken"}}}
 	after := [][]fill{{
-		{"good", "kept"}, {"moved", "redirected"}, {"blocked", "blocked"}, {"broken", "lost"},
-		{"hidden", "still kept out or broken"}, {"exposed", "newly exposed"}, {"unknown", "not checked"},
+		{Class: "good", Label: "kept"}, {Class: "moved", Label: "redirected"}, {Class: "blocked", Label: "blocked"}, {Class: "broken", Label: "lost"},
+		{Class: "hidden", Label: "still kept out or broken"}, {Class: "exposed", Label: "newly exposed"}, {Class: "unknown", Label: "not checked"},
 	}}
 	parts := partsOf(func(yield func(weburl.URL, int64) bool) {
 		for _, row := range p.Rows {

@@ -17,7 +17,10 @@ type treemap struct {
 }
 
 // A fill is one of the ways in which a tile is painted. Each has a pattern of its own, so none needs colour.
-type fill struct{ Class, Label string }
+type fill struct {
+	Class, Label string
+	Filter       string // what picks its pages among All URLs
+}
 
 type legendEntry struct {
 	fill
@@ -63,13 +66,14 @@ type tile struct {
 }
 
 type tileView struct {
-	Amount, Share string // such as "120 clicks" and "80% can be indexed"
-	Summary       string // all of it, in words
-	Stripes       []stripe
+	Amount  string   // such as "120 clicks"
+	Shares  []string // the largest that are not good, such as "20% blocked"
+	Summary string   // all of it, in words
+	Stripes []stripe
 }
 
 type stripe struct {
-	Class    string
+	fill
 	X, Width float64
 }
 
@@ -119,13 +123,18 @@ func legendOf(fills []fill, amounts []int) (entries []legendEntry) {
 func newTileView(name string, amounts []int, fills []fill, unit string) tileView {
 	const thinnest = 0.02 // so that one bad page in a thousand still shows
 	total := sum(amounts)
-	view := tileView{Amount: words.Count(total, unit), Share: words.Percent(amounts[0], total) + " " + fills[0].Label}
+	view := tileView{Amount: words.Count(total, unit)}
+	for _, f := range lists.First(largestFirst(amounts[1:]), 2) {
+		if amounts[1+f] > 0 {
+			view.Shares = append(view.Shares, words.Percent(amounts[1+f], total)+" "+fills[1+f].Label)
+		}
+	}
 	parts := lists.Map(legendOf(fills, amounts), func(entry legendEntry) string { return entry.Amount + " " + entry.Label })
 	view.Summary = name + ", " + view.Amount + ": " + strings.Join(parts, ", ")
 	x := 0.0
 	for f, share := range shares(amounts, thinnest) {
 		if share > 0 {
-			view.Stripes, x = append(view.Stripes, stripe{fills[f].Class, x, 100 * share}), x+100*share
+			view.Stripes, x = append(view.Stripes, stripe{fills[f], x, 100 * share}), x+100*share
 		}
 	}
 	return view
@@ -139,14 +148,20 @@ func shares(amounts []int, least float64) []float64 {
 	return lists.Map(parts, func(part float64) float64 { return part / raised })
 }
 
-// place puts the largest tile first, and gives each its box.
-func (m *treemap) place(sizes []int) {
-	const smallest = 0.035 // that can hold a name
+// largestFirst returns the indexes of some sizes.
+func largestFirst(sizes []int) []int {
 	order := make([]int, len(sizes))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return sizes[b] - sizes[a] })
+	return order
+}
+
+// place puts the largest tile first, and gives each its box.
+func (m *treemap) place(sizes []int) {
+	const smallest = 0.035 // that can hold a name
+	order := largestFirst(sizes)
 	m.Tiles = lists.Map(order, func(i int) tile { return m.Tiles[i] })
 	if len(order) > 0 {
 		divide(m.Tiles, shares(lists.Map(order, func(i int) int { return sizes[i] }), smallest), box{Width: 100, Height: 100})

@@ -85,10 +85,12 @@
       "": () => true,
       page: (url) => !url.a,
       asset: (url) => url.a,
+      "pages that matter": (url) => url.m,
+      clicks: (url) => url.c,
       sitemap: (url) => url.f.includes("sitemap"),
       noindex: (url) => url.n,
     }[form.kind.value];
-    return (url) => words.every((word) => url.words.includes(word)) && isKind(url) && (!state || url.i === state) && (!part || url.p === part) &&
+    return (url) => words.every((word) => url.words.includes(word)) && isKind(url) && (!state || state.split(" ").includes(url.i)) && (!part || url.p === part) &&
       (!verdict || agents.some((agent) => reasonFor(url, agent).verdict === verdict));
   }
 

@@ -20,6 +20,8 @@
     filters.reset();
     filters.section.value = tile.dataset.part;
     filters.agent.value = agent < 0 ? "" : agent;
+    filters[agent < 0 ? "state" : "verdict"].value = event.target.dataset.filter ?? ""; // a stripe's; a name or a key takes the whole tile
+    filters.kind.value = choice.measure.value === "all pages" ? "" : choice.measure.value;
     filters.dispatchEvent(new Event("input"));
   });
   choice.hidden = false;

@@ -9,16 +9,17 @@ const valuesOf = (fields) => fields.filter((field) => !isTick(field) || field.ch
 const askBeforeLeaving = (event) => event.preventDefault();
 
 // keepDraft puts back the form's draft. addRow adds one more of the fields that repeat.
-// A page that arrives with a new file keeps it, and sets the draft aside.
+// A page that arrives with another file than the draft was made from keeps it, and sets the draft aside.
 export function keepDraft(form, addRow) {
   form.autocomplete = "off"; // or the browser would put values back too, in the wrong rows
   const isNew = form.dataset.draft === "new";
   const served = isNew ? {} : valuesIn(form);
-  const draft = load(form);
-  if (!isNew) restore(form, draft, addRow);
-  else if (draft.robots) form.elements.replaced.value = draft.robots[0];
+  const { draft = {}, original = "" } = load(form);
+  const arrived = form.elements.robots?.value || original;
+  if (!isNew && arrived === original) restore(form, draft, addRow);
+  else if (form.elements.replaced) form.elements.replaced.value = [draft.robots?.[0], draft.replaced?.[0]].find((text) => text && text !== original) ?? "";
   history.replaceState(null, "", form.action); // so that a reload posts nothing again
-  return { wasRestored: isNew || Object.keys(draft).length > 0, save: () => save(form, served) };
+  return { wasRestored: isNew || Object.keys(draft).length > 0, save: () => save(form, served, arrived) };
 }
 
 export function dropDraft(form) {
@@ -37,11 +38,11 @@ function load(form) {
   }
 }
 
-function save(form, served) {
+function save(form, served, original) {
   const changed = Object.entries(valuesIn(form)).filter(([name, values]) => JSON.stringify(values) !== JSON.stringify(served[name]));
   try {
     dropDraft(form); // an older draft must not outlive one that is too large to keep
-    sessionStorage.setItem(keyOf(form), JSON.stringify(Object.fromEntries(changed)));
+    sessionStorage.setItem(keyOf(form), JSON.stringify({ draft: Object.fromEntries(changed), original }));
     removeEventListener("beforeunload", askBeforeLeaving);
   } catch {
     addEventListener("beforeunload", askBeforeLeaving);

@@ -53,6 +53,8 @@ func TestNewFiles(t *testing.T) {
 		{name: "a split never blocks the site", plan: Plan{Disallow: list("/a /")}, want: all + "Disallow: /a%20/|", warnings: "path-corrected"},
 		{name: "one crawler is exempt", plan: Plan{Disallow: list("/a/"), Groups: []Group{{Agent: "bingbot", Allow: list("/"), Disallow: list("/b/")}}},
 			want: all + "Disallow: /a/||User-agent: bingbot|Disallow: /b/|", warnings: "group-drops-rules"},
+		{name: "exempt from one path", plan: Plan{Disallow: list("/a/"), Groups: []Group{{Agent: "bingbot", Allow: list("/a/")}}},
+			want: all + "Disallow: /a/||User-agent: bingbot|Disallow:|", warnings: "group-drops-rules"},
 		{name: "exempt from nothing", plan: Plan{Groups: []Group{{Agent: "bingbot", Allow: list("/")}}}, want: all + "Disallow:|", warnings: "rule-has-no-effect"},
 		{
 			name: "a shop",

@@ -165,10 +165,13 @@ func (r *request) needlessExceptions(agentEdits []*agentEdit) []lint.Problem {
 			written[position] = true
 		}
 	}
-	hasGeneralBlock := slices.ContainsFunc(r.requirements, (*requirement).blocksEveryone)
 	var problems []lint.Problem
 	for _, req := range r.requirements {
-		if req.Allow && req.keepExceptions && !written[req.position] && (!req.exempts() || !hasGeneralBlock) {
+		// One crawler's exception may work by leaving a general block out of its group.
+		lifts := func(block *requirement) bool {
+			return !req.everyone && block.blocksEveryone() && (req.exempts() || block.Pattern == req.Pattern)
+		}
+		if req.Allow && req.keepExceptions && !written[req.position] && !slices.ContainsFunc(r.requirements, lifts) {
 			problems = append(problems, lint.Problem{
 				ID: lint.RuleHasNoEffect, Severity: finding.Notice,
 				Message: fmt.Sprintf("%q would allow nothing that is blocked, so it is left out.", req.Rule),

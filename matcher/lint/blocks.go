@@ -74,6 +74,8 @@ func (b *blockedAgents) problem(message string) Problem {
 	return Problem{Line: lines[0], Lines: lines, Message: message}
 }
 
+var commentedAgent = regexp.MustCompile(`(?i)^\s*#+\s*user-agent\s*:`)
+
 func blocksEverything(s *subject) []Problem {
 	engines, _ := s.blocked(s.known.SearchEngines())
 	if engines.tokens == nil {
@@ -83,7 +85,9 @@ func blocksEverything(s *subject) []Problem {
 	problem := engines.problem(fmt.Sprintf("%s blocks the whole site: %s may not crawl any page, which in time takes the site out of the search results.",
 		quoteRule(rule), List(engines.tokens)))
 	// Emptying a rule that other crawlers share would let them in too.
-	if group := rule.Group; len(group.Agents) == 1 {
+	if group := rule.Group; commentedAgent.MatchString(s.line(rule.Line - 1).Text) {
+		problem.Fix = fmt.Sprintf("Line %d is a comment, so its rule has joined the group above. Take out the \"#\", or the rule too.", rule.Line-1)
+	} else if len(group.Agents) == 1 {
 		problem.Corrected = rewritten(s.line(problem.Line), matcher.Disallow.String(), "")
 	} else {
 		problem.Fix = fmt.Sprintf("The rule binds every crawler named from line %d down to it. If the site is live, give search engines a separate group.", group.Agents[0].Number)

@@ -33,7 +33,11 @@ func (s *subject) unreadLine(line matcher.Line) *fault {
 	if field == "" && !line.NoColon && agents.Has(s.known, line.Value) { // however it is spelt, only one field takes a crawler's name
 		field, isNear = matcher.UserAgent.String(), true
 	}
+	lastSpace := strings.LastIndexAny(clean, " \t") + 1
+	before, _ := nearestField(clean[:lastSpace])
 	switch parts := colonless.FindStringSubmatch(clean); {
+	case before == matcher.UserAgent.String() && !strings.Contains(clean, ":"):
+		return skipped(MalformedLine, "colon", content, "it has no colon", rewritten(line, before, clean[lastSpace:]))
 	case parts != nil:
 		field, _ = nearestField(parts[1])
 		return skipped(MalformedLine, "colon", content, "it has no colon", rewritten(line, field, parts[2]+parts[3]))

@@ -230,3 +230,34 @@ func TestGuessesWaitWhileAUserWorks(t *testing.T) {
 		t.Error("every guess was answered before the user")
 	}
 }
+
+func TestADraftIsSetAsideForANewerFile(t *testing.T) {
+	var robots atomic.Pointer[string]
+	robots.Store(new("User-agent: *\n"))
+	site := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sitetest.Pages{"/": "Home", "/robots.txt": *robots.Load()}.ServeHTTP(w, r)
+	}))
+	u := visit(t, "/test")
+	u.pastes("#robots", "# Mine")
+	for range 2 {
+		u.follows("nav a[href='/']")
+		u.follows("#try")
+		u.sees("#restore", "Bring back")
+	}
+	u.types("#restore", kb.Enter)
+	u.finds("#robots", "# Mine")
+
+	u.follows("nav a[href='/audits']")
+	u.pastes("#site", site.URL)
+	u.follows("#start")
+	u.follows("#what-if")
+	u.appends("Disallow: /draft")
+	u.sees("#effects", "/draft")
+	robots.Store(new("User-agent: *\nDisallow: /newer\n"))
+	for _, link := range []string{".trail a + a", "#again", "#start", "#what-if"} {
+		u.follows(link)
+	}
+	u.finds("#robots", "/newer")
+	u.types("#restore", kb.Enter)
+	u.finds("#robots", "/draft")
+}

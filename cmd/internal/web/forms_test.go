@@ -33,7 +33,7 @@ func TestFaultsAreShownBesideTheirFields(t *testing.T) {
 	if strings.Contains(page.body, "secret") {
 		t.Error("the password is in the page")
 	}
-	s.upload("", "/a").says("#urls-fault", "Choose the list again")
+	s.upload("", "/a").says("#urls-fault", "Choose clicks.csv again")
 	s.upload(sitetest.Serve(t, shop()).URL, "nothing here").says("#urls-fault", "clicks.csv: ")
 }
 

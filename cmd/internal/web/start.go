@@ -113,7 +113,7 @@ func (s *server) showStarted(w http.ResponseWriter, r *http.Request, f *auditFor
 		return nil
 	}
 	if hasUpload(r) {
-		f.Faults.note("urls", errors.New("choose the list again"))
+		f.Faults.note("urls", errors.New("choose "+r.MultipartForm.File["urls"][0].Filename+" again, as a browser cannot keep it"))
 	}
 	if f.Form.Get("password") != "" {
 		f.Faults.note("password", errPasswordAgain)

@@ -1,4 +1,4 @@
-// Draws an item, with links to the next 50.
+// Draws an item, with links to 50 others.
 const h = React.createElement;
 
 function Item() {
@@ -7,7 +7,7 @@ function Item() {
     fetch("/api" + location.pathname).then((answer) => answer.json()).then(setItem);
   }, []);
   if (!item) return "Loading";
-  const others = Array.from({ length: 50 }, (_, n) => (item.id + 1 + n) % item.pages);
+  const others = Array.from({ length: 50 }, (_, n) => (50 * item.id + 1 + n) % item.pages);
   return h("main", null,
     h("h1", null, "Item " + item.id),
     h("p", null, `All about item ${item.id}. `.repeat(40)),

@@ -20,12 +20,13 @@ demo: build ## audit the demo site, with no network
 	bin/robotaudit logs testdata/demo/access.log.gz --site audits/demo \
 		--ranges testdata/demo/ranges --robots-since 2026-10-10
 
+# The fleet's tests mostly wait, so more can run at once than there are cores.
 test:
-	go test ./...
+	go test -parallel 4 ./...
 
 # No caching: the result also depends on the program and on the installed sites.
-lab: ## check conclusions on real site software, as root; ONLY=TestAudit/www/posts-404 picks cases
-	go test -tags lab -count=1 -v -run '$(value ONLY)' ./cmd/robotaudit/labtest
+lab: ## check conclusions on real site software, as root; ONLY=TestAudit/www/posts-404 picks cases, and SAMPLE=1 one in six
+	go test -tags lab -count=1 -timeout 30m -v $(if $(SAMPLE),-short) -run '$(value ONLY)' ./cmd/robotaudit/labtest
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }

@@ -30,11 +30,15 @@ type table struct {
 	accidents, harmless map[string]change
 }
 
-// each runs a subtest named SITE/CHANGE for every change in the tables.
+// each runs a subtest named SITE/CHANGE for every change in the tables, or with -short for a sample.
 func each(t *testing.T, tables []table, test func(t *testing.T, s site, c change, accident bool)) {
+	const sampleEvery = 6
 	for _, table := range tables {
 		run := func(changes map[string]change, accident bool) {
-			for _, name := range slices.Sorted(maps.Keys(changes)) {
+			for n, name := range slices.Sorted(maps.Keys(changes)) {
+				if testing.Short() && n%sampleEvery != 0 {
+					continue
+				}
 				t.Run(string(table.site)+"/"+name, func(t *testing.T) { test(t, table.site, changes[name], accident) })
 			}
 		}

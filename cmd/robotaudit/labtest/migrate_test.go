@@ -133,7 +133,11 @@ func TestMigrateAWikiToWordPress(t *testing.T) {
 }
 
 func TestMigrateASiteToItself(t *testing.T) {
-	for _, s := range []site{wordpress, mediawiki, dokuwiki} {
+	sites := []site{wordpress}
+	if !testing.Short() {
+		sites = append(sites, mediawiki, dokuwiki)
+	}
+	for _, s := range sites {
 		old := s.audit(t, change{}, t.TempDir())
 		s.with(t, change{}, func() {
 			if code, output := robotaudit(t, "migrate", "--from", old.dir, "--to", s.url(""), "--same-origin", "--exclude", "/discontinued-kettle/", "--out", t.TempDir()); code != 0 {

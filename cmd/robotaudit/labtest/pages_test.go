@@ -5,10 +5,12 @@ package labtest
 import (
 	"testing"
 
+	"robotaudit/audit/browser"
 	"robotaudit/audit/browsertest"
 )
 
 func TestPagesAreReadAsABrowserReadsThem(t *testing.T) {
+	t.Setenv(browser.Variable, "")
 	tab := browsertest.Start(t)
 	for s, paths := range map[site][]string{
 		wordpress: {"/", "/?s=kettle", "/wp-login.php"},

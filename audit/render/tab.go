@@ -20,6 +20,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"robotaudit/store"
 )
 
 // Googlebot renders as a phone whose screen is tall enough for lazy content to load, and never scrolls.
@@ -29,6 +31,14 @@ const (
 	userAgent = "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, like Gecko) " +
 		"Chrome/140.0.0.0 Mobile Safari/537.36 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"
 )
+
+// reportSockets tells us of each WebSocket, which no intercepted request does.
+const reportSockets = `{
+	const report = ` + socketBinding + `;
+	WebSocket = new Proxy(WebSocket, {construct: (...call) => (report(""), Reflect.construct(...call))});
+}`
+
+const socketBinding = "robotauditSawSocket"
 
 // A tab renders one page after another. It has cookies and storage of its own.
 type tab struct {
@@ -79,6 +89,8 @@ func (t *tab) setUp() error {
 		call(t, css.Disable, cdp.Empty{}), call(t, dom.Disable, cdp.Empty{}), call(t, log.Disable, cdp.Empty{}), call(t, network.Disable, cdp.Empty{}),
 		call(t, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{}),
 		call(t, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: userAgent, AcceptLanguage: "en-US"}),
+		call(t, runtime.AddBinding, runtime.AddBindingParams{Name: socketBinding}),
+		call(t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: reportSockets}),
 		resize(t, screenHeight), call(t, intercept.Enable, intercept.EnableParams{}))
 }
 
@@ -109,6 +121,10 @@ func (t *tab) takeEvent(event any) {
 	case *runtime.EventExceptionThrown:
 		if v != nil {
 			v.threw(event.ExceptionDetails)
+		}
+	case *runtime.EventBindingCalled:
+		if v != nil {
+			v.noteProblem(store.ScriptFailed, "it waits for a WebSocket, which Googlebot never opens")
 		}
 	case *inspector.EventTargetCrashed:
 		if v != nil {

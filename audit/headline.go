@@ -30,19 +30,19 @@ func (r *Result) Headline() Headline {
 	case r.blocksEverything():
 		return Headline{finding.Critical, "robots.txt blocks " + r.shutOutEngines() + " from the whole site.", r.crawlableText()}
 	case critical > 0 && r.StoppedEarly:
-		return Headline{finding.Critical, problems + ", and only part of the site was seen.", r.indexableText()}
+		return Headline{finding.Critical, problems + ", and only part of the site was seen.", r.detail()}
 	case critical > 0:
-		return Headline{finding.Critical, problems + ".", r.indexableText()}
+		return Headline{finding.Critical, problems + ".", r.detail()}
 	case !r.Complete:
-		return Headline{finding.Warning, "Nothing critical so far, but only part of the site was seen.", r.indexableText()}
+		return Headline{finding.Warning, "Nothing critical so far, but only part of the site was seen.", r.detail()}
 	case warnings > 0:
-		return Headline{finding.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to fix.", r.indexableText()}
+		return Headline{finding.Warning, "Nothing critical, and " + words.Count(warnings, "thing") + " to fix.", r.detail()}
 	case r.Site.Start == nil && len(r.Accepted) == 0:
-		return Headline{finding.Notice, "No problems found in robots.txt or the listed URLs.", r.indexableText()}
+		return Headline{finding.Notice, "No problems found in robots.txt or the listed URLs.", r.detail()}
 	case len(r.Accepted) > 0:
-		return Headline{0, "No new problems found.", r.indexableText()}
+		return Headline{0, "No new problems found.", r.detail()}
 	}
-	return Headline{0, "No problems found.", r.indexableText()}
+	return Headline{0, "No problems found.", r.detail()}
 }
 
 func (r *Result) blocksEverything() bool {
@@ -55,12 +55,20 @@ func (r *Result) shutOutEngines() string {
 	return [...]string{"Google", "search engines", "Bing"}[1+cmp.Compare(google.Allowed, bing.Allowed)]
 }
 
+// detail tells the search engines apart where they fare differently, as a page that either may not crawl counts as blocked.
+func (r *Result) detail() string {
+	switch {
+	case r.Site.Start == nil:
+		return r.crawlableText() + " Pages were not fetched, so it is not known which can be indexed."
+	case r.Site.Tally(r.Site.Engines[0]) != r.Site.Tally(r.Site.Engines[1]):
+		return r.indexableText() + " " + r.crawlableText()
+	}
+	return r.indexableText()
+}
+
 // indexableText answers what a client asks: how much can be indexed, and what stops the rest.
 func (r *Result) indexableText() string {
 	const mostObstacles = 2
-	if r.Site.Start == nil {
-		return r.crawlableText() + " Pages were not fetched, so it is not known which can be indexed."
-	}
 	o := r.Outlook(mostObstacles)
 	pages := words.Count(o.All.Pages, "page") + " found"
 	if r.Impact.Informed {

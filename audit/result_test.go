@@ -42,7 +42,8 @@ func TestHeadline(t *testing.T) {
 		{"Disallow: /cart", unadjusted, 0, "No problems found. All 3 pages that matter can be indexed."},
 		{"Disalow: /cart", unadjusted, finding.Warning, "Nothing critical, and 1 thing to fix. All 3 pages that matter can be indexed."},
 		{"Allow: /\nUser-agent: bingbot\nDisallow: /shop/", unadjusted, finding.Critical,
-			"1 critical problem needs fixing now. 1 of the 3 pages that matter can be indexed. Of the rest, 2 are blocked by robots.txt."},
+			"1 critical problem needs fixing now. 1 of the 3 pages that matter can be indexed. Of the rest, 2 are blocked by robots.txt. " +
+				"Google may crawl 5 of the 5 pages found, and Bing 3."},
 		{"Disallow: /", func(r *audit.Request, _ *audit.JudgeOptions) { r.Crawl.Settings.FetchBlocked = true }, finding.Critical,
 			"robots.txt blocks search engines from the whole site. Google and Bing may crawl none of the 5 pages found."},
 		{"Disallow: /", unadjusted, finding.Critical,

@@ -17,6 +17,10 @@ func (s Screen) Diff(edit *whatif.Edit, format Format) error {
 		t.paragraph(faint, 0, "From "+edit.Old.Name+" to "+edit.New.Name)
 		t.editHeadline(edit.Outcome, diff)
 		t.effects(diff.Changes)
+		if diff.Unaffected != "" {
+			t.line()
+			t.paragraph(faint, 0, diff.Unaffected)
+		}
 		if len(diff.Notes) > 0 {
 			t.line()
 			t.line(t.styled(bold, "Changes that alter no verdict"))

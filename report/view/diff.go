@@ -19,6 +19,7 @@ type DiffView struct {
 	Engines     string // what it means for search engines, where that is known
 	EnginesLose bool
 	Changes     []Effect // on every possible URL
+	Unaffected  string   // who is outside a new block in the general rules
 	Notes       []string // the changes that alter no verdict
 
 	Impact string // "" unless real URLs were counted
@@ -52,6 +53,9 @@ func DiffOf(edit *whatif.Edit, examples int) DiffView {
 	}
 	for _, change := range edit.Changes {
 		diff.Changes = append(diff.Changes, changeEffect(edit, change))
+		if access.VerdictOf(change.New) == access.Blocked && slices.Contains(change.Agents, matcher.Star) {
+			diff.Unaffected = IgnoringStar(edit.Known)
+		}
 	}
 	for _, note := range edit.Notes {
 		diff.Notes = append(diff.Notes, noteSentence(note))
@@ -63,6 +67,11 @@ func DiffOf(edit *whatif.Edit, examples int) DiffView {
 		}
 	}
 	return diff
+}
+
+// IgnoringStar names the crawlers that "every crawler" leaves out.
+func IgnoringStar(known agents.Catalogue) string {
+	return words.List(agents.Tokens(known.IgnoringStar())) + " ignore the general rules, and obey only a group that names them."
 }
 
 func editHeadline(edit *whatif.Edit) string {

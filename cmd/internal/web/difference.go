@@ -1,10 +1,7 @@
 package web
 
 import (
-	"slices"
-
 	"robotaudit/audit/whatif"
-	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
@@ -14,7 +11,6 @@ import (
 // A difference is what an edit does, as a page shows it.
 type difference struct {
 	view.DiffView
-	IsGeneral       bool // it changes the rules for crawlers that have no group of their own
 	Tone            string
 	Changes, Shifts lists.Excerpt[view.Effect]
 	Notes           lists.Excerpt[string]
@@ -24,7 +20,6 @@ func differenceOf(edit *whatif.Edit) *difference {
 	const examples = 5
 	diff := view.DiffOf(edit, examples)
 	d := &difference{DiffView: diff, Changes: fewOf(diff.Changes), Shifts: fewOf(diff.Shifts), Notes: fewOf(diff.Notes)}
-	d.IsGeneral = slices.ContainsFunc(edit.Changes, func(change compare.Change) bool { return slices.Contains(change.Agents, matcher.Star) })
 	switch {
 	case diff.EnginesLose && (edit.Impact == nil || edit.Impact.Blocked.URLs > 0):
 		d.Tone = finding.Critical.String()

@@ -29,7 +29,7 @@ func parsePages(known agents.Catalogue) (p pages, err error) {
 		"weight":       words.Number[int64],
 		"when":         func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
 		"families":     func() []family { return families(known) },
-		"ignoringStar": func() []string { return agents.Tokens(known.IgnoringStar()) },
+		"ignoringStar": func() string { return view.IgnoringStar(known) },
 		"tallies":      talliesOf,
 		"inFormTerms":  inFormTerms,
 		"clock":        func(t time.Time) string { return t.Local().Format("15:04:05 MST on 2 Jan") },

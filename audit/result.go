@@ -29,6 +29,7 @@ type JudgeOptions struct {
 type Result struct {
 	Site *site.Site
 	check.Results
+	Policy       policy.Policy // that it was judged by
 	Counts       Counts
 	Indexability [site.States]impact.Count // of all the pages
 	Agents       []AgentTally              // the chosen ones
@@ -69,7 +70,7 @@ func Judge(ctx context.Context, db *store.Store, run store.Run, options JudgeOpt
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Site: s, Visits: logged, Results: check.Run(s, past.snapshot, logged, options.Policy)}
+	result := &Result{Site: s, Visits: logged, Policy: options.Policy, Results: check.Run(s, past.snapshot, logged, options.Policy)}
 	err = result.Suggest(func(robots []byte) (check.Results, error) {
 		edited, err := site.Load(ctx, db, run, site.Options{Catalogue: load.Catalogue, Agents: load.Agents, Also: load.Also, Newer: filesWith(s, robots)})
 		if err != nil {

@@ -18,9 +18,9 @@ const MaxLogoBytes = 500 << 10
 
 // A Brand is an agency's name, logo and colour, for its reports. The zero Brand is robotaudit's own.
 type Brand struct {
-	Name   string
-	Logo   template.URL // a data: URL
-	Colour template.CSS
+	Name   string       `json:"name,omitempty"`
+	Logo   template.URL `json:"logo,omitempty"` // a data: URL
+	Colour template.CSS `json:"colour,omitempty"`
 }
 
 var hexColour = regexp.MustCompile(`^#?([0-9a-f]{3}|[0-9a-f]{6})$`)

@@ -55,7 +55,7 @@ func (o Options) Check() error {
 
 // Write puts an audit's reports into a folder.
 func Write(ctx context.Context, dir string, r *audit.Result, options Options) error {
-	files := []file{{HTMLFile, func(w io.Writer) error { return writeHTML(w, r, options.Brand) }}}
+	files := []file{{HTMLFile, func(w io.Writer) error { return writeHTML(w, r, options.Brand) }}, fileOfSettings(options.Brand, r.Policy)}
 	for _, table := range tables(r) {
 		files = append(files, file{table.Name + ".csv", table.WriteCSV})
 	}

@@ -35,9 +35,13 @@
   let sorted = data.urls;
   let limit = PAGE;
   const fold = (text) => text.normalize("NFC").toLowerCase();
+  const inFull = (address) => (address.startsWith("/") ? data.origin + address : address);
+  // Drops what varies between the addresses that people have for one page.
+  const pageOf = (address) => fold(inFull(address)).replace(/^https?:\/\/(www\.)?|[?&](utm_\w+|gclid|fbclid)=[^&]*/g, "").replace(/\/$/, "");
   for (const url of data.urls) {
-    const address = url.u.startsWith("/") ? data.origin + url.u : url.u;
+    const address = inFull(url.u);
     url.words = fold(`${address} ${readable(address)} ${url.t ?? ""}`);
+    url.page = pageOf(address);
   }
 
   function cellOf(url, column) {
@@ -78,7 +82,7 @@
   const respell = (word) => (/^https?:\/\//i.test(word) && URL.canParse(word) ? new URL(word).href : word).replace(/(.)#.*/, "$1");
 
   function matcher() {
-    const words = form.search.value.split(/\s+/).map((word) => fold(respell(word)));
+    const words = form.search.value.split(/\s+/).map(respell).map((word) => ({ text: fold(word), page: pageOf(word) }));
     const agents = chosenAgents();
     const [verdict, state, part] = [form.verdict.value, form.state.value, Number(form.section.value)];
     const isKind = {
@@ -90,7 +94,8 @@
       sitemap: (url) => url.f.includes("sitemap"),
       noindex: (url) => url.n,
     }[form.kind.value];
-    return (url) => words.every((word) => url.words.includes(word)) && isKind(url) && (!state || state.split(" ").includes(url.i)) && (!part || url.p === part) &&
+    return (url) => words.every((word) => url.words.includes(word.text) || url.page === word.page) && isKind(url) &&
+      (!state || state.split(" ").includes(url.i)) && (!part || url.p === part) &&
       (!verdict || agents.some((agent) => reasonFor(url, agent).verdict === verdict));
   }
 

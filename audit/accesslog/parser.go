@@ -3,6 +3,7 @@ package accesslog
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"robotaudit/matcher/lists"
 )
@@ -15,10 +16,11 @@ type parser struct {
 	recent  int      // the index in json of the last record's format
 	columns *columns // of the last #Fields line
 	clock   clock
+	latest  time.Time // a line dated after it is a broken clock's, and would make every true line look old
 }
 
 func newParser(fields Fields) *parser {
-	return &parser{fields: fields, text: newTextFormats(), json: lists.Map(jsonFormats(), fields.over)}
+	return &parser{fields: fields, text: newTextFormats(), json: lists.Map(jsonFormats(), fields.over), latest: time.Now().AddDate(1, 0, 0)}
 }
 
 // parse reports whether the line is a request, and if so fills the entry.
@@ -35,7 +37,7 @@ func (p *parser) parse(line string, e *Entry) bool {
 
 // finish reads the time and status, without which a line is no request.
 func (p *parser) finish(e *Entry) (ok bool) {
-	if e.Time, ok = p.clock.parse(e.values[dateField], e.values[timeField]); !ok {
+	if e.Time, ok = p.clock.parse(e.values[dateField], e.values[timeField]); !ok || e.Time.After(p.latest) {
 		return false
 	}
 	if isAbsent(e.values[statusField]) {

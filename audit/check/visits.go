@@ -112,7 +112,7 @@ func absentEngines(s *subject) (causes []Cause) {
 
 func violations(s *subject) (causes []Cause) {
 	for _, v := range s.visits.Violations {
-		if v.Crawler.ActsForUser || !s.visits.IsRecent(v.Last) {
+		if v.Crawler.ActsForUser || v.Crawler.Agent.IsExempt() || !s.visits.IsRecent(v.Last) {
 			continue
 		}
 		cause := Cause{Summary: v.Sentence(), Addresses: v.Addresses()}

@@ -23,14 +23,16 @@ type Policy struct {
 	Statements []Statement
 	Accept     []Acceptance
 	Now        time.Time // by which acceptances run out
+
+	MayHoldSecret bool // some of it came from the environment, so it is not to be stored
 }
 
 // An Acceptance sets a known finding aside.
 type Acceptance struct {
-	ID    string
-	URLs  []string // patterns as in robots.txt; none means all of the finding
-	Note  string
-	Until time.Time // the last day that it holds; zero for ever
+	ID    string    `json:"id"`
+	URLs  []string  `json:"urls,omitempty"` // patterns as in robots.txt; none means all of the finding
+	Note  string    `json:"note,omitempty"`
+	Until time.Time `json:"until,omitzero"` // the last day that it holds; zero for ever
 }
 
 // AcceptancesOf returns the acceptances of a finding that still hold.

@@ -142,7 +142,9 @@ func (t *Tally) standardOf(o occasion) standard {
 	}
 	rulesOf := func(v *version) *matcher.Rules { return v.rulesFor(o.crawler.Agent.Crawler) }
 	from, to := (o.day - store.Date(o.crawler.Agent.GraceDays())).Start(), t.days[o.day].LastLine.Time
-	rules.then = lists.Map(t.history.during(o.origin, !o.isApart, from, to), rulesOf)
+	if _, isListed := t.catalogue.Lookup(o.crawler.Token); isListed { // or else it is not known which group it reads
+		rules.then = lists.Map(t.history.during(o.origin, !o.isApart, from, to), rulesOf)
+	}
 	own := slices.IndexFunc(t.current, func(file store.Robots) bool { return file.Origin == string(o.origin) })
 	rules.now = []*matcher.Rules{rulesOf(t.history.version(t.current[max(own, 0)].Body))}
 	t.standards[o] = rules

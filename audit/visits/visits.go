@@ -99,6 +99,9 @@ func (v *Violation) Addresses() []string {
 // Sentence says what happened, and names the crawler as the culprit only as far as it was verified.
 func (v *Violation) Sentence() string {
 	what := fmt.Sprintf(`for URLs that "%s" blocked, %s.`, words.Clip(v.Rule.String(), 120), Period(v.First, v.Last))
+	if v.Crawler.Agent.IsExempt() {
+		what += " It is not meant to follow robots.txt."
+	}
 	switch others := v.Hits - v.Verified; {
 	case v.Verified == 0:
 		return fmt.Sprintf("%s under the name %s asked %s Anyone can use that name, and none could be verified.", words.Count(others, "request"), v.Crawler.Token, what)

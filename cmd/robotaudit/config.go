@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/pflag"
 
@@ -10,6 +11,8 @@ import (
 	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
+	"robotaudit/cmd/internal/job"
+	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/generate"
 	"robotaudit/report"
 )
@@ -66,6 +69,15 @@ func (c *configFlags) expectations(address weburl.URL, folder string) (policy.Po
 		return policy.Policy{}, nil
 	}
 	return c.Expectations(os.Getenv, config.Choice{Name: c.site, Address: address, Folder: folder})
+}
+
+// applyTo gives the settings for a stored run their brand, policy and accepted findings.
+func (c *configFlags) applyTo(site *settings.Site, stored *job.Stored) (err error) {
+	if site.Report.Brand, err = c.brand(); err != nil {
+		return err
+	}
+	site.Policy, err = c.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir))
+	return err
 }
 
 // policy loads the file and returns the site's policy for the generator, or nil without a file.

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"robotaudit/audit/fetch"
-	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/report"
@@ -72,7 +71,7 @@ are not counted again. --robots stores nothing.`,
 		}
 	}
 	l.BoolVar(&l.Replace, "replace", false, "forget the logs that were imported before")
-	l.StringVar(&l.config.file, "config", "", "a configuration `FILE`, for the site's policy, its accepted findings and the brand")
+	l.StringVar(&l.config.file, "config", "", "a configuration `FILE`, for the site's policy, its accepted findings and the brand (default those of its last reports)")
 	l.add("xlsx", "pdf")
 	c.addReportFlags(l.FlagSet, &l.config.brandFlags)
 	for _, storing := range []string{"site", "robots-since", "replace", "config", "xlsx", "pdf"} {
@@ -106,11 +105,15 @@ func (l *logsFlags) intoSite(ctx context.Context, c *console) error {
 	if err := cmp.Or(stored.Close(), l.apply(site)); err != nil {
 		return err
 	}
-	if site.Report.Brand, err = l.config.brand(); err != nil {
+	if err := l.config.applyTo(site, stored); err != nil {
 		return err
 	}
-	if site.Policy, err = l.config.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil {
-		return err
+	if l.config.Config == nil {
+		var last report.Brand
+		if last, site.Policy, err = report.LastSettings(stored.Dir, site.Catalogue); err != nil {
+			return err
+		}
+		site.Report.Brand = cmp.Or(site.Report.Brand, last)
 	}
 	result, totals, err := l.Into(ctx, stored.Dir, stored.Run)
 	if err != nil {

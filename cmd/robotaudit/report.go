@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/store"
@@ -64,10 +63,7 @@ func (r *reportFlags) run(ctx context.Context, c *console, dir string) (err erro
 	if site.Robots != "" && r.dir == "" { // the live reports stay as they are
 		site.Out = filepath.Join(stored.Dir, "draft")
 	}
-	if site.Report.Brand, err = r.config.brand(); err != nil {
-		return err
-	}
-	if site.Policy, err = r.config.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil {
+	if err := r.config.applyTo(&site, stored); err != nil {
 		return err
 	}
 	result, err := stored.Report(ctx, site, c.forJob())

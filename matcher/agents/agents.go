@@ -59,6 +59,11 @@ func (a Agent) ActsForUser() bool {
 	return a.Purpose == AIUser || a.Purpose == Social || strings.Contains(string(a.Ranges), "user-triggered")
 }
 
+// IsExempt reports whether the agent checks pages for a search engine, as for malware, and by design reads no robots.txt. To refuse it does harm.
+func (a Agent) IsExempt() bool {
+	return a.Obeys == Disobeys && (a.Purpose == Search || a.Purpose == Ads)
+}
+
 // A Kind tells a crawler from a control token.
 type Kind string
 

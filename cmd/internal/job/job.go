@@ -176,3 +176,10 @@ func (j *Job) AddToList(pages []weburl.URL) {
 		j.request.Crawl.List = append(j.request.Crawl.List, urllist.Entry{URL: page})
 	}
 }
+
+// ListsPageOf reports whether the job's list has any URL of a site's domains.
+func (j *Job) ListsPageOf(site weburl.Scope) bool {
+	return slices.ContainsFunc(j.request.Crawl.List, func(entry urllist.Entry) bool {
+		return entry.URL.Origin().Related(site.Start) || entry.URL.Origin().Related(site.Home)
+	})
+}

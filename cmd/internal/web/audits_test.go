@@ -35,6 +35,9 @@ func TestACommandsAuditsAreKeptAndRepeated(t *testing.T) {
 	again := url.Values{"site": {site.Address + "/"}, "again": {"shop"}}
 	path := s.ended(s.post("/audits", again)).path
 	s.get(path+"/urls").says("[data-unit=clicks]", "71")
+	for _, run := range []string{path, path + "/runs/1"} {
+		s.get(run+"/file/report.html").says("body", "Oak Agency")
+	}
 	again.Set("without-list", "on")
 	s.ended(s.post("/audits", again))
 	s.get(path + "/urls").lacks("[data-unit=clicks]")

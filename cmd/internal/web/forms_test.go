@@ -78,7 +78,8 @@ func TestSearchAndWhatIfFollowTheLatestAudit(t *testing.T) {
 		"verdict=blocked&agent=GPTBot": "/cart/saved", "kind=noindex": "/blog/caf%C3%A9", "kind=asset": "",
 		"state=blocked": "/cart/saved", "verdict=allowed&q=oak": "/blog/oak", "q=CAFE%CC%81": "/blog/caf%C3%A9",
 		"q=" + url.QueryEscape(site+"/x/../blog/café#menu"): "/blog/caf%C3%A9", "q=/cart/saved%23top": "/cart/saved",
-		"skip=3": "/cart/saved",
+		"skip=3": "/cart/saved", "q=/blog/oak/": "/blog/oak",
+		"q=" + url.QueryEscape(strings.Replace(site, "http:", "https:", 1)+"/blog/oak/?utm_source=mail"): "/blog/oak",
 	} {
 		if got := s.get(path + "/urls?" + query).lacks("img").text("#rows a.url"); got != want {
 			t.Errorf("%q finds %q, want %q", query, got, want)
@@ -90,6 +91,7 @@ func TestSearchAndWhatIfFollowTheLatestAudit(t *testing.T) {
 		list += fmt.Sprintf("/cart/%d,1\n", i)
 	}
 	s.ended(s.upload(site, list)).says("#audit", "clicks.csv: ")
+	s.upload(site, "url,clicks\nhttps://other.example/,9\n").says("#urls-fault", "has no page of this site, so the earlier list is kept")
 	next := s.get(path+"/urls?q=cart").says("#shown", "1 to 50 of 61 URLs").Find("#next").AttrOr("href", "")
 	s.get(path+"/urls"+next).says("#shown", "51 to 61 of 61 URLs").lacks("#next")
 	s.post(path+"/what-if", url.Values{"robots": {"User-agent: *\nDisallow: /blog/\n"}}).

@@ -126,7 +126,7 @@ func (s *server) provideReports(ctx context.Context, p place) error {
 }
 
 // keepReports saves a site's latest reports from the audit that is about to replace them.
-// Written again from the database, they would lack their brand and accepted findings.
+// Written again from the database, they would lack their PDF and workbook, and have a later brand and policy.
 func (s *server) keepReports(ctx context.Context, site string, resumed *storedRun) error {
 	h, err := s.folder.history(ctx, site)
 	if err != nil {
@@ -174,6 +174,9 @@ func (s *server) writeReports(ctx context.Context, p place) error {
 	defer stored.Close()
 	site := s.settings()
 	site.Out, site.Agents = filepath.Join(s.Out, dir), []string{stored.Run.Agents}
+	if err := s.useLastSettings(p.Name, &site); err != nil {
+		return err
+	}
 	_, err = stored.Report(ctx, site, job.Silent())
 	return err
 }

@@ -64,7 +64,7 @@ func (s *server) importLog(r *http.Request, p *auditPage) error {
 	if err != nil {
 		return err
 	}
-	if err := stored.Close(); err != nil {
+	if err := cmp.Or(stored.Close(), s.useLastSettings(p.Name, &site)); err != nil {
 		return err
 	}
 	site.Agents, site.Logs.Paths = []string{stored.Run.Agents}, []string{settings.Stdin}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -30,8 +31,15 @@ func searchableOf(u *site.URL) searchable {
 
 func fold(text string) string { return norm.NFC.String(strings.ToLower(text)) }
 
-// A term is one word of a search. A pasted address is also looked for as the audit would store it.
-type term struct{ typed, stored string }
+// A term is one word of a search. A pasted address is also looked for as the audit would store it, and as a whole in its other forms.
+type term struct{ typed, stored, page string }
+
+var addressForm = regexp.MustCompile(`^https?://(www\.)?|[?&](utm_\w+|gclid|fbclid)=[^&]*`)
+
+// pageOf drops what varies between the addresses that people have for one page.
+func pageOf(address string) string {
+	return strings.TrimSuffix(addressForm.ReplaceAllString(fold(address), ""), "/")
+}
 
 func termsIn(search string, home weburl.Origin) []term {
 	return lists.Map(lists.Distinct(strings.Fields(search)), func(word string) term {
@@ -44,10 +52,11 @@ func termsIn(search string, home weburl.Origin) []term {
 			stored = address.Target()
 		}
 		word, _, _ = strings.Cut(word, "#")
-		return term{fold(word), fold(stored)}
+		return term{fold(word), fold(stored), pageOf(address.String())}
 	})
 }
 
 func (s searchable) has(t term) bool {
-	return strings.Contains(s.text, t.typed) || t.stored != "" && t.stored != t.typed && strings.Contains(s.text, t.stored)
+	return strings.Contains(s.text, t.typed) || t.stored != "" && t.stored != t.typed && strings.Contains(s.text, t.stored) ||
+		t.page != "" && strings.Contains(s.text, t.page) && pageOf(s.Address.String()) == t.page
 }

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"time"
 
+	"robotaudit/audit"
+	"robotaudit/audit/site"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 )
@@ -21,6 +23,8 @@ type order struct {
 	saved   savedAudit
 	list    []byte     // of URLs; nil if there is none
 	resumed *storedRun // nil for a new run
+
+	replacesList bool
 }
 
 func (s *server) startAudit(w http.ResponseWriter, r *http.Request) error {
@@ -62,7 +66,7 @@ func (s *server) chooseList(r *http.Request, f *auditForm, o *order) error {
 			return err
 		}
 		defer file.Close()
-		o.saved.ListName, o.list = upload.Filename, make([]byte, upload.Size)
+		o.saved.ListName, o.list, o.replacesList = upload.Filename, make([]byte, upload.Size), list != nil
 		_, err = io.ReadFull(file, o.list)
 		return err
 	}
@@ -125,6 +129,10 @@ func (s *server) showStarted(w http.ResponseWriter, r *http.Request, f *auditFor
 // only once it is admitted, so the limit on audits bounds that work too.
 func (s *server) begin(ctx context.Context, f *auditForm, o order) {
 	started := &run{name: o.name, state: runState{Name: o.name, Started: time.Now()}}
+	if err := s.useLastSettings(o.name, &o.site); err != nil {
+		f.Faults.note("site", err)
+		return
+	}
 	runCtx, err := s.runs.admit(started)
 	if err != nil {
 		f.Faults.note("site", err)
@@ -135,7 +143,10 @@ func (s *server) begin(ctx context.Context, f *auditForm, o order) {
 		field, o.site.List.File, o.site.List.Name, console.Stdin = "urls", settings.Stdin, o.saved.ListName, bytes.NewReader(o.list)
 	}
 	prepared, err := job.Prepare(ctx, o.site, console)
-	if err == nil {
+	if err == nil && o.replacesList {
+		err = s.requireOwnList(ctx, prepared, o)
+	}
+	if err = cmp.Or(err, ctx.Err()); err == nil { // nobody waits for the audit of an abandoned form
 		// The failure stands unless the audit lives to take it back.
 		o.saved.Started, o.saved.Ended, o.saved.Failure = time.Now(), time.Time{}, "robotaudit was closed before the audit ended."
 		field, err = "site", errors.Join(s.folder.saveList(o.name, o.list), s.folder.save(o.name, o.saved))
@@ -149,6 +160,15 @@ func (s *server) begin(ctx context.Context, f *auditForm, o order) {
 		defer s.runs.end(started)
 		s.carryOut(runCtx, prepared, o)
 	}()
+}
+
+// requireOwnList keeps another client's export from taking the place of a site's own.
+func (s *server) requireOwnList(ctx context.Context, prepared *job.Job, o order) error {
+	h, err := s.folder.history(ctx, o.name)
+	if err != nil || len(h) == 0 || prepared.ListsPageOf(site.ScopeOf(h[0].Run)) {
+		return err
+	}
+	return audit.BadInputf("%s has no page of this site, so the earlier list is kept: choose this site's export", o.saved.ListName)
 }
 
 // carryOut runs an audit, and saves how it ended.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -16,6 +17,7 @@ import (
 	"robotaudit/audit/render"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
+	"robotaudit/report"
 	"robotaudit/templates"
 )
 
@@ -116,4 +118,10 @@ func (s *server) settings() settings.Site {
 	site.Connection.PublicOnly, site.Connection.CACert = s.publicOnly(), s.CACert
 	site.Render.NoSandbox, site.Render.Turns = s.NoBrowserSandbox, s.turns
 	return site
+}
+
+// useLastSettings keeps the brand and policy that a command gave a site's reports, as no form can give them.
+func (s *server) useLastSettings(name string, site *settings.Site) (err error) {
+	site.Report.Brand, site.Policy, err = report.LastSettings(filepath.Join(s.Out, name), s.Catalogue)
+	return err
 }

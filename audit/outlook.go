@@ -43,13 +43,27 @@ func (r *Result) Outlook(most int) Outlook {
 func (r *Result) outlookOfWanted() Outlook {
 	o := Outlook{All: r.Impact.Wanted, Indexable: r.Impact.Arrived}
 	for _, loss := range r.Impact.Losses {
+		stopped := loss.Count
 		if loss.Reason == impact.Impaired {
-			o.Indexable, o.Impaired = o.Indexable.Plus(loss.Count), loss.Count.Pages
-		} else if loss.Count.Pages > 0 {
-			o.Obstacles = append(o.Obstacles, Share{loss.Count, loss.Predicate(loss.Count.Pages)})
+			stopped = r.countUnseen(loss.Pages)
+			o.Impaired = loss.Count.Pages - stopped.Pages
+			o.Indexable = o.Indexable.Plus(impact.Count{Pages: o.Impaired, Clicks: loss.Count.Clicks - stopped.Clicks})
+		}
+		if stopped.Pages > 0 {
+			o.Obstacles = append(o.Obstacles, Share{stopped, loss.Predicate(stopped.Pages)})
 		}
 	}
 	return o
+}
+
+// countUnseen counts the pages that answered, and have not been seen with their content.
+func (r *Result) countUnseen(pages []*site.URL) (unseen impact.Count) {
+	for _, page := range pages {
+		if page.OK() && r.Site.Indexability(page) == site.Unchecked {
+			unseen.Add(page)
+		}
+	}
+	return unseen
 }
 
 func (r *Result) outlookOfFound() Outlook {

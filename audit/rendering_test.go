@@ -190,9 +190,21 @@ func TestRenderingResumes(t *testing.T) {
 	}
 }
 
+func TestAPageThatWasNeverSeenWithItsContentIsNotCalledIndexable(t *testing.T) {
+	t.Parallel()
+	result := rendered(t, sitetest.Pages{
+		"/": article("Home", sitetest.Links("/a")), "/robots.txt": "User-agent: *\nDisallow: /api/", "/sitemap.xml": sitetest.Sitemap("/", "/a"),
+		"/a": `<div id="app"></div><script>fetch("/graphql", {method: "POST"}); fetch("/api/a")</script>`,
+	})
+	if detail := result.Headline().Detail; !strings.HasPrefix(detail, "1 of the 2 pages that matter can be indexed") {
+		t.Errorf("the headline says %q", detail)
+	}
+}
+
 func TestWhatCountsAsAPagesContent(t *testing.T) {
 	t.Parallel()
 	const load = `fetch("/api" + location.pathname).then((r) => r.json()).then(() => draw("<main>" + (location.pathname + " is fine. ").repeat(40) + "</main>"))`
+	served := strings.Repeat("<p>This was served.</p>", 60)
 	apology := strings.Repeat("Det gick inte att visa sidan just nu. ", 8)
 	for name, c := range map[string]struct {
 		served, script, robots, api string
@@ -204,6 +216,10 @@ func TestWhatCountsAsAPagesContent(t *testing.T) {
 		"it is loading for ever":        {served: "Loading…", script: `new Promise(() => {})`, state: "empty", finding: "sitemap-url-not-indexable"},
 		"it waits for a WebSocket":      {script: `new WebSocket("ws://" + location.host)`, state: "empty", finding: "sitemap-url-not-indexable"},
 		"it only chats by one":          {script: `new WebSocket("ws://" + location.host); ` + load, state: "indexable"},
+		"it reports its error":          {script: `fetch("/monitoring", {method: "POST"}).catch(() => {}); null.draw()`, state: "empty", finding: "sitemap-url-not-indexable"},
+		"an error takes its place":      {served: served, script: `draw("<h2>Application error: a client-side exception has occurred.</h2>")`, state: "empty", finding: "sitemap-url-not-indexable"},
+		"it does for a blocked call":    {served: served, script: load + `.catch(() => draw("<p>Please try again later.</p>"))`, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
+		"so does a login form":          {served: served, script: `fetch("/api/me").catch(() => draw("<form><input type=password>Sign in</form>"))`, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
 		"it waits for a session":        {script: `fetch("/api/session").then(() => ` + load + `)`, robots: "Disallow: /api/session", state: "empty", finding: "asset-blocked"},
 		"a photo is content":            {served: `<img src="/oak.jpg"> Oak, 1921`, script: `fetch("/api/likes")`, robots: "Disallow: /api/", state: "indexable"},
 		"so is a short sentence":        {served: `<p>We are nine.</p>`, script: `fetch("/api/likes")`, robots: "Disallow: /api/", state: "indexable"},

@@ -35,9 +35,12 @@ type Rendering struct {
 // IsBlank reports whether the page has nothing of its own but a heading and a few words, such as "Loading".
 func (r *Rendering) IsBlank() bool { return r.MainText < fewWords }
 
-// IsBare reports whether the page is blank, or was served so and has gained hardly a sentence.
+// IsWiped reports whether scripts took away nearly all the content that was served.
+func (r *Rendering) IsWiped() bool { return r.RawMainText > 5*max(fewWords, r.MainText) }
+
+// IsBare reports whether the page is blank, or has hardly a sentence after being served blank or wiped.
 func (r *Rendering) IsBare() bool {
-	return r.IsBlank() || r.MainText < 3*fewWords && r.RawMainText < fewWords
+	return r.IsBlank() || r.MainText < 3*fewWords && (r.RawMainText < fewWords || r.IsWiped())
 }
 
 const fewWords = 40

@@ -88,7 +88,7 @@ func (s subject) mostlyRefused() *Gap {
 	var challenged, refused []*site.URL
 	for page := range s.Pages() {
 		switch answer := page.Answer; {
-		case answer == nil:
+		case answer == nil, page.IsUndrawn(): // a login form may be an app's way of failing
 		case answer.Problem == store.Challenged:
 			challenged = append(challenged, page)
 		case answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden, leadsToLogin(page), page.OK() && !wasRead(page):

@@ -58,7 +58,7 @@ func (c *Crawler) Sight(ctx context.Context, address weburl.URL) (store.Sighting
 	return s, v.err == nil || ctx.Err() == nil
 }
 
-// Draw renders some pages as Googlebot does. It leaves out those that did not finish, or lack something by our doing.
+// Draw renders some pages as Googlebot does. It leaves out those that did not finish.
 func (c *Crawler) Draw(ctx context.Context, addresses []weburl.URL) (map[weburl.URL]store.Rendering, error) {
 	drawn := map[weburl.URL]store.Rendering{}
 	if len(addresses) == 0 || c.Render.Mode == render.Off || !c.startRenderer(ctx) {
@@ -66,7 +66,7 @@ func (c *Crawler) Draw(ctx context.Context, addresses []weburl.URL) (map[weburl.
 	}
 	c.shareRobots()
 	for i, views := range c.viewsOfAll(ctx, addresses, c.asGooglebot) {
-		if len(views) > 0 && views[0].Problem != store.NotRendered && (views[0].Problem != store.Withheld || !views[0].IsBare()) {
+		if len(views) > 0 && views[0].Problem != store.NotRendered {
 			views[0].discountMessage(0)
 			drawn[addresses[i]] = views[0].Rendering
 		}

@@ -76,7 +76,7 @@ func (v *view) read(address weburl.URL, result *render.Result) error {
 func (v *view) suppliesText(raw *visit) bool {
 	const placeholder, menu, paragraph = 12, 200, 200
 	isShell := raw.HasScript && (raw.TextLength <= placeholder && !raw.HasMedia || raw.TextLength <= menu && int(v.TextLength) > 2*raw.TextLength)
-	return isShell || v.MainText > max(2*v.RawMainText, v.RawMainText+paragraph/2) || v.RawMainText > max(paragraph, 5*v.MainText)
+	return isShell || v.MainText > max(2*v.RawMainText, v.RawMainText+paragraph/2) || v.IsWiped()
 }
 
 func (v *view) readDirectives(address weburl.URL, result *render.Result, raw *visit) {
@@ -98,11 +98,15 @@ func (v *view) redirects() bool { return !firstOf(v.references, page.Redirect).I
 // apology is matched against text without its white space.
 var apology = regexp.MustCompile(`(?i)wentwrong|tryagain|erroroccurred|applicationerror|(could|can)(not|n.t)(be)?load|(unable|failed)to(load|fetch)|fehler|erreur`)
 
-// readTrouble spots a page that waits for its content still, and keeps what may be an error message.
+// readTrouble spots a page that waits for its content still or has lost it, and keeps what may be an error message.
 func (v *view) readTrouble(raw, drawn page.Content) {
 	const longestMessage = 600
-	if v.Problem == "" && v.IsBlank() && !v.redirects() && drawn.SaysLoading() {
+	switch {
+	case v.Problem != "", v.redirects():
+	case v.IsBlank() && drawn.SaysLoading():
 		v.Problem, v.Detail = store.ScriptFailed, "it never stops saying that it is loading"
+	case v.IsWiped():
+		v.Problem, v.Detail = store.ScriptFailed, "its scripts take away the content that was served"
 	}
 	if v.Problem == "" && !v.wasRefused() || drawn.Length() > raw.Length()+longestMessage {
 		return
@@ -116,6 +120,8 @@ func (v *view) readTrouble(raw, drawn page.Content) {
 		v.message, v.messageLength = message, int32(len(message))
 		if len(added) == len(drawn.Texts)-len(raw.Texts) && drawn.Objects == raw.Objects { // it is all that was added
 			v.messageLength = v.MainText - v.RawMainText
+		} else if len(added) == len(drawn.Texts) && v.IsWiped() { // or all that is left
+			v.messageLength = v.MainText
 		}
 	}
 }

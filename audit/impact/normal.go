@@ -146,6 +146,12 @@ func (i *Impact) BecameShell(page *site.URL) bool {
 	return i.IsOnlyShell(page) && i.before.pages[page.Address].TextLength > line && !i.before.IsRetired(page)
 }
 
+// BecameWithheld reports whether a page that had its content now lacks it, after a request that we did not let through.
+func (i *Impact) BecameWithheld(page *site.URL) bool {
+	_, wasFine := i.before.pages[page.Address]
+	return wasFine && page.Doubt() != "" && page.Answer.Rendered.Problem == store.Withheld && !i.before.IsRetired(page)
+}
+
 // IsOnlyShell reports whether a page is a shell that has never been seen rendered.
 func (i *Impact) IsOnlyShell(page *site.URL) bool {
 	return i.site.IsShell(page) && !i.before.pages[page.Address].Scripted

@@ -62,6 +62,7 @@ func (l *load) answer(ctx context.Context, a asking) *fetch.Response {
 		return l.answerPage(ctx, a)
 	}
 	kind, matters := kindOf(a, l.job.Address.Origin())
+	matters = matters && (!isReport(a) || l.mayPost(a.address))
 	if !matters && a.wantedAs == network.ResourceTypeScript {
 		l.lacksTracker.Store(true)
 	}

@@ -91,6 +91,25 @@ func TestTimersAndLazyContentGiveTheSameLinksOnABusyMachine(t *testing.T) {
 	runs.Wait()
 }
 
+func TestASlowAnswerIsNotTakenForAHang(t *testing.T) {
+	page := sitetest.Pages{"/": script(`fetch("/slow").then(() => add("/ok"))`)}
+	r := newRig(t, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if request.URL.Path == "/slow" {
+			time.Sleep(7 * time.Second) // longer than the time that a page is first granted
+			return
+		}
+		page.ServeHTTP(w, request)
+	}), fetch.Options{})
+	var runs sync.WaitGroup
+	for range 2 * r.Tabs() {
+		runs.Go(func() {
+			result := r.render("/")
+			sitetest.Equal(t, []string{linksIn(result), result.Detail}, []string{"/ok", ""})
+		})
+	}
+	runs.Wait()
+}
+
 func TestAPageFindsNothingThatTheLastOneLeft(t *testing.T) {
 	r := newRig(t, sitetest.Pages{"/": "HTTP 200\nSet-Cookie: served=1\n\n" + script(`
 		add("/found:" + (localStorage.x ?? "") + (sessionStorage.x ?? "") + window.name + document.cookie.replace("served=1", ""));

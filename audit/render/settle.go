@@ -80,6 +80,7 @@ func (t *tab) draw(ctx context.Context, v *visit) (*Result, error) {
 	if err := call(ctx, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{Policy: emulation.VirtualTimePolicyPause}); err != nil {
 		return nil, err
 	}
+	t.clock = time.Now()
 	opened, err := chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: v.job.Address.String()})
 	if err == nil && opened.ErrorText != "" {
 		err = errors.New("the browser did not open it: " + opened.ErrorText)
@@ -116,10 +117,20 @@ func (t *tab) grant(ctx context.Context, length time.Duration) error {
 	}
 	select {
 	case <-t.elapsed:
+		t.clock = t.clock.Add(length)
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// catchUp puts the page's time ahead of real time, which slow answers let pass it. Until then Chromium may draw no frame.
+func (t *tab) catchUp(ctx context.Context) (err error) {
+	const lead = time.Second
+	for err == nil && time.Until(t.clock) < lead {
+		err = t.grant(ctx, 2*lead-time.Until(t.clock))
+	}
+	return err
 }
 
 // A state is what tells whether a page is still changing.
@@ -155,6 +166,9 @@ func (t *tab) settle(ctx context.Context, v *visit) (now state, err error) {
 
 // nextFrame runs in a world of its own, where the page cannot have replaced what it calls.
 func (t *tab) nextFrame(ctx context.Context) (now state, err error) {
+	if err := t.catchUp(ctx); err != nil {
+		return now, err
+	}
 	world, err := chromedp.Call(ctx, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: t.mainFrame, WorldName: fetch.Token})
 	if err != nil {
 		return now, err
@@ -181,7 +195,7 @@ func readDOM(ctx context.Context) ([]byte, error) {
 // screenshot shows the first screen of a phone.
 func (t *tab) screenshot(ctx context.Context) ([]byte, error) {
 	const phoneHeight = 640
-	if err := cmp.Or(resize(ctx, phoneHeight), t.grant(ctx, stepGrant)); err != nil {
+	if err := cmp.Or(resize(ctx, phoneHeight), t.grant(ctx, stepGrant), t.catchUp(ctx)); err != nil {
 		return nil, err
 	}
 	shot, err := chromedp.Call(ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(60))})

@@ -46,6 +46,7 @@ type tab struct {
 	close     context.CancelFunc
 	mainFrame cdp.FrameID
 	pages     int
+	clock     time.Time     // how far the page's virtual time has got
 	elapsed   chan struct{} // gets a value when a grant of virtual time is used up
 	current   atomic.Pointer[visit]
 }

@@ -32,6 +32,14 @@ func isTracker(address weburl.URL, page weburl.Origin) bool {
 	return trackerHost.MatchString(origin.Hostname()) && !origin.Related(page) || trackerPath.MatchString(address.Path())
 }
 
+// reportPath matches where a site's own scripts send their errors and measurements.
+var reportPath = regexp.MustCompile(`(?i)[/_-](monitoring|sentry|tunnel|envelope|telemetry|analytics|metrics|vitals|rum|beacon|collect|track(ing)?|log(s|ging)?|errors?|report-?error)/?$`)
+
+// isReport reports whether a request only tells the site about the visit. To refuse it costs a page no content.
+func isReport(a asking) bool {
+	return a.Method == http.MethodPost && reportPath.MatchString(a.address.Path())
+}
+
 // isPrefetch reports whether a request only readies another page.
 func isPrefetch(header http.Header) bool {
 	return strings.Contains(header.Get("Sec-Purpose")+header.Get("Purpose")+header.Get("X-Sec-Purpose"), "prefetch") ||

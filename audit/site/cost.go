@@ -114,13 +114,13 @@ func (l *loader) needs(view *store.Rendering, file store.URLID) bool {
 }
 
 // isSuspect reports whether a file that a page was refused may be why it lacks something. A call
-// about the visitor may only if nothing else was refused, and the page is left blank.
+// about the visitor may only if nothing else was refused, and the page is left blank or wiped.
 func (l *loader) isSuspect(view *store.Rendering, file store.URLID) bool {
 	isIncidental := func(id store.URLID) bool {
 		return platformScript.MatchString(l.url(id).Address.Path()) || l.calls[id] && l.url(id).IsPersonalCall()
 	}
 	mayHoldContent := func(id store.URLID) bool { return !isIncidental(id) && !l.url(id).IsStylesheet() }
-	return slices.Contains(view.Blocked, file) && (!isIncidental(file) || view.IsBlank() && !slices.ContainsFunc(view.Blocked, mayHoldContent))
+	return slices.Contains(view.Blocked, file) && (!isIncidental(file) || (view.IsBlank() || view.IsWiped()) && !slices.ContainsFunc(view.Blocked, mayHoldContent))
 }
 
 // isEmptiedBy tells, of the pages that need a file, those that keep next to nothing without it.
@@ -139,10 +139,10 @@ func (l *loader) lacks(raw *store.Response, file store.URLID) bool {
 	case !l.Blocks(u):
 		return false
 	}
-	if l.views[raw.URL] != nil {
-		cost, view := l.costOf(file), l.fitting(raw.URL)
+	if view := l.fitting(raw.URL); view != nil {
+		cost := l.costOf(file)
 		cost.Pages = append(cost.Pages, l.url(raw.URL))
-		if view != nil && l.needs(view, file) {
+		if l.needs(view, file) {
 			if l.isEmptiedBy(view, file) {
 				cost.Undrawn = append(cost.Undrawn, l.url(raw.URL))
 			}

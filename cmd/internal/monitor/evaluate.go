@@ -81,7 +81,7 @@ func (sc *siteCheck) evaluateResult(result *audit.Result, why occasion) (err err
 	losses := e.losses()
 	pageFaults := e.pageFaults(losses)
 	sideEffects := e.sideEffects(pageFaults)
-	sc.SiteFaults = slices.Concat(pageFaults, e.findingFaults(losses), sideEffects)
+	sc.SiteFaults = slices.Concat(pageFaults, e.withheldFaults(), e.findingFaults(losses), sideEffects)
 	if why == crawled {
 		e.checkListedKeys()
 	}

@@ -104,11 +104,30 @@ func (e *evaluation) pageFaults(losses []loss) (faults []incident.Fault) {
 		faults[at].Item.Severity = e.Impact.Harm(allPages(lasting))
 	}
 	for _, earlier := range e.SiteFaults {
-		if !slices.Contains(byKind.Keys, earlier.Kind) && slices.ContainsFunc(e.troubled(earlier.Kind), e.isInDoubt) && earlier.Kind != notify.Blocked {
+		if !slices.Contains(byKind.Keys, earlier.Kind) && slices.ContainsFunc(e.troubled(earlier.Kind), e.isInDoubt) && earlier.Kind != notify.Blocked && earlier.Kind != notify.NotChecked {
 			faults = append(faults, keptOpen(earlier))
 		}
 	}
 	return faults
+}
+
+// withheld returns the pages that have gone blank, where it cannot be known whether they have for Googlebot too.
+func (e *evaluation) withheld() (pages []*site.URL) {
+	for page := range e.Site.Pages() {
+		if e.Impact.BecameWithheld(page) && !e.regressed[page] {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
+
+func (e *evaluation) withheldFaults() []incident.Fault {
+	pages := e.withheld()
+	if pages == nil || e.Impact.Harm(pages) < finding.Critical {
+		return nil
+	}
+	why := pages[0].Address.Target() + " had its content and now lacks it. That may be the site's fault, or because it went without " + pages[0].Doubt() + "."
+	return []incident.Fault{failureOf(notify.NotChecked, finding.Warning, words.Count(len(pages), "page")+" can no longer be judged", "The pages have their content again", e.site.Conceal(why))}
 }
 
 func hasCritical(faults []incident.Fault) bool {

@@ -48,6 +48,15 @@ func TestADeployOfAnAppIsRenderedAtOnce(t *testing.T) {
 	w.expect(time.Minute, "recovery newly-noindex")
 }
 
+func TestPagesThatGoBlankAfterAPostAreNotPassedOver(t *testing.T) {
+	w, deploy := newAppWorld(t)
+	deploy(`show(path, "Loading"); fetch("/graphql", {method: "POST"}).then(() => show(path))`)
+	w.expect(time.Minute, "alert not-checked")
+	w.expect(time.Minute)
+	deploy(productView)
+	w.expect(time.Minute, "recovery not-checked")
+}
+
 func TestBlockingAnAppsAPIIsToldAndSoIsItsFailing(t *testing.T) {
 	w, _ := newAppWorld(t)
 	expectCritical := func(outcome Outcome) {

@@ -73,6 +73,9 @@ func (e *evaluation) updateWatch(losses []loss) {
 			}
 		}
 	}
+	if withheld := e.withheld(); withheld != nil {
+		troubled[notify.NotChecked] = addressesOf(lists.First(withheld, maxTroubled))
+	}
 	w.Troubled = troubled
 	e.Schedule.Needed = e.Schedule.Needed || e.needsCrawl(losses)
 	w.Keys = e.chooseKeys()
@@ -121,7 +124,7 @@ func (w watch) keyAddresses() []weburl.URL {
 // allTroubled starts with one page of each kind, those that fail first.
 func (w watch) allTroubled() (all []weburl.URL) {
 	for n := range maxTroubled {
-		for _, kind := range []notify.Kind{notify.PagesFailing, notify.Noindex, notify.PagesLost} {
+		for _, kind := range []notify.Kind{notify.PagesFailing, notify.Noindex, notify.PagesLost, notify.NotChecked} {
 			if n < len(w.Troubled[kind]) {
 				all = lists.AppendNew(all, w.Troubled[kind][n])
 			}

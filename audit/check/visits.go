@@ -22,7 +22,7 @@ func visitChecks() []Check {
 			ID: CrawlerRefused, Severity: finding.Critical,
 			Title: "The server refuses crawlers that robots.txt allows",
 			Pass:  "the server answers the crawlers that robots.txt allows",
-			Explanation: "The access log shows 401, 403, 429, a dropped connection or a server error for many of their latest requests. A search engine that is refused crawls less, " +
+			Explanation: "The access log shows a refusal such as 403 or 429, a dropped connection or a server error for many of their latest requests. A search engine that is refused crawls less, " +
 				"and then drops the pages. For crawlers that bring no visitors this is a notice, as it may be meant.",
 			Fix: "Exempt the crawler's verified addresses in the firewall, bot protection or rate limit, or mend what fails. If it is unwanted, say so in robots.txt.",
 		},

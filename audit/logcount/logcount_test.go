@@ -160,6 +160,7 @@ func TestWhatIsKept(t *testing.T) {
 	site.add(t, []string{
 		lineOf(0, "GET /reset?token=s3cret&to=ann%40mail.example&from=203.0.113.9&page=2", "-", "ChatGPT-User/1.0"),
 		lineOf(0, "GET /whois/2001:db8::1/logo@2x.png", "-", "ChatGPT-User/1.0"),
+		lineOf(0, "GET /factory-reset/how-to-reset-your-router-in-2027", "-", "GPTBot"),
 		lineOf(0, "GET http://www.a.example/x", "-", "GPTBot"),
 		lineOf(0, "GET http://web1/x", "-", "GPTBot"),
 		lineOf(0, "GET http://b.example/x", "-", "GPTBot"),
@@ -177,6 +178,7 @@ func TestWhatIsKept(t *testing.T) {
 		"ChatGPT-User https://a.example/reset?token=REDACTED&to=REDACTED&from=REDACTED&page=2": 1,
 		"ChatGPT-User https://a.example/whois/REDACTED/logo@2x.png":                            1,
 		"GPTBot https://www.a.example/x":                                                       1, "GPTBot https://a.example/x": 1,
+		"GPTBot https://a.example/factory-reset/how-to-reset-your-router-in-2027": 1,
 		"Perplexity /blog/": 1, "ChatGPT /": 1, "NewBot": 1, "Tiny Reader": 1,
 	})
 }
@@ -186,6 +188,7 @@ func TestRedactingHidesSecretsAndKeepsTheVerdict(t *testing.T) {
 	options.Robots = []byte("User-agent: *\nDisallow: /docs/\nAllow: /docs/4.2\nDisallow: /*?key=old$\nDisallow: /x/*RED")
 	rules := matcher.Parse(options.Robots).Select(matcher.Crawler{Token: "GPTBot"}).Compile()
 	for _, target := range []string{
+		"/reset-password/s3cret6c5b4a39281706f5e4", "/accounts/reset/MQ/bz1x-s3cret6c5b4a39281706f5e4/", "/f?X-Amz-Credential=s3cret",
 		"/docs/4.2.1.7/intro", "/docs/5.2.1.7/intro", "/a?key=old", "/a?key=s3cret", "/x/a?token=s3cret", "/a;jsessionid=s3cret/b", "/(S(s3cret))/a.aspx",
 		"/a?next=%2Freset%3Ftoken%3Ds3cret", "/a?next=/reset?token=s3cret", "/a?user%5Bpassword%5D=s3cret", "/a?u=https://bob:s3cret@h/", "/v/eyJhbGciOiJIUzI1.s3cret.x",
 	} {

@@ -17,9 +17,12 @@ import (
 // sample is how many of a crawler's latest requests say how it is treated.
 const sample = 20
 
+// isRefusal includes the answers of firewalls: ModSecurity is often set to 406, or 418.
 func isRefusal(status int) bool {
-	const droppedByNginx = 444
-	return status/100 == 5 || slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, droppedByNginx}, status)
+	const droppedByNginx, givenUpOn = 444, 499
+	return status/100 == 5 || slices.Contains([]int{
+		http.StatusUnauthorized, http.StatusForbidden, http.StatusNotAcceptable, http.StatusTeapot, http.StatusTooManyRequests, droppedByNginx, givenUpOn,
+	}, status)
 }
 
 type refusedURL struct {
@@ -43,9 +46,16 @@ func (a Answers) haveFifthRefused() bool { return 5*a.Refused >= a.Hits }
 // AreRefusal reports whether too many were refused for chance.
 func (a Answers) AreRefusal() bool { return a.Refused >= 5 && a.haveFifthRefused() }
 
-// answersOn counts only verified requests if the crawler has any, as the rest may be rightly refused.
-func (c *Crawler) answersOn(day store.Date) Answers {
-	switch counts := c.ByDay[day]; {
+// areSample reports whether there are enough to go by. A crawler that is refused soon asks for little, so fewer do then.
+func (a Answers) areSample() bool { return a.Hits >= sample || a.AreRefusal() && a.Refused == a.Hits }
+
+func (c *Crawler) answersOn(day store.Date) Answers { return c.answersIn(c.ByDay[day], day) }
+
+func (c *Crawler) pageAnswersOn(day store.Date) Answers { return c.answersIn(c.pagesByDay[day], day) }
+
+// answersIn counts only verified requests if the crawler has any, as the rest may be rightly refused.
+func (c *Crawler) answersIn(counts *Counts, day store.Date) Answers {
+	switch {
 	case counts == nil:
 		return Answers{Since: day}
 	case c.Verified > 0:
@@ -61,8 +71,9 @@ type Refusal struct {
 	Answers
 	URLs []string
 
-	statuses []int
-	isMost   bool // of the very latest
+	statuses  []int
+	isMost    bool // of the very latest
+	isOfPages bool // requests for other files are not counted
 }
 
 func (v *Visits) refusalOf(crawler *Crawler, all, latest Answers) Refusal {
@@ -79,25 +90,36 @@ func (v *Visits) refusalOf(crawler *Crawler, all, latest Answers) Refusal {
 
 // Refusals returns the crawlers that are being refused as the log ends, going by whole days.
 func (v *Visits) Refusals() (refusals []Refusal) {
-	const week = 7
 	for _, crawler := range v.Crawlers {
-		latest := Answers{Since: v.Last() + 1}
-		for latest.Since > v.Last()-week+1 && latest.Hits < sample {
-			latest = crawler.answersOn(latest.Since - 1).plus(latest)
+		ofAll, ofPages := v.refusalIn(crawler, crawler.answersOn), v.refusalIn(crawler, crawler.pageAnswersOn)
+		if ofPages != nil && (ofAll == nil || ofPages.Severity() > ofAll.Severity()) { // files that a firewall lets through hide it
+			ofPages.isOfPages = true
+			refusals = append(refusals, *ofPages)
+		} else if ofAll != nil {
+			refusals = append(refusals, *ofAll)
 		}
-		if !latest.AreRefusal() {
-			continue
-		}
-		all := latest
-		for day := latest.Since - 1; day >= v.First() && crawler.answersOn(day).haveFifthRefused(); day-- {
-			all = crawler.answersOn(day).plus(all)
-		}
-		for first := crawler.answersOn(all.Since); first.Refused == 0; first = crawler.answersOn(all.Since) {
-			all.Since, all.Hits = all.Since+1, all.Hits-first.Hits
-		}
-		refusals = append(refusals, v.refusalOf(crawler, all, latest))
 	}
 	return refusals
+}
+
+// refusalIn returns nil unless the latest of some answers are a refusal.
+func (v *Visits) refusalIn(crawler *Crawler, answersOn func(store.Date) Answers) *Refusal {
+	const week = 7
+	latest := Answers{Since: v.Last() + 1}
+	for latest.Since > v.Last()-week+1 && !latest.areSample() {
+		latest = answersOn(latest.Since - 1).plus(latest)
+	}
+	if !latest.AreRefusal() {
+		return nil
+	}
+	all := latest
+	for day := latest.Since - 1; day >= v.First() && answersOn(day).haveFifthRefused(); day-- {
+		all = answersOn(day).plus(all)
+	}
+	for first := answersOn(all.Since); first.Refused == 0; first = answersOn(all.Since) {
+		all.Since, all.Hits = all.Since+1, all.Hits-first.Hits
+	}
+	return new(v.refusalOf(crawler, all, latest))
 }
 
 // A Watch follows a crawler from one reading of a growing log to the next. So it
@@ -116,7 +138,7 @@ func (v *Visits) Follow(crawler *Crawler, w Watch) Watch {
 	switch {
 	case w.Counted.Since < v.Last()-1, added.Hits < 0: // whole days say more, or the logs were replaced
 		return Watch{Counted: crawler.answersOn(v.Last())}
-	case added.Hits < sample:
+	case !added.areSample():
 		return w
 	}
 	return Watch{Counted: crawler.answersOn(v.Last()), Latest: added}
@@ -131,6 +153,9 @@ func (v *Visits) RefusalSeen(crawler *Crawler, w Watch) Refusal {
 func (r Refusal) Sentence() string {
 	text := fmt.Sprintf("Since %s the server has answered %s to %s of %s", r.Since.Label(),
 		strings.Join(lists.Map(r.statuses, strconv.Itoa), " or "), words.Number(r.Refused), words.Count(r.Hits, "request"))
+	if r.isOfPages {
+		text += " for pages,"
+	}
 	if r.Crawler.Verified > 0 {
 		return text + " verified as " + r.Crawler.Token + "'s, on URLs that robots.txt allows."
 	}

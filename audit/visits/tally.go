@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"robotaudit/audit/logcount"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
@@ -86,7 +87,7 @@ func (t *Tally) addHit(hit *store.LogHit) {
 		agent, _ := t.catalogue.Lookup(hit.Crawler)
 		crawler = &Crawler{
 			Token: hit.Crawler, Agent: agent, ActsForUser: agent.ActsForUser(),
-			ByDay: map[store.Date]*Counts{}, refused: map[store.Date][]refusedURL{},
+			ByDay: map[store.Date]*Counts{}, pagesByDay: map[store.Date]*Counts{}, refused: map[store.Date][]refusedURL{},
 		}
 		t.crawlers[hit.Crawler] = crawler
 	}
@@ -94,10 +95,10 @@ func (t *Tally) addHit(hit *store.LogHit) {
 	if hit.Verification != store.Impostor {
 		counts = t.judge(crawler, hit)
 	}
-	if crawler.ByDay[hit.Day] == nil {
-		crawler.ByDay[hit.Day] = &Counts{}
+	addToDay(crawler.ByDay, hit.Day, counts)
+	if logcount.IsPage(weburl.Restore(hit.URL).Target()) {
+		addToDay(crawler.pagesByDay, hit.Day, counts)
 	}
-	crawler.ByDay[hit.Day].add(counts)
 	crawler.add(counts)
 }
 

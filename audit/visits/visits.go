@@ -59,6 +59,13 @@ func (c *Counts) add(other Counts) {
 	c.Refused, c.refusedVerified = c.Refused+other.Refused, c.refusedVerified+other.refusedVerified
 }
 
+func addToDay(days map[store.Date]*Counts, day store.Date, counts Counts) {
+	if days[day] == nil {
+		days[day] = &Counts{}
+	}
+	days[day].add(counts)
+}
+
 // A Crawler is a name from the catalogue, and the hits under it.
 type Crawler struct {
 	Token string `json:"token"`
@@ -68,7 +75,8 @@ type Crawler struct {
 	Agent agents.Agent           `json:"-"`
 	ByDay map[store.Date]*Counts `json:"-"`
 
-	refused map[store.Date][]refusedURL // the first few
+	pagesByDay map[store.Date]*Counts
+	refused    map[store.Date][]refusedURL // the first few
 }
 
 // MaxListed is how many URLs are named for one cause, such as one crawler and rule.

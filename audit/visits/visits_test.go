@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"robotaudit/audit/sitetest"
 	"robotaudit/audit/visits"
 	"robotaudit/matcher/agents"
+	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
@@ -118,7 +120,19 @@ func TestAbsenceAndRefusal(t *testing.T) {
 	).Refusals()
 	sitetest.Equal(t, lists.Map(refusals, func(r visits.Refusal) string { return fmt.Sprint(r.Crawler.Token, r.Refused, r.Hits, r.Severity()) }), []string{"Googlebot6 6 critical"})
 
-	for _, status := range []int{401, 444, 503} {
+	often := func(log store.LogSums) []store.LogSums { return slices.Repeat([]store.LogSums{log}, 30) }
+	for name, logs := range map[string][]store.LogSums{
+		"503 to 6 of 6 requests verified": append(often(regular), daily(16, 22, "Googlebot", home+"/robots.txt", store.Verified, 503)),
+		"403 to 6 of 6 requests for pages, verified": append(often(daily(0, 22, "Googlebot", home+"/app.js", store.Verified, 200)),
+			regular, daily(16, 22, "Googlebot", home+"/", store.Verified, 403)),
+	} {
+		refusals = judge(t, audits, logs...).Refusals()
+		if len(refusals) != 1 || refusals[0].Severity() != finding.Critical || !strings.Contains(refusals[0].Sentence(), name) {
+			t.Errorf("got %v, want a critical one with %q", refusals, name)
+		}
+	}
+
+	for _, status := range []int{401, 406, 444, 503} {
 		refusals = judge(t, audits, daily(0, 5, "Googlebot", home+"/", store.Verified, 200), daily(5, 30, "Googlebot", home+"/robots.txt", store.Verified, status)).Refusals()
 		sitetest.Equal(t, lists.Map(refusals, func(r visits.Refusal) visits.Answers { return r.Answers }), []visits.Answers{{Since: first + 5, Hits: 25, Refused: 25}})
 	}

@@ -94,7 +94,7 @@ func TestThePictureLeadsToURLsAndBothFollowTheChosenCrawler(t *testing.T) {
 	origin := regexp.MustCompile(`http://127.0.0.1:\d+`).FindString(text)
 	for typed, want := range map[string]string{
 		origin + "/blog/café#top": "/blog/caf%c3%a9", "CAFE\u0301": "/blog/caf%c3%a9", "table oak": "/blog/oak",
-		strings.Replace(origin, "http:", "https:", 1) + "/blog/oak/?utm_source=mail": "/blog/oak",
+		strings.Replace(origin, "http:", "https:", 1) + "/blog/oak/": "/blog/oak",
 	} {
 		tab.Choose("[name=search]", typed)
 		expect("#urls td.url", want)

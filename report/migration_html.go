@@ -83,15 +83,18 @@ func (p migrationPage) Pictures() []treemap {
 
 // fillsOfRow returns indexes into the two lists of [migrationPage.Pictures].
 func fillsOfRow(row migrate.Row) (before, after int) {
+	if row.IsOutOfSearch {
+		before = 1
+	}
 	switch outcome := row.Outcome; {
 	case outcome == migrate.NewlyExposed:
 		return 1, 5
 	case outcome == migrate.Unchecked:
-		return 0, 6
+		return before, 6
 	case outcome == migrate.NewlyBlocked:
-		return 0, 2
+		return before, 2
 	case outcome.IsLoss(), outcome == migrate.Removed:
-		return 0, 3
+		return before, 3
 	case row.Reason != "":
 		return 1, 4
 	case outcome == migrate.Redirected:

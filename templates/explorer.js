@@ -36,8 +36,8 @@
   let limit = PAGE;
   const fold = (text) => text.normalize("NFC").toLowerCase();
   const inFull = (address) => (address.startsWith("/") ? data.origin + address : address);
-  // Drops what varies between the addresses that people have for one page.
-  const pageOf = (address) => fold(inFull(address)).replace(/^https?:\/\/(www\.)?|[?&](utm_\w+|gclid|fbclid)=[^&]*/g, "").replace(/\/$/, "");
+  // Drops the scheme, "www." and a last slash. A query stays, as it often decides the verdict.
+  const pageOf = (address) => fold(inFull(address)).replace(/^https?:\/\/(www\.)?|\/$/g, "");
   for (const url of data.urls) {
     const address = inFull(url.u);
     url.words = fold(`${address} ${readable(address)} ${url.t ?? ""}`);

@@ -17,9 +17,15 @@ export function keepDraft(form, addRow) {
   const { draft = {}, original = "" } = load(form);
   const arrived = form.elements.robots?.value || original;
   if (!isNew && arrived === original) restore(form, draft, addRow);
-  else if (form.elements.replaced) form.elements.replaced.value = [draft.robots?.[0], draft.replaced?.[0]].find((text) => text && text !== original) ?? "";
+  else if (form.elements.replaced) form.elements.replaced.value = setAside(draft, original);
   history.replaceState(null, "", form.action); // so that a reload posts nothing again
   return { wasRestored: isNew || Object.keys(draft).length > 0, save: () => save(form, served, arrived) };
+}
+
+// setAside returns the drafts that the page can bring back, the latest first.
+function setAside({ robots: [text] = [], replaced: [earlier] = [] }, original) {
+  const drafts = [...(text && text !== original ? [{ text }] : []), ...JSON.parse(earlier || "[]")];
+  return drafts.length > 0 ? JSON.stringify(drafts) : "";
 }
 
 export function dropDraft(form) {

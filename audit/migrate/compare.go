@@ -83,6 +83,7 @@ func (c comparison) row() Row {
 	row := Row{
 		Entry: c.Entry, Target: way.end().Address, URLResult: c.worstResult(), Status: statusOf(way.end()), Hops: c.hops(), NewTitle: titleOf(way.end()),
 		Temporary: way.isTemporary() && !c.before.route.isTemporary(), Assumed: c.launch.assumed[way[0]] && c.URL.Origin() == c.Plan.Old, fate: c.fate,
+		IsOutOfSearch: !c.counts(),
 	}
 	if c.before.route != nil {
 		row.OldTitle = titleOf(c.before.route.redirects().end())

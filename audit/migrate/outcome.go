@@ -47,6 +47,7 @@ type Row struct {
 
 	Status, Hops           int // Status is the target's, or 0
 	Temporary, Assumed     bool
+	IsOutOfSearch          bool     // today, so that no search engine has a page there
 	BlockedFor, AllowedFor []string // other crawlers than the search engines
 
 	OldTitle, NewTitle string

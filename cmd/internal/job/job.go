@@ -177,9 +177,7 @@ func (j *Job) AddToList(pages []weburl.URL) {
 	}
 }
 
-// ListsPageOf reports whether the job's list has any URL of a site's domains.
+// ListsPageOf reports whether the job's list has any URL of a site.
 func (j *Job) ListsPageOf(site weburl.Scope) bool {
-	return slices.ContainsFunc(j.request.Crawl.List, func(entry urllist.Entry) bool {
-		return entry.URL.Origin().Related(site.Start) || entry.URL.Origin().Related(site.Home)
-	})
+	return slices.ContainsFunc(j.request.Crawl.List, func(entry urllist.Entry) bool { return site.Contains(entry.URL.Origin()) })
 }

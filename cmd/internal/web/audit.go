@@ -23,6 +23,11 @@ type auditPage struct {
 // Running reports whether the site is being audited.
 func (p auditPage) Running() bool { return p.Run != nil && !p.Run.Ended }
 
+// ShowsOwnRun reports whether the results are those of the run that this server started, and not a later command's.
+func (p auditPage) ShowsOwnRun() bool {
+	return p.Run != nil && p.Failure == "" && (p.Shown == nil || p.Shown.Started.Before(p.Saved.Ended))
+}
+
 func (s *server) audit(w http.ResponseWriter, r *http.Request) error {
 	at, err := s.placeOf(r)
 	if err != nil {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"net/http"
@@ -10,8 +11,10 @@ import (
 	"time"
 
 	"robotaudit/audit"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
+	"robotaudit/store"
 )
 
 // An auditsPage is the form that starts an audit, and the audits so far.
@@ -73,6 +76,28 @@ func (f folder) stateOf(p place, isRunning bool) (state siteState, err error) {
 		state.Failure, state.When = state.Saved.Failure, state.Saved.Started
 	}
 	return state, err
+}
+
+// namedOtherwise returns the one folder that a configuration gave a site, or "" if it has none, or has one under its host's name.
+func (f folder) namedOtherwise(ctx context.Context, typed string) string {
+	_, name, err := siteIn(typed)
+	if err != nil || f.has(name, store.FileName) {
+		return ""
+	}
+	address, _ := weburl.ParseTyped(typed) // siteIn has checked it
+	entries, _ := os.ReadDir(string(f))    // the list of audits tells of any folder that cannot be read
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		if reports, err := f.reported(place{Name: entry.Name()}); err != nil || weburl.Origin(reports.Site).Site() != address.Origin().Site() {
+			return true
+		}
+		h, err := f.history(ctx, entry.Name())
+		live := h.find(storedRun.IsLive)
+		return err != nil || live == nil || weburl.Restore(live.StartURL).Target() != address.Target()
+	})
+	if len(entries) != 1 {
+		return ""
+	}
+	return entries[0].Name()
 }
 
 // A tally is how many findings have a severity.

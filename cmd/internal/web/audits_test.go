@@ -38,9 +38,24 @@ func TestACommandsAuditsAreKeptAndRepeated(t *testing.T) {
 	for _, run := range []string{path, path + "/runs/1"} {
 		s.get(run+"/file/report.html").says("body", "Oak Agency")
 	}
-	again.Set("without-list", "on")
-	s.ended(s.post("/audits", again))
+	typed := s.ended(s.post("/audits", url.Values{"site": {site.Address}, "without-list": {"on"}}))
+	sitetest.Equal(t, typed.path, path)
 	s.get(path + "/urls").lacks("[data-unit=clicks]")
+}
+
+func TestAnAuditUnderADraftSaysSoOnEveryPage(t *testing.T) {
+	s, site := start(t, Access{}), settings.New(agents.Builtin())
+	site.Address, site.Out, site.Robots = sitetest.Serve(t, shop()).URL, filepath.Join(s.out, "shop"), settings.Stdin
+	console := job.Silent()
+	console.Stdin = strings.NewReader("User-agent: *\nDisallow: /blog/\n")
+	prepared, err := job.Prepare(t.Context(), site, console)
+	must(t, err)
+	_, err = prepared.Run(t.Context())
+	must(t, err)
+	for _, page := range []string{"", "/urls", "/what-if"} {
+		s.get("/audits/shop"+page).says("#not-live", "The verdicts are for a draft")
+	}
+	s.get("/audits/shop").says("#again", "Audit the live site")
 }
 
 func TestAnAuditIsResumedPastItsLimitAndSavesNoSecret(t *testing.T) {

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -72,26 +73,56 @@ const (
 	pressedRestore = "restore" // put back the draft that the original replaced
 )
 
-// An editor is the text box, and the draft that it held before that was replaced.
-type editor struct{ Box, Replaced string }
+// An editor is the text box, and the drafts that it held before they were replaced.
+type editor struct {
+	Box      string
+	Replaced []replacedDraft // the next to come back is first
+}
 
-func editorIn(form url.Values) editor {
-	return editor{Box: inBox(form.Get("robots")), Replaced: inBox(form.Get("replaced"))}
+type replacedDraft struct {
+	Text string `json:"text"`
+	Site string `json:"site,omitempty"` // the origin whose file it was made from
+}
+
+func editorIn(form url.Values) (editor, error) {
+	e := editor{Box: inBox(form.Get("robots"))}
+	if json.Unmarshal([]byte(cmp.Or(form.Get("replaced"), "[]")), &e.Replaced) != nil {
+		return e, refusal{http.StatusBadRequest, "the form's earlier drafts are damaged: open the page afresh, in a new tab"}
+	}
+	return e, nil
+}
+
+// CarriedDrafts returns the replaced drafts for the form to send back, as many as its field can take.
+func (e editor) CarriedDrafts() (string, error) {
+	for drafts := e.Replaced; len(drafts) > 0; drafts = drafts[:len(drafts)-1] {
+		if carried, err := json.Marshal(drafts); err != nil || len(carried) <= maxBytesOf("replaced") {
+			return string(carried), err
+		}
+	}
+	return "", nil
 }
 
 // replace puts a text in the box, and sets aside any work of the user's that was there.
 func (e *editor) replace(text string, original robotsfile.File) {
-	if e.Box != text && e.Box != inBox(string(original.Robots.Body)) && strings.TrimSpace(e.Box) != "" {
-		e.Replaced = e.Box
-	}
-	e.Box = text
+	e.Replaced, e.Box = append(e.workOtherThan(text, original), e.Replaced...), text
 }
 
-func (e *editor) restore(original robotsfile.File) {
-	if draft := e.Replaced; draft != "" {
-		e.Replaced = ""
-		e.replace(draft, original)
+// restore brings back the next draft, and returns its site. Work that was in the box goes last, so that each comes round.
+func (e *editor) restore(original robotsfile.File) (site string) {
+	if len(e.Replaced) == 0 {
+		return ""
 	}
+	next := e.Replaced[0]
+	e.Replaced, e.Box = append(e.Replaced[1:], e.workOtherThan(next.Text, original)...), inBox(next.Text)
+	return next.Site
+}
+
+// workOtherThan returns the draft in the box, or nothing if it holds no work that a text would cost.
+func (e *editor) workOtherThan(text string, original robotsfile.File) []replacedDraft {
+	if e.Box == text || e.Box == inBox(string(original.Robots.Body)) || strings.TrimSpace(e.Box) == "" {
+		return nil
+	}
+	return []replacedDraft{{e.Box, original.Robots.Origin}}
 }
 
 // lacksEnd reports whether a draft was made from a copy that lacks the end of its file.

@@ -79,7 +79,7 @@ func TestSearchAndWhatIfFollowTheLatestAudit(t *testing.T) {
 		"state=blocked": "/cart/saved", "verdict=allowed&q=oak": "/blog/oak", "q=CAFE%CC%81": "/blog/caf%C3%A9",
 		"q=" + url.QueryEscape(site+"/x/../blog/café#menu"): "/blog/caf%C3%A9", "q=/cart/saved%23top": "/cart/saved",
 		"skip=3": "/cart/saved", "q=/blog/oak/": "/blog/oak",
-		"q=" + url.QueryEscape(strings.Replace(site, "http:", "https:", 1)+"/blog/oak/?utm_source=mail"): "/blog/oak",
+		"q=" + url.QueryEscape(strings.Replace(site, "http:", "https:", 1)+"/blog/oak/"): "/blog/oak", "q=/blog/oak%3Futm_source=mail": "",
 	} {
 		if got := s.get(path + "/urls?" + query).lacks("img").text("#rows a.url"); got != want {
 			t.Errorf("%q finds %q, want %q", query, got, want)
@@ -91,7 +91,7 @@ func TestSearchAndWhatIfFollowTheLatestAudit(t *testing.T) {
 		list += fmt.Sprintf("/cart/%d,1\n", i)
 	}
 	s.ended(s.upload(site, list)).says("#audit", "clicks.csv: ")
-	s.upload(site, "url,clicks\nhttps://other.example/,9\n").says("#urls-fault", "has no page of this site, so the earlier list is kept")
+	s.upload(site, "url,clicks\nhttp://127.0.0.1:1/,9\n").says("#urls-fault", "has no page of this site, so the earlier list is kept")
 	next := s.get(path+"/urls?q=cart").says("#shown", "1 to 50 of 61 URLs").Find("#next").AttrOr("href", "")
 	s.get(path+"/urls"+next).says("#shown", "51 to 61 of 61 URLs").lacks("#next")
 	s.post(path+"/what-if", url.Values{"robots": {"User-agent: *\nDisallow: /blog/\n"}}).
@@ -145,4 +145,27 @@ func TestPartOfAFileIsNeverDownloaded(t *testing.T) {
 	page := s.post("/test", url.Values{"url": {site.URL}, "do": {pressedTest}})
 	s.post("/test/download", url.Values{"robots": {page.Find("#robots").Text()}, "live": {page.Find("[name=live]").AttrOr("value", "")}}).
 		says("#reason", "cannot be downloaded")
+}
+
+func TestEveryReplacedDraftComesBackAsItsOwnSites(t *testing.T) {
+	s, form := start(t, Access{}), url.Values{}
+	press := func(button string) reply {
+		form.Set("do", button)
+		page := s.post("/test", form)
+		form.Set("robots", page.Find("#robots").Text())
+		for _, name := range []string{"live", "replaced"} {
+			form.Set(name, page.Find("[name="+name+"]").AttrOr("value", ""))
+		}
+		return page
+	}
+	var sites []string
+	for n := range 3 {
+		sites = append(sites, sitetest.Serve(t, shop()).URL)
+		form.Set("url", sites[n])
+		press("read")
+		form.Set("robots", fmt.Sprintf("User-agent: *\nDisallow: /draft-%d\n", n))
+	}
+	press("restore").says("#robots", "/draft-1").says("#source", "Your own file").says("#restore", "for "+sites[0])
+	press("restore").says("#robots", "/draft-0").says("#restore", "for "+sites[2])
+	press("restore").says("#robots", "/draft-2")
 }

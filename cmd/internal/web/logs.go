@@ -55,8 +55,8 @@ func (s *server) uploadLog(w http.ResponseWriter, r *http.Request) error {
 
 // importLog tells the page what came of it.
 func (s *server) importLog(r *http.Request, p *auditPage) error {
-	site := s.settings()
-	log, since, err := readUpload(r, &site.Logs)
+	upload := job.Import{Site: s.settings(), StdinName: "the log"}
+	log, err := readUpload(r, &upload)
 	if err != nil {
 		return audit.BadInput(err)
 	}
@@ -64,12 +64,12 @@ func (s *server) importLog(r *http.Request, p *auditPage) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(stored.Close(), s.useLastSettings(p.Name, &site)); err != nil {
+	if err := cmp.Or(stored.Close(), s.useLastSettings(p.Name, &upload.Site)); err != nil {
 		return err
 	}
-	site.Agents, site.Logs.Paths = []string{stored.Run.Agents}, []string{settings.Stdin}
-	console := job.Console{Stdin: log, Say: func(message string) { p.Imported = append(p.Imported, words.Sentence(message)) }}
-	result, totals, err := job.Import{Site: site, Console: console, StdinName: "the log", RobotsSince: since}.Into(r.Context(), stored.Dir, stored.Run)
+	upload.Site.Agents, upload.Site.Logs.Paths = []string{stored.Run.Agents}, []string{settings.Stdin}
+	upload.Console = job.Console{Stdin: log, Say: func(message string) { p.Imported = append(p.Imported, words.Sentence(message)) }}
+	result, totals, err := upload.Into(r.Context(), stored.Dir, stored.Run)
 	if err == nil {
 		p.Imported = append([]string{view.LinesSentence(totals), "The report now has " + view.VisitsSentence(result.Visits)}, p.Imported...)
 	}
@@ -77,7 +77,7 @@ func (s *server) importLog(r *http.Request, p *auditPage) error {
 }
 
 // readUpload reads a form as far as its file.
-func readUpload(r *http.Request, logs *settings.Logs) (log *multipart.Part, since time.Time, err error) {
+func readUpload(r *http.Request, upload *job.Import) (log *multipart.Part, err error) {
 	form, err := r.MultipartReader()
 	for err == nil {
 		if log, err = form.NextPart(); err != nil || log.FileName() != "" {
@@ -87,9 +87,11 @@ func readUpload(r *http.Request, logs *settings.Logs) (log *multipart.Part, sinc
 		switch value := strings.TrimSpace(string(text)); {
 		case value == "":
 		case log.FormName() == "robots-since":
-			since, err = settings.PastDay(value)
+			upload.RobotsSince, err = settings.PastDay(value)
+		case log.FormName() == "replace":
+			upload.Replace = true
 		case log.FormName() == "host", log.FormName() == "fields":
-			table := logs.Table()
+			table := upload.Site.Logs.Table()
 			err = table[slices.IndexFunc(table, func(s settings.Setting) bool { return s.Flag == log.FormName() })].Set(value)
 		}
 		err = cmp.Or(readErr, err)
@@ -97,5 +99,5 @@ func readUpload(r *http.Request, logs *settings.Logs) (log *multipart.Part, sinc
 	if errors.Is(err, io.EOF) || errors.Is(err, http.ErrNotMultipart) {
 		err = errors.New("choose a log file")
 	}
-	return log, since, err
+	return log, err
 }

@@ -15,10 +15,13 @@ func TestUploadingALog(t *testing.T) {
 	t.Parallel()
 	s := start(t, Access{})
 	page := s.ended(s.post("/audits", url.Values{"site": {sitetest.Serve(t, shop()).URL}}))
-	upload := func(path, since, log string) reply {
+	upload := func(path, since, log string, ticked ...string) reply {
 		var body strings.Builder
 		form := multipart.NewWriter(&body)
 		must(t, form.WriteField("robots-since", since))
+		for _, name := range ticked {
+			must(t, form.WriteField(name, "on"))
+		}
 		file, err := form.CreateFormFile("log", "access.log")
 		must(t, err)
 		_, err = io.WriteString(file, log)
@@ -34,7 +37,8 @@ func TestUploadingALog(t *testing.T) {
 	for _, path := range []string{page.path, page.path + "/runs/1"} {
 		s.get(path+"/file/report.html").says("#visits", "Disallow: /cart/")
 	}
-	upload(page.path, "", line).says("#imported", "1 counted before")
+	upload(page.path, "", line).says("#imported", "1 counted before").says("#logs", "Forget the logs")
+	upload(page.path, "", strings.Replace(line, "/cart/a", "/blog/oak", 1), "replace").says("#imported", "The report now has 1 hit")
 
 	upload(page.path, "", "no log\n").says("main", "Nothing was imported")
 	upload(page.path, "", "other.test:443 "+line).says("main", "give it with “The site's name in the log”.")

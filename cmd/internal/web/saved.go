@@ -81,7 +81,7 @@ func (f folder) lastAudit(ctx context.Context, site string) (last savedAudit, li
 		return last, nil, err
 	}
 	isNewer := func(run storedRun) bool {
-		return run.IsLive() && (last.Fields == nil || run.Owner == store.User && !last.Ended.IsZero() && run.Started.After(last.Ended))
+		return run.Kind == store.Live && (last.Fields == nil || run.Owner == store.User && !last.Ended.IsZero() && run.Started.After(last.Ended))
 	}
 	if run := h.find(isNewer); run != nil {
 		last = savedAudit{Fields: fieldsOf(run.Run), ListName: last.ListName}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -34,11 +33,10 @@ func fold(text string) string { return norm.NFC.String(strings.ToLower(text)) }
 // A term is one word of a search. A pasted address is also looked for as the audit would store it, and as a whole in its other forms.
 type term struct{ typed, stored, page string }
 
-var addressForm = regexp.MustCompile(`^https?://(www\.)?|[?&](utm_\w+|gclid|fbclid)=[^&]*`)
-
-// pageOf drops what varies between the addresses that people have for one page.
+// pageOf drops the scheme, "www." and a last slash. A query stays, as it often decides the verdict.
 func pageOf(address string) string {
-	return strings.TrimSuffix(addressForm.ReplaceAllString(fold(address), ""), "/")
+	_, rest, _ := strings.Cut(fold(address), "://")
+	return strings.TrimSuffix(strings.TrimPrefix(rest, "www."), "/")
 }
 
 func termsIn(search string, home weburl.Origin) []term {

@@ -44,13 +44,13 @@ func (s *server) startAudit(w http.ResponseWriter, r *http.Request) error {
 	return s.showStarted(w, r, f, o.name)
 }
 
-// folderToRepeat returns the folder that a form was filled in from, unless another site has been typed since.
+// folderToRepeat returns the folder that a form was filled in from or, if another site has been typed since, any that holds that site.
 func (s *server) folderToRepeat(ctx context.Context, form url.Values) (string, error) {
 	last, _, err := s.folder.lastAudit(ctx, form.Get("again"))
-	if err != nil || last.Fields.Get("site") != form.Get("site") {
-		return "", err
+	if err != nil || form.Get("again") != "" && last.Fields.Get("site") == form.Get("site") {
+		return form.Get("again"), err
 	}
-	return form.Get("again"), nil
+	return s.folder.namedOtherwise(ctx, form.Get("site")), nil
 }
 
 // chooseList takes the uploaded list or else the site's last, so that no audit goes without clicks unasked.

@@ -92,7 +92,11 @@ func (s *server) downloadTested(w http.ResponseWriter, r *http.Request) error {
 }
 
 func testerIn(form url.Values) (*testerPage, error) {
-	p := &testerPage{URL: form.Get("url"), Crawlers: choiceIn(form), editor: editorIn(form), Whole: form.Has("whole")}
+	box, err := editorIn(form)
+	if err != nil {
+		return nil, err
+	}
+	p := &testerPage{URL: form.Get("url"), Crawlers: choiceIn(form), editor: box, Whole: form.Has("whole")}
 	if carried := form.Get("live"); carried != "" {
 		var live liveCopy
 		if err := json.Unmarshal([]byte(carried), &live); err != nil {
@@ -104,7 +108,9 @@ func testerIn(form url.Values) (*testerPage, error) {
 		p.Live, p.Read = robotsfile.Stored(live.Robots), live.Read
 	}
 	if form.Get("do") == pressedRestore {
-		p.restore(p.Live)
+		if site := p.restore(p.Live); site != "" && site != p.Live.Robots.Origin { // it is no edit of this site's file
+			p.Live = robotsfile.File{}
+		}
 	}
 	p.File, p.Edited = draftOf(p.Box, p.Live)
 	return p, nil

@@ -22,7 +22,10 @@ type whatIfPage struct {
 }
 
 func (s *server) whatIf(w http.ResponseWriter, r *http.Request, audit *loaded) error {
-	p := whatIfIn(r.PostForm, audit)
+	p, err := whatIfIn(r.PostForm, audit)
+	if err != nil {
+		return err
+	}
 	if p.Edited && p.Home.Known() {
 		edit := whatif.Compare(s.Catalogue, p.Original, p.Draft, nil)
 		if err := r.Context().Err(); err != nil {
@@ -35,12 +38,16 @@ func (s *server) whatIf(w http.ResponseWriter, r *http.Request, audit *loaded) e
 }
 
 func downloadWhatIf(w http.ResponseWriter, r *http.Request, audit *loaded) error {
-	p := whatIfIn(r.PostForm, audit)
+	p, err := whatIfIn(r.PostForm, audit)
+	if err != nil {
+		return err
+	}
 	return sendDraft(w, p.Draft, p.Original)
 }
 
-func whatIfIn(form url.Values, audit *loaded) *whatIfPage {
-	p := &whatIfPage{loaded: audit, editor: editorIn(form), Original: robotsfile.Stored(audit.Home.Robots)}
+func whatIfIn(form url.Values, audit *loaded) (*whatIfPage, error) {
+	box, err := editorIn(form)
+	p := &whatIfPage{loaded: audit, editor: box, Original: robotsfile.Stored(audit.Home.Robots)}
 	switch pressed := form.Get("do"); {
 	case pressed == pressedRead || !form.Has("robots"):
 		p.replace(inBox(string(p.Original.Robots.Body)), p.Original)
@@ -48,7 +55,7 @@ func whatIfIn(form url.Values, audit *loaded) *whatIfPage {
 		p.restore(p.Original)
 	}
 	p.Draft, p.Edited = draftOf(p.Box, p.Original)
-	return p
+	return p, err
 }
 
 // CanDownload reports whether the box holds a whole file.

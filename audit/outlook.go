@@ -43,14 +43,15 @@ func (r *Result) Outlook(most int) Outlook {
 func (r *Result) outlookOfWanted() Outlook {
 	o := Outlook{All: r.Impact.Wanted, Indexable: r.Impact.Arrived}
 	for _, loss := range r.Impact.Losses {
-		stopped := loss.Count
+		stopped, predicate := loss.Count, loss.Predicate(loss.Count.Pages)
 		if loss.Reason == impact.Impaired {
 			stopped = r.countUnseen(loss.Pages)
+			predicate = words.Agree(stopped.Pages, "shows", "show") + " no content while a script or API call is blocked or missing"
 			o.Impaired = loss.Count.Pages - stopped.Pages
 			o.Indexable = o.Indexable.Plus(impact.Count{Pages: o.Impaired, Clicks: loss.Count.Clicks - stopped.Clicks})
 		}
 		if stopped.Pages > 0 {
-			o.Obstacles = append(o.Obstacles, Share{stopped, loss.Predicate(stopped.Pages)})
+			o.Obstacles = append(o.Obstacles, Share{stopped, predicate})
 		}
 	}
 	return o

@@ -201,6 +201,21 @@ func TestAPageThatWasNeverSeenWithItsContentIsNotCalledIndexable(t *testing.T) {
 	}
 }
 
+func TestATroubleThatEveryPageOvercomesHidesNoOther(t *testing.T) {
+	t.Parallel()
+	for common, want := range map[string]string{`fetch("/session")`: "empty empty", `fetch("/graphql", {method: "POST"}).catch(() => {})`: "empty unchecked"} {
+		paths := []string{"/", "/a", "/b", "/c", "/d", "/post/fails", "/feed/waits"}
+		pages := sitetest.Pages{"/sitemap.xml": sitetest.Sitemap(paths...), "/session": "HTTP 401", "/text": "HTTP 500"}
+		for _, path := range paths {
+			pages[path] = article(path, sitetest.Links(paths...)) + "<script>" + common + "</script>"
+		}
+		pages["/post/fails"] = `<h1>A post of ours</h1><script>` + common + `; fetch("/text")</script>`
+		pages["/feed/waits"] = `<h1>All our news</h1>Loading…<script>` + common + `</script>`
+		states := statesOf(rendered(t, pages))
+		sitetest.Equal(t, states["/post/fails"]+" "+states["/feed/waits"], want)
+	}
+}
+
 func TestWhatCountsAsAPagesContent(t *testing.T) {
 	t.Parallel()
 	const load = `fetch("/api" + location.pathname).then((r) => r.json()).then(() => draw("<main>" + (location.pathname + " is fine. ").repeat(40) + "</main>"))`
@@ -219,6 +234,7 @@ func TestWhatCountsAsAPagesContent(t *testing.T) {
 		"it reports its error":          {script: `fetch("/monitoring", {method: "POST"}).catch(() => {}); null.draw()`, state: "empty", finding: "sitemap-url-not-indexable"},
 		"an error takes its place":      {served: served, script: `draw("<h2>Application error: a client-side exception has occurred.</h2>")`, state: "empty", finding: "sitemap-url-not-indexable"},
 		"it does for a blocked call":    {served: served, script: load + `.catch(() => draw("<p>Please try again later.</p>"))`, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
+		"but not a map":                 {served: served, script: `fetch("/api/likes").catch(() => {}); draw("<canvas></canvas>")`, robots: "Disallow: /api/", state: "indexable"},
 		"so does a login form":          {served: served, script: `fetch("/api/me").catch(() => draw("<form><input type=password>Sign in</form>"))`, robots: "Disallow: /api/", state: "empty", finding: "asset-blocked"},
 		"it waits for a session":        {script: `fetch("/api/session").then(() => ` + load + `)`, robots: "Disallow: /api/session", state: "empty", finding: "asset-blocked"},
 		"a photo is content":            {served: `<img src="/oak.jpg"> Oak, 1921`, script: `fetch("/api/likes")`, robots: "Disallow: /api/", state: "indexable"},

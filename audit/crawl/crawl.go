@@ -92,7 +92,8 @@ type Crawler struct {
 	templates *templates
 	renderer  *render.Renderer // nil until a page is to be rendered
 	lookups   *robotsLookups
-	messages  map[string]int         // on how many pages each stands
+	messages  map[string]int // on how many pages each stands
+	outcomes  outcomes
 	pictured  map[*matcher.Rule]bool // the rules that have screenshots, and whether those show a loss
 }
 
@@ -108,7 +109,7 @@ func newCrawler(client *fetch.Client, options Options) (*Crawler, error) {
 		scope:      weburl.Scope{Start: start, Home: start},
 		startPages: map[weburl.URL]*visit{}, files: map[weburl.URL]bool{},
 		origins: map[weburl.Origin]*origin{}, limits: tally{},
-		templates: newTemplates(), messages: map[string]int{}, pictured: map[*matcher.Rule]bool{},
+		templates: newTemplates(), messages: map[string]int{}, outcomes: outcomes{}, pictured: map[*matcher.Rule]bool{},
 		assets: assetSample{met: map[store.URLID]bool{}, images: map[string]int{}},
 	}
 	readers := &sync.Pool{New: func() any { return new(page.Reader) }}

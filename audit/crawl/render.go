@@ -64,10 +64,18 @@ func (c *Crawler) renderPages(ctx context.Context, ids []store.URLID) error {
 			c.messages[ofPage[0].message]++
 		}
 	}
-	for i, id := range ids {
-		c.keepFewScreenshots(views[i])
-		for _, v := range views[i] {
+	for _, ofPage := range views {
+		c.keepFewScreenshots(ofPage)
+		for _, v := range ofPage {
 			v.discountMessage(c.messages[v.message])
+		}
+		if ofPage != nil {
+			c.outcomes.add(ofPage[0])
+		}
+	}
+	for i, id := range ids {
+		for _, v := range views[i] {
+			v.findCause(c.outcomes)
 			c.recordView(id, addresses[i], v)
 		}
 	}

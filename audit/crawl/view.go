@@ -11,7 +11,6 @@ import (
 	"robotaudit/audit/render"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
-	"robotaudit/matcher/lists"
 	"robotaudit/store"
 )
 
@@ -22,13 +21,14 @@ type view struct {
 	requests   []render.Request
 	rules      []*matcher.Rule // those that block a request for Googlebot, and that we need not obey
 	wasServed  bool
+	troubles   []render.Trouble // of which one is the Rendering's Problem
 
 	message       string // the text that scripts added, if that is short and something went wrong
 	messageLength int32  // its part of MainText
 }
 
 func newView(address weburl.URL, result *render.Result) *view {
-	v := &view{requests: result.Requests}
+	v := &view{requests: result.Requests, troubles: result.Troubles}
 	if err := v.read(address, result); err != nil {
 		v.Problem, v.Detail = store.NotRendered, "it could not be read: "+err.Error()
 	}
@@ -46,14 +46,14 @@ func newView(address weburl.URL, result *render.Result) *view {
 func (v *view) read(address weburl.URL, result *render.Result) error {
 	const utf8 = "text/html; charset=utf-8"
 	served := result.Document
-	v.Problem, v.Detail = result.Problem, result.Detail
+	v.blame(result.Worst())
 	if served == nil {
 		return nil
 	}
 	v.wasServed = true
 	rawContent, err := page.ContentOf(served.Body, served.Header.Get("Content-Type"), true)
 	v.RawMainText, v.MainText = int32(rawContent.Length()), int32(rawContent.Length())
-	if err != nil || result.Problem == store.NotRendered {
+	if err != nil || v.Problem == store.NotRendered {
 		return err
 	}
 	content, err := page.ContentOf(result.DOM, utf8, rawContent.InMain)
@@ -61,7 +61,10 @@ func (v *view) read(address weburl.URL, result *render.Result) error {
 	header.Set("Content-Type", utf8)
 	raw, drawn := read(reader, served), read(reader, &fetch.Response{URL: address, Status: served.Status, Header: header, Body: result.DOM})
 	v.Response, v.MainText, v.Screenshot = drawn.facts(), int32(content.Length()), result.Screenshot
-	v.Problem, v.Detail = result.Problem, result.Detail
+	v.blame(result.Worst())
+	if v.IsWiped() && content.Players > rawContent.Players { // the text only stood in for a map or a player
+		v.RawMainText = v.MainText
+	}
 	// The files that it asked for say more than those that it names.
 	v.references = slices.DeleteFunc(drawn.References, func(r page.Reference) bool { return r.Relation == page.Resource })
 	if v.suppliesText(raw) {
@@ -94,54 +97,6 @@ func (v *view) readDirectives(address weburl.URL, result *render.Result, raw *vi
 }
 
 func (v *view) redirects() bool { return !firstOf(v.references, page.Redirect).IsZero() }
-
-// apology is matched against text without its white space.
-var apology = regexp.MustCompile(`(?i)wentwrong|tryagain|erroroccurred|applicationerror|(could|can)(not|n.t)(be)?load|(unable|failed)to(load|fetch)|fehler|erreur`)
-
-// readTrouble spots a page that waits for its content still or has lost it, and keeps what may be an error message.
-func (v *view) readTrouble(raw, drawn page.Content) {
-	const longestMessage = 600
-	switch {
-	case v.Problem != "", v.redirects():
-	case v.IsBlank() && drawn.SaysLoading():
-		v.Problem, v.Detail = store.ScriptFailed, "it never stops saying that it is loading"
-	case v.IsWiped():
-		v.Problem, v.Detail = store.ScriptFailed, "its scripts take away the content that was served"
-	}
-	if v.Problem == "" && !v.wasRefused() || drawn.Length() > raw.Length()+longestMessage {
-		return
-	}
-	served := map[string]bool{}
-	for _, text := range raw.Texts {
-		served[text] = true
-	}
-	added, _ := lists.Partition(drawn.Texts, func(text string) bool { return !served[text] })
-	if message := strings.Join(added, ""); len(message) <= longestMessage {
-		v.message, v.messageLength = message, int32(len(message))
-		if len(added) == len(drawn.Texts)-len(raw.Texts) && drawn.Objects == raw.Objects { // it is all that was added
-			v.messageLength = v.MainText - v.RawMainText
-		} else if len(added) == len(drawn.Texts) && v.IsWiped() { // or all that is left
-			v.messageLength = v.MainText
-		}
-	}
-}
-
-// wasRefused reports whether robots.txt kept a script or some data from the page.
-func (v *view) wasRefused() bool {
-	return slices.ContainsFunc(v.requests, func(r render.Request) bool { return r.Blocked && r.Kind != render.Style })
-}
-
-// discountMessage takes an error message out of the page's content. One is known by its words, or by standing on several pages.
-// If little is left after some trouble, scripts decide what the page has, for all that is known.
-func (v *view) discountMessage(pages int) {
-	const several = 3
-	if pages >= several || apology.MatchString(v.message) {
-		v.MainText -= v.messageLength
-	}
-	if v.wasServed && v.IsBare() && (v.Problem != "" || v.wasRefused()) {
-		v.Effects |= store.SuppliesText
-	}
-}
 
 // gainsOn reports whether a view has more to it than another of its page.
 func (v *view) gainsOn(other *view) bool {

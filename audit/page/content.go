@@ -22,6 +22,7 @@ var furnitureName = regexp.MustCompile(`(?i)(^|[\s_-])(footer|masthead|navbar|si
 type Content struct {
 	Texts   []string // without white space
 	Objects int      // pictures, recordings, frames and forms
+	Players int      // those of them that are not pictures or forms
 	InMain  bool     // it is only what the main element holds
 
 	hasSentence bool
@@ -70,7 +71,8 @@ func ContentOf(body []byte, contentType string, preferMain bool) (Content, error
 	if main := document.Find("main, [role=main]"); preferMain && main.Length() == 1 {
 		root, content.InMain = main, true
 	}
-	content.Objects = root.Find(`img:not([src*=spin], [src*=loading], [src*=loader], [src*=logo], [width="1"]), video, audio, iframe, embed, object, canvas, form`).Length()
+	content.Players = root.Find(`video, audio, iframe, embed, object, canvas`).Length()
+	content.Objects = content.Players + root.Find(`img:not([src*=spin], [src*=loading], [src*=loader], [src*=logo], [width="1"]), form`).Length()
 	for node := range root.Nodes[0].Descendants() {
 		if words := strings.Fields(node.Data); node.Type == html.TextNode && len(words) > 0 {
 			text := strings.Join(words, "")

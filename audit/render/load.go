@@ -19,6 +19,7 @@ import (
 
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/weburl"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -243,16 +244,19 @@ func (l *load) threw(details *runtime.ExceptionDetails) {
 	l.noteProblem(store.ScriptFailed, "a script threw "+words.Clip(message, 200))
 }
 
-// noteProblem keeps the worst, and of equals the same one in every run.
+// noteProblem keeps the worst few, in order.
 func (l *load) noteProblem(problem store.Problem, detail string) {
+	const most = 20
 	rank := func(p store.Problem) int {
 		return slices.Index([]store.Problem{store.ScriptFailed, store.RequestFailed, store.Withheld, store.NotRendered}, p)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if cmp.Or(rank(problem)-rank(l.result.Problem), strings.Compare(l.result.Detail, detail)) > 0 {
-		l.result.Problem, l.result.Detail = problem, detail
-	}
+	troubles := lists.AppendNew(slices.Clone(l.result.Troubles), Trouble{problem, detail}) // a copy of the result may hold the last list
+	slices.SortFunc(troubles, func(a, b Trouble) int {
+		return cmp.Or(rank(b.Problem)-rank(a.Problem), strings.Compare(a.Detail, b.Detail))
+	})
+	l.result.Troubles = lists.First(troubles, most)
 }
 
 // opened counts a request as begun, or with -1 as answered.

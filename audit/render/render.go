@@ -68,10 +68,25 @@ type Result struct {
 	Redirect weburl.URL      // the other page that it tried to load
 	Requests []Request       // each once, in order of address
 
-	Problem    store.Problem
-	Detail     string
-	Screenshot []byte // JPEG
+	Troubles   []Trouble // the worst first, and of equals the same one in every run
+	Screenshot []byte    // JPEG
 }
+
+// A Trouble is one thing that went wrong. A page may do well despite it.
+type Trouble struct {
+	Problem store.Problem
+	Detail  string
+}
+
+// Worst returns the first trouble, or the zero Trouble.
+func (r *Result) Worst() Trouble {
+	if len(r.Troubles) == 0 {
+		return Trouble{}
+	}
+	return r.Troubles[0]
+}
+
+func notRendered(why string) []Trouble { return []Trouble{{store.NotRendered, why}} }
 
 // A Request is a file that a page asked for.
 type Request struct {
@@ -158,7 +173,7 @@ func (r *Renderer) Render(ctx context.Context, job Job) *Result {
 	t := <-r.idle
 	defer func() { r.idle <- t }()
 	if ctx.Err() != nil {
-		return &Result{Problem: store.NotRendered, Detail: "the audit stopped first"}
+		return &Result{Troubles: notRendered("the audit stopped first")}
 	}
 	if t == nil || t.Err() != nil {
 		parent, err := r.liveBrowser(ctx)
@@ -166,11 +181,11 @@ func (r *Renderer) Render(ctx context.Context, job Job) *Result {
 			t, err = openTab(parent)
 		}
 		if err != nil {
-			return &Result{Problem: store.NotRendered, Detail: "the browser failed: " + err.Error()}
+			return &Result{Troubles: notRendered("the browser failed: " + err.Error())}
 		}
 	}
 	result := t.render(ctx, newLoad(r, job))
-	if t.pages == pagesPerTab || result.Problem == store.NotRendered {
+	if t.pages == pagesPerTab || result.Worst().Problem == store.NotRendered {
 		t.close()
 	}
 	return result

@@ -104,7 +104,7 @@ func TestASlowAnswerIsNotTakenForAHang(t *testing.T) {
 	for range 2 * r.Tabs() {
 		runs.Go(func() {
 			result := r.render("/")
-			sitetest.Equal(t, []string{linksIn(result), result.Detail}, []string{"/ok", ""})
+			sitetest.Equal(t, []string{linksIn(result), result.Worst().Detail}, []string{"/ok", ""})
 		})
 	}
 	runs.Wait()
@@ -118,7 +118,7 @@ func TestAPageFindsNothingThatTheLastOneLeft(t *testing.T) {
 	}, fetch.Options{Concurrency: 1})
 	for range 3 {
 		result := r.render("/")
-		sitetest.Equal(t, []string{linksIn(result), result.Detail}, []string{"/found:", ""})
+		sitetest.Equal(t, []string{linksIn(result), result.Worst().Detail}, []string{"/found:", ""})
 	}
 }
 
@@ -144,8 +144,8 @@ func TestAHostilePageCostsOnlyItself(t *testing.T) {
 	} {
 		runs.Go(func() {
 			result := r.render(path)
-			if got := strings.TrimSpace(linksIn(result) + " " + string(result.Problem)); !slices.Contains(strings.Split(want, "|"), got) {
-				t.Errorf("%s gave %q (%s), want %q", path, got, result.Detail, want)
+			if got := strings.TrimSpace(linksIn(result) + " " + string(result.Worst().Problem)); !slices.Contains(strings.Split(want, "|"), got) {
+				t.Errorf("%s gave %q (%s), want %q", path, got, result.Worst().Detail, want)
 			}
 			sitetest.Equal(t, linksIn(r.render("/fine")), "/ok")
 		})
@@ -183,7 +183,7 @@ func TestWhatIsSentAndToWhom(t *testing.T) {
 	sitetest.Equal(t, slices.Sorted(slices.Values(got)), []string{
 		"other GET /data the-page's", "other GET /moved", "other OPTIONS /data", "site GET / secret", "site GET /away secret", "site POST /graphql secret query",
 	})
-	if result.Problem != store.Withheld || !slices.Contains(result.Requests, render.Request{URL: weburl.Restore(r.server.URL + "/picture.png"), Kind: render.Media}) {
-		t.Errorf("%s, after %v", result.Problem, result.Requests)
+	if result.Worst().Problem != store.Withheld || !slices.Contains(result.Requests, render.Request{URL: weburl.Restore(r.server.URL + "/picture.png"), Kind: render.Media}) {
+		t.Errorf("%s, after %v", result.Worst().Problem, result.Requests)
 	}
 }

@@ -47,8 +47,8 @@ func (t *tab) render(ctx context.Context, l *load) *Result {
 	t.current.Store(nil)
 	if err != nil {
 		result = l.soFar()
-		if result.Problem != store.NotRendered {
-			result.Problem, result.Detail = store.NotRendered, cmp.Or(context.Cause(showing), err).Error()
+		if result.Worst().Problem != store.NotRendered {
+			result.Troubles = notRendered(cmp.Or(context.Cause(showing), err).Error())
 		}
 	} else if t.forget(showing, l.job.Address.Origin()) != nil {
 		t.close() // the next page gets a new one

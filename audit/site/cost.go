@@ -87,7 +87,8 @@ func (l *loader) compare(latest *store.Rendering) {
 	if latest == with {
 		without = views[0]
 	}
-	if with.Problem == store.NotRendered || with.Problem != "" && with.IsBare() { // it has not shown what there is to lose
+	isWipedAnyway := with.Problem != store.Withheld && with.IsWiped()
+	if with.Problem == store.NotRendered || with.Problem != "" && with.IsBare() && !isWipedAnyway { // it has not shown what there is to lose
 		return
 	}
 	comparison := newComparison(l.url(latest.URL), with, without)

@@ -124,13 +124,14 @@ func TestAPageFindsNothingThatTheLastOneLeft(t *testing.T) {
 
 func TestAHostilePageCostsOnlyItself(t *testing.T) {
 	pages := sitetest.Pages{
-		"/fine":    script(`add("/ok")`),
-		"/dialogs": script(`alert(1); confirm(2); prompt(3); open("/fine"); onbeforeunload = () => "stay"; add("/ok")`),
-		"/reloads": script(`add("/ok"); location.reload()`),
-		"/stream":  script(`new EventSource("/hang"); fetch("/hang"); add("/ok")`),
-		"/endless": script(`add("/ok"); (function ask(n) { fetch("/more?" + n).then(() => ask(n + 1)) })(0)`),
-		"/loop":    script(`for (;;);`),
-		"/memory":  script(`for (const all = []; ; ) all.push(new Array(1e6).fill(1.5))`),
+		"/fine":     script(`add("/ok")`),
+		"/dialogs":  script(`alert(1); confirm(2); prompt(3); open("/fine"); onbeforeunload = () => "stay"; add("/ok")`),
+		"/reloads":  script(`add("/ok"); location.reload()`),
+		"/stream":   script(`new EventSource("/hang"); fetch("/hang"); add("/ok")`),
+		"/endless":  script(`add("/ok"); (function ask(n) { fetch("/more?" + n).then(() => ask(n + 1)) })(0)`),
+		"/restless": script(`add("/ok"); const c = new MessageChannel(); (c.port1.onmessage = () => c.port2.postMessage(0))()`),
+		"/loop":     script(`for (;;);`),
+		"/memory":   script(`for (const all = []; ; ) all.push(new Array(1e6).fill(1.5))`),
 	}
 	r := newRig(t, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if request.URL.Path == "/hang" {
@@ -140,7 +141,8 @@ func TestAHostilePageCostsOnlyItself(t *testing.T) {
 	}), fetch.Options{Timeout: 8 * time.Second})
 	var runs sync.WaitGroup
 	for path, want := range map[string]string{
-		"/dialogs": "/ok", "/reloads": "/ok", "/stream": "/ok withheld", "/endless": "/ok withheld|not-rendered", "/loop": "not-rendered", "/memory": "not-rendered",
+		"/dialogs": "/ok", "/reloads": "/ok", "/restless": "/ok",
+		"/stream": "/ok withheld", "/endless": "/ok withheld|not-rendered", "/loop": "not-rendered", "/memory": "not-rendered",
 	} {
 		runs.Go(func() {
 			result := r.render(path)

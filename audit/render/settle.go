@@ -108,7 +108,7 @@ func (t *tab) draw(ctx context.Context, v *visit) (*Result, error) {
 
 // grant lets some of the page's time pass.
 func (t *tab) grant(ctx context.Context, length time.Duration) error {
-	const tasksInARow = 10_000 // after which the clock moves on, though the page is never idle
+	const tasksInARow = 1000 // after which the clock moves on, though the page is never idle
 	err := call(ctx, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{
 		Policy: emulation.VirtualTimePolicyPauseIfNetworkFetchesPending, Budget: new(float64(length.Milliseconds())), MaxVirtualTimeTaskStarvationCount: tasksInARow,
 	})

@@ -18,7 +18,11 @@ func TestAudit(t *testing.T) {
 // TestAuditTwice audits into one folder before and after each change, so that
 // pages which were indexable before count as wanted.
 func TestAuditTwice(t *testing.T) {
-	each(t, []table{wordpressOverTime, mediawikiOverTime, dokuwikiOverTime}, func(t *testing.T, s site, c change, accident bool) {
+	tables := []table{wordpressOverTime}
+	if !testing.Short() {
+		tables = append(tables, mediawikiOverTime, dokuwikiOverTime)
+	}
+	each(t, tables, func(t *testing.T, s site, c change, accident bool) {
 		dir := t.TempDir()
 		s.audit(t, change{}, dir)
 		checkAlarm(t, s.audit(t, c, dir), accident)

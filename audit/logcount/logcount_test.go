@@ -189,6 +189,7 @@ func TestRedactingHidesSecretsAndKeepsTheVerdict(t *testing.T) {
 	rules := matcher.Parse(options.Robots).Select(matcher.Crawler{Token: "GPTBot"}).Compile()
 	for _, target := range []string{
 		"/reset-password/s3cret6c5b4a39281706f5e4", "/accounts/reset/MQ/bz1x-s3cret6c5b4a39281706f5e4/", "/f?X-Amz-Credential=s3cret",
+		"/Account/ResetPassword/s3cret6C5B4A39281706F5E4",
 		"/docs/4.2.1.7/intro", "/docs/5.2.1.7/intro", "/a?key=old", "/a?key=s3cret", "/x/a?token=s3cret", "/a;jsessionid=s3cret/b", "/(S(s3cret))/a.aspx",
 		"/a?next=%2Freset%3Ftoken%3Ds3cret", "/a?next=/reset?token=s3cret", "/a?user%5Bpassword%5D=s3cret", "/a?u=https://bob:s3cret@h/", "/v/eyJhbGciOiJIUzI1.s3cret.x",
 	} {

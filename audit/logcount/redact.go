@@ -32,7 +32,7 @@ func Redact(target string) string {
 	if strings.ContainsAny(file, ";(") || strings.Contains(file, "eyJ") {
 		file = inPath.ReplaceAllString(file, redacted)
 	}
-	if len(file) > 24 && slices.ContainsFunc(keyWords(), func(word string) bool { return strings.Contains(file, word) }) {
+	if lower := strings.ToLower(file); len(file) > 24 && slices.ContainsFunc(keyWords(), func(word string) bool { return strings.Contains(lower, word) }) {
 		file = keyInPath.ReplaceAllString(file, "${1}"+redacted)
 	}
 	if target = file; hasQuery {

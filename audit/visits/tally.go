@@ -84,9 +84,9 @@ func (t *Tally) Add(sums store.LogSums) {
 func (t *Tally) addHit(hit *store.LogHit) {
 	crawler := t.crawlers[hit.Crawler]
 	if crawler == nil {
-		agent, _ := t.catalogue.Lookup(hit.Crawler)
+		agent, isListed := t.catalogue.Lookup(hit.Crawler)
 		crawler = &Crawler{
-			Token: hit.Crawler, Agent: agent, ActsForUser: agent.ActsForUser(),
+			Token: hit.Crawler, Agent: agent, ActsForUser: agent.ActsForUser(), isListed: isListed,
 			ByDay: map[store.Date]*Counts{}, pagesByDay: map[store.Date]*Counts{}, refused: map[store.Date][]refusedURL{},
 		}
 		t.crawlers[hit.Crawler] = crawler
@@ -96,9 +96,6 @@ func (t *Tally) addHit(hit *store.LogHit) {
 		counts = t.judge(crawler, hit)
 	}
 	addToDay(crawler.ByDay, hit.Day, counts)
-	if logcount.IsPage(weburl.Restore(hit.URL).Target()) {
-		addToDay(crawler.pagesByDay, hit.Day, counts)
-	}
 	crawler.add(counts)
 }
 
@@ -133,6 +130,9 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 			crawler.refused[hit.Day] = append(crawler.refused[hit.Day], refusedURL{hit.URL, hit.Status})
 		}
 	}
+	if logcount.IsPage(address.Target()) {
+		addToDay(crawler.pagesByDay, hit.Day, counts)
+	}
 	return counts
 }
 
@@ -143,7 +143,7 @@ func (t *Tally) standardOf(o occasion) standard {
 	}
 	rulesOf := func(v *version) *matcher.Rules { return v.rulesFor(o.crawler.Agent.Crawler) }
 	from, to := (o.day - store.Date(o.crawler.Agent.GraceDays())).Start(), t.days[o.day].LastLine.Time
-	if _, isListed := t.catalogue.Lookup(o.crawler.Token); isListed { // or else it is not known which group it reads
+	if o.crawler.isListed { // or else it is not known which group it reads
 		rules.then = lists.Map(t.history.during(o.origin, !o.isApart, from, to), rulesOf)
 	}
 	own := slices.IndexFunc(t.current, func(file store.Robots) bool { return file.Origin == string(o.origin) })

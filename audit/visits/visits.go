@@ -75,6 +75,7 @@ type Crawler struct {
 	Agent agents.Agent           `json:"-"`
 	ByDay map[store.Date]*Counts `json:"-"`
 
+	isListed   bool // in the catalogue
 	pagesByDay map[store.Date]*Counts
 	refused    map[store.Date][]refusedURL // the first few
 }

@@ -78,14 +78,14 @@ func (sc *siteCheck) evaluateResult(result *audit.Result, why occasion) (err err
 	}
 	sc.reviewEdits(result)
 	e.comparePreferences()
-	losses := e.losses()
+	losses, withheld := e.losses(), e.withheld()
 	pageFaults := e.pageFaults(losses)
 	sideEffects := e.sideEffects(pageFaults)
-	sc.SiteFaults = slices.Concat(pageFaults, e.withheldFaults(), e.findingFaults(losses), sideEffects)
+	sc.SiteFaults = slices.Concat(pageFaults, e.withheldFaults(withheld), e.findingFaults(losses), sideEffects)
 	if why == crawled {
 		e.checkListedKeys()
 	}
-	e.updateWatch(losses)
+	e.updateWatch(losses, withheld)
 	sc.Baseline.Counts = count(result, sc.now)
 	sc.update.Days = append(sc.update.Days, sc.Baseline.Counts)
 	return nil

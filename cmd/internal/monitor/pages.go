@@ -121,8 +121,7 @@ func (e *evaluation) withheld() (pages []*site.URL) {
 	return pages
 }
 
-func (e *evaluation) withheldFaults() []incident.Fault {
-	pages := e.withheld()
+func (e *evaluation) withheldFaults(pages []*site.URL) []incident.Fault {
 	if pages == nil || e.Impact.Harm(pages) < finding.Critical {
 		return nil
 	}

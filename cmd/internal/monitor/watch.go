@@ -60,7 +60,7 @@ func (e *evaluation) pagesAt(addresses []weburl.URL) (pages []*site.URL) {
 }
 
 // updateWatch notes what the next check is to ask for, and to expect.
-func (e *evaluation) updateWatch(losses []loss) {
+func (e *evaluation) updateWatch(losses []loss, withheld []*site.URL) {
 	w, troubled := &e.Watch, map[notify.Kind][]weburl.URL{}
 	for _, f := range e.SiteFaults {
 		inDoubt, _ := lists.Partition(e.troubled(f.Kind), e.isInDoubt)
@@ -73,7 +73,7 @@ func (e *evaluation) updateWatch(losses []loss) {
 			}
 		}
 	}
-	if withheld := e.withheld(); withheld != nil {
+	if withheld != nil {
 		troubled[notify.NotChecked] = addressesOf(lists.First(withheld, maxTroubled))
 	}
 	w.Troubled = troubled

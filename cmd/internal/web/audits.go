@@ -86,18 +86,21 @@ func (f folder) namedOtherwise(ctx context.Context, typed string) string {
 	}
 	address, _ := weburl.ParseTyped(typed) // siteIn has checked it
 	entries, _ := os.ReadDir(string(f))    // the list of audits tells of any folder that cannot be read
-	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		if reports, err := f.reported(place{Name: entry.Name()}); err != nil || weburl.Origin(reports.Site).Site() != address.Origin().Site() {
-			return true
-		}
-		h, err := f.history(ctx, entry.Name())
-		live := h.find(storedRun.IsLive)
-		return err != nil || live == nil || weburl.Restore(live.StartURL).Target() != address.Target()
-	})
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !f.holds(ctx, entry.Name(), address) })
 	if len(entries) != 1 {
 		return ""
 	}
 	return entries[0].Name()
+}
+
+// holds reports whether a site's folder has a live audit that started at an address. It opens no other site's database.
+func (f folder) holds(ctx context.Context, name string, start weburl.URL) bool {
+	if reports, err := f.reported(place{Name: name}); err != nil || weburl.Origin(reports.Site).Site() != start.Origin().Site() {
+		return false
+	}
+	h, err := f.history(ctx, name)
+	live := h.find(storedRun.IsLive)
+	return err == nil && live != nil && weburl.Restore(live.StartURL).Target() == start.Target()
 }
 
 // A tally is how many findings have a severity.

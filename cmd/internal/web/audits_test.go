@@ -15,17 +15,22 @@ import (
 	"robotaudit/matcher/agents"
 )
 
+func auditByCommand(t *testing.T, site settings.Site, stdin string) {
+	t.Helper()
+	console := job.Silent()
+	console.Stdin = strings.NewReader(stdin)
+	prepared, err := job.Prepare(t.Context(), site, console)
+	must(t, err)
+	_, err = prepared.Run(t.Context())
+	must(t, err)
+}
+
 func TestACommandsAuditsAreKeptAndRepeated(t *testing.T) {
 	s, site := start(t, Access{}), settings.New(agents.Builtin())
 	site.Address, site.Out = sitetest.Serve(t, shop()).URL, filepath.Join(s.out, "shop")
 	site.List.File, site.Scope.Exclude, site.Report.Brand.Name = settings.Stdin, []string{"/private/"}, "Oak Agency"
 	for clicks := range 2 {
-		console := job.Silent()
-		console.Stdin = strings.NewReader(fmt.Sprintf("url,clicks\n/blog/oak,%d\n", 70+clicks))
-		prepared, err := job.Prepare(t.Context(), site, console)
-		must(t, err)
-		_, err = prepared.Run(t.Context())
-		must(t, err)
+		auditByCommand(t, site, fmt.Sprintf("url,clicks\n/blog/oak,%d\n", 70+clicks))
 	}
 	s.get("/audits/shop/runs/1/urls").says("[data-unit=clicks]", "70")
 	s.get("/audits/shop/runs/2/file/report.html").says("body", "Oak Agency")
@@ -46,12 +51,7 @@ func TestACommandsAuditsAreKeptAndRepeated(t *testing.T) {
 func TestAnAuditUnderADraftSaysSoOnEveryPage(t *testing.T) {
 	s, site := start(t, Access{}), settings.New(agents.Builtin())
 	site.Address, site.Out, site.Robots = sitetest.Serve(t, shop()).URL, filepath.Join(s.out, "shop"), settings.Stdin
-	console := job.Silent()
-	console.Stdin = strings.NewReader("User-agent: *\nDisallow: /blog/\n")
-	prepared, err := job.Prepare(t.Context(), site, console)
-	must(t, err)
-	_, err = prepared.Run(t.Context())
-	must(t, err)
+	auditByCommand(t, site, "User-agent: *\nDisallow: /blog/\n")
 	for _, page := range []string{"", "/urls", "/what-if"} {
 		s.get("/audits/shop"+page).says("#not-live", "The verdicts are for a draft")
 	}

@@ -47,6 +47,9 @@ func downloadWhatIf(w http.ResponseWriter, r *http.Request, audit *loaded) error
 
 func whatIfIn(form url.Values, audit *loaded) (*whatIfPage, error) {
 	box, err := editorIn(form)
+	if err != nil {
+		return nil, err
+	}
 	p := &whatIfPage{loaded: audit, editor: box, Original: robotsfile.Stored(audit.Home.Robots)}
 	switch pressed := form.Get("do"); {
 	case pressed == pressedRead || !form.Has("robots"):
@@ -55,7 +58,7 @@ func whatIfIn(form url.Values, audit *loaded) (*whatIfPage, error) {
 		p.restore(p.Original)
 	}
 	p.Draft, p.Edited = draftOf(p.Box, p.Original)
-	return p, err
+	return p, nil
 }
 
 // CanDownload reports whether the box holds a whole file.

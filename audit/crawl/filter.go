@@ -38,7 +38,7 @@ func (f filter) admitsPage(address weburl.URL) bool {
 
 // admitsAsset ignores --include, since an included page needs its assets wherever they are.
 func (f filter) admitsAsset(address weburl.URL) bool {
-	return !matcher.MatchesAny(f.exclude, address.Target())
+	return f.exclude == nil || !matcher.MatchesAny(f.exclude, address.Target())
 }
 
 // Matching returns a test for patterns that [CheckPattern] has passed.

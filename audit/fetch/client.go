@@ -178,7 +178,7 @@ func (c *Client) Follow(ctx context.Context, address weburl.URL, kind Kind, limi
 // Live returns a URL as an audit knows it: with no secret in it, and, if it is
 // on the staging host, at the address that it will have once it is live.
 func (c *Client) Live(address weburl.URL) weburl.URL {
-	if c.IsStaging(address.Origin()) {
+	if !c.options.LiveURL.IsZero() && c.IsStaging(address.Origin()) {
 		address = address.On(c.options.LiveURL.Origin())
 	}
 	return c.options.Secrets.concealURL(address)

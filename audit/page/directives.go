@@ -111,7 +111,7 @@ func (d Directive) String() string {
 // "robots" gives directives, as <meta name="googlebot" content="noindex"> does.
 func addressesCrawler(name, content string) bool {
 	switch name {
-	case "description", "keywords", "title", "author", "referrer", "msapplication-config", "format-detection":
+	case "", "viewport", "description", "keywords", "title", "author", "referrer", "msapplication-config", "format-detection":
 		return false
 	}
 	return crawlerName.MatchString(name) && len(ParseDirectives([]string{content})) > 0

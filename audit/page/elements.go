@@ -11,29 +11,6 @@ import (
 // licenceSignal starts the signal of an RSL licence. Its address follows, unless it is in the page.
 const licenceSignal = "license: "
 
-// readerOf returns the method that reads an element, or nil if it is of no interest.
-func readerOf(name []byte) func(*scanner, *attributes) {
-	switch string(name) {
-	case "a", "area":
-		return (*scanner).anchor
-	case "frame", "iframe":
-		return (*scanner).frame
-	case "link":
-		return (*scanner).link
-	case "script":
-		return (*scanner).script
-	case "img", "image", "source", "video", "audio", "embed", "object":
-		return (*scanner).media
-	case "meta":
-		return (*scanner).meta
-	case "input":
-		return (*scanner).input
-	case "base":
-		return (*scanner).baseElement
-	}
-	return nil
-}
-
 func (s *scanner) frame(tag *attributes) { s.add(tag.src, Link) }
 
 func (s *scanner) input(tag *attributes) {

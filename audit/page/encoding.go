@@ -38,7 +38,7 @@ func (r *Reader) scanAs(body []byte, pageEncoding encoding.Encoding, name string
 			return nil, err
 		}
 	}
-	scanned := r.scanner.scan(&skimmer{rest: bytes.TrimPrefix(body, []byte("\ufeff")), known: r.known}, isXML)
+	scanned := r.scanner.scan(&skimmer{rest: bytes.TrimPrefix(body, []byte("\ufeff"))}, isXML)
 	if !strings.HasPrefix(name, "utf-") { // UTF-16 pages too send their queries as UTF-8
 		for i, link := range scanned.links {
 			scanned.links[i].href = encodeQuery(link.href, pageEncoding)

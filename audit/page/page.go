@@ -58,18 +58,12 @@ type Page struct {
 	referenceBytes int
 }
 
-// A Reader reads the pages of one site, faster for having seen its template.
+// A Reader reads one page after another, reusing its memory.
 // The zero Reader is ready, for one goroutine at a time.
-type Reader struct {
-	known   map[string]*tag
-	scanner scanner
-}
+type Reader struct{ scanner scanner }
 
 // Read reads a response's headers and its HTML, of which there may be none.
 func (r *Reader) Read(at weburl.URL, header http.Header, body []byte) (Page, error) {
-	if r.known == nil {
-		r.known = map[string]*tag{}
-	}
 	scanned, err := r.scan(body, header.Get("Content-Type"))
 	if err != nil {
 		return Page{}, err

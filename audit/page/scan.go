@@ -2,11 +2,16 @@ package page
 
 import (
 	"bytes"
+	"encoding/binary"
 	"hash/crc32"
+	"io"
+	"math/bits"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"robotaudit/audit/weburl"
 )
 
 const (
@@ -32,6 +37,8 @@ type scanner struct {
 
 	tokenizer *html.Tokenizer
 	seen      map[rawLink]bool
+	tag       tag // the latest
+	text      []byte
 	heading   []byte // the first, as written
 	crcTable  *crc32.Table
 	headings  int
@@ -39,20 +46,21 @@ type scanner struct {
 }
 
 // scan reads a page in place of the last one, whose memory it reuses.
-func (s *scanner) scan(source *skimmer, isXML bool) *scanner {
+func (s *scanner) scan(source io.Reader, isXML bool) *scanner {
 	const manyLinks = 1024 // a map that large is slow to clear
 	if clear(s.seen); s.seen == nil || len(s.links) > manyLinks {
 		s.seen = map[rawLink]bool{}
 	}
 	*s = scanner{
 		tokenizer: html.NewTokenizer(source), isXML: isXML, crcTable: crc32.MakeTable(crc32.Castagnoli),
-		seen: s.seen, links: s.links[:0], heading: s.heading[:0],
+		seen: s.seen, links: s.links[:0], text: s.text[:0], heading: s.heading[:0],
 	}
 	s.tokenizer.AllowCDATA(isXML)
 	for {
 		switch kind := s.tokenizer.Next(); kind {
 		case html.ErrorToken: // the end: reading from memory cannot fail
 			s.Heading = oneLine(html.UnescapeString(string(s.heading)))
+			s.TextLength, s.TextCRC = visibleBytes(s.text), crc32.Checksum(s.text, s.crcTable)
 			return s
 		case html.CommentToken:
 			if raw := s.tokenizer.Raw(); !s.inBody && bytes.HasPrefix(raw, []byte("<?xml ")) {
@@ -67,46 +75,41 @@ func (s *scanner) scan(source *skimmer, isXML bool) *scanner {
 			}
 			s.takeText(s.tokenizer.Raw())
 		case html.StartTagToken, html.SelfClosingTagToken, html.EndTagToken:
-			text := string(s.tokenizer.Raw())
-			t := readTag(s.tokenizer, kind)
-			source.remember(text, t)
-			s.take(t)
-			if t.opensRawText || len(s.tokenizer.Buffered()) > 0 {
-				continue
+			s.tag.readToken(s.tokenizer, kind)
+			s.take(&s.tag)
+			if page, skims := source.(*skimmer); skims && !s.tag.opensRawText() && len(s.tokenizer.Buffered()) == 0 {
+				page.rest = s.skim(page.rest)
 			}
-			s.skim(source)
 		}
 	}
 }
 
-// skim takes text and known tags until it comes to a tag that the tokenizer must read.
-func (s *scanner) skim(source *skimmer) {
-	for {
-		text, known := source.next()
-		s.takeText(text)
-		if known == nil {
-			return
-		}
-		s.take(known)
-	}
-}
-
-// takeText counts what a visitor would read, and gathers the first heading.
+// takeText gathers what a visitor would read, and the first heading.
 func (s *scanner) takeText(text []byte) {
 	if len(text) == 0 || s.isUnseen() || s.within[code]+s.within[title] > 0 {
 		return
 	}
-	visible := 0
-	for _, c := range text {
-		if c > ' ' {
-			visible++
-		}
-	}
-	s.TextLength, s.TextCRC = s.TextLength+visible, crc32.Update(s.TextCRC, s.crcTable, text)
-	s.inBody = s.inBody || visible > 0
+	s.text = append(s.text, text...)
+	s.inBody = s.inBody || visibleBytes(text) > 0
 	if s.within[heading] > 0 && s.headings == 1 {
 		s.heading = append(s.heading, text[:min(len(text), maxTextBytes-len(s.heading))]...)
 	}
+}
+
+// visibleBytes counts those above the space, eight at a time.
+func visibleBytes(text []byte) (count int) {
+	const each = 0x0101010101010101
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		carried := word&(0x7f*each) + (0x7f-' ')*each // into the top bit of each byte that is above the space
+		count += bits.OnesCount64((carried | word) & (0x80 * each))
+	}
+	for _, c := range text {
+		if c > ' ' {
+			count++
+		}
+	}
+	return count
 }
 
 // isUnseen reports whether the scanner is in a part of the page that a browser does not show.
@@ -114,17 +117,23 @@ func (s *scanner) isUnseen() bool { return s.within[noscript]+s.within[template]
 
 func (s *scanner) take(t *tag) {
 	// Googlebot runs scripts, so a tracking pixel in <noscript> does not end the head for it.
-	s.inBody = s.inBody || t.startsBody && !s.isUnseen()
+	s.inBody = s.inBody || t.startsBody() && !s.isUnseen()
+	if t.container != noContainer || t.has(isMedia|isRawText) || t.read != nil {
+		s.takeElement(t)
+	}
+}
+
+func (s *scanner) takeElement(t *tag) {
 	// In HTML, the slash of <script/> or <title/> means nothing.
 	closed := t.kind == html.SelfClosingTagToken && (s.isXML || s.within[svg] > 0 || t.container == svg)
 	switch {
-	case t.kind == html.EndTagToken && t.container == template && s.within[template] == 0:
+	case t.isEnd() && t.container == template && s.within[template] == 0:
 		s.within[shadowRoot] = max(0, s.within[shadowRoot]-1)
 		return
-	case t.kind == html.EndTagToken:
+	case t.isEnd():
 		s.within[t.container] = max(0, s.within[t.container]-1)
 		return
-	case t.container == template && t.attributes.shadowRoot != "" && s.within[template] == 0:
+	case t.container == template && t.shadowRoot != "" && s.within[template] == 0:
 		s.within[shadowRoot]++
 	case !closed:
 		s.within[t.container]++
@@ -132,19 +141,19 @@ func (s *scanner) take(t *tag) {
 	if t.container == heading && !s.isUnseen() {
 		s.headings++
 	}
-	s.HasMedia = s.HasMedia || t.isMedia && !s.isUnseen()
+	s.HasMedia = s.HasMedia || t.has(isMedia) && !s.isUnseen()
 	// Left alone, the tokenizer would take what follows as text, and the links there would be lost.
 	if closed || t.container == noscript {
 		s.tokenizer.NextIsNotRawText()
 	}
 	// A template is a script's raw material, not content.
 	if t.read != nil && s.within[template] == 0 {
-		t.read(s, t.attributes)
+		t.read(s, &t.attributes)
 	}
 }
 
 func (s *scanner) add(href string, relation Relation) {
-	href, _, _ = strings.Cut(href, "#")
+	href = weburl.WithoutFragment(href)
 	if strings.TrimSpace(href) == "" || s.seen[rawLink{href, relation}] {
 		return
 	}

@@ -3,22 +3,14 @@ package page
 import (
 	"bytes"
 	"io"
+
+	"golang.org/x/net/html"
 )
 
-const (
-	maxKnownTags  = 1 << 14
-	maxKnownBytes = 512 // of one tag
-)
-
-// A skimmer feeds a page to the tokenizer a tag at a time, and holds back the
-// tags that the tokenizer has read before. A site's pages are nearly all
-// template, and tokenizing it again for each would be most of a crawl's work.
-//
-// It parses nothing itself. A fuzz test checks that the result equals that of the whole page.
-type skimmer struct {
-	rest  []byte
-	known map[string]*tag // by the exact bytes; nil to hold nothing back
-}
+// A skimmer feeds a page to the tokenizer a tag at a time, so that the scanner can take the plain
+// markup between without it. That is nearly all of a page, and several times faster.
+// A fuzz test checks that the result equals the tokenizer's for the whole page.
+type skimmer struct{ rest []byte }
 
 func (s *skimmer) Read(buffer []byte) (int, error) {
 	if len(s.rest) == 0 {
@@ -32,29 +24,107 @@ func (s *skimmer) Read(buffer []byte) (int, error) {
 	return copy(buffer, chunk), nil
 }
 
-// next returns the text up to a tag, and that tag if it is known. The
-// tokenizer must have used all that it was given, and be between elements.
-func (s *skimmer) next() (text []byte, known *tag) {
-	start := bytes.IndexByte(s.rest, '<')
-	if start < 0 || s.known == nil {
-		return nil, nil
+// skim takes text and plain tags, and returns source from the first thing that the tokenizer must read.
+func (s *scanner) skim(source []byte) (rest []byte) {
+	for {
+		if len(source) == 0 || source[0] != '<' {
+			start := bytes.IndexByte(source, '<')
+			if start < 0 {
+				return source
+			}
+			s.takeText(source[:start])
+			source = source[start:]
+		}
+		name, rest, plain := s.tag.readPlain(source)
+		if !plain {
+			return source
+		}
+		if s.tag.opensRawText() {
+			length, plain := plainCode(rest, name)
+			if !plain || s.tag.container != code || s.tag.kind != html.StartTagToken {
+				return source
+			}
+			s.readCode(rest[:length])
+			rest = rest[length:]
+		}
+		s.take(&s.tag)
+		source = rest
 	}
-	text, s.rest = s.rest[:start], s.rest[start:]
-	length := bytes.IndexByte(s.rest[:min(len(s.rest), maxKnownBytes)], '>') + 1
-	known = s.known[string(s.rest[:length])]
-	if known != nil {
-		s.rest = s.rest[length:]
-	}
-	return text, known
 }
 
-// remember keeps a tag for next, unless the tokenizer must see it to read what follows.
-func (s *skimmer) remember(text string, t *tag) {
-	if s.known == nil || t.opensRawText || len(text) > maxKnownBytes {
-		return
+// readPlain reads the tag that source starts with, if its names are in lower case and its values mean what they say.
+func (t *tag) readPlain(source []byte) (name, rest []byte, plain bool) {
+	kind, rest := html.StartTagToken, source[len("<"):]
+	if len(rest) > 0 && rest[0] == '/' {
+		kind, rest = html.EndTagToken, rest[1:]
 	}
-	if len(s.known) == maxKnownTags {
-		clear(s.known)
+	if name, rest = cutName(rest); len(name) == 0 || name[0] < 'a' {
+		return nil, nil, false
 	}
-	s.known[text] = t
+	t.begin(kind, name)
+	for len(rest) > 1 && isSpace(rest[0]) && kind == html.StartTagToken {
+		var key, value []byte
+		if key, rest = cutName(rest[1:]); len(key) == 0 {
+			continue
+		}
+		if value, rest, plain = cutValue(rest); !plain {
+			return nil, nil, false
+		}
+		if t.hasAttributes() {
+			if t.field(key) != nil && !isLiteral(value) {
+				return nil, nil, false
+			}
+			t.set(key, value)
+		}
+	}
+	if len(rest) > 0 && rest[0] == '/' && kind == html.StartTagToken {
+		t.kind, rest = html.SelfClosingTagToken, rest[1:]
+	}
+	if len(rest) == 0 || rest[0] != '>' {
+		return nil, nil, false
+	}
+	return name, rest[1:], true
+}
+
+func cutName(source []byte) (name, rest []byte) {
+	for i, c := range source {
+		if ('a' > c || c > 'z') && ('0' > c || c > ':') && c != '-' {
+			return source[:i], source[i:]
+		}
+	}
+	return source, nil
+}
+
+// cutValue takes what follows an attribute's name: nothing, or an equals sign and a value.
+func cutValue(source []byte) (value, rest []byte, plain bool) {
+	if len(source) < 2 || source[0] != '=' {
+		return nil, source, true
+	}
+	if quote := source[1]; quote == '"' || quote == '\'' {
+		source = source[2:]
+		end := bytes.IndexByte(source, quote)
+		if end < 0 {
+			return nil, nil, false
+		}
+		return source[:end], source[end+1:], true
+	}
+	end := bytes.IndexAny(source, " \t\n\f\r>")
+	if end < 2 || source[end-1] == '/' {
+		return nil, nil, false
+	}
+	return source[1:end], source[end:], true
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+// isLiteral reports whether a value needs no decoding. An empty one hides any later value of its attribute.
+func isLiteral(value []byte) bool {
+	return len(value) > 0 && bytes.IndexByte(value, '&') < 0 && bytes.IndexByte(value, '\r') < 0 && bytes.IndexByte(value, 0) < 0
+}
+
+// plainCode measures a script or a style, if the first end tag in it is its own and no comment hides that.
+func plainCode(source, name []byte) (length int, plain bool) {
+	text, after, found := bytes.Cut(source, []byte("</"))
+	after, isOwn := bytes.CutPrefix(after, name)
+	return len(text), found && isOwn && bytes.HasPrefix(after, []byte(">")) && !bytes.Contains(text, []byte("<!--"))
 }

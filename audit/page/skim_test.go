@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -15,36 +16,48 @@ func pieces() []string {
 		`<!--`, `-->`, `<!x`, `<?php`, `<script>`, `</script>`, `<style>`, `<style/>`, `</style>`, `<textarea>`, `</textarea>`, `<xmp>`,
 		`<title>`, `</title>`, `<svg>`, `</svg>`, `</SVG>`, `<noscript>`, `</noscript>`, `<template>`, `</template>`, `<iframe src=/7>`, `</iframe>`,
 		`<meta name=robots content=noindex>`, `<meta http-equiv=refresh content="0;/8">`, `<base href=/b/>`, `<input type=password>`,
+		`<a`, `<img`, `<script`, `<svg`, `<h1`, `<link rel=canonical`, `</script`, ` href`, ` href=`, ` href="/9"`, ` href=""`, ` src='/10'`, ` src=/11`, ` nomodule`,
+		` HREF="/12"`, ` href="/13?a&amp;b"`, " href=\"/\r14\"", "\r", "\f", `/`, `noindex`, `</SCRIPT>`, `<![CDATA[`, `]]>`, `<template shadowrootmode=open>`,
 	}
 }
 
-func sameAsWholePage(t *testing.T, document []byte, known map[string]*tag) {
+func sameAsWholePage(t *testing.T, document []byte, isXML bool) {
 	t.Helper()
-	skimmed, whole := new(scanner).scan(&skimmer{rest: document, known: known}, false), new(scanner).scan(&skimmer{rest: document}, false)
+	skimmed, whole := new(scanner).scan(&skimmer{rest: document}, isXML), new(scanner).scan(bytes.NewReader(document), isXML)
 	if !reflect.DeepEqual(skimmed.Page, whole.Page) || !reflect.DeepEqual(skimmed.links, whole.links) || skimmed.base != whole.base {
 		t.Fatalf("%q\nskimmed: %+v %v\nwhole:   %+v %v", document, skimmed.Page, skimmed.links, whole.Page, whole.links)
 	}
 }
 
 func TestSkimmingLosesNothing(t *testing.T) {
-	random, parts, known := rand.New(rand.NewPCG(1, 2)), pieces(), map[string]*tag{}
-	for range 30_000 {
-		var document []byte
+	random, parts := rand.New(rand.NewPCG(1, 2)), pieces()
+	for range 100_000 {
+		document := []byte("<head>")
 		for range random.IntN(14) {
 			document = append(document, parts[random.IntN(len(parts))]...)
 		}
-		sameAsWholePage(t, document, known)
+		sameAsWholePage(t, document, random.IntN(4) == 0)
 	}
 }
 
 func FuzzSkim(f *testing.F) {
-	f.Add([]byte(strings.Join(pieces(), "")))
+	f.Add([]byte(strings.Join(pieces(), "")), false)
 	for _, piece := range pieces() {
-		f.Add([]byte(`<p>` + piece + `<a href=/x><b>"'><a href=/y>`))
+		f.Add([]byte(`<p>`+piece+`<a href=/x><b>"'><a href=/y>`), false)
 	}
-	f.Fuzz(func(t *testing.T, document []byte) {
-		known := map[string]*tag{}
-		sameAsWholePage(t, document, known)
-		sameAsWholePage(t, document, known) // now that it knows every tag
+	f.Fuzz(func(t *testing.T, document []byte, isXML bool) {
+		sameAsWholePage(t, document, isXML)
 	})
+}
+
+func TestVisibleBytes(t *testing.T) {
+	for value := range 256 {
+		want := 0
+		if value > ' ' {
+			want = 11
+		}
+		if got := visibleBytes(bytes.Repeat([]byte{byte(value)}, 11)); got != want {
+			t.Errorf("byte %#x: got %d, want %d", value, got, want)
+		}
+	}
 }

@@ -1,21 +1,31 @@
 package page
 
-import (
-	"slices"
-
-	"golang.org/x/net/html"
-)
+import "golang.org/x/net/html"
 
 // A tag is a start or end tag, as far as it matters here.
 type tag struct {
-	kind         html.TokenType
-	container    container
-	isMedia      bool
-	startsBody   bool                        // it cannot stand in the head
-	opensRawText bool                        // what follows is text, however it looks
-	read         func(*scanner, *attributes) // nil for a tag of no interest
-	attributes   *attributes
+	kind html.TokenType
+	element
+	attributes // stale unless the tag hasAttributes
 }
+
+// An element is what a tag's name means.
+type element struct {
+	read      func(*scanner, *attributes) // nil if its attributes are of no interest
+	container container
+	traits    traits
+}
+
+type traits uint8
+
+const (
+	isMedia traits = 1 << iota
+	fitsHead
+	endsHead  // even as an end tag
+	isRawText // its content is text, however it looks
+)
+
+func (e *element) has(some traits) bool { return e.traits&some != 0 }
 
 // A container is an element whose content is read differently.
 type container uint8
@@ -42,67 +52,86 @@ type attributes struct {
 	noModule                  bool
 }
 
-// readTag takes the tokenizer's current token, which is a tag of this kind.
-func readTag(tokenizer *html.Tokenizer, kind html.TokenType) *tag {
-	name, hasAttributes := tokenizer.TagName()
-	t := &tag{kind: kind, container: containerOf(name)}
-	if kind == html.EndTagToken {
-		t.startsBody = slices.Contains([]string{"body", "html", "br"}, string(name))
-		return t
-	}
-	t.opensRawText, t.isMedia, t.startsBody = opensRawText(name), isMedia(name), !fitsHead(name)
-	t.read = readerOf(name)
-	if t.read == nil && t.container != template {
-		return t
-	}
-	for t.attributes = new(attributes); hasAttributes; {
-		var key, value []byte
-		key, value, hasAttributes = tokenizer.TagAttr()
-		t.attributes.set(key, value)
-	}
-	return t
-}
-
-func containerOf(name []byte) container {
+func elementOf(name []byte) element {
 	switch string(name) {
+	case "a", "area":
+		return element{read: (*scanner).anchor}
+	case "img", "image", "video", "audio", "embed", "object":
+		return element{read: (*scanner).media, traits: isMedia}
+	case "source":
+		return element{read: (*scanner).media}
+	case "canvas":
+		return element{traits: isMedia}
 	case "svg":
-		return svg
-	case "noscript":
-		return noscript
-	case "template":
-		return template
-	case "script", "style", "iframe", "noembed", "noframes":
-		return code
-	case "title":
-		return title
+		return element{container: svg, traits: isMedia}
+	case "frame":
+		return element{read: (*scanner).frame, traits: isMedia}
+	case "iframe":
+		return element{read: (*scanner).frame, container: code, traits: isMedia | isRawText}
+	case "input":
+		return element{read: (*scanner).input}
 	case "h1":
-		return heading
+		return element{container: heading}
+	case "noembed":
+		return element{container: code, traits: isRawText}
+	case "textarea", "plaintext", "xmp":
+		return element{traits: isRawText}
+	case "body", "br":
+		return element{traits: endsHead}
+	case "html":
+		return element{traits: fitsHead | endsHead}
+	case "head", "basefont", "bgsound":
+		return element{traits: fitsHead}
+	case "base":
+		return element{read: (*scanner).baseElement, traits: fitsHead}
+	case "link":
+		return element{read: (*scanner).link, traits: fitsHead}
+	case "meta":
+		return element{read: (*scanner).meta, traits: fitsHead}
+	case "script":
+		return element{read: (*scanner).script, container: code, traits: fitsHead | isRawText}
+	case "style", "noframes":
+		return element{container: code, traits: fitsHead | isRawText}
+	case "title":
+		return element{container: title, traits: fitsHead | isRawText}
+	case "noscript":
+		return element{container: noscript, traits: fitsHead}
+	case "template":
+		return element{container: template, traits: fitsHead}
 	}
-	return noContainer
+	return element{}
 }
 
-func opensRawText(name []byte) bool {
-	switch string(name) {
-	case "script", "style", "title", "textarea", "iframe", "noembed", "noframes", "noscript", "plaintext", "xmp":
-		return true
+// begin makes t a new tag, whose attributes are yet to be set.
+func (t *tag) begin(kind html.TokenType, name []byte) {
+	t.kind, t.element = kind, elementOf(name)
+	if t.hasAttributes() {
+		t.attributes = attributes{}
 	}
-	return false
 }
 
-func fitsHead(name []byte) bool {
-	switch string(name) {
-	case "html", "head", "base", "basefont", "bgsound", "link", "meta", "title", "noscript", "noframes", "style", "script", "template":
-		return true
+// readToken makes t the tokenizer's current token, which is a tag of this kind.
+func (t *tag) readToken(tokenizer *html.Tokenizer, kind html.TokenType) {
+	name, more := tokenizer.TagName()
+	t.begin(kind, name)
+	for more && t.hasAttributes() {
+		var key, value []byte
+		key, value, more = tokenizer.TagAttr()
+		t.set(key, value)
 	}
-	return false
 }
 
-func isMedia(name []byte) bool {
-	switch string(name) {
-	case "img", "image", "video", "audio", "svg", "canvas", "object", "embed", "frame", "iframe":
-		return true
+func (t *tag) isEnd() bool { return t.kind == html.EndTagToken }
+
+func (t *tag) hasAttributes() bool { return (t.read != nil || t.container == template) && !t.isEnd() }
+
+func (t *tag) opensRawText() bool { return t.has(isRawText) && !t.isEnd() }
+
+func (t *tag) startsBody() bool {
+	if t.isEnd() {
+		return t.has(endsHead)
 	}
-	return false
+	return !t.has(fitsHead)
 }
 
 // set keeps the first of a repeated attribute, as browsers do.

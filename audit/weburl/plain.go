@@ -10,9 +10,12 @@ import (
 // nearly all of them, some fifty times faster than the full parser. It reports
 // false for any other. A fuzz test checks that the two agree.
 func (u URL) resolvePlain(link string) (URL, bool) {
-	link, _, _ = strings.Cut(link, "#")
+	link = WithoutFragment(link)
 	if link == "" {
 		return u, !u.IsZero()
+	}
+	if link[0] == '/' && !u.IsZero() && !strings.HasPrefix(link, "//") {
+		return join(string(u.Origin()), link, 0)
 	}
 	if origin := u.plainOrigin(link); origin != "" {
 		return join("", link, len(origin))
@@ -20,10 +23,7 @@ func (u URL) resolvePlain(link string) (URL, bool) {
 	if u.IsZero() || strings.HasPrefix(link, "//") {
 		return URL{}, false
 	}
-	switch link[0] {
-	case '/':
-		return join(string(u.Origin()), link, 0)
-	case '?':
+	if link[0] == '?' {
 		return join(u.text[:u.pathStart()+len(u.Path())], link, 0)
 	}
 	if colon := strings.IndexByte(link, ':'); colon >= 0 && !strings.Contains(link[:colon], "/") {
@@ -68,6 +68,7 @@ func join(prefix, link string, from int) (URL, bool) {
 	tail, needsEscape := link[from:], false
 	for i := range len(tail) {
 		switch c := tail[i]; {
+		case 'a' <= c && c <= 'z', '/' <= c && c <= '9':
 		case c == '%' || c >= 0x80:
 			needsEscape = true
 		case c <= ' ' || c == 0x7F || c == '"' || c == '\'' || c == '<' || c == '>' ||

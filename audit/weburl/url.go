@@ -36,7 +36,7 @@ func Restore(text string) URL { return URL{text} }
 
 // Resolve reads a link found at u.
 func (u URL) Resolve(link string) (URL, error) {
-	if beforeFragment, _, _ := strings.Cut(link, "#"); len(beforeFragment) > MaxLength {
+	if len(link) > MaxLength && len(WithoutFragment(link)) > MaxLength {
 		if scheme, _, found := strings.Cut(strings.TrimSpace(link[:16]), ":"); found && !strings.Contains(scheme, "/") && !hasWebScheme(scheme+":") {
 			return URL{}, ErrNotWeb
 		}
@@ -67,6 +67,14 @@ func (u URL) resolveFully(link string) (URL, error) {
 	parsed.SetUsername("")
 	parsed.SetPassword("")
 	return URL{matcher.Escape(parsed.Href(true))}, nil
+}
+
+// WithoutFragment returns a link up to its "#".
+func WithoutFragment(link string) string {
+	if end := strings.IndexByte(link, '#'); end >= 0 {
+		return link[:end]
+	}
+	return link
 }
 
 func hasWebScheme(protocol string) bool {

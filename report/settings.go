@@ -33,9 +33,6 @@ type storedStatement struct {
 
 // fileOfSettings is one to remove if there is nothing to keep.
 func fileOfSettings(brand Brand, stated policy.Policy) file {
-	if stated.MayHoldSecret {
-		stated = policy.Policy{}
-	}
 	if brand == (Brand{}) && len(stated.Statements)+len(stated.Accept) == 0 {
 		return file{name: settingsFile}
 	}

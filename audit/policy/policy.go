@@ -23,8 +23,17 @@ type Policy struct {
 	Statements []Statement
 	Accept     []Acceptance
 	Now        time.Time // by which acceptances run out
+}
 
-	MayHoldSecret bool // some of it came from the environment, so it is not to be stored
+// Conceal passes each path and note through a function that hides keys.
+func (p Policy) Conceal(conceal func(string) string) {
+	for _, statement := range p.Statements {
+		copy(statement.Paths, lists.Map(statement.Paths, conceal))
+	}
+	for i, acceptance := range p.Accept {
+		copy(acceptance.URLs, lists.Map(acceptance.URLs, conceal))
+		p.Accept[i].Note = conceal(acceptance.Note)
+	}
 }
 
 // An Acceptance sets a known finding aside.

@@ -67,7 +67,7 @@ supplies only that site's policy, its accepted findings and the brand.`,
 }
 
 // one audits the site that the argument names.
-func (a *auditFlags) one(ctx context.Context, c *console, address string) (err error) {
+func (a *auditFlags) one(ctx context.Context, c *console, address string) error {
 	site := settings.New(c.catalogue)
 	site.Address, site.Out = address, a.dir
 	if err := a.flags.read(&site); err != nil {
@@ -77,10 +77,7 @@ func (a *auditFlags) one(ctx context.Context, c *console, address string) (err e
 	if err != nil {
 		return audit.BadInput(err)
 	}
-	if site.Policy, err = a.config.expectations(source.Start, ""); err != nil {
-		return err
-	}
-	if site.Report.Brand, err = a.config.brand(); err != nil {
+	if err := a.config.applyTo(&site, source.Start, ""); err != nil {
 		return err
 	}
 	prepared, err := job.Prepare(ctx, site, c.forJob())

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"robotaudit/audit"
-	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/job"
@@ -62,22 +61,20 @@ func (c *configFlags) portfolio(out string) (config.Portfolio, error) {
 	return sites, cmp.Or(err, brandErr)
 }
 
-// expectations returns the policy and accepted findings of the site that
-// --site names, or else of the one at an address and in a folder, if known.
-func (c *configFlags) expectations(address weburl.URL, folder string) (policy.Policy, error) {
-	if c.Config == nil {
-		return policy.Policy{}, nil
-	}
-	return c.Expectations(os.Getenv, config.Choice{Name: c.site, Address: address, Folder: folder})
-}
-
-// applyTo gives the settings for a stored run their brand, policy and accepted findings.
-func (c *configFlags) applyTo(site *settings.Site, stored *job.Stored) (err error) {
-	if site.Report.Brand, err = c.brand(); err != nil {
+// applyTo gives a site its brand, policy and accepted findings: those of the site
+// that --site names, or else of the one at an address and in a folder, if known.
+func (c *configFlags) applyTo(site *settings.Site, address weburl.URL, folder string) (err error) {
+	if site.Report.Brand, err = c.brand(); err != nil || c.Config == nil {
 		return err
 	}
-	site.Policy, err = c.expectations(weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir))
+	site.Policy, site.Connection.Secrets, err = c.Expectations(os.Getenv, config.Choice{Name: c.site, Address: address, Folder: folder})
+	site.Policy.Conceal(site.Connection.Secrets.Conceal)
 	return err
+}
+
+// applyToStored is [configFlags.applyTo] for the site of a stored run.
+func (c *configFlags) applyToStored(site *settings.Site, stored *job.Stored) error {
+	return c.applyTo(site, weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir))
 }
 
 // policy loads the file and returns the site's policy for the generator, or nil without a file.
@@ -85,7 +82,7 @@ func (c *configFlags) policy(console *console) ([]generate.Statement, error) {
 	if err := c.load(console); err != nil || c.Config == nil {
 		return nil, err
 	}
-	stated, err := c.expectations(weburl.URL{}, "")
+	stated, _, err := c.Expectations(os.Getenv, config.Choice{Name: c.site})
 	if err == nil && stated.Statements == nil {
 		err = audit.BadInputf(`%s states no policy for the site: add "policy:" under it or under "defaults"`, c.file)
 	}

@@ -105,7 +105,7 @@ func (l *logsFlags) intoSite(ctx context.Context, c *console) error {
 	if err := cmp.Or(stored.Close(), l.apply(site)); err != nil {
 		return err
 	}
-	if err := l.config.applyTo(site, stored); err != nil {
+	if err := l.config.applyToStored(site, stored); err != nil {
 		return err
 	}
 	if l.config.Config == nil {

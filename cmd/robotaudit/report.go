@@ -63,7 +63,7 @@ func (r *reportFlags) run(ctx context.Context, c *console, dir string) (err erro
 	if site.Robots != "" && r.dir == "" { // the live reports stay as they are
 		site.Out = filepath.Join(stored.Dir, "draft")
 	}
-	if err := r.config.applyTo(&site, stored); err != nil {
+	if err := r.config.applyToStored(&site, stored); err != nil {
 		return err
 	}
 	result, err := stored.Report(ctx, site, c.forJob())

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"robotaudit/audit"
+	"robotaudit/audit/fetch"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/settings"
@@ -121,18 +122,18 @@ func (c *Config) Choose(env Env, choice Choice) (int, error) {
 	return 0, audit.BadInputf("more than one site of %s could be meant: name one with --site; it has %s", c.File, words.List(names))
 }
 
-// Expectations returns one site's policy and accepted findings. They need none
-// of its secrets. In a file that lists no site, they are those of the defaults.
-func (c *Config) Expectations(env Env, choice Choice) (policy.Policy, error) {
-	layers := []Settings{c.Defaults}
+// Expectations returns one site's policy and accepted findings, and the keys that a report of them must hide.
+// They need none of its secrets. In a file that lists no site, they are those of the defaults.
+func (c *Config) Expectations(env Env, choice Choice) (policy.Policy, fetch.Secrets, error) {
+	var site Site
 	if len(c.Sites) > 0 || choice.Name != "" {
 		i, err := c.Choose(env, choice)
 		if err != nil {
-			return policy.Policy{}, err
+			return policy.Policy{}, nil, err
 		}
-		layers = append(layers, c.Sites[i].Settings)
+		site = c.Sites[i]
 	}
 	r := c.reader(env)
-	stated := r.policy(layers...)
-	return stated, r.err
+	stated := r.policy(c.Defaults, site.Settings)
+	return stated, c.entry(env, site).Settings.Connection.Secrets, r.err
 }

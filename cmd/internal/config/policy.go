@@ -22,7 +22,6 @@ func (r *reader) policy(layers ...Settings) policy.Policy {
 		var statements []policy.Statement
 		for _, statement := range layer.Policy {
 			statements = append(statements, r.statement(statement))
-			joined.MayHoldSecret = joined.MayHoldSecret || statement.Paths.hasReference()
 		}
 		// Until they are expanded, some statements lack paths that they will have.
 		if r.env != nil || !slices.ContainsFunc(layer.Policy, hasReference) {
@@ -31,7 +30,6 @@ func (r *reader) policy(layers ...Settings) policy.Policy {
 		joined.Statements = append(joined.Statements, statements...)
 		for _, acceptance := range layer.Accept {
 			joined.Accept = append(joined.Accept, r.acceptance(acceptance))
-			joined.MayHoldSecret = joined.MayHoldSecret || append(List{acceptance.Note}, acceptance.URLs...).hasReference()
 		}
 	}
 	joined.WidenStars(r.Catalogue)
@@ -39,11 +37,7 @@ func (r *reader) policy(layers ...Settings) policy.Policy {
 }
 
 func hasReference(s Statement) bool {
-	return slices.Concat(s.Agents, s.Paths, List{s.Expect}).hasReference()
-}
-
-func (l List) hasReference() bool {
-	return slices.ContainsFunc(l, func(v Value) bool { return reference.MatchString(v.Text) })
+	return slices.ContainsFunc(slices.Concat(s.Agents, s.Paths, List{s.Expect}), func(v Value) bool { return reference.MatchString(v.Text) })
 }
 
 func (r *reader) statement(s Statement) policy.Statement {

@@ -45,7 +45,8 @@ func expectations(t *testing.T, text string) (policy.Policy, error) {
 	if err != nil {
 		return policy.Policy{}, err
 	}
-	return c.Expectations(env(), config.Choice{})
+	stated, _, err := c.Expectations(env(), config.Choice{})
+	return stated, err
 }
 
 func TestAGeneratedFileSatisfiesThePolicy(t *testing.T) {

@@ -51,14 +51,8 @@ func (s secrets) concealKeys(site *settings.Site) {
 			s.addKey("", value, value, start.Origin(), keys)
 		}
 	}
-	texts := [][]string{site.Scope.Sitemaps, site.Scope.Include, site.Scope.Exclude}
-	for _, statement := range site.Policy.Statements {
-		texts = append(texts, statement.Paths)
-	}
-	for _, acceptance := range site.Policy.Accept {
-		texts = append(texts, acceptance.URLs)
-	}
-	for _, list := range texts {
+	site.Policy.Conceal(keys.Conceal)
+	for _, list := range [][]string{site.Scope.Sitemaps, site.Scope.Include, site.Scope.Exclude} {
 		copy(list, lists.Map(list, keys.Conceal))
 	}
 	site.Address, site.BaseURL = keys.Conceal(site.Address), weburl.Restore(keys.Conceal(site.BaseURL.String()))

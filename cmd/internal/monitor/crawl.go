@@ -10,10 +10,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/site"
 	"robotaudit/cmd/internal/job"
-	"robotaudit/cmd/internal/monitor/incident"
-	"robotaudit/cmd/internal/notify"
 	"robotaudit/matcher/finding"
-	"robotaudit/matcher/lint"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
@@ -85,7 +82,7 @@ func (sc *siteCheck) crawl(ctx context.Context) error {
 	}
 	ctx, sc.Schedule.Paused = context.WithoutCancel(ctx), false
 	if err != nil {
-		sc.crawlFailed(err.Error(), false)
+		sc.crawlFailed(crawlFailure{why: err.Error()}, false)
 	} else if err := sc.assess(ctx, run); err != nil {
 		return err
 	}
@@ -143,8 +140,8 @@ func (sc *siteCheck) assess(ctx context.Context, run store.Run) error {
 	}
 	isFirst := sc.Baseline.Run == 0
 	switch {
-	case failure != "" && sc.Baseline.Valid:
-	case failure != "": // it is used until there is a better one, for its URLs and its findings
+	case failure.why != "" && sc.Baseline.Valid:
+	case failure.why != "": // it is used until there is a better one, for its URLs and its findings
 		err = sc.adopt(ctx, result)
 	default:
 		sc.succeeded(sc.doubtful(result))
@@ -181,23 +178,6 @@ func (sc *siteCheck) adopt(ctx context.Context, result *audit.Result) (err error
 // isCrawlFresh reports whether the last crawl began in this check.
 func (sc *siteCheck) isCrawlFresh() bool { return sc.Schedule.Began.Equal(sc.Checked) }
 
-// failure says why a crawl did not see the site, if it did not.
-func (sc *siteCheck) failure(ctx context.Context, result *audit.Result) (string, error) {
-	robots, err := sc.db.HomeRobots(ctx, result.Site.Run) // as the crawl had it
-	if !robots.Outcome.Known() {
-		return "robots.txt could not be read: " + robots.Detail, err
-	}
-	for _, limit := range result.Site.Limits {
-		if limit.Kind.GivesUpHost() {
-			return cmp.Or(result.NotSeenReason, limit.Pattern+" stopped answering, or kept asking for fewer requests"), nil
-		}
-	}
-	if s := result.Site; sc.Baseline.NeedsScripts && !s.RanScripts() && s.Templates != nil {
-		return "its scripts could not be run: " + cmp.Or(s.Obstacle().Clause(), "no page finished"), nil
-	}
-	return result.WhyLittleWasRead(), nil
-}
-
 // doubtful reports whether a crawl may have met a temporary fault, and is worth repeating soon.
 func (sc *siteCheck) doubtful(result *audit.Result) bool {
 	const fewFailures = 10 // one page in this many
@@ -209,43 +189,6 @@ func (sc *siteCheck) doubtful(result *audit.Result) bool {
 	}
 	return len(failed) > max(1, result.Counts.Fetched/fewFailures) || result.Impact.Harm(failed) == finding.Critical ||
 		sc.Baseline.collapsed(result.Site) && !readEverySitemap(result.Site)
-}
-
-// crawlFailed tries once more soon, and alerts if that fails too.
-func (sc *siteCheck) crawlFailed(why string, atOnce bool) {
-	sc.Schedule.Failures++
-	sc.Schedule.Retry = sc.Schedule.Failures == 1
-	if sc.explainsFailure() {
-		return
-	}
-	lasting := atOnce || !sc.Schedule.Retry
-	if lasting {
-		sc.Schedule.Failure = sc.site.Conceal(words.Sentence(why))
-	}
-	if !sc.mutes(notify.CrawlFailing) && !sc.IsAccepted(incident.Topic{Kind: notify.CrawlFailing}) {
-		sc.complain("could not crawl the site: "+why, lasting)
-	}
-}
-
-// explainsFailure reports whether the site has a fault of which a failing crawl is only the effect.
-func (sc *siteCheck) explainsFailure() bool {
-	return sc.hasCritical(lint.BlocksEverything, notify.Blocked, notify.PagesFailing, notify.PagesLost)
-}
-
-func (sc *siteCheck) crawlFailures() []incident.Fault {
-	why := cmp.Or(sc.Schedule.Failure, sc.Watch.Unseen)
-	if why == "" {
-		return nil
-	}
-	f := failureOf(notify.CrawlFailing, finding.Warning, "The site cannot be crawled", "The site can be crawled again", why)
-	f.Item.Note = "robots.txt is still watched. A new noindex or a broken sitemap may go unseen."
-	if sc.Schedule.Failure == "" {
-		f.Evidence = incident.Passing
-	}
-	if sc.explainsFailure() {
-		f = keptOpen(f)
-	}
-	return []incident.Fault{f}
 }
 
 // prune deletes the monitor's runs that were never reported, and its oldest.

@@ -129,6 +129,35 @@ func TestAFailedCrawlIsNoBaseline(t *testing.T) {
 	w.expect(day, "recovery crawl-failing")
 }
 
+func TestAnOpenIncidentHidesNoOtherReasonForAFailingCrawl(t *testing.T) {
+	for name, robots := range map[string]string{"a section": blocking("/blog/"), "Googlebot": usual + "\nUser-agent: Googlebot\nDisallow: /\n"} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.expect(0)
+			w.robots(robots)
+			w.expect(minute, "alert newly-blocked")
+			w.change(func() { w.pages = challenged() })
+			w.robots(robots)
+			w.expect(minute)
+			w.expect(minute, "alert crawl-failing")
+			w.expect(day)
+			w.change(func() { w.pages = shop() })
+			w.robots(robots)
+			w.expect(day, "recovery crawl-failing")
+		})
+	}
+}
+
+func TestABlockOnTheMonitorIsToldBesideAnother(t *testing.T) {
+	w := newWorld(t)
+	w.expect(0)
+	w.robots(blocking("/products/"))
+	w.expect(minute, "alert newly-blocked")
+	w.robots(blocking("/products/") + "\nUser-agent: robotaudit\nDisallow: /\n")
+	w.expect(day)
+	w.expect(time.Hour, "alert crawl-failing")
+}
+
 func TestAFindingThatGrows(t *testing.T) {
 	w := newWorld(t)
 	w.robots(blocking("/blog/", "/guides/"))

@@ -42,7 +42,8 @@ func (sc *siteCheck) readKeyPages(ctx context.Context) (err error) {
 	}
 	visitErr := sc.revisit(ctx, func(r *revisit) {
 		asked := r.choose(sc.Checks)
-		r.Unseen = sc.site.Conceal(r.ask(ctx, asked))
+		obstacle, isBlocked := r.ask(ctx, asked)
+		r.Unseen, r.IsBlocked = sc.site.Conceal(obstacle), isBlocked
 		stylesheet, isStyleChanged := r.askForStylesheet(ctx)
 		var differs bool
 		differs, err = r.rendersDifferently(ctx, asked)
@@ -93,7 +94,7 @@ func (r *revisit) choose(check int) []weburl.URL {
 }
 
 // ask leaves out the answers that say nothing of a page: those of bot protection and rate limits. If most are such, it says why.
-func (r *revisit) ask(ctx context.Context, addresses []weburl.URL) (obstacle string) {
+func (r *revisit) ask(ctx context.Context, addresses []weburl.URL) (obstacle string, isBlocked bool) {
 	addresses = lists.First(addresses, r.left)
 	r.left -= len(addresses)
 	sightings, answered := make([]store.Sighting, len(addresses)), make([]bool, len(addresses))
@@ -103,10 +104,11 @@ func (r *revisit) ask(ctx context.Context, addresses []weburl.URL) (obstacle str
 	}
 	requests.Wait()
 	var obstacles []string
+	blocked := 0
 	for i, s := range sightings {
 		switch {
 		case !r.crawler.MayFetch(addresses[i]):
-			obstacles = append(obstacles, "robots.txt does not let robotaudit ask for them")
+			blocked++
 		case !answered[i], s.Problem == store.NotContacted:
 		case s.Problem == store.Challenged, s.Problem == store.RateLimited, s.Problem == store.CutShort:
 			obstacles = append(obstacles, s.Detail)
@@ -114,10 +116,13 @@ func (r *revisit) ask(ctx context.Context, addresses []weburl.URL) (obstacle str
 			r.seen[addresses[i]] = s
 		}
 	}
-	if len(obstacles) > len(addresses)/2 {
-		return "The key pages cannot be read: " + obstacles[0] + "."
+	switch {
+	case blocked+len(obstacles) <= len(addresses)/2:
+		return "", false
+	case obstacles == nil:
+		return "The key pages cannot be read: robots.txt does not let robotaudit ask for them.", true
 	}
-	return ""
+	return "The key pages cannot be read: " + obstacles[0] + ".", false
 }
 
 func (r *revisit) hasChanged(address weburl.URL) bool {

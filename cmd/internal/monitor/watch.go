@@ -22,6 +22,8 @@ type watch struct {
 	Landing  weburl.URL                   `json:"landing"`
 	Missing  []string                     `json:"missing"` // of its stylesheets and scripts
 	Unseen   string                       `json:"unseen"`  // why no page could be read in the last check
+
+	IsBlocked bool `json:"blocked,omitzero"` // that was robots.txt
 }
 
 // A keyPage stands for its like.

@@ -128,8 +128,15 @@ func (j *Job) Collect(ctx context.Context, db *store.Store) (store.Run, error) {
 	if err != nil {
 		return store.Run{}, err
 	}
+	var list []urllist.Entry
+	if j.request.Crawl.Settings.Filtered() {
+		list = j.request.Crawl.List
+	}
 	j.request.Crawl.List = nil // the session has it
 	run, err := session.Collect(ctx, db)
+	if err == nil && run.Kind == store.Live {
+		err = keepList(j.Dir, run, list)
+	}
 	return run, errors.Join(err, session.Close())
 }
 

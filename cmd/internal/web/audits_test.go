@@ -30,7 +30,7 @@ func TestACommandsAuditsAreKeptAndRepeated(t *testing.T) {
 	site.Address, site.Out = sitetest.Serve(t, shop()).URL, filepath.Join(s.out, "shop")
 	site.List.File, site.Scope.Exclude, site.Report.Brand.Name = settings.Stdin, []string{"/private/"}, "Oak Agency"
 	for clicks := range 2 {
-		auditByCommand(t, site, fmt.Sprintf("url,clicks\n/blog/oak,%d\n", 70+clicks))
+		auditByCommand(t, site, fmt.Sprintf("url,clicks\n/blog/oak,%d\n/private/a,33\n", 70+clicks))
 	}
 	s.get("/audits/shop/runs/1/urls").says("[data-unit=clicks]", "70")
 	s.get("/audits/shop/runs/2/file/report.html").says("body", "Oak Agency")
@@ -40,6 +40,7 @@ func TestACommandsAuditsAreKeptAndRepeated(t *testing.T) {
 	again := url.Values{"site": {site.Address + "/"}, "again": {"shop"}}
 	path := s.ended(s.post("/audits", again)).path
 	s.get(path+"/urls").says("[data-unit=clicks]", "71")
+	s.get(path+"/urls?q=/private/a").says("[data-unit=clicks]", "33")
 	for _, run := range []string{path, path + "/runs/1"} {
 		s.get(run+"/file/report.html").says("body", "Oak Agency")
 	}

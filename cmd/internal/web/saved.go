@@ -3,17 +3,16 @@ package web
 import (
 	"bytes"
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
+	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/agents"
 	"robotaudit/store"
 )
@@ -85,7 +84,7 @@ func (f folder) lastAudit(ctx context.Context, site string) (last savedAudit, li
 	}
 	if run := h.find(isNewer); run != nil {
 		last = savedAudit{Fields: fieldsOf(run.Run), ListName: last.ListName}
-		if list, err = f.listOf(ctx, run.place); list != nil || err != nil {
+		if list, err = f.listOf(ctx, run); list != nil || err != nil {
 			last.ListName = "the list of " + run.Started.Local().Format("2 Jan 2006")
 			return last, list, err
 		}
@@ -117,31 +116,14 @@ func fieldsOf(run store.Run) url.Values {
 }
 
 // listOf returns the list of URLs that a run was given, as CSV, or nil if it had none.
-func (f folder) listOf(ctx context.Context, p place) ([]byte, error) {
-	stored, err := f.openRun(ctx, p)
+func (f folder) listOf(ctx context.Context, run *storedRun) ([]byte, error) {
+	if whole := job.ListFile(run.Owner); run.Settings.Filtered() && f.has(run.Name, whole) {
+		return f.read(run.Name, whole)
+	}
+	stored, err := f.openRun(ctx, run.place)
 	if err != nil {
 		return nil, err
 	}
 	defer stored.Close()
-	clicks, columns := map[store.URLID]int64{}, 1
-	err = stored.DB.Read(ctx, p.RunID, store.Reader{Seed: func(seed *store.Seed) {
-		if seed.Source == store.FromList {
-			clicks[seed.URL] += seed.Clicks
-		}
-		if seed.Clicks > 0 {
-			columns = 2
-		}
-	}})
-	if err != nil || len(clicks) == 0 {
-		return nil, err
-	}
-	rows := [][]string{[]string{"url", "clicks"}[:columns]}
-	err = stored.DB.Read(ctx, p.RunID, store.Reader{URL: func(u *store.URL) {
-		if count, isListed := clicks[u.ID]; isListed {
-			rows = append(rows, []string{u.Address, strconv.FormatInt(count, 10)}[:columns])
-		}
-	}})
-	var list bytes.Buffer
-	err = errors.Join(err, csv.NewWriter(&list).WriteAll(rows))
-	return list.Bytes(), err
+	return stored.List(ctx)
 }

@@ -1,8 +1,6 @@
 package logcount
 
 import (
-	"path"
-	"slices"
 	"strings"
 )
 
@@ -54,16 +52,4 @@ func (r referrers) senderOf(referrer string, query func() string) string {
 	_, tag, _ := strings.Cut(query(), "utm_source=")
 	host, _, _ := strings.Cut(tag, "&")
 	return r[host]
-}
-
-// IsPage reports whether a path and query look like a page's or a document's, and not like those of a file that pages load.
-func IsPage(target string) bool {
-	file, _, _ := strings.Cut(target, "?")
-	return slices.Contains([]string{"", ".html", ".htm", ".php", ".asp", ".aspx", ".jsp", ".cfm", ".pdf"}, strings.ToLower(path.Ext(file)))
-}
-
-// Folder returns the top-level folder of a path and query, such as "/blog/", or "/" if it is in none.
-func Folder(target string) string {
-	file, _, _ := strings.Cut(target, "?")
-	return file[:strings.IndexByte(file[1:], '/')+2]
 }

@@ -72,7 +72,7 @@ func (b *batch) endDay() {
 	}
 }
 
-func (b *batch) sums(ctx context.Context, verifier *verify.Verifier) (store.LogSums, error) {
+func (b *batch) sums(ctx context.Context, verifier *verify.Verifier, visitors *traffic) (store.LogSums, error) {
 	b.endDay()
 	sums := store.LogSums{Days: slices.Collect(maps.Values(b.days))}
 	for referral, visits := range b.referrals {
@@ -88,6 +88,7 @@ func (b *batch) sums(ctx context.Context, verifier *verify.Verifier) (store.LogS
 		claims[number] = claim
 	}
 	verifications, err := verifier.Check(ctx, claims)
+	visitors.excuseProxies(claims, verifications)
 	sums.Hits = make([]store.LogHit, 0, len(b.hits))
 	for r, hits := range b.hits {
 		claim := claims[r.claim]

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/netip"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -51,6 +52,7 @@ type Counter struct {
 	senders   senders
 	referrers referrers
 	redactor  redactor
+	traffic   traffic
 	counted   counted
 	earlier   int // how many of its pieces were given to it
 	batch     *batch
@@ -79,6 +81,7 @@ func New(options Options, pieces [][]byte, take func(store.LogSums) error) (*Cou
 		senders:   senders{options.Catalogue, options.Catalogue.Recognizer(), map[uint64]sender{}},
 		referrers: newReferrers(), counted: counted{starts: map[uint64][]place{}}, earlier: len(pieces), batch: newBatch(),
 		redactor: redactor{matcher.Parse(options.Robots), map[matcher.Crawler]*matcher.Rules{}},
+		traffic:  traffic{map[store.Date]*trafficDay{}, map[netip.Addr]*clientTraffic{}},
 		origin:   options.Site.originOf(""), ids: map[string]bool{},
 	}
 	for _, stored := range pieces {
@@ -132,9 +135,16 @@ func (c *Counter) readLine(entry *accesslog.Entry, l *line) {
 	switch l.sender, l.counts = c.senders.of(header), true; {
 	case l.agent != nil:
 		c.readHit(entry, l)
-	case l.bot == "" && (entry.Status/100 == 2 || entry.Status == http.StatusNotModified):
-		c.readVisit(entry, l)
+	case l.bot == "":
+		c.traffic.add(store.DateOf(entry.Time), header, entry.Status, func() verify.Client { return c.trace(entry) })
+		if IsServed(entry.Status) {
+			c.readVisit(entry, l)
+		}
 	}
+}
+
+func (c *Counter) trace(entry *accesslog.Entry) verify.Client {
+	return c.options.Proxies.Trace(entry.Client(), entry.Forwarded)
 }
 
 func (c *Counter) readHit(entry *accesslog.Entry, l *line) {
@@ -145,7 +155,7 @@ func (c *Counter) readHit(entry *accesslog.Entry, l *line) {
 	}
 	l.url, l.status = string(c.origin)+c.redactor.redact(target, l.agent.Crawler), int32(entry.Status)
 	if !l.runsAnywhere {
-		l.client = c.options.Proxies.Trace(entry.Client(), entry.Forwarded)
+		l.client = c.trace(entry)
 	}
 	if c.host != "" {
 		c.HitsByHost.add(c.host)
@@ -198,7 +208,7 @@ func (c *Counter) settle(ctx context.Context, file *comparison, waiting []line, 
 }
 
 func (c *Counter) flush(ctx context.Context) error {
-	sums, err := c.batch.sums(ctx, c.options.Verifier)
+	sums, err := c.batch.sums(ctx, c.options.Verifier, &c.traffic)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -198,6 +200,58 @@ func TestRedactingHidesSecretsAndKeepsTheVerdict(t *testing.T) {
 		kept := strings.TrimPrefix(strings.Join(slices.Collect(maps.Keys(site.sums)), ""), "GPTBot https://a.example")
 		if kept == "" || strings.Contains(kept, "s3cret") || strings.Contains(kept, ".1.7") || rules.Decide(kept).Rule != rules.Decide(target).Rule {
 			t.Errorf("%s is kept as %s", target, kept)
+		}
+	}
+}
+
+func TestAProxyIsToldFromAScanner(t *testing.T) {
+	const suspect, google = "203.0.113.9", "192.0.2.1"
+	options, ranges := optionsFor(t), t.TempDir()
+	for _, token := range []string{"Googlebot", "GPTBot"} {
+		list := `{"creationTime": "2027-01-15", "prefixes": [{"ipv4Prefix": "192.0.2.0/24"}]}`
+		if err := os.WriteFile(filepath.Join(ranges, token+".json"), []byte(list), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var err error
+	if options.Verifier, err = verify.New(verify.Options{Catalogue: options.Catalogue, Folder: ranges}); err != nil {
+		t.Fatal(err)
+	}
+	requests := func(n int, address, agent, status string) (log string) { // "#" is each one's number
+		for i := range n {
+			log += strings.NewReplacer(suspect, strings.ReplaceAll(address, "#", fmt.Sprint(i+1)), " 200 ", " "+status+" ").
+				Replace(lineOf(i, "GET /", "-", strings.ReplaceAll(agent, "#", fmt.Sprint(i))))
+		}
+		return log
+	}
+	claims, browsers := requests(3, suspect, "Googlebot", "200")+requests(3, suspect, "GPTBot", "200"), requests(20, suspect, "Firefox/#", "200")
+	for name, c := range map[string]struct {
+		rest                    string
+		impostors, unverifiable int
+	}{
+		"a proxy":                      {browsers, 0, 6},
+		"one of several":               {browsers + requests(30, "203.0.113.10", "Firefox/#", "200") + requests(30, "203.0.113.11", "Firefox/#", "200"), 0, 6},
+		"a scanner that goes round it": {browsers + requests(2, "198.51.100.1", "Googlebot", "200"), 2, 6},
+		"a scanner alone":              {"", 6, 0},
+		"with one browser's name":      {requests(99, suspect, "Firefox", "200"), 6, 0},
+		"that is seldom served":        {browsers + requests(99, suspect, "Firefox/#", "404"), 6, 0},
+		"among more visitors":          {browsers + requests(30, "198.51.100.#", "Firefox", "200"), 6, 0},
+		"beside the real crawler":      {browsers + requests(1, google, "Googlebot", "200"), 6, 0},
+	} {
+		hits := map[store.Verification]int{}
+		counter, err := logcount.New(options, nil, func(sums store.LogSums) error {
+			for _, hit := range sums.Hits {
+				hits[hit.Verification] += hit.Hits
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, readErr := counter.Read(t.Context(), strings.NewReader(claims+c.rest))
+		_, err = counter.Finish(t.Context())
+		if readErr != nil || err != nil || hits[store.Impostor] != c.impostors || hits[store.Unverifiable] != c.unverifiable {
+			t.Errorf("%s: %v (%v, %v)", name, hits, readErr, err)
 		}
 	}
 }

@@ -39,8 +39,6 @@ type taking struct {
 
 func newPageTally() *pageTally { return &pageTally{urls: map[string]*URL{}, taken: map[taking]int{}} }
 
-func isServed(status int) bool { return status/100 == 2 || status == http.StatusNotModified }
-
 func (p *pageTally) add(crawler *Crawler, target string, hit *store.LogHit) {
 	u := p.urls[target]
 	if u == nil {
@@ -52,13 +50,13 @@ func (p *pageTally) add(crawler *Crawler, target string, hit *store.LogHit) {
 	if hit.Day > u.Last || hit.Day == u.Last && int32(hit.Status) < u.Status {
 		u.Last, u.Status = hit.Day, int32(hit.Status)
 	}
-	if isServed(hit.Status) && (u.firstServed == 0 || hit.Day < u.firstServed) {
+	if logcount.IsServed(hit.Status) && (u.firstServed == 0 || hit.Day < u.firstServed) {
 		u.firstServed = hit.Day
 	}
 	switch {
 	case crawler.Agent.Purpose.IsAI():
 		u.AIHits += hits
-		if isServed(hit.Status) {
+		if logcount.IsServed(hit.Status) {
 			p.taken[taking{crawler, logcount.Folder(u.Target)}] += hit.Hits
 		}
 		return
@@ -105,7 +103,7 @@ func (v *Visits) compare(pages *pageTally, older map[string]bool) {
 // A tagged or sorted view is no page of its own.
 func (v *Visits) NotAudited() (urls []*URL) {
 	for _, u := range v.URLs {
-		if u.Audited != nil || !isServed(int(u.Status)) || !v.IsRecent(u.Last) || !logcount.IsPage(u.Target) {
+		if u.Audited != nil || !logcount.IsServed(int(u.Status)) || !v.IsRecent(u.Last) || !logcount.IsPage(u.Target) {
 			continue
 		}
 		if page := (site.URL{Address: v.audited.Home.Name.At(u.Target)}); !page.IsView() {
@@ -164,7 +162,7 @@ func (v *Visits) stateOf(u *URL) site.Indexability {
 		}
 	}
 	switch status := int(u.Status); {
-	case status/100 == 3 && !isServed(status):
+	case status/100 == 3 && !logcount.IsServed(status):
 		return site.Redirected
 	case status == http.StatusNotFound, status == http.StatusGone:
 		return site.NotFound

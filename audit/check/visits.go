@@ -22,9 +22,10 @@ func visitChecks() []Check {
 			ID: CrawlerRefused, Severity: finding.Critical,
 			Title: "The server refuses crawlers that robots.txt allows",
 			Pass:  "the server answers the crawlers that robots.txt allows",
-			Explanation: "The access log shows a refusal such as 403 or 429, a dropped connection or a server error for many of their latest requests. A search engine that is refused crawls less, " +
+			Explanation: "The access log shows a refusal such as 403 or 429, a dropped connection or a server error for many of their latest requests, " +
+				"or that a search crawler gets no page at all, but only answers such as 404, 202 or a redirect. A search engine that is refused crawls less, " +
 				"and then drops the pages. For crawlers that bring no visitors this is a notice, as it may be meant.",
-			Fix: "Exempt the crawler's verified addresses in the firewall, bot protection or rate limit, or mend what fails. If it is unwanted, say so in robots.txt.",
+			Fix: "Exempt the crawler's verified addresses in the firewall, bot protection or rate limit, or fix what fails. If it is unwanted, say so in robots.txt.",
 		},
 		requires: []need{needLog}, needs: []need{needWholeLog, needFreshLog}, run: refusedCrawlers,
 	}, {
@@ -32,7 +33,7 @@ func visitChecks() []Check {
 			ID: CrawlerAbsent, Severity: finding.Critical,
 			Title:       "A search engine has stopped coming",
 			Pass:        "search engines still come",
-			Explanation: "It came regularly, and the access log's last days have no request from it. Something before the server may be turning it away.",
+			Explanation: "It came regularly, and the access log's last days have no request from it, or none for a page. Something before the server may be turning it away.",
 			Fix:         "Look at the crawl statistics in Search Console or Bing Webmaster Tools, and at what changed that day in the firewall, DNS or certificate.",
 		},
 		requires: []need{needLog, needWholeLog}, needs: []need{needLongLog, needFreshLog}, run: absentEngines,

@@ -3,6 +3,7 @@ package check_test
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -60,10 +61,25 @@ func logTrials() map[string][]trial {
 			{"no longer", passed, logged(google("/", 403, -20, -5), google("/", 200, -5, 0))},
 			{"not in an old log", notChecked, logged(google("/", 200, -60, -30))},
 			{"no log", notChecked, scene{}},
+			{"only 404", "critical 1", logged(google("/", 200, -20, -3), google("/", 404, -3, 0), google("/robots.txt", 200, -20, 0))},
+			{"only 202, from the start", "critical 1", logged(google("/", 202, -2, 0))},
+			{"only redirects", "critical 1", logged(bing, google("/", 302, -20, 0))},
+			{"only redirects of late", "critical 1", logged(google("/", 200, -20, -3), google("/", 302, -3, 0))},
+			{"another search crawler", "warning 1", logged(usual, requests{"Applebot", "/", 404, -3, 0})},
+			{"many that are gone", passed, logged(usual, google("/a", 404, -20, 0), google("/b", 301, -20, 0), google("/api/event", 202, -20, 0))},
+			{"few requests", passed, logged(bing, google("/a", 404, -1, 0))},
+			{"as a day begins", passed, logged(google("/", 200, -20, -1), google("/a", 404, -1, 0), google("/b", 404, -1, 0))},
+			{"the log of http", passed, logged(google("/", 301, -20, 0))},
+			{"since a move to https", passed, logged(google("/", 200, -20, -5), google("/", 301, -5, 0), requests{"bingbot", "/", 301, -5, 0})},
+			{"in the last hours", "warning 1", logged(append(slices.Repeat([]requests{usual}, 9), google("/about", 503, -1, 0))...)},
+			{"as on every day", passed, logged(append(slices.Repeat([]requests{usual}, 9), google("/about", 503, -20, 0))...)},
 		},
 		"crawler-absent": {
 			{"for days", "critical 1", logged(google("/", 200, -20, -5), bing)},
 			{"always", "warning 1", logged(bing)},
+			{"but for robots.txt", "critical 1", logged(google("/", 200, -20, -5), google("/robots.txt", 200, -20, 0))},
+			{"always, but for robots.txt", "warning 1", logged(google("/robots.txt", 200, -5, 0))},
+			{"as robots.txt asks", passed, scene{robots: "User-agent: bingbot\nDisallow: /\n", log: []requests{usual, {"bingbot", "/robots.txt", 200, -20, 0}}}},
 			{"for a day", passed, logged(google("/", 200, -20, -1), bing)},
 		},
 		"robots-disobeyed": {

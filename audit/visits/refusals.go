@@ -1,69 +1,20 @@
 package visits
 
 import (
+	"cmp"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
-	"robotaudit/matcher/agents"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
 )
 
-// sample is how many of a crawler's latest requests say how it is treated.
-const sample = 20
-
-// isRefusal includes the answers of firewalls: ModSecurity is often set to 406, or 418.
-func isRefusal(status int) bool {
-	const droppedByNginx, givenUpOn = 444, 499
-	return status/100 == 5 || slices.Contains([]int{
-		http.StatusUnauthorized, http.StatusForbidden, http.StatusNotAcceptable, http.StatusTeapot, http.StatusTooManyRequests, droppedByNginx, givenUpOn,
-	}, status)
-}
-
-type refusedURL struct {
-	url    string
-	status int
-}
-
-// Answers are some of a crawler's requests, from a day on.
-type Answers struct {
-	Since   store.Date `json:"since"`
-	Hits    int        `json:"hits"`
-	Refused int        `json:"refused"`
-}
-
-func (a Answers) plus(later Answers) Answers {
-	return Answers{a.Since, a.Hits + later.Hits, a.Refused + later.Refused}
-}
-
-func (a Answers) haveFifthRefused() bool { return 5*a.Refused >= a.Hits }
-
-// AreRefusal reports whether too many were refused for chance.
-func (a Answers) AreRefusal() bool { return a.Refused >= 5 && a.haveFifthRefused() }
-
-// areSample reports whether there are enough to go by. A crawler that is refused soon asks for little, so fewer do then.
-func (a Answers) areSample() bool { return a.Hits >= sample || a.AreRefusal() && a.Refused == a.Hits }
-
-func (c *Crawler) answersOn(day store.Date) Answers { return c.answersIn(c.ByDay[day], day) }
-
-func (c *Crawler) pageAnswersOn(day store.Date) Answers { return c.answersIn(c.pagesByDay[day], day) }
-
-// answersIn counts only verified requests if the crawler has any, as the rest may be rightly refused.
-func (c *Crawler) answersIn(counts *Counts, day store.Date) Answers {
-	switch {
-	case counts == nil:
-		return Answers{Since: day}
-	case c.Verified > 0:
-		return Answers{day, counts.Verified, counts.refusedVerified}
-	default:
-		return Answers{day, counts.Unverifiable, counts.Refused}
-	}
-}
+const week = 7
 
 // A Refusal is a crawler's latest hits, of which the server turned many away.
 type Refusal struct {
@@ -71,15 +22,16 @@ type Refusal struct {
 	Answers
 	URLs []string
 
+	measure   measure
 	statuses  []int
 	isMost    bool // of the very latest
-	isOfPages bool // requests for other files are not counted
+	mayBeOver bool // it filled only some hours of the last day
 }
 
-func (v *Visits) refusalOf(crawler *Crawler, all, latest Answers) Refusal {
-	r := Refusal{Crawler: crawler, Answers: all, isMost: 2*latest.Refused >= latest.Hits}
+func (v *Visits) newRefusal(crawler *Crawler, m measure, all, latest Answers) *Refusal {
+	r := &Refusal{Crawler: crawler, Answers: all, measure: m, isMost: 2*latest.Refused >= latest.Hits}
 	for day := v.Last(); day >= all.Since; day-- {
-		for _, refused := range crawler.refused[day] {
+		for _, refused := range crawler.listOn(day, m).examples {
 			r.URLs, r.statuses = append(r.URLs, refused.url), lists.AppendNew(r.statuses, refused.status)
 		}
 	}
@@ -88,86 +40,133 @@ func (v *Visits) refusalOf(crawler *Crawler, all, latest Answers) Refusal {
 	return r
 }
 
-// Refusals returns the crawlers that are being refused as the log ends, going by whole days.
+// refusalSince takes whole days, from the first of them that has a refusal.
+func (v *Visits) refusalSince(crawler *Crawler, m measure, day store.Date, latest Answers) *Refusal {
+	for day < v.Last() && crawler.answersOn(day, m).Refused == 0 {
+		day++
+	}
+	return v.newRefusal(crawler, m, crawler.answersIn(day, v.Last(), m), latest)
+}
+
+// Refusals returns the crawlers that are being refused as the log ends.
 func (v *Visits) Refusals() (refusals []Refusal) {
 	for _, crawler := range v.Crawlers {
-		ofAll, ofPages := v.refusalIn(crawler, crawler.answersOn), v.refusalIn(crawler, crawler.pageAnswersOn)
-		if ofPages != nil && (ofAll == nil || ofPages.Severity() > ofAll.Severity()) { // files that a firewall lets through hide it
-			ofPages.isOfPages = true
-			refusals = append(refusals, *ofPages)
-		} else if ofAll != nil {
-			refusals = append(refusals, *ofAll)
+		if r := v.refusalOf(crawler); r != nil {
+			refusals = append(refusals, *r)
 		}
 	}
 	return refusals
 }
 
-// refusalIn returns nil unless the latest of some answers are a refusal.
-func (v *Visits) refusalIn(crawler *Crawler, answersOn func(store.Date) Answers) *Refusal {
-	const week = 7
+func (v *Visits) refusalOf(crawler *Crawler) *Refusal {
+	lasting := mostSevere(v.lastingRefusal(crawler, allRequests), v.lastingRefusal(crawler, pageRequests), v.noPageServed(crawler))
+	return cmp.Or(lasting, v.lateRefusal(crawler))
+}
+
+// mostSevere prefers the first of equals, and is nil if all are.
+func mostSevere(refusals ...*Refusal) (worst *Refusal) {
+	for _, r := range refusals {
+		if r != nil && (worst == nil || r.Severity() > worst.Severity()) {
+			worst = r
+		}
+	}
+	return worst
+}
+
+// latest returns as many whole days at the log's end as make a sample.
+func (v *Visits) latest(crawler *Crawler, m measure) Answers {
 	latest := Answers{Since: v.Last() + 1}
 	for latest.Since > v.Last()-week+1 && !latest.areSample() {
-		latest = answersOn(latest.Since - 1).plus(latest)
+		latest = crawler.answersIn(latest.Since-1, v.Last(), m)
 	}
-	if !latest.AreRefusal() {
+	return latest
+}
+
+func (v *Visits) lastingRefusal(crawler *Crawler, m measure) *Refusal {
+	latest := v.latest(crawler, m)
+	if !latest.areRefusal() {
 		return nil
 	}
-	all := latest
-	for day := latest.Since - 1; day >= v.First() && answersOn(day).haveFifthRefused(); day-- {
-		all = answersOn(day).plus(all)
+	since := latest.Since
+	for since > v.First() && crawler.answersOn(since-1, m).haveFifthRefused() {
+		since--
 	}
-	for first := answersOn(all.Since); first.Refused == 0; first = answersOn(all.Since) {
-		all.Since, all.Hits = all.Since+1, all.Hits-first.Hits
-	}
-	return new(v.refusalOf(crawler, all, latest))
+	return v.refusalSince(crawler, m, since, latest)
 }
 
-// A Watch follows a crawler from one reading of a growing log to the next. So it
-// sees a refusal that begins late in a day, which that day's sums would hide.
-type Watch struct {
-	Counted Answers `json:"counted"` // of the log's last day, when Latest was taken
-	Latest  Answers `json:"latest"`  // the last sample
+// lateRefusal finds what a refusal in a log's last hours leaves in a day's sums: far more than in the week before.
+func (v *Visits) lateRefusal(crawler *Crawler) *Refusal {
+	latest := v.latest(crawler, allRequests)
+	usual := crawler.answersIn(latest.Since-week, latest.Since-1, allRequests)
+	if !crawler.IsEngine() || crawler.Verified == 0 || !latest.areMany() || latest.Refused*usual.Hits < 4*usual.Refused*latest.Hits {
+		return nil
+	}
+	r := v.refusalSince(crawler, allRequests, latest.Since, latest)
+	r.mayBeOver = true
+	return r
 }
 
-// Follow takes the requests that are new to a watch, once they make a sample.
-func (v *Visits) Follow(crawler *Crawler, w Watch) Watch {
-	added := Answers{Since: w.Counted.Since, Hits: -w.Counted.Hits, Refused: -w.Counted.Refused}
-	for day := max(w.Counted.Since, v.First()); day <= v.Last(); day++ {
-		added = added.plus(crawler.answersOn(day))
+// noPageServed finds a search crawler that still asks for pages, and has had none for half a day or more.
+// Crawlers always ask for some that are gone or have moved, so one that is served clears the server.
+func (v *Visits) noPageServed(crawler *Crawler) *Refusal {
+	if !crawler.bringsVisitors() || !v.ShowsAbsence() {
+		return nil
 	}
-	switch {
-	case w.Counted.Since < v.Last()-1, added.Hits < 0: // whole days say more, or the logs were replaced
-		return Watch{Counted: crawler.answersOn(v.Last())}
-	case !added.areSample():
-		return w
+	since := v.Last() + 1
+	for since > v.First() && !crawler.wasServedIn(since-1, since-1) {
+		since--
 	}
-	return Watch{Counted: crawler.answersOn(v.Last()), Latest: added}
+	refusalBy := func(m measure) *Refusal {
+		all := crawler.answersIn(since, v.Last(), m)
+		isLong := since == v.First() || v.LastLine().Sub(since.Start()) >= 12*time.Hour
+		if !isLong || all.Hits < sample || crawler.answersIn(v.Last()-week+1, v.Last(), m).Refused == 0 {
+			return nil
+		}
+		return v.refusalSince(crawler, m, since, all)
+	}
+	r := refusalBy(unservedPages)
+	if r != nil && v.mayRedirectAll(crawler, r.Since) {
+		return refusalBy(unservedPagesWithoutRedirects)
+	}
+	return r
 }
 
-// RefusalSeen returns the refusal in a watch's last sample.
-func (v *Visits) RefusalSeen(crawler *Crawler, w Watch) Refusal {
-	return v.refusalOf(crawler, w.Latest, w.Latest)
+func (c *Crawler) wasServedIn(first, last store.Date) bool {
+	pages := c.answersIn(first, last, unservedPages)
+	return pages.Refused < pages.Hits
+}
+
+// mayRedirectAll reports whether the log may, from a day on, be that of a host which serves nobody, as http
+// often is. If no other crawler asked, it may unless this one was served before.
+func (v *Visits) mayRedirectAll(crawler *Crawler, since store.Date) bool {
+	othersAsked := slices.ContainsFunc(v.Crawlers, func(c *Crawler) bool { return c != crawler && c.answersIn(since, v.Last(), unservedPages).Hits > 0 })
+	anyServed := slices.ContainsFunc(v.Crawlers, func(c *Crawler) bool { return c.wasServedIn(since, v.Last()) })
+	return !anyServed && (othersAsked || !crawler.wasServedIn(v.First(), since))
 }
 
 // Sentence says what is happening.
 func (r Refusal) Sentence() string {
 	text := fmt.Sprintf("Since %s the server has answered %s to %s of %s", r.Since.Label(),
 		strings.Join(lists.Map(r.statuses, strconv.Itoa), " or "), words.Number(r.Refused), words.Count(r.Hits, "request"))
-	if r.isOfPages {
+	if r.measure != allRequests {
 		text += " for pages,"
 	}
-	if r.Crawler.Verified > 0 {
-		return text + " verified as " + r.Crawler.Token + "'s, on URLs that robots.txt allows."
+	if r.Crawler.Verified == 0 {
+		return text + " under the name " + r.Crawler.Token + ", on URLs that robots.txt allows. They could not be verified, so they may be impostors'."
 	}
-	return text + " under the name " + r.Crawler.Token + ", on URLs that robots.txt allows. They could not be verified, so they may be impostors'."
+	text += " verified as " + r.Crawler.Token + "'s, on URLs that robots.txt allows."
+	if r.mayBeOver {
+		text += " The log's last lines show whether that has ended."
+	}
+	return text
 }
 
 // Severity is a notice for a crawler that brings no visitors, as refusing it may well be the owner's choice.
 func (r Refusal) Severity() finding.Severity {
-	switch purpose, isVerified := r.Crawler.Agent.Purpose, r.Crawler.Verified > 0; {
+	switch isVerified := r.Crawler.Verified > 0; {
 	case r.Crawler.IsEngine() && isVerified && r.isMost:
 		return finding.Critical
-	case r.Crawler.IsEngine(), isVerified && (purpose == agents.Search || purpose == agents.AISearch):
+	case r.Crawler.IsEngine(), isVerified && r.Crawler.bringsVisitors():
 		return finding.Warning
 	}
 	return finding.Notice

@@ -16,8 +16,6 @@ import (
 	"robotaudit/store"
 )
 
-const maxRefusedURLs = 100
-
 // A Tally judges sums as they come, in any order.
 type Tally struct {
 	catalogue agents.Catalogue
@@ -85,9 +83,10 @@ func (t *Tally) addHit(hit *store.LogHit) {
 	crawler := t.crawlers[hit.Crawler]
 	if crawler == nil {
 		agent, isListed := t.catalogue.Lookup(hit.Crawler)
+		home := t.history.version(t.current[0].Body).rulesFor(agent.Crawler)
 		crawler = &Crawler{
-			Token: hit.Crawler, Agent: agent, ActsForUser: agent.ActsForUser(), isListed: isListed,
-			ByDay: map[store.Date]*Counts{}, pagesByDay: map[store.Date]*Counts{}, refused: map[store.Date][]refusedURL{},
+			Token: hit.Crawler, Agent: agent, ActsForUser: agent.ActsForUser(), isListed: isListed, isStartBlocked: !home.Decide("/").Allowed(),
+			ByDay: map[store.Date]*Counts{}, answers: map[store.Date]*dayAnswers{},
 		}
 		t.crawlers[hit.Crawler] = crawler
 	}
@@ -95,7 +94,10 @@ func (t *Tally) addHit(hit *store.LogHit) {
 	if hit.Verification != store.Impostor {
 		counts = t.judge(crawler, hit)
 	}
-	addToDay(crawler.ByDay, hit.Day, counts)
+	if crawler.ByDay[hit.Day] == nil {
+		crawler.ByDay[hit.Day] = &Counts{}
+	}
+	crawler.ByDay[hit.Day].add(counts)
 	crawler.add(counts)
 }
 
@@ -124,15 +126,11 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 			t.pages.add(crawler, address.Target(), hit)
 		}
 	}
-	if isRefusal(hit.Status) && counts.BlockedNow+counts.Violations == 0 && !site.IsUtilityPath(address.Path()) {
-		counts.Refused, counts.refusedVerified = hit.Hits, counts.Verified
-		if len(crawler.refused[hit.Day]) < maxRefusedURLs {
-			crawler.refused[hit.Day] = append(crawler.refused[hit.Day], refusedURL{hit.URL, hit.Status})
-		}
+	isWithheld := !logcount.IsServed(hit.Status) && counts.BlockedNow+counts.Violations == 0 && !site.IsUtilityPath(address.Path())
+	if isWithheld && isRefusal(hit.Status) {
+		counts.Refused = hit.Hits
 	}
-	if logcount.IsPage(address.Target()) {
-		addToDay(crawler.pagesByDay, hit.Day, counts)
-	}
+	crawler.addAnswer(hit, logcount.IsPage(address.Target()), isWithheld)
 	return counts
 }
 

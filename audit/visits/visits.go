@@ -46,8 +46,6 @@ type Counts struct {
 	BlockedNow   int `json:"blocked_now"` // on URLs that it blocks today
 	Unjudged     int `json:"unjudged"`    // from times whose robots.txt is not known
 	Refused      int `json:"refused"`     // turned away or failed, on public URLs that it allows
-
-	refusedVerified int
 }
 
 // Genuine returns the hits that are not known to be impostors'.
@@ -56,14 +54,7 @@ func (c Counts) Genuine() int { return c.Verified + c.Unverifiable }
 func (c *Counts) add(other Counts) {
 	c.Hits, c.Verified, c.Impostors, c.Unverifiable = c.Hits+other.Hits, c.Verified+other.Verified, c.Impostors+other.Impostors, c.Unverifiable+other.Unverifiable
 	c.Violations, c.BlockedNow, c.Unjudged = c.Violations+other.Violations, c.BlockedNow+other.BlockedNow, c.Unjudged+other.Unjudged
-	c.Refused, c.refusedVerified = c.Refused+other.Refused, c.refusedVerified+other.refusedVerified
-}
-
-func addToDay(days map[store.Date]*Counts, day store.Date, counts Counts) {
-	if days[day] == nil {
-		days[day] = &Counts{}
-	}
-	days[day].add(counts)
+	c.Refused += other.Refused
 }
 
 // A Crawler is a name from the catalogue, and the hits under it.
@@ -75,9 +66,19 @@ type Crawler struct {
 	Agent agents.Agent           `json:"-"`
 	ByDay map[store.Date]*Counts `json:"-"`
 
-	isListed   bool // in the catalogue
-	pagesByDay map[store.Date]*Counts
-	refused    map[store.Date][]refusedURL // the first few
+	isListed       bool // in the catalogue
+	isStartBlocked bool // by today's robots.txt
+	answers        map[store.Date]*dayAnswers
+}
+
+// The search engines, whose absence or refusal costs a site its place in search.
+const googlebot, bingbot = "Googlebot", "bingbot"
+
+// IsEngine reports whether the crawler is Googlebot or bingbot.
+func (c *Crawler) IsEngine() bool { return c.Token == googlebot || c.Token == bingbot }
+
+func (c *Crawler) bringsVisitors() bool {
+	return c.Agent.Purpose == agents.Search || c.Agent.Purpose == agents.AISearch
 }
 
 // MaxListed is how many URLs are named for one cause, such as one crawler and rule.

@@ -40,6 +40,7 @@ func (s Screen) Logs(logs Logs, format Format) error {
 		t.visitsTable(v)
 		forUsers, violations := lists.Partition(v.Violations, func(v *visits.Violation) bool { return v.Crawler.ActsForUser })
 		if logs.Audit == nil {
+			t.bullets("Refused by the server", lists.Map(v.Refusals(), visits.Refusal.Sentence))
 			t.violations("Violations", violations)
 		}
 		t.violations("Fetched for a user, which robots.txt may not govern", forUsers)
@@ -70,17 +71,21 @@ func (t *terminal) visitsTable(v *visits.Visits) {
 }
 
 func (t *terminal) violations(heading string, violations []*visits.Violation) {
-	const most = 10
-	if len(violations) == 0 {
+	t.bullets(heading, lists.Map(violations, func(v *visits.Violation) string { return fmt.Sprintf("Line %d: %s", v.Rule.Line, v.Sentence()) }))
+}
+
+func (t *terminal) bullets(heading string, items []string) {
+	if len(items) == 0 {
 		return
 	}
 	t.line()
 	t.paragraph(bold, 0, heading)
-	for _, v := range lists.First(violations, most) {
-		t.bullet(fmt.Sprintf("Line %d: %s", v.Rule.Line, v.Sentence()))
+	listed := lists.ExcerptOf(items, 10)
+	for _, item := range listed.Shown {
+		t.bullet(item)
 	}
-	if more := len(violations) - most; more > 0 {
-		t.paragraph(faint, 4, "And "+words.Number(more)+" more.")
+	if listed.More > 0 {
+		t.paragraph(faint, 4, "And "+words.Number(listed.More)+" more.")
 	}
 }
 

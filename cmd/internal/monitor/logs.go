@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -83,19 +82,13 @@ func (sc *siteCheck) keptLogFaults(kinds ...notify.Kind) []incident.Fault {
 }
 
 func (sc *siteCheck) refusalFaults(v *visits.Visits) (faults []incident.Fault) {
-	refusals, watches := v.Refusals(), map[string]visits.Watch{}
+	watches := map[string]visits.Watch{}
 	for _, crawler := range v.Crawlers {
 		if !crawler.IsEngine() {
 			continue
 		}
-		watch := v.Follow(crawler, sc.Engines[crawler.Token])
-		watches[crawler.Token] = watch
-		own, _ := lists.Partition(refusals, func(r visits.Refusal) bool { return r.Crawler == crawler })
-		if watch.Latest.AreRefusal() {
-			own = append(own, v.RefusalSeen(crawler, watch))
-		}
-		if len(own) > 0 {
-			r := slices.MaxFunc(own, func(a, b visits.Refusal) int { return cmp.Compare(a.Severity(), b.Severity()) })
+		watches[crawler.Token] = v.Follow(crawler, sc.Engines[crawler.Token])
+		if r := v.RefusalSeen(crawler, watches[crawler.Token]); r != nil {
 			f := failureOf(check.CrawlerRefused, r.Severity(), "The server refuses a search engine", "Search engines are no longer refused", r.Sentence())
 			f.Causes, f.Item.Details[0].Examples = []string{crawler.Token}, lists.First(r.URLs, maxExamples)
 			faults = append(faults, f)

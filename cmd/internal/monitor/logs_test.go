@@ -61,17 +61,23 @@ func TestLogs(t *testing.T) {
 }
 
 func TestARefusalThatBeginsLateInABusyDay(t *testing.T) {
-	w := newWorld(t, "logs: access.log", "ranges: .", "key_pages: 1")
-	dir, log := filepath.Dir(w.config), ""
-	w.must(os.WriteFile(filepath.Join(dir, "Googlebot.json"), []byte(`{"prefixes": [{"ipv4Prefix": "192.0.2.0/24"}]}`), 0o666))
-	for step, c := range []struct {
-		requests, status int
-		want             []string
-	}{{900, 200, nil}, {30, 503, []string{"alert crawler-refused"}}, {3, 200, nil}, {30, 200, []string{"recovery crawler-refused"}}} {
-		for i := range c.requests {
-			log += fmt.Sprintf("192.0.2.1 - - [%s] \"GET /%d/%d HTTP/1.1\" %d 5 \"-\" \"Googlebot\"\n", w.now.Format("02/Jan/2006:15:04:05 -0700"), step, i, c.status)
-		}
-		w.must(os.WriteFile(filepath.Join(dir, "access.log"), []byte(log), 0o666))
-		w.expect(10*time.Minute, c.want...)
+	for name, firstCheck := range map[string]int{"while it is watched": 0, "before the first check": 1} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "logs: access.log", "ranges: .", "key_pages: 1")
+			dir, log := filepath.Dir(w.config), ""
+			w.must(os.WriteFile(filepath.Join(dir, "Googlebot.json"), []byte(`{"prefixes": [{"ipv4Prefix": "192.0.2.0/24"}]}`), 0o666))
+			for step, c := range []struct {
+				requests, status int
+				want             []string
+			}{{900, 200, nil}, {30, 503, []string{"alert crawler-refused"}}, {3, 200, nil}, {30, 200, []string{"recovery crawler-refused"}}} {
+				for i := range c.requests {
+					log += fmt.Sprintf("192.0.2.1 - - [%s] \"GET /%d/%d HTTP/1.1\" %d 5 \"-\" \"Googlebot\"\n", w.now.Format("02/Jan/2006:15:04:05 -0700"), step, i, c.status)
+				}
+				w.must(os.WriteFile(filepath.Join(dir, "access.log"), []byte(log), 0o666))
+				if step >= firstCheck {
+					w.expect(10*time.Minute, c.want...)
+				}
+			}
+		})
 	}
 }

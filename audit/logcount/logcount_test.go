@@ -231,6 +231,7 @@ func TestAProxyIsToldFromAScanner(t *testing.T) {
 	}{
 		"a proxy":                      {browsers, 0, 6},
 		"one of several":               {browsers + requests(30, "203.0.113.10", "Firefox/#", "200") + requests(30, "203.0.113.11", "Firefox/#", "200"), 0, 6},
+		"beside a health check":        {browsers + requests(99, "10.0.0.1", "HealthChecker", "200"), 0, 6},
 		"a scanner that goes round it": {browsers + requests(2, "198.51.100.1", "Googlebot", "200"), 2, 6},
 		"a scanner alone":              {"", 6, 0},
 		"with one browser's name":      {requests(99, suspect, "Firefox", "200"), 6, 0},

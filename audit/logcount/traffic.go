@@ -22,8 +22,14 @@ type traffic struct {
 }
 
 type trafficDay struct {
-	clients     []*clientTraffic // one for each request
+	requests    int
+	visitors    map[visitor]bool // so that a health check counts once
 	hasVerified bool             // so crawlers' own addresses reach the log
+}
+
+type visitor struct {
+	client  *clientTraffic
+	browser uint64
 }
 
 type clientTraffic struct {
@@ -38,7 +44,7 @@ func (c *clientTraffic) isShared() bool {
 
 func (t *traffic) on(day store.Date) *trafficDay {
 	if t.days[day] == nil {
-		t.days[day] = &trafficDay{}
+		t.days[day] = &trafficDay{visitors: map[visitor]bool{}}
 	}
 	return t.days[day]
 }
@@ -46,19 +52,20 @@ func (t *traffic) on(day store.Date) *trafficDay {
 // add traces a visitor's request only if the sample has room for it.
 func (t *traffic) add(day store.Date, header string, status int, trace func() verify.Client) {
 	sample := t.on(day)
-	if len(sample.clients) == dailySample {
+	if sample.requests == dailySample {
 		return
 	}
-	from := trace()
+	from, browser := trace(), xxhash.Sum64String(header)
 	client := t.clients[from.Address]
 	if client == nil {
 		client = &clientTraffic{}
 		t.clients[from.Address] = client
 	}
-	sample.clients, client.requests = append(sample.clients, client), client.requests+1
+	sample.requests, client.requests = sample.requests+1, client.requests+1
+	sample.visitors[visitor{client, browser}] = true
 	if IsServed(status) && !from.IsProxy {
 		client.served++
-		client.browsers = lists.First(lists.AppendNew(client.browsers, xxhash.Sum64String(header)), manyBrowsers)
+		client.browsers = lists.First(lists.AppendNew(client.browsers, browser), manyBrowsers)
 	}
 }
 
@@ -78,6 +85,11 @@ func (t *traffic) excuseProxies(claims []verify.Claim, verifications []store.Ver
 }
 
 func (d *trafficDay) isProxied() bool {
-	shared, others := lists.Partition(d.clients, (*clientTraffic).isShared)
-	return !d.hasVerified && len(shared) >= len(others)
+	shared := 0
+	for v := range d.visitors {
+		if v.client.isShared() {
+			shared++
+		}
+	}
+	return !d.hasVerified && 2*shared >= len(d.visitors)
 }

@@ -226,7 +226,7 @@ func (i Import) read(ctx context.Context, counter *logcount.Counter, file logFil
 	case (isNoLog || hasNoAgents) && !file.isNamed:
 		i.Say(fmt.Sprintf("skipped %s: %v", name, err))
 		return nil
-	case isNoLog, hasNoAgents, errors.Is(err, io.ErrUnexpectedEOF):
+	case isNoLog, hasNoAgents, errors.Is(err, accesslog.ErrDamaged), errors.Is(err, io.ErrUnexpectedEOF):
 		return audit.BadInputf("%s: %w", name, err)
 	case err != nil:
 		return fmt.Errorf("%s: %w; nothing was imported", name, err)

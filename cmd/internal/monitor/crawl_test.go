@@ -247,6 +247,18 @@ func TestTheFolderHasTheHistoryAndNoSecret(t *testing.T) {
 	}
 }
 
+func TestAPageThatBecomesAShellIsLost(t *testing.T) {
+	w := newWorld(t)
+	article := shop()["/about"] + strings.Repeat("<p>We make oak tables. ", 30)
+	w.serve("/about", article)
+	w.expect(0)
+	w.serve("/about", `<div id="app"></div><script src="/app.js"></script>`)
+	w.expect(day, "alert pages-lost")
+	w.expect(day)
+	w.serve("/about", article)
+	w.expect(day, "recovery pages-lost")
+}
+
 func TestASiteWithNoLinksIsStillWatched(t *testing.T) {
 	w := newWorld(t)
 	w.serve("/", `<script src="/app.js"></script>`)

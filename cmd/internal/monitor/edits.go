@@ -201,7 +201,7 @@ func effectOf(faults []incident.Fault) (sentences []string) {
 				rules = lists.AppendNew(rules, "was "+detail.Was)
 			}
 		}
-		if len(f.Item.Details) == maxDetails && strings.HasPrefix(f.Item.Note, "And ") {
+		if f.Item.IsCut {
 			rules = append(rules, "and more")
 		}
 		if rules != nil {

@@ -16,7 +16,7 @@ const (
 
 func withDetails(item notify.Item, details []notify.Detail) notify.Item {
 	item.Details = lists.First(details, maxDetails)
-	if len(details) > maxDetails {
+	if item.IsCut = len(details) > maxDetails; item.IsCut {
 		item.Note = "And " + words.Number(len(details)-maxDetails) + " more."
 	}
 	return item

@@ -68,6 +68,7 @@ type Item struct {
 	Title    string           `json:"title"`
 	Details  []Detail         `json:"details,omitempty"`
 	Note     string           `json:"note,omitempty"`
+	IsCut    bool             `json:"-"` // it has more details than these
 }
 
 // A Detail is one cause, such as a rule, and what it affects.

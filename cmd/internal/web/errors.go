@@ -52,7 +52,7 @@ func (s *server) explain(err error) string {
 func inFormTerms(message string) string {
 	names := []string{
 		" --host, or log_hosts in a configuration", " “The site's name in the log”", " --robots-since", " “This robots.txt has stood since”",
-		" --replace", " “Forget the logs that were added before”", "resuming the run of", "Resumed from the audit of",
+		" --replace", " “Forget the logs that were added before”",
 	}
 	for _, setting := range formSettings() {
 		names = append(names, " --"+setting.flag, " “"+setting.label+"”")

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"robotaudit/audit"
-	"robotaudit/audit/accesslog"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/words"
@@ -45,8 +44,8 @@ func (s *server) uploadLog(w http.ResponseWriter, r *http.Request) error {
 		return refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a log can have at most %d GB: compress it, or split it", maxLogBytes>>30)}
 	case errors.Is(err, job.ErrBusy):
 		return refusal{http.StatusConflict, "the site is being audited: wait for that, and upload the log again"}
-	case job.IsInputError(err), errors.Is(err, accesslog.ErrDamaged):
-		return refusal{http.StatusBadRequest, "nothing was imported: " + inFormTerms(strings.TrimSuffix(err.Error(), "; nothing was imported"))}
+	case job.IsInputError(err):
+		return refusal{http.StatusBadRequest, "nothing was imported: " + inFormTerms(err.Error())}
 	case err != nil:
 		return err
 	}

@@ -35,6 +35,9 @@ const (
 	outdatedPDF  = "report.outdated.pdf"
 )
 
+// OccasionalFiles returns those that only some audits have, and that must not outlast their audit.
+func OccasionalFiles() []string { return append(visitFiles(), SuggestedFile, settingsFile) }
+
 // Options say how reports look, and which to write beside the usual ones.
 type Options struct {
 	Brand            Brand

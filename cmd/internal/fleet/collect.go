@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -135,6 +136,11 @@ func moveFiles(from, to string, database bool) error {
 	var changes []report.Change
 	if database { // the journal of the database that is replaced would damage the new one
 		changes = []report.Change{{Name: store.FileName + "-wal"}, {Name: store.FileName + "-shm"}}
+	}
+	for _, name := range report.OccasionalFiles() {
+		if !slices.ContainsFunc(files, func(file os.DirEntry) bool { return file.Name() == name }) {
+			changes = append(changes, report.Change{Name: name})
+		}
 	}
 	for _, file := range files {
 		if name := file.Name(); !strings.HasPrefix(name, ".") && (database || !strings.HasPrefix(name, store.FileName)) {

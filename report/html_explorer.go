@@ -14,6 +14,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
+	"robotaudit/report/view"
 )
 
 const (
@@ -156,7 +157,7 @@ func (e *explorer) add(u *site.URL, reported []access.Agent) {
 	row := explorerURL{
 		Address: e.page.link(u.Address).Text, Status: "not fetched", Asset: u.Type == site.Asset,
 		FoundIn: u.FoundIn.String(), Clicks: u.Clicks, Ruling: e.rulingAt(u.Ruling),
-		State: indexability(e.page.Site, u), Part: e.page.partOf(u), Matters: u.Type == site.Page && e.page.Impact.Wants(u),
+		State: view.Indexability(e.page.Site, u), Part: e.page.partOf(u), Matters: u.Type == site.Page && e.page.Impact.Wants(u),
 	}
 	if u.FoundOn != nil {
 		row.FoundOn = e.page.link(u.FoundOn.Address).Text

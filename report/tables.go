@@ -11,6 +11,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher/words"
 	"robotaudit/report/tabular"
+	"robotaudit/report/view"
 )
 
 // tables are an audit's tables. docs/outputs.md describes their columns.
@@ -42,7 +43,7 @@ func URLsTable(r *audit.Result) tabular.Table {
 			row = append(row[:0],
 				u.Address.String(), u.Type.String(), u.FoundIn.String(), answer.status, answer.noindex,
 				clicks(s, u), tabular.NumberIf(u.Depth != site.Unreached, u.Depth), strconv.Itoa(int(u.Inlinks)), address(u.FoundOn),
-				answer.redirect, answer.canonical, answer.title, answer.directives, indexability(s, u), cmp.Or(answer.problem, renderingProblem(u)))
+				answer.redirect, answer.canonical, answer.title, answer.directives, view.Indexability(s, u), cmp.Or(answer.problem, renderingProblem(u)))
 			row = append(row, verdicts(u.Ruling)...)
 			add(row...)
 		}
@@ -175,13 +176,6 @@ func subjectsOf(s *site.Site, cause check.Cause) (subjects []subject) {
 		}
 	}
 	return subjects
-}
-
-func indexability(s *site.Site, u *site.URL) string {
-	if u.Type != site.Page {
-		return ""
-	}
-	return s.Indexability(u).String()
 }
 
 func address(u *site.URL) string {

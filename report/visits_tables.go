@@ -7,6 +7,7 @@ import (
 	"robotaudit/audit/visits"
 	"robotaudit/matcher/lists"
 	"robotaudit/report/tabular"
+	"robotaudit/report/view"
 )
 
 // visitTables are the tables of a site's access logs, if it has any.
@@ -61,7 +62,7 @@ func crawledTable(r *audit.Result) tabular.Table {
 		for _, u := range r.Visits.URLs {
 			state := ""
 			if u.Audited != nil {
-				state = indexability(r.Site, u.Audited)
+				state = view.Indexability(r.Site, u.Audited)
 			}
 			add(append([]string{r.Site.Home.Name.At(u.Target).String(), strconv.FormatBool(u.Audited != nil), state, u.Last.String()},
 				numbers(u.Status, int32(u.Hits), u.Googlebot, u.Bingbot, u.AIHits)...)...)

@@ -66,12 +66,10 @@ func (a *auditFlags) portfolio() (config.Portfolio, error) {
 	if a.parallel < 0 || a.parallel > config.MaxParallel {
 		return config.Portfolio{}, audit.BadInputf("--parallel must be from 1 to %d", config.MaxParallel)
 	}
-	sites, err := a.config.Expand(os.Getenv)
-	brand, brandErr := a.config.brand()
-	sites.Place(cmp.Or(a.dir, sites.Out), brand)
+	sites, err := a.config.portfolio(a.dir)
 	sites.Parallel = cmp.Or(a.parallel, sites.Parallel)
 	for i := range sites.Entries {
 		err = cmp.Or(err, a.flags.apply(&sites.Entries[i].Settings))
 	}
-	return sites, cmp.Or(err, brandErr)
+	return sites, err
 }

@@ -11,6 +11,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
+	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/lists"
@@ -178,6 +179,14 @@ func HeatOf(tally access.Tally) Heat {
 		return Heat{"4", "All"}
 	}
 	return Heat{strconv.Itoa(1 + 3*tally.Allowed/tally.Total()), words.Percent(tally.Allowed, tally.Total())}
+}
+
+// Indexability names a page's state, and is empty for an asset.
+func Indexability(s *site.Site, u *site.URL) string {
+	if u.Type != site.Page {
+		return ""
+	}
+	return s.Indexability(u).String()
 }
 
 // ShownOn gives an address of one origin by its path alone.

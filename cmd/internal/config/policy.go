@@ -37,7 +37,7 @@ func (r *reader) policy(layers ...Settings) policy.Policy {
 }
 
 func hasReference(s Statement) bool {
-	return slices.ContainsFunc(slices.Concat(s.Agents, s.Paths, List{s.Expect}), func(v Value) bool { return reference.MatchString(v.Text) })
+	return slices.ContainsFunc(slices.Concat(s.Agents, s.Paths, List{s.Expect}), func(v Value) bool { return Refers(v.Text) })
 }
 
 func (r *reader) statement(s Statement) policy.Statement {

@@ -34,6 +34,9 @@ var (
 	variable  = regexp.MustCompile(`^\$\{([A-Za-z_]\w*)\}$`)
 )
 
+// Refers reports whether a value takes something from the environment.
+func Refers(text string) bool { return strings.Contains(strings.ReplaceAll(text, "$${", ""), "${") }
+
 // text returns a value with each ${NAME} replaced, or "" if one cannot be.
 func (r *reader) text(v Value) string {
 	whole := true

@@ -85,7 +85,7 @@ func NewBatch(file *config.Config, task Task, only string) (*Batch, error) {
 		spec := jobSpec{Format: jobSpecFormat, Name: entries[i].Name, Config: one, Files: map[string]string{}}
 		if b.IsRound() {
 			spec.Round = &roundSpec{Config: b.config, DigestEvery: file.DigestEvery}
-			if refers(file.Heartbeat.Text) {
+			if config.Refers(file.Heartbeat.Text) {
 				spec.Round.Heartbeat = file.Heartbeat
 			}
 		}
@@ -112,7 +112,7 @@ func Sites(file *config.Config) ([]config.Entry, error) {
 	}
 	for i, site := range file.Sites {
 		switch {
-		case refers(site.Name.Text) || site.Name.Text == "" && refers(site.URL.Text+site.Values["base_url"].Text()):
+		case config.Refers(site.Name.Text) || site.Name.Text == "" && config.Refers(site.URL.Text+site.Values["base_url"].Text()):
 			return nil, file.ErrorAt(site.URL.Line, `a fleet must know this site's name without the environment: give it a "name" with no ${NAME} in it`)
 		case filepath.IsAbs(p.Entries[i].Settings.Address):
 			return nil, file.ErrorAt(site.URL.Line, "workers cannot reach a folder of built files: give the site's address, or use audit --config")
@@ -126,7 +126,7 @@ func (spec *jobSpec) address() string {
 	site := spec.Config.Sites[0]
 	texts := []string{site.URL.Text, site.Values["base_url"].Text()}
 	for i, text := range texts {
-		if address, err := weburl.ParseTyped(text); err == nil && !refers(text) {
+		if address, err := weburl.ParseTyped(text); err == nil && !config.Refers(text) {
 			texts[i] = address.String()
 		}
 	}
@@ -153,7 +153,7 @@ func (spec *jobSpec) paths() (paths []*config.Value) {
 func refuseLocalLogs(spec *jobSpec) error {
 	own := spec.Config.Sites[0].Values
 	for _, path := range slices.Concat(own["logs"], own["ranges"], spec.Config.Defaults.Values["ranges"]) {
-		if !refers(path.Text) {
+		if !config.Refers(path.Text) {
 			return spec.Config.ErrorAt(path.Line, "a fleet sends no logs or ranges to its workers: put them where every worker can read them, and give that path as ${NAME}")
 		}
 	}
@@ -164,7 +164,7 @@ func refuseLocalLogs(spec *jobSpec) error {
 func (b *Batch) attach(spec *jobSpec, dir string) error {
 	for _, value := range spec.paths() {
 		path := strings.TrimSpace(value.Text)
-		if path == "" || refers(path) || weburl.HasScheme(path) {
+		if path == "" || config.Refers(path) || weburl.HasScheme(path) {
 			continue
 		}
 		if !filepath.IsAbs(path) {

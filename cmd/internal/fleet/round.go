@@ -88,7 +88,7 @@ func (w *Worker) announceRound(ctx context.Context, spec *jobSpec) error {
 // pings a heartbeat whose address is written out: that is kept out of the queue, so no worker can.
 func (f *Fleet) ReportRound(ctx context.Context, file *config.Config, env config.Env, mayPing bool) error {
 	own := config.Config{File: file.File, MetricsFile: file.MetricsFile}
-	if mayPing && !refers(file.Heartbeat.Text) {
+	if mayPing && !config.Refers(file.Heartbeat.Text) {
 		own.Heartbeat = file.Heartbeat
 	}
 	if own.MetricsFile.Text == "" && own.Heartbeat.Text == "" {

@@ -15,9 +15,6 @@ var (
 	publicHeader   = regexp.MustCompile(`(?i)^\s*(accept|accept-language|user-agent|cache-control)\s*:`)
 )
 
-// refers reports whether a value takes something from the environment.
-func refers(text string) bool { return strings.Contains(strings.ReplaceAll(text, "$${", ""), "${") }
-
 // A secret is the part of a value that must come from the environment.
 type secret struct {
 	config.Value
@@ -28,7 +25,7 @@ type secret struct {
 func refuseSecrets(spec *jobSpec) error {
 	one := &spec.Config
 	for _, s := range slices.Concat(credentials(one.Sites[0]), logins(spec), channelSecrets(one.Notify)) {
-		if strings.TrimSpace(s.part) != "" && !refers(s.part) {
+		if strings.TrimSpace(s.part) != "" && !config.Refers(s.part) {
 			return one.ErrorAt(s.Line, s.what+" would be stored in the queue: write ${NAME} in its place, and set NAME on the workers")
 		}
 	}

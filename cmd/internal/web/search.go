@@ -12,6 +12,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lists"
+	"robotaudit/report/view"
 )
 
 const rowsPerPage = 50
@@ -78,12 +79,7 @@ func (p *searchPage) kind() func(*site.URL) bool {
 }
 
 // State returns a page's indexability, and "" for an asset.
-func (p *searchPage) State(u *site.URL) string {
-	if u.Type != site.Page {
-		return ""
-	}
-	return p.Indexability(u).String()
-}
+func (p *searchPage) State(u *site.URL) string { return view.Indexability(p.Site, u) }
 
 // States returns every indexability.
 func (p *searchPage) States() (states []string) {

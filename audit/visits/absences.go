@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
@@ -16,29 +15,6 @@ const EnoughDays = 14
 
 // ShowsAbsence reports whether a crawler's request would have been in the log, and known for its own.
 func (v *Visits) ShowsAbsence() bool { return !v.BehindCDN() && !v.LooksProxied() }
-
-// ShowsUnfetched reports whether the log can show which pages Googlebot passes over.
-func (v *Visits) ShowsUnfetched() bool {
-	return v.ShowsAbsence() && len(v.Days) > EnoughDays && v.Crawler(googlebot).Genuine() > 0
-}
-
-// existedBy returns the day before which a page must have been there, for Googlebot to have had time.
-func (v *Visits) existedBy() store.Date { return v.Days[max(0, len(v.Days)-EnoughDays)].Day }
-
-// Unfetched returns the wanted pages that Googlebot never asked for, though they were there and can
-// be indexed, and counts those that may be newer than the log. It needs [Visits.ShowsUnfetched].
-func (v *Visits) Unfetched(wants func(*site.URL) bool) (pages []*site.URL, mayBeNew int) {
-	for _, u := range v.unfetched {
-		switch {
-		case !wants(u.page):
-		case u.isOld:
-			pages = append(pages, u.page)
-		default:
-			mayBeNew++
-		}
-	}
-	return pages, mayBeNew
-}
 
 // An Absence is the whole days at a log's end on which a search engine did not come, or asked for no page.
 type Absence struct {

@@ -171,3 +171,26 @@ func (v *Visits) stateOf(u *URL) site.Indexability {
 	}
 	return site.Unchecked
 }
+
+// ShowsUnfetched reports whether the log can show which pages Googlebot passes over.
+func (v *Visits) ShowsUnfetched() bool {
+	return v.ShowsAbsence() && len(v.Days) > EnoughDays && v.Crawler(googlebot).Genuine() > 0
+}
+
+// existedBy returns the day before which a page must have been there, for Googlebot to have had time.
+func (v *Visits) existedBy() store.Date { return v.Days[max(0, len(v.Days)-EnoughDays)].Day }
+
+// Unfetched returns the wanted pages that Googlebot never asked for, though they were there and can
+// be indexed, and counts those that may be newer than the log. It needs [Visits.ShowsUnfetched].
+func (v *Visits) Unfetched(wants func(*site.URL) bool) (pages []*site.URL, mayBeNew int) {
+	for _, u := range v.unfetched {
+		switch {
+		case !wants(u.page):
+		case u.isOld:
+			pages = append(pages, u.page)
+		default:
+			mayBeNew++
+		}
+	}
+	return pages, mayBeNew
+}

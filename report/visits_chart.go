@@ -42,22 +42,22 @@ func (a visitsAxis) barOf(day store.Date) int { return int(day-a.first) / a.Days
 // A visitsChart is one crawler's hits over time, impostors aside, as SVG paths that are 100 units high.
 type visitsChart struct {
 	*visits.Crawler
-	Peak                             int
-	HitBars, RefusedBars, BrokenBars string // each is drawn over the one before
+	Peak                                int
+	HitBars, RefusedBars, ViolationBars string // each is drawn over the one before
 }
 
 func (a visitsAxis) chartOf(crawler *visits.Crawler) visitsChart {
 	chart := visitsChart{Crawler: crawler}
-	hits, refused, broken := make([]int, a.Bars), make([]int, a.Bars), make([]int, a.Bars)
+	hits, refused, violations := make([]int, a.Bars), make([]int, a.Bars), make([]int, a.Bars)
 	for day, counts := range crawler.ByDay {
 		bar := a.barOf(day)
 		hits[bar], refused[bar] = hits[bar]+counts.Genuine(), refused[bar]+counts.Refused
 		if !crawler.ActsForUser {
-			refused[bar], broken[bar] = refused[bar]+counts.Violations, broken[bar]+counts.Violations
+			refused[bar], violations[bar] = refused[bar]+counts.Violations, violations[bar]+counts.Violations
 		}
 		chart.Peak = max(chart.Peak, hits[bar])
 	}
-	chart.HitBars, chart.RefusedBars, chart.BrokenBars = barsOf(hits, chart.Peak), barsOf(refused, chart.Peak), barsOf(broken, chart.Peak)
+	chart.HitBars, chart.RefusedBars, chart.ViolationBars = barsOf(hits, chart.Peak), barsOf(refused, chart.Peak), barsOf(violations, chart.Peak)
 	return chart
 }
 

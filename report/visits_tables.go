@@ -46,11 +46,11 @@ func VisitsTable(v *visits.Visits) tabular.Table {
 func violationsTable(v *visits.Visits) tabular.Table {
 	header := []string{"crawler", "acts_for_user", "url", "rule", "line", "hits", "verified"}
 	return tabular.Table{Name: "violations", Header: header, Numeric: header[4:], Rows: func(add tabular.AddRow) {
-		for _, broken := range v.Violations {
-			for _, url := range broken.Addresses() {
-				hits := broken.URLs[url]
-				add(append([]string{broken.Crawler.Token, strconv.FormatBool(broken.Crawler.ActsForUser), url, broken.Rule.String()},
-					numbers(broken.Rule.Line, hits.Hits, hits.Verified)...)...)
+		for _, violation := range v.Violations {
+			for _, url := range violation.Addresses() {
+				hits := violation.URLs[url]
+				add(append([]string{violation.Crawler.Token, strconv.FormatBool(violation.Crawler.ActsForUser), url, violation.Rule.String()},
+					numbers(violation.Rule.Line, hits.Hits, hits.Verified)...)...)
 			}
 		}
 	}}

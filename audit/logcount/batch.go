@@ -88,7 +88,7 @@ func (b *batch) sums(ctx context.Context, verifier *verify.Verifier, visitors *t
 		claims[number] = claim
 	}
 	verifications, err := verifier.Check(ctx, claims)
-	visitors.excuseProxies(claims, verifications)
+	visitors.allowForProxies(claims, verifications)
 	sums.Hits = make([]store.LogHit, 0, len(b.hits))
 	for r, hits := range b.hits {
 		claim := claims[r.claim]

@@ -9,9 +9,9 @@ import (
 	"robotaudit/audit/accesslog"
 )
 
-// readAhead is [accesslog.Read] on two cores: one lot of entries is visited while the next is parsed.
+// readAhead is [accesslog.Read] on two cores: one chunk of entries is visited while the next is parsed.
 func readAhead(in io.Reader, fields accesslog.Fields, visit func(*accesslog.Entry) error) (accesslog.Summary, error) {
-	const lot = 4096
+	const chunk = 4096
 	var visiting errgroup.Group
 	var filling, spare []accesslog.Entry
 	handOver := func() error {
@@ -29,7 +29,7 @@ func readAhead(in io.Reader, fields accesslog.Fields, visit func(*accesslog.Entr
 		return nil
 	}
 	summary, err := accesslog.Read(in, fields, func(entry *accesslog.Entry) error {
-		if filling = append(filling, *entry); len(filling) < lot {
+		if filling = append(filling, *entry); len(filling) < chunk {
 			return nil
 		}
 		return handOver()

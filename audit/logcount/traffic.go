@@ -69,9 +69,9 @@ func (t *traffic) add(day store.Date, header string, status int, trace func() ve
 	}
 }
 
-// excuseProxies makes the impostors at a shared address unverifiable, on a day when
+// allowForProxies makes the impostors at a shared address unverifiable, on a day when
 // such addresses brought most visitors and no crawler came from an address of its own.
-func (t *traffic) excuseProxies(claims []verify.Claim, verifications []store.Verification) {
+func (t *traffic) allowForProxies(claims []verify.Claim, verifications []store.Verification) {
 	for i, claim := range claims {
 		if verifications[i] == store.Verified {
 			t.on(claim.Day).hasVerified = true

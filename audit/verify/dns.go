@@ -20,9 +20,9 @@ const (
 type hostname uint8
 
 const (
-	noAnswer    hostname = iota // which includes having no name: resolvers with no network say that of every address
-	operators                   // its name is the operator's, and leads back to it
-	othersNamed                 // its name is another's, or leads elsewhere
+	noAnswer      hostname = iota // which includes having no name: resolvers with no network say that of every address
+	operatorsName                 // its name is the operator's, and leads back to it
+	othersName                    // its name is another's, or leads elsewhere
 )
 
 func (v *Verifier) lookUp(ctx context.Context, address netip.Addr, suffixes []string) hostname {
@@ -59,8 +59,8 @@ func confirmName(ctx context.Context, resolver *net.Resolver, address netip.Addr
 			return noAnswer, err
 		}
 		if slices.ContainsFunc(addresses, func(a netip.Addr) bool { return a.Unmap() == address }) {
-			return operators, nil
+			return operatorsName, nil
 		}
 	}
-	return othersNamed, nil
+	return othersName, nil
 }

@@ -21,7 +21,7 @@ import (
 const (
 	parallel = 16
 	// Operators add and give up addresses, so a list or a name accuses only within this time of a hit.
-	shelfLife = 180 * 24 * time.Hour
+	maxListAge = 180 * 24 * time.Hour
 )
 
 // Options say where a [Verifier] finds out.
@@ -84,9 +84,9 @@ func (v *Verifier) decide(claim Claim) store.Verification {
 		return verification
 	}
 	switch name := v.hostnames[question{claim.Address, claim.Agent.ReverseDNS}]; {
-	case name == operators:
+	case name == operatorsName:
 		return store.Verified
-	case name == othersNamed && mayAccuse(claim, time.Now()):
+	case name == othersName && mayAccuse(claim, time.Now()):
 		return store.Impostor
 	}
 	return store.Unverifiable
@@ -111,7 +111,7 @@ func (v *Verifier) byRanges(claim Claim) store.Verification {
 }
 
 func mayAccuse(claim Claim, asOf time.Time) bool {
-	return claim.Day.Start().Sub(asOf).Abs() <= shelfLife && !isMasked(claim.Address)
+	return claim.Day.Start().Sub(asOf).Abs() <= maxListAge && !isMasked(claim.Address)
 }
 
 func (v *Verifier) sourcesOf(agent *agents.Agent) sources {

@@ -29,15 +29,17 @@ type URL struct {
 type pageTally struct {
 	lastDay store.Date
 	urls    map[string]*URL // by target
-	taken   map[taking]int
+	taken   map[crawlerFolder]int
 }
 
-type taking struct {
+type crawlerFolder struct {
 	crawler *Crawler
 	folder  string
 }
 
-func newPageTally() *pageTally { return &pageTally{urls: map[string]*URL{}, taken: map[taking]int{}} }
+func newPageTally() *pageTally {
+	return &pageTally{urls: map[string]*URL{}, taken: map[crawlerFolder]int{}}
+}
 
 func (p *pageTally) add(crawler *Crawler, target string, hit *store.LogHit) {
 	u := p.urls[target]
@@ -57,7 +59,7 @@ func (p *pageTally) add(crawler *Crawler, target string, hit *store.LogHit) {
 	case crawler.Agent.Purpose.IsAI():
 		u.AIHits += hits
 		if logcount.IsServed(hit.Status) {
-			p.taken[taking{crawler, logcount.Folder(u.Target)}] += hit.Hits
+			p.taken[crawlerFolder{crawler, logcount.Folder(u.Target)}] += hit.Hits
 		}
 		return
 	case crawler.Token == googlebot:

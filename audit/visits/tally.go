@@ -24,25 +24,25 @@ type Tally struct {
 
 	days        map[store.Date]store.LogDay
 	crawlers    map[string]*Crawler
-	standards   map[occasion]standard
-	violations  map[breach]*Violation
+	rules       map[crawlerDay]dayRules
+	violations  map[violationKey]*Violation
 	referrals   map[referral]int
 	unknownBots map[string]int
 	pages       *pageTally // nil without an audit
 }
 
-// An occasion is a crawler's day on an origin.
-type occasion struct {
+// A crawlerDay is a crawler's day on an origin.
+type crawlerDay struct {
 	crawler *Crawler
 	origin  weburl.Origin
 	day     store.Date
 	isApart bool // the origin is not the home, and did not redirect, so the user's word on the home's file is not about it
 }
 
-// A standard is the rules that the hits of an occasion are held to.
-type standard struct{ then, now []*matcher.Rules }
+// dayRules are those that the hits of a crawler's day are held to.
+type dayRules struct{ then, now []*matcher.Rules }
 
-type breach struct {
+type violationKey struct {
 	crawler *Crawler
 	pattern string
 }
@@ -52,8 +52,8 @@ type referral struct{ assistant, folder string }
 func newTally(catalogue agents.Catalogue, periods []store.RobotsPeriod, current []store.Robots) *Tally {
 	return &Tally{
 		catalogue: catalogue, history: history{periods, map[string]*version{}}, current: current,
-		days: map[store.Date]store.LogDay{}, crawlers: map[string]*Crawler{}, standards: map[occasion]standard{},
-		violations: map[breach]*Violation{}, referrals: map[referral]int{}, unknownBots: map[string]int{},
+		days: map[store.Date]store.LogDay{}, crawlers: map[string]*Crawler{}, rules: map[crawlerDay]dayRules{},
+		violations: map[violationKey]*Violation{}, referrals: map[referral]int{}, unknownBots: map[string]int{},
 	}
 }
 
@@ -109,7 +109,7 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 	}
 	address := weburl.Restore(hit.URL)
 	isApart := string(address.Origin()) != t.current[0].Origin && hit.Status/100 != 3
-	rules := t.standardOf(occasion{crawler, address.Origin(), hit.Day, isApart})
+	rules := t.rulesOn(crawlerDay{crawler, address.Origin(), hit.Day, isApart})
 	if len(rules.then) == 0 {
 		counts.Unjudged = hit.Hits
 	}
@@ -134,8 +134,8 @@ func (t *Tally) judge(crawler *Crawler, hit *store.LogHit) Counts {
 	return counts
 }
 
-func (t *Tally) standardOf(o occasion) standard {
-	rules, isKnown := t.standards[o]
+func (t *Tally) rulesOn(o crawlerDay) dayRules {
+	rules, isKnown := t.rules[o]
 	if isKnown {
 		return rules
 	}
@@ -146,15 +146,15 @@ func (t *Tally) standardOf(o occasion) standard {
 	}
 	own := slices.IndexFunc(t.current, func(file store.Robots) bool { return file.Origin == string(o.origin) })
 	rules.now = []*matcher.Rules{rulesOf(t.history.version(t.current[max(own, 0)].Body))}
-	t.standards[o] = rules
+	t.rules[o] = rules
 	return rules
 }
 
 func (t *Tally) addViolation(crawler *Crawler, rule, standing *matcher.Rule, hit *store.LogHit, verified int) {
-	v := t.violations[breach{crawler, rule.Pattern}]
+	v := t.violations[violationKey{crawler, rule.Pattern}]
 	if v == nil {
 		v = &Violation{Crawler: crawler, First: hit.Day, URLs: map[string]Requests{}}
-		t.violations[breach{crawler, rule.Pattern}] = v
+		t.violations[violationKey{crawler, rule.Pattern}] = v
 	}
 	if hit.Day >= v.Last {
 		v.Last, v.Rule = hit.Day, rule

@@ -21,21 +21,21 @@ func reviewOptions(site config.Entry, home string) incident.Options {
 // deliver prints a ledger's new messages, and sends each channel those that it lacks.
 func (m Monitor) deliver(ctx context.Context, site config.Entry, ledger *incident.Ledger, hasReport bool, outcome *Outcome) {
 	address := func(message notify.Message) notify.Message { return m.address(message, site, hasReport) }
-	for _, letter := range ledger.Outbox {
-		if !letter.Tried {
-			outcome.Messages = append(outcome.Messages, address(letter.Message))
+	for _, pending := range ledger.Outbox {
+		if !pending.Tried {
+			outcome.Messages = append(outcome.Messages, address(pending.Message))
 		}
 	}
-	var readers []incident.Reader
+	var recipients []incident.Recipient
 	if m.Print != nil {
-		readers = append(readers, m.printer(address))
+		recipients = append(recipients, m.printer(address))
 	}
 	for _, channel := range m.Channels {
-		readers = append(readers, incident.Reader{Lacks: channel.Lacks, Send: func(message notify.Message, receipt *notify.Receipt) error {
+		recipients = append(recipients, incident.Recipient{Lacks: channel.Lacks, Send: func(message notify.Message, receipt *notify.Receipt) error {
 			return channel.Send(ctx, address(message), receipt)
 		}})
 	}
-	for _, failure := range ledger.Deliver(readers) {
+	for _, failure := range ledger.Deliver(recipients) {
 		problem := Problem{Text: site.Conceal(failure.Err.Error()), Unsent: true, Old: failure.IsRepeated && m.Channels != nil}
 		if failure.IsKept {
 			problem.Text += "; the message is kept for the next run"
@@ -48,9 +48,9 @@ func (m Monitor) deliver(ctx context.Context, site config.Entry, ledger *inciden
 const printed = "printed"
 
 // printer keeps a message that could not be printed only if no channel will have it.
-func (m Monitor) printer(address func(notify.Message) notify.Message) incident.Reader {
+func (m Monitor) printer(address func(notify.Message) notify.Message) incident.Recipient {
 	lacks := func(receipt notify.Receipt) bool { return !slices.Contains(receipt, printed) }
-	return incident.Reader{Lacks: lacks, Send: func(message notify.Message, receipt *notify.Receipt) error {
+	return incident.Recipient{Lacks: lacks, Send: func(message notify.Message, receipt *notify.Receipt) error {
 		if !lacks(*receipt) {
 			return nil
 		}

@@ -63,11 +63,11 @@ func TestDigest(t *testing.T) {
 	if len(inbox) != 1 {
 		t.Fatalf("%d digests in 9 days", len(inbox))
 	}
-	letter := <-inbox
-	t.Log(letter.Text)
-	if letter.Subject != "robotaudit digest: 1 of 2 sites needs attention" ||
-		!strings.Contains(letter.Text, "shop: 15 pages, 3 blocked for Google, 12 allowed for AI training\n  [notice] 1 URL newly blocked for search, since") {
-		t.Errorf("%+v", letter)
+	pending := <-inbox
+	t.Log(pending.Text)
+	if pending.Subject != "robotaudit digest: 1 of 2 sites needs attention" ||
+		!strings.Contains(pending.Text, "shop: 15 pages, 3 blocked for Google, 12 allowed for AI training\n  [notice] 1 URL newly blocked for search, since") {
+		t.Errorf("%+v", pending)
 	}
 }
 

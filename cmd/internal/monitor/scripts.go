@@ -19,10 +19,10 @@ func lookOfRendering(r store.Rendering) look {
 // needsScripts reports whether what is served of a watched page says little of it.
 func (w watch) needsScripts(address weburl.URL) bool { return w.Looks[address].NeedsScripts }
 
-// draw renders pages, unless the site's pace leaves no time for the files that they load.
-func (r *revisit) draw(ctx context.Context, addresses []weburl.URL) (map[weburl.URL]store.Rendering, error) {
+// render runs pages' scripts, unless the site's pace leaves no time for the files that they load.
+func (r *revisit) render(ctx context.Context, addresses []weburl.URL) (map[weburl.URL]store.Rendering, error) {
 	if r.crawler.Delay() > 0 {
-		return nil, nil //nolint:nilnil // none was drawn
+		return nil, nil //nolint:nilnil // none was rendered
 	}
 	return r.crawler.Draw(ctx, addresses)
 }
@@ -35,9 +35,9 @@ func (sc *siteCheck) noteRenderings(ctx context.Context) (err error) {
 	if pages == nil {
 		return nil
 	}
-	var drawn map[weburl.URL]store.Rendering
-	visitErr := sc.revisit(ctx, func(r *revisit) { drawn, err = r.draw(ctx, pages) })
-	for address, rendering := range drawn {
+	var rendered map[weburl.URL]store.Rendering
+	visitErr := sc.revisit(ctx, func(r *revisit) { rendered, err = r.render(ctx, pages) })
+	for address, rendering := range rendered {
 		w.Rendered[address] = lookOfRendering(rendering)
 	}
 	return errors.Join(visitErr, err)
@@ -49,8 +49,8 @@ func (r *revisit) rendersDifferently(ctx context.Context, asked []weburl.URL) (b
 		s, was := r.seen[address], r.Looks[address]
 		return s.Status/100 == 2 && (was.NeedsScripts || was.RanScripts && s.HasScript && s.ScriptCRC != was.Scripts)
 	})
-	drawn, err := r.draw(ctx, pages)
-	for address, rendering := range drawn {
+	rendered, err := r.render(ctx, pages)
+	for address, rendering := range rendered {
 		was, isKnown := r.Rendered[address]
 		if isKnown && lookOfRendering(rendering).differsFrom(was, address == r.Landing) || !r.needsScripts(address) && rendering.Effects != 0 {
 			return true, err

@@ -38,8 +38,8 @@ func (m Monitor) reviewUnchecked(ctx context.Context, site config.Entry, why str
 	}
 	ledger.BeginCheck(m.Now())
 	ledger.Review(m.Now(), faults, reviewOptions(site, ""))
-	for _, letter := range ledger.Outbox {
-		letter.Message.StillOpen = outcome.Open
+	for _, pending := range ledger.Outbox {
+		pending.Message.StillOpen = outcome.Open
 	}
 	m.deliver(ctx, site, &ledger, false, outcome)
 	outcome.Undelivered += len(ledger.Outbox)

@@ -22,9 +22,9 @@ func (sc *siteCheck) upgrade(ctx context.Context) error {
 			sc.Schedule.Failure = i.Item.Details[0].Summary
 		}
 	}
-	for _, letter := range sc.Outbox {
-		if letter.Tried {
-			letter.Delivered = append(letter.Delivered, printed)
+	for _, pending := range sc.Outbox {
+		if pending.Tried {
+			pending.Delivered = append(pending.Delivered, printed)
 		}
 	}
 	err := sc.evaluate(ctx, upgraded)

@@ -89,22 +89,22 @@ func (p *searchPage) States() (states []string) {
 	return states
 }
 
-// A ground is a verdict, the rule that gives it, and the chosen crawlers that get it so.
-type ground struct {
+// A reason is a verdict, the rule that gives it, and the chosen crawlers that get it so.
+type reason struct {
 	Verdict access.Verdict
 	Rule    *matcher.Rule // nil if none matches, or the file was not read
 	Agents  []string
 }
 
-// Grounds returns those of a URL's verdicts, blocks first.
-func (p *searchPage) Grounds(ruling *access.Ruling) []ground {
-	var grounds lists.Groups[*matcher.Rule, ground]
+// Reasons returns those of a URL's verdicts, blocks first.
+func (p *searchPage) Reasons(ruling *access.Ruling) []reason {
+	var reasons lists.Groups[*matcher.Rule, reason]
 	for _, agent := range p.Chosen {
-		found := grounds.At(ruling.Rule(agent), ground{Verdict: ruling.Verdict(agent), Rule: ruling.Rule(agent)})
+		found := reasons.At(ruling.Rule(agent), reason{Verdict: ruling.Verdict(agent), Rule: ruling.Rule(agent)})
 		found.Agents = append(found.Agents, agent.Token)
 	}
-	slices.SortStableFunc(grounds.Values, func(a, b ground) int { return cmp.Compare(b.Verdict, a.Verdict) })
-	return grounds.Values
+	slices.SortStableFunc(reasons.Values, func(a, b reason) int { return cmp.Compare(b.Verdict, a.Verdict) })
+	return reasons.Values
 }
 
 // Total is how many URLs the audit has.

@@ -158,7 +158,7 @@ func (s *server) begin(ctx context.Context, f *auditForm, o order) {
 	}
 	go func() {
 		defer s.runs.end(started)
-		s.carryOut(runCtx, prepared, o)
+		s.runAudit(runCtx, prepared, o)
 	}()
 }
 
@@ -171,8 +171,8 @@ func (s *server) requireOwnList(ctx context.Context, prepared *job.Job, o order)
 	return audit.BadInputf("%s has no page of this site, so the earlier list is kept: choose this site's export", o.saved.ListName)
 }
 
-// carryOut runs an audit, and saves how it ended.
-func (s *server) carryOut(ctx context.Context, prepared *job.Job, o order) {
+// runAudit runs an audit, and saves how it ended.
+func (s *server) runAudit(ctx context.Context, prepared *job.Job, o order) {
 	err := s.keepReports(ctx, o.name, o.resumed)
 	if err == nil {
 		_, err = prepared.Run(ctx)

@@ -18,7 +18,7 @@ type Ledger struct {
 	Incidents []*Incident `json:"Incidents"`
 	Numbered  int         `json:"Numbered"` // how many incidents there have been
 	Suspected []suspicion `json:"suspected"`
-	Outbox    []*Letter   `json:"Outbox"`
+	Outbox    []*Pending  `json:"Outbox"`
 }
 
 // A suspicion is a passing fault that has yet to be told, and the check that first saw it.

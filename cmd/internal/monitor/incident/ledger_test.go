@@ -99,7 +99,7 @@ func (h *history) check(t *testing.T, killed int) {
 		}
 		maps.DeleteFunc(h.accepted, func(kind notify.Kind, _ Fault) bool { return h.seenIn[kind] == 0 })
 		if killed > beforeSending {
-			l.Deliver([]Reader{{Lacks: func(r notify.Receipt) bool { return len(r) == 0 }, Send: h.send}})
+			l.Deliver([]Recipient{{Lacks: func(r notify.Receipt) bool { return len(r) == 0 }, Send: h.send}})
 		}
 		if killed == never {
 			save()
@@ -134,7 +134,7 @@ func (h *history) accept(t *testing.T) {
 	})
 }
 
-// lastWordOn returns what the reader last heard of a kind, in a message about it.
+// lastWordOn returns what the recipient last heard of a kind, in a message about it.
 func (h *history) lastWordOn(kind notify.Kind) (notify.Event, notify.Item) {
 	for _, message := range slices.Backward(h.read) {
 		if at := slices.IndexFunc(message.Items, func(item notify.Item) bool { return item.Kind == kind }); at >= 0 {
@@ -144,7 +144,7 @@ func (h *history) lastWordOn(kind notify.Kind) (notify.Event, notify.Item) {
 	return "", notify.Item{}
 }
 
-// violation says how the reader's picture is better than the site, if it is.
+// violation says how the recipient's picture is better than the site, if it is.
 func (h *history) violation() string {
 	for kind, f := range h.faults {
 		was, isAccepted := h.accepted[kind]

@@ -17,11 +17,11 @@ type Status string
 
 // The statuses, worst first.
 const (
-	NotChecked Status = "not-checked"
-	Critical   Status = "critical"
-	Partial    Status = "partial" // nothing critical, but not all of it was seen
-	Warning    Status = "warning"
-	Clear      Status = "clear"
+	NotChecked Status = "not-checked" // could not be reached, read or set up, or its links need scripts that were not run
+	Critical   Status = "critical"    // has a critical finding
+	Partial    Status = "partial"     // nothing critical, but not all of it was seen
+	Warning    Status = "warning"     // has a warning
+	Clear      Status = "clear"       // has at most notices and accepted findings
 )
 
 // Label returns the status for a table cell.

@@ -15,23 +15,23 @@ import (
 
 // A Summary is a result without its URLs: the content of summary.json.
 type Summary struct {
-	Format        int                     `json:"format"`
-	Site          string                  `json:"site"`
-	Complete      bool                    `json:"complete"`
-	NotSeenReason string                  `json:"blind,omitempty"`
+	Format        int                     `json:"format"`          // 1; fields may be added without changing it
+	Site          string                  `json:"site"`            // the origin that was audited, after any redirect of the start page
+	Complete      bool                    `json:"complete"`        // false if a limit, a failure or an interruption cut the run short
+	NotSeenReason string                  `json:"blind,omitempty"` // why the audit saw next to nothing
 	URLs          Counts                  `json:"urls"`
-	Indexability  map[string]impact.Count `json:"indexability"` // by state
-	Wanted        WantedSummary           `json:"wanted"`
+	Indexability  map[string]impact.Count `json:"indexability"`       // by state
+	Wanted        WantedSummary           `json:"wanted"`             // the pages that matter
 	Baseline      store.RunID             `json:"baseline,omitempty"` // the run that the next is to be compared with, if not this one
-	Agents        []AgentTally            `json:"agents"`
-	Findings      []FindingSummary        `json:"findings"`
+	Agents        []AgentTally            `json:"agents"`             // pages, for each chosen crawler
+	Findings      []FindingSummary        `json:"findings"`           // most severe first
 	Accepted      []FindingSummary        `json:"accepted,omitempty"`
 
-	NotChecked  []SkippedSummary      `json:"not_checked,omitempty"`
+	NotChecked  []SkippedSummary      `json:"not_checked,omitempty"` // checks that lacked their data, and so have not passed
 	Preferences []exposure.Preference `json:"preferences,omitempty"`
 	Probes      []exposure.Probe      `json:"probes,omitempty"`
-	Templates   []exposure.Template   `json:"templates,omitempty"`
-	Visits      *visits.Summary       `json:"visits,omitempty"`
+	Templates   []exposure.Template   `json:"templates,omitempty"` // the kinds of page that were rendered
+	Visits      *visits.Summary       `json:"visits,omitempty"`    // from access logs
 }
 
 // A WantedSummary says what becomes of the pages that matter.
@@ -45,10 +45,10 @@ type WantedSummary struct {
 type FindingSummary struct {
 	ID       string           `json:"id"`
 	Severity finding.Severity `json:"severity"`
-	Count    int              `json:"count"`
+	Count    int              `json:"count"` // distinct URLs or lines
 	Clicks   int64            `json:"clicks,omitempty"`
 	Title    string           `json:"title"`
-	Causes   []string         `json:"causes"` // the first few
+	Causes   []string         `json:"causes"` // the first ten, in sentences
 }
 
 // A SkippedSummary is a check that lacked its data.

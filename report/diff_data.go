@@ -16,15 +16,15 @@ import (
 type editRecord struct {
 	Format     int             `json:"format"`
 	Equivalent bool            `json:"equivalent"`
-	Outcome    compare.Outcome `json:"outcome"`
-	Complete   bool            `json:"complete"`
+	Outcome    compare.Outcome `json:"outcome"`  // equivalent, different or undecided
+	Complete   bool            `json:"complete"` // false if changes may be missing
 	Changes    []changeRecord  `json:"changes"`
 	Notes      []compare.Note  `json:"notes"`
-	URLs       *impactRecord   `json:"urls,omitempty"`
+	URLs       *impactRecord   `json:"urls,omitempty"` // with --urls or --site
 }
 
 type changeRecord struct {
-	Agents  []string       `json:"agents"`
+	Agents  []string       `json:"agents"` // * stands for every crawler without a group of its own
 	Example string         `json:"example"`
 	Old     access.Verdict `json:"old"`
 	New     access.Verdict `json:"new"`

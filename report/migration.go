@@ -51,8 +51,8 @@ func RemoveMigration(dir string) error {
 func MigrationJSON(r *migrate.Result) func(io.Writer) error {
 	return JSON(struct {
 		migrate.Summary
-		Robots *editRecord `json:"robots,omitempty"`
-		Served *editRecord `json:"served,omitempty"`
+		Robots *editRecord `json:"robots,omitempty"` // today's file against the launch's, as diff --format json gives it
+		Served *editRecord `json:"served,omitempty"` // on launch day, the same for the approved file against the one being served
 	}{r.Summary(), editRecordOf(r.Robots), editRecordOf(r.Served)})
 }
 

@@ -14,7 +14,7 @@ import (
 	"robotaudit/report/view"
 )
 
-// tables are an audit's tables. docs/outputs.md describes their columns.
+// tables are an audit's tables. docs/outputs.md describes them.
 func tables(r *audit.Result) []tabular.Table {
 	return append([]tabular.Table{findingsTable(r.Site, r.Findings), URLsTable(r), blockedTable(r), exposureTable(r), rulesTable(r)}, visitTables(r)...)
 }

@@ -16,15 +16,15 @@ type Outcome string
 
 // The outcomes.
 const (
-	OK           Outcome = "ok" // no worse than today
-	Redirected   Outcome = "redirected"
-	NewlyExposed Outcome = "newly-exposed"
-	Unchecked    Outcome = "unchecked"
-	Removed      Outcome = "removed" // as the map plans
-	BadRedirect  Outcome = "bad-redirect"
-	Noindex      Outcome = "noindex"
-	Missing      Outcome = "missing"
-	NewlyBlocked Outcome = "newly-blocked"
+	OK           Outcome = "ok"            // arrives, or is no worse off than today
+	Redirected   Outcome = "redirected"    // arrives by a redirect
+	NewlyExposed Outcome = "newly-exposed" // is blocked or has a noindex today, and will be indexable at its old address or its new one
+	Unchecked    Outcome = "unchecked"     // gave no answer, a 5xx or a login, needs scripts that were not run, is on a host that is not moving, or is blocked for robotaudit today
+	Removed      Outcome = "removed"       // is to go, as the map plans; a loss only if it has clicks
+	BadRedirect  Outcome = "bad-redirect"  // a loss: ends at the wrong page, at one with many others or on another site, loops or takes too many hops; on launch day, misses the map's target or stays on the old domain
+	Noindex      Outcome = "noindex"       // a loss: has a noindex, or has expired
+	Missing      Outcome = "missing"       // a loss: answers a 4xx or a not-found page, is blank, has lost nearly all its text, or shows a placeholder
+	NewlyBlocked Outcome = "newly-blocked" // a loss: is blocked at some hop, by that host's own robots.txt
 )
 
 // Outcomes returns every outcome, worst first.

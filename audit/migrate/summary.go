@@ -8,7 +8,7 @@ import (
 // A Summary is a result's totals: the content of migration.json.
 type Summary struct {
 	Format   int           `json:"format"`
-	Decision Decision      `json:"verdict"`
+	Decision Decision      `json:"verdict"` // go, no-go or unknown
 	Reasons  []string      `json:"reasons"`
 	Old      weburl.Origin `json:"old"`
 	New      weburl.Origin `json:"new"`
@@ -18,7 +18,7 @@ type Summary struct {
 	ClicksAtRisk *float64           `json:"clicks_at_risk_percent"` // null if no clicks were given
 	Unserved     int                `json:"redirects_not_served"`
 	Suggested    int                `json:"redirects_suggested"`
-	Outcomes     map[Outcome]Amount `json:"outcomes"`
+	Outcomes     map[Outcome]Amount `json:"outcomes"` // by outcome
 	Crawlers     []CrawlerChange    `json:"crawlers"`
 
 	Findings []audit.FindingSummary `json:"findings"`

@@ -36,7 +36,11 @@ For a site behind a password, set ROBOTAUDIT_AUTH=user:password.
 
 --config audits every site of a YAML file or a plain list of domains, and writes
 index.html beside their folders. Flags override the file. Given a SITE as well, it
-supplies only that site's policy, its accepted findings and the brand.`,
+supplies only that site's policy, its accepted findings and the brand.
+
+Exit codes: 0 the audit ran, whatever it found; 1 a finding is at --fail-on; 2 wrong
+usage or input; 3 the site could not be reached or read, the run was interrupted or a
+report could not be written. With --config, it is 3 if any site could not be checked.`,
 		Example: `  robotaudit audit https://example.com
   robotaudit audit example.com --urls search-console.zip --agents search,ai
   robotaudit audit ./public --base-url https://example.com --fail-on critical

@@ -15,13 +15,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
-var update = flag.Bool("update", false, "write docs/commands.md and the golden files afresh")
+var update = flag.Bool("update", false, "write the generated docs and the golden files afresh")
 
 func TestCommandReference(t *testing.T) {
 	const path = "../../docs/commands.md"
 	t.Setenv("TERM", "dumb") // so that no terminal's width shapes the page
 	var page strings.Builder
-	page.WriteString("# Commands\n\nThis is what `robotaudit COMMAND --help` prints. [Outputs](outputs.md#exit-codes) has the exit codes.\n")
+	page.WriteString(generatedHeading(t, "Commands") + "This is what `robotaudit COMMAND --help` prints. [Outputs](outputs.md#exit-codes) has the exit codes.\n")
 	eachCommand(newRoot(&console{stdout: os.Stdout}), func(command *cobra.Command) {
 		if command.Hidden {
 			return

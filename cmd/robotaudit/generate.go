@@ -39,7 +39,11 @@ proved to change nothing but what was asked.
 
 A PATH is a robots.txt pattern or a pasted URL; repeat a flag for each one.
 AGENTS are tokens or purposes (ai-training, ai-search, ai-user, ai), with commas
-between.`,
+between. A new named group repeats the general rules, since its crawler will
+ignore the * group. --signal writes a Content-Signal line, and ai-train also a
+__usage_ai-training group; it blocks no fetch.
+
+Exits with 3 if --from cannot be fetched or --out cannot be written.`,
 		Example: `  robotaudit generate --disallow /cart/ --allow /cart/help/ --block ai-training
   robotaudit generate --closed --out staging/robots.txt
   robotaudit generate --from robots.txt --out robots.txt --block GPTBot

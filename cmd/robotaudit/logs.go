@@ -33,10 +33,15 @@ func logsCommand(c *console) *cobra.Command {
 		Short: "Show from access logs which crawlers came, and which disobeyed",
 		Long: `Read a web server's or CDN's access logs, verify each crawler by its address, and
 judge its requests by the robots.txt of that time. FILE is a log, plain or compressed,
-a folder of logs, or - for standard input. The format is recognised.
+a folder of logs, or - for standard input.
+
+It reads gzip and zstd, and recognises these formats: Apache's and nginx's combined
+(also with a host or X-Forwarded-For), nginx JSON, Caddy, Traefik, IIS, CloudFront,
+ALB, Cloudflare, Google Cloud, Vercel, Netlify, Fastly and Akamai. For others, give
+--fields time=ts,client=ip,target=url,status=code,agent=ua with your own names.
 
 --site adds the logs to an audit's database and reports; lines that it has already
-are not counted again. --robots stores nothing.`,
+are not counted again. --robots stores nothing. Findings do not change the exit code.`,
 		Example: `  robotaudit logs /var/log/nginx --site audits/example.com
   robotaudit logs access.log.gz --site audits/example.com --robots-since 2026-03-01
   ssh web1 cat /var/log/apache2/access.log | robotaudit logs - --robots robots.txt`,

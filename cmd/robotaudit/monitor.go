@@ -40,6 +40,7 @@ func monitorCommand(c *console) *cobra.Command {
 		Long: `Check every site of a configuration once: read its robots.txt and its key pages,
 crawl it if that is due, and say what is worse than normal. Run it every few
 minutes from cron. It prints nothing when nothing is new.
+With --site, the heartbeat, the metrics and the digest are left out.
 
 Exit codes: 0 nothing new, or a recovery or reminder; 1 a new alert; 2 wrong
 usage or configuration; 3 something could not be checked or sent.`,

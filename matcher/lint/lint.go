@@ -23,7 +23,7 @@ type Problem struct {
 	Lines     []int            `json:"lines,omitempty"` // every line that the cause concerns, ascending
 	Message   string           `json:"message"`         // the consequence
 	Fix       string           `json:"fix"`
-	Corrected string           `json:"corrected,omitempty"` // text to put in place of Line; it may be several lines
+	Corrected string           `json:"corrected,omitempty"` // text to put in place of that line; it may be several lines
 }
 
 // Count returns how many lines the problem concerns, or 1 for the whole file.

@@ -1,9 +1,11 @@
 -- +goose Up
 
--- Pages that load the same scripts have the same checksum.
+-- Pages that load the same scripts have the same `script_crc`.
 ALTER TABLE responses ADD COLUMN script_crc INTEGER NOT NULL DEFAULT 0;
 
--- A page after its scripts have run. It has one row as Googlebot draws it, and others with blocks lifted.
+-- A page after its scripts have run. It has one row as Googlebot draws it, and others `unblocked`.
+-- `resources` are the files that it asked for, among them `styles`, `calls` and those `blocked`.
+-- `effects` adds 1 if scripts change a directive, 2 if they add links and 4 if they supply the text.
 CREATE TABLE renderings (
     run_id         INTEGER NOT NULL REFERENCES runs,
     url_id         INTEGER NOT NULL, -- 0 for the made-up address
@@ -35,6 +37,8 @@ CREATE TABLE renderings (
 ) STRICT;
 CREATE INDEX renderings_by_run ON renderings (run_id);
 
+-- Pages that share a path shape and scripts. `obstacle` is why some were not rendered:
+-- no-browser, no-sandbox, browser-failed, most-failed, limit or stopped.
 CREATE TABLE templates (
     run_id   INTEGER NOT NULL REFERENCES runs,
     pattern  TEXT NOT NULL,

@@ -1,6 +1,7 @@
 -- +goose Up
 
--- Sums of access logs. They belong to the site and to no run. A day is a UTC date.
+-- Sums of access logs. They belong to the site and to no run. A `day` is a UTC date.
+-- `verification` is verified, impostor or unverifiable.
 CREATE TABLE log_hits (
     day          TEXT NOT NULL,
     crawler      TEXT NOT NULL,
@@ -11,6 +12,7 @@ CREATE TABLE log_hits (
     PRIMARY KEY (day, crawler, url, verification, status)
 ) STRICT, WITHOUT ROWID;
 
+-- A day that the logs have lines of. `cdn_hits` of its `hits` came by way of a CDN.
 CREATE TABLE log_days (
     day           TEXT PRIMARY KEY,
     first_line_at TEXT NOT NULL,
@@ -19,6 +21,7 @@ CREATE TABLE log_days (
     cdn_hits      INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- Visitors that an AI assistant sent to a top-level folder.
 CREATE TABLE log_referrals (
     day       TEXT NOT NULL,
     assistant TEXT NOT NULL,
@@ -27,6 +30,7 @@ CREATE TABLE log_referrals (
     PRIMARY KEY (day, assistant, section)
 ) STRICT, WITHOUT ROWID;
 
+-- Hits by a bot outside the catalogue.
 CREATE TABLE log_unknown_bots (
     day  TEXT NOT NULL,
     name TEXT NOT NULL,
@@ -34,8 +38,9 @@ CREATE TABLE log_unknown_bots (
     PRIMARY KEY (day, name)
 ) STRICT, WITHOUT ROWID;
 
--- What was imported already: checksums of runs of lines, and of files' paths, sizes and times.
+-- What was imported already: checksums of runs of lines. Their form is not a contract.
 CREATE TABLE log_pieces (checksums BLOB NOT NULL) STRICT;
+-- The same for files' paths, sizes and times.
 CREATE TABLE log_files (checksum INTEGER PRIMARY KEY) STRICT;
 
 -- The user's word on how long the site's robots.txt has stood.
@@ -45,5 +50,5 @@ CREATE TABLE robots_statements (
     body  BLOB
 ) STRICT;
 
--- The last check that saw a version. It is empty if only the first is known to have.
+-- `last_seen_at` is the last check that saw a version. It is empty if only the first is known to have.
 ALTER TABLE monitor_versions ADD COLUMN last_seen_at TEXT NOT NULL DEFAULT '';

@@ -1,5 +1,5 @@
 // Package config reads the file that describes many sites: YAML, or a plain
-// list of domains. docs/configuration.md is its reference.
+// list of domains. docs/configuration.md and docs/settings.md are its reference.
 //
 // Reading has two steps. [Load] checks all that the file alone can show, and
 // returns plain data in which each ${NAME} is still as written, so that it

@@ -25,20 +25,20 @@ type Kind string
 
 // The kinds that are not findings.
 const (
-	Blocked          Kind = "newly-blocked"
-	Allowed          Kind = "newly-opened"
-	Exposure         Kind = "ai-exposure-changed"
-	Preferences      Kind = "preferences-changed"
-	RobotsGone       Kind = "robots-gone"
-	RobotsFailing    Kind = "robots-failing"
-	SitemapLine      Kind = "sitemap-line-changed"
-	PagesLost        Kind = "pages-lost"
-	PagesFailing     Kind = "pages-failing"
-	NotChecked       Kind = "not-checked"
-	Noindex          Kind = "newly-noindex"
-	SitemapCollapsed Kind = "sitemap-collapsed"
-	CrawlFailing     Kind = "crawl-failing"
-	LogFailing       Kind = "log-failing"
+	Blocked          Kind = "newly-blocked"        // URLs are blocked for a crawler other than one for AI training or AI on request
+	Allowed          Kind = "newly-opened"         // blocked URLs are allowed for such a crawler
+	Exposure         Kind = "ai-exposure-changed"  // a verdict changes for a crawler for AI training or AI on request
+	Preferences      Kind = "preferences-changed"  // a stated preference about AI use changes, in robots.txt or in a crawl
+	RobotsGone       Kind = "robots-gone"          // robots.txt was served, and now there is none
+	RobotsFailing    Kind = "robots-failing"       // robots.txt cannot be read, or is refused, in two runs in a row or from the start
+	SitemapLine      Kind = "sitemap-line-changed" // a Sitemap line is removed with none in its place, or one names another host
+	PagesLost        Kind = "pages-lost"           // indexable pages are now missing, blank, sent to the wrong page or site, or without their stylesheet
+	PagesFailing     Kind = "pages-failing"        // indexable pages now answer 5xx, 401 or 403, or not at all, in two runs in a row
+	NotChecked       Kind = "not-checked"          // the site's folder cannot be used in two runs in a row, or pages need a request that is not sent, such as a POST
+	Noindex          Kind = "newly-noindex"        // indexable pages now have a noindex, or have expired
+	SitemapCollapsed Kind = "sitemap-collapsed"    // the sitemaps have lost all their pages, or over half and more than five
+	CrawlFailing     Kind = "crawl-failing"        // two crawls or two runs in a row could not see the site, or a crawl has not ended in three days
+	LogFailing       Kind = "log-failing"          // the access log has had no line for 48 hours, or cannot be read in two runs in a row
 )
 
 // Kinds returns the kinds that are not findings.
@@ -48,7 +48,7 @@ func Kinds() []Kind {
 
 // A Message is the news of one site from one check. Its JSON is a webhook's body.
 type Message struct {
-	Event     Event     `json:"event"`
+	Event     Event     `json:"event"` // alert, reminder, recovery or test
 	Time      time.Time `json:"time"`
 	Name      string    `json:"name"` // the site's, in the configuration
 	Site      string    `json:"site,omitempty"`
@@ -60,13 +60,13 @@ type Message struct {
 
 // An Item is the news of one incident.
 type Item struct {
-	Kind     Kind             `json:"kind,omitempty"`
+	Kind     Kind             `json:"kind,omitempty"`     // a kind of alert, or a critical finding's id
 	Incident int              `json:"incident,omitempty"` // its number on this site, from alert to recovery
 	Severity finding.Severity `json:"severity,omitempty"`
 	Since    time.Time        `json:"since,omitzero"`
 	Ended    time.Time        `json:"ended,omitzero"` // in a recovery
 	Title    string           `json:"title"`
-	Details  []Detail         `json:"details,omitempty"`
+	Details  []Detail         `json:"details,omitempty"` // up to three
 	Note     string           `json:"note,omitempty"`
 	IsCut    bool             `json:"-"` // it has more details than these
 }
@@ -75,10 +75,10 @@ type Item struct {
 type Detail struct {
 	Summary  string   `json:"summary"`
 	Crawlers []string `json:"crawlers,omitempty"`
-	Robots   string   `json:"robots_url,omitempty"` // the file that Line is in
+	Robots   string   `json:"robots_url,omitempty"` // the file that the line is in
 	Line     int      `json:"line,omitempty"`
-	Rule     string   `json:"rule,omitempty"`
-	Was      string   `json:"was,omitempty"` // the rule that decided before
+	Rule     string   `json:"rule,omitempty"` // the rule that decides
+	Was      string   `json:"was,omitempty"`  // the rule that decided before
 	URLs     int      `json:"urls"`
 	Clicks   int64    `json:"clicks,omitempty"`
 	Examples []string `json:"examples,omitempty"`

@@ -24,7 +24,7 @@ func (l *Logs) Table() []Setting {
 	paths := list(&l.Paths, nil)
 	paths.IsFile = true
 	return []Setting{
-		{"logs", "", "", OneSite, paths},
+		{"logs", "", "access logs, as files, folders or patterns; each run imports what is new, and an audit that cannot exits with 3", OneSite, paths},
 		{"log_hosts", "host", "a `NAME` under which the log has the site, if not its own; with --robots, the site to count", OneSite, several(&l.Hosts, hostname)},
 		{"log_fields", "fields", "a `MAP` of your own JSON keys or W3C columns, such as time=ts,agent=req.ua", AllSites, one(&l.Fields, accesslog.ParseFields)},
 		{"ranges", "ranges", "a `DIR` of TOKEN.json files with crawlers' addresses, in place of downloads and DNS", AllSites, file(&l.Ranges)},

@@ -64,7 +64,7 @@ func (s *Site) Table() []Setting {
 		{"concurrency", "concurrency", fmt.Sprintf("at most `N` requests at once to one host (default %d)", fetch.DefaultConcurrency),
 			AllSites, one(&connection.Concurrency, Count(1, MaxConcurrency))},
 		{"rate", "rate", "at most `N` requests a second to one host, in place of its Crawl-delay; 0 is unlimited", AllSites, one(&connection.Rate, rate)},
-		{"auth", "", "", OneSite, one(&connection.Auth, Login).unquoted()},
+		{"auth", "", "user:password, for basic authentication", OneSite, one(&connection.Auth, Login).unquoted()},
 		{"headers", "header", "a `HEADER` for the site alone, as \"Name: value\"", OneSite, list(&connection.Headers, checkHeader).unquoted()},
 		{"cookies", "cookie", "a `COOKIE` for the site alone, as name=value", OneSite, list(&connection.Cookies, checkCookie).unquoted()},
 		{"ca_cert", "ca-cert", "a PEM `FILE` with a private certificate authority", AllSites, file(&connection.CACert)},
@@ -78,10 +78,11 @@ func (s *Site) Table() []Setting {
 		{"junit", "junit", "also write junit.xml, with a case for each check", AllSites, toggle(&s.Report.JUnit)},
 		{"pdf", "pdf", "also write report.pdf, through Chromium, Chrome or Edge", AllSites, toggle(&s.Report.PDF)},
 
-		{"crawl_every", "", "", AllSites, one(&s.Monitor.CrawlEvery, Duration)},
-		{"remind_every", "", "", AllSites, one(&s.Monitor.RemindEvery, PeriodOrNever)},
-		{"keep_crawls", "", "", AllSites, one(&s.Monitor.KeepCrawls, Count(2, 10_000))},
-		{"key_pages", "", "", AllSites, keyPages(&s.Monitor.KeyPages)},
-		{"mute", "", "", AllSites, list(&s.Monitor.Mute, checkAlertKind)},
+		{"crawl_every", "", "the time between the monitor's full crawls (default 1d)", AllSites, one(&s.Monitor.CrawlEvery, Duration)},
+		{"remind_every", "", "the time between reminders of an incident, or never (default 7d)", AllSites, one(&s.Monitor.RemindEvery, PeriodOrNever)},
+		{"keep_crawls", "", "how many of the monitor's crawls stay in audit.db: 2 or more (default 7)", AllSites, one(&s.Monitor.KeepCrawls, Count(2, 10_000))},
+		{"key_pages", "", "how many pages every monitor run asks for, paths or URLs to ask for, or both; up to 200 (default 10)",
+			AllSites, keyPages(&s.Monitor.KeyPages)},
+		{"mute", "", "a kind of alert that the monitor is not to raise", AllSites, list(&s.Monitor.Mute, checkAlertKind)},
 	}, s.Logs.keys()...)
 }

@@ -147,7 +147,7 @@ func (s *Site) checkAgents(list string) error {
 }
 
 func checkAlertKind(kind string) error {
-	return Unless(check.Exists(kind) || slices.Contains(notify.Kinds(), notify.Kind(kind)), "a kind of alert from docs/monitoring.md, such as newly-noindex")
+	return Unless(check.Exists(kind) || slices.Contains(notify.Kinds(), notify.Kind(kind)), "a kind of alert from docs/alerts.md, such as newly-noindex")
 }
 
 // FindingID reads the id of one of the audit's findings.

@@ -67,20 +67,19 @@ func (g *gramIndex) add(bucket int, r rank) {
 	g.lists[list] = append(g.lists[list], r)
 }
 
-// best returns the lowest rank in the index that matches target and beats best.
-func (g *gramIndex) best(rules *Rules, target string, best rank) rank {
+// search tries the rules that are filed under some three bytes of the target.
+func (g *gramIndex) search(s *search) {
 	// Without this, a URL that repeats three bytes would try their rules each time.
 	var tried [gramBuckets / 64]uint64
 	var window uint32
-	for i := range len(target) {
-		window = window<<8 | uint32(target[i])
+	for _, c := range []byte(s.target) {
+		window = window<<8 | uint32(c)
 		bucket := bucketOf(window)
 		if list := g.listOf[bucket]; list != 0 && tried[bucket/64]&(1<<(bucket%64)) == 0 {
 			tried[bucket/64] |= 1 << (bucket % 64)
-			best = rules.firstMatch(g.lists[list], target, best)
+			s.try(g.lists[list])
 		}
 	}
-	return best
 }
 
 func bucketsOf(pieces []string) iter.Seq[int] {

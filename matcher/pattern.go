@@ -24,22 +24,11 @@ func ParsePattern(text string) Pattern {
 // Taking the leftmost place for each piece is always safe, so there is no
 // backtracking: a stranger supplies both the pattern and the path.
 func (p *Pattern) Matches(target string) bool {
-	rest, ok := strings.CutPrefix(target, p.Prefix)
+	from, to, pieces, ok := p.matchEnds(target)
 	if !ok {
 		return false
 	}
-	pieces := p.Pieces
-	if p.Anchored {
-		if len(pieces) == 0 {
-			return rest == ""
-		}
-		last := len(pieces) - 1
-		rest, ok = strings.CutSuffix(rest, pieces[last])
-		if !ok {
-			return false
-		}
-		pieces = pieces[:last]
-	}
+	rest := target[from:to]
 	for _, piece := range pieces {
 		at := strings.Index(rest, piece)
 		if at < 0 {
@@ -48,6 +37,19 @@ func (p *Pattern) Matches(target string) bool {
 		rest = rest[at+len(piece):]
 	}
 	return true
+}
+
+// matchEnds matches the pattern's fixed ends, and returns the pieces that must be found in target[from:to].
+func (p *Pattern) matchEnds(target string) (from, to int, pieces []string, ok bool) {
+	from, to, ok = len(p.Prefix), len(target), strings.HasPrefix(target, p.Prefix)
+	switch last := len(p.Pieces) - 1; {
+	case !ok || !p.Anchored:
+		return from, to, p.Pieces, ok
+	case last < 0:
+		return from, to, nil, from == to
+	default:
+		return from, to - len(p.Pieces[last]), p.Pieces[:last], strings.HasSuffix(target[from:], p.Pieces[last])
+	}
 }
 
 // MatchesAny reports whether one of the patterns matches a URL's path and query.

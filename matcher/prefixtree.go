@@ -35,24 +35,29 @@ func (t *prefixTree) add(pattern Pattern, r rank) {
 	t.ranks = append(t.ranks, r)
 }
 
-// best returns the lowest rank in the tree that matches target and beats best.
-func (t *prefixTree) best(rules *Rules, target string, best rank) rank {
-	for rest := target; ; rest = rest[len(t.edge):] {
-		if t.sure && rules.absent == nil {
-			best = min(best, t.ranks[0])
+// search tries the rules that start as the target does.
+func (t *prefixTree) search(s *search) {
+	for rest := s.target; t != nil; t, rest = t.descend(rest) {
+		if t.sure && s.rules.absent == nil {
+			s.best = min(s.best, t.ranks[0])
 		} else if len(t.ranks) > 0 {
-			best = rules.firstMatch(t.ranks, target, best)
-		}
-		if rest == "" || t.initials == "" {
-			return best
-		}
-		i := strings.IndexByte(t.initials, rest[0])
-		if i < 0 {
-			return best
-		}
-		t = &t.children[i]
-		if len(t.edge) > 1 && !strings.HasPrefix(rest, t.edge) {
-			return best
+			s.try(t.ranks)
 		}
 	}
+}
+
+// descend returns the child that text leads to, if any, and the text after its edge.
+func (t *prefixTree) descend(text string) (child *prefixTree, rest string) {
+	if text == "" || t.initials == "" {
+		return nil, ""
+	}
+	i := strings.IndexByte(t.initials, text[0])
+	if i < 0 {
+		return nil, ""
+	}
+	child = &t.children[i]
+	if len(child.edge) > 1 && !strings.HasPrefix(text, child.edge) {
+		return nil, ""
+	}
+	return child, text[len(child.edge):]
 }

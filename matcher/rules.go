@@ -3,6 +3,7 @@ package matcher
 import (
 	"cmp"
 	"slices"
+	"sync"
 )
 
 // AlwaysAllowed is the one target that no rule applies to (RFC 9309, section 2.2.2).
@@ -40,8 +41,9 @@ type rank = int32
 type Rules struct {
 	ranked   []Candidate
 	prefixes prefixTree
-	grams    *gramIndex       // nil when the wildcard rules are too few to need it
-	absent   func(*Rule) bool // nil but for [Rules.Without]
+	grams    *gramIndex         // nil when the wildcard rules are too few to need it
+	pieces   func() *pieceIndex // built when a search first needs it
+	absent   func(*Rule) bool   // nil but for [Rules.Without]
 }
 
 // Compile indexes the selected groups' rules for matching.
@@ -54,6 +56,7 @@ func (s Selection) Compile() *Rules {
 			rules.prefixes.add(candidate.Pattern, rank(i))
 		}
 	}
+	rules.pieces = sync.OnceValue(func() *pieceIndex { return newPieceIndex(rules.ranked) })
 	return rules
 }
 
@@ -101,7 +104,7 @@ func (s Selection) Candidates() []Candidate {
 }
 
 // Decide judges a URL's path and query, which must be in the form of [Escape].
-// It does not allocate.
+// It does not allocate, unless very many wildcard rules nearly match.
 func (r *Rules) Decide(target string) Match {
 	if target == AlwaysAllowed {
 		return Match{}
@@ -111,15 +114,18 @@ func (r *Rules) Decide(target string) Match {
 
 // match is exactly Google's matcher, which has no exception for /robots.txt.
 func (r *Rules) match(target string) Match {
-	none := rank(len(r.ranked))
-	best := r.prefixes.best(r, target, none)
+	s := search{rules: r, target: target, best: rank(len(r.ranked))}
+	r.prefixes.search(&s)
 	if r.grams != nil {
-		best = r.grams.best(r, target, best)
+		r.grams.search(&s)
 	}
-	if best == none {
+	if s.isTooSlow() {
+		r.pieces().search(&s)
+	}
+	if int(s.best) == len(r.ranked) {
 		return Match{}
 	}
-	return Match{Rule: r.ranked[best].Rule}
+	return Match{Rule: r.ranked[s.best].Rule}
 }
 
 // Matching returns every rule that matches target: first the one that decides,
@@ -137,20 +143,6 @@ func (r *Rules) Matching(target string) []Candidate {
 		}
 	}
 	return matching
-}
-
-// firstMatch returns the first of the ascending ranks that matches target and
-// beats best, or else best.
-func (r *Rules) firstMatch(ranks []rank, target string, best rank) rank {
-	for _, i := range ranks {
-		if i >= best {
-			break
-		}
-		if r.ranked[i].Matches(target) && r.has(r.ranked[i].Rule) {
-			return i
-		}
-	}
-	return best
 }
 
 func (r *Rules) has(rule *Rule) bool { return r.absent == nil || !r.absent(rule) }

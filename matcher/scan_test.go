@@ -80,6 +80,11 @@ func TestCompiledRulesAgreeWithAPlainScan(t *testing.T) {
 			if got.Line() != want || (want == 0) != (matching == nil) || want != 0 && matching[0].Rule != got.Rule {
 				t.Fatalf("%s: line %d decides and %v match, but a plain scan gives line %d in\n%s", target, got.Line(), matching, want, &robots)
 			}
+			byPieces := search{rules: rules, target: target, best: rank(len(rules.ranked))}
+			rules.pieces().search(&byPieces)
+			if found := int(byPieces.best) < len(rules.ranked); found != (want != 0) || found && rules.ranked[byPieces.best].Rule != got.Rule {
+				t.Fatalf("%s: the piece index gives rank %d, but line %d decides in\n%s", target, byPieces.best, want, &robots)
+			}
 			withoutGrams := *rules
 			withoutGrams.grams = nil
 			if withoutGrams.Decide(target) != got {

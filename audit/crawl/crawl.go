@@ -186,7 +186,7 @@ func (c *Crawler) seed() {
 func (c *Crawler) seedVanished(earlier []weburl.URL) bool {
 	const few = 2
 	vanished := slices.DeleteFunc(slices.Clone(earlier), func(address weburl.URL) bool {
-		return c.frontier.entries[c.frontier.ids[address]].state != recorded || !c.filter.admitsPage(address)
+		return c.frontier.at(c.frontier.idOf(address)).state != recorded || !c.filter.admitsPage(address)
 	})
 	if due, abandoned := c.frontier.waiting(); len(vanished) <= max(few, len(earlier)/10) || due+abandoned > 0 {
 		return false
@@ -215,13 +215,13 @@ func (c *Crawler) takeSeed(seed store.Seed) {
 // for what is no row of the audit.
 func (c *Crawler) identify(address weburl.URL) store.URLID {
 	address = c.client.Live(address)
-	if id, known := c.frontier.ids[address]; known {
+	if id := c.frontier.idOf(address); id != 0 {
 		return id
 	}
 	if address.Target() == "/robots.txt" || c.files[address] {
 		return 0
 	}
-	if len(c.frontier.ids) == MaxURLs {
+	if c.frontier.count() == MaxURLs {
 		c.limits.count(limit{kind: store.LimitURLs}, address)
 		return 0
 	}
@@ -260,7 +260,7 @@ func (c *Crawler) progress() Progress {
 	} else if c.MaxPages > 0 {
 		queued = min(queued, max(c.MaxPages-c.fetched, 0))
 	}
-	return Progress{Found: len(c.frontier.ids), Fetched: c.fetched, Queued: queued, Rendered: c.templates.rendered}
+	return Progress{Found: c.frontier.count(), Fetched: c.fetched, Queued: queued, Rendered: c.templates.rendered}
 }
 
 func (c *Crawler) store() error {

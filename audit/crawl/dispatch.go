@@ -113,7 +113,7 @@ func (d *dispatcher) startPage(ctx context.Context, lane *lane) bool {
 		return false
 	}
 	id := lane.queue[0]
-	entry := &d.frontier.entries[id]
+	entry := d.frontier.at(id)
 	if d.origins[entry.url.Origin()] == nil {
 		return false // its robots.txt is on the way
 	}

@@ -5,26 +5,6 @@ import (
 	"robotaudit/store"
 )
 
-// A state is how far a URL has come towards being fetched.
-type state uint8
-
-const (
-	recorded state = iota // judged only: an asset, or a URL on another site
-	held                  // linked, but kept back by a limit
-	listed                // in a sitemap or a list, and waiting for the linked pages to finish
-	queued
-	done
-)
-
-type entry struct {
-	url    weburl.URL
-	heldBy *budget
-	state  state
-	trail  trail
-	linked bool // some page links to it
-	due    bool // counted among those that its lane has yet to fetch
-}
-
 // A lane is one host's queue. The site's own origins share one.
 type lane struct {
 	queue  []store.URLID
@@ -40,8 +20,7 @@ type lane struct {
 // The frontier knows every URL and decides which to fetch. It is driven only
 // by stored facts, so replaying them rebuilds it exactly.
 type frontier struct {
-	ids      map[weburl.URL]store.URLID
-	entries  []entry // by id
+	entries
 	lanes    []*lane // the site's own first
 	laneOf   map[string]*lane
 	isOwn    func(weburl.URL) bool
@@ -53,18 +32,10 @@ type frontier struct {
 
 func newFrontier(isOwn, mayFetch func(weburl.URL) bool, options Options) *frontier {
 	f := &frontier{
-		ids: map[weburl.URL]store.URLID{}, entries: make([]entry, 1),
-		lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn, mayFetch: mayFetch, followsRedirects: options.Settings.FollowRedirects,
+		entries: newEntries(), lanes: []*lane{{}}, laneOf: map[string]*lane{}, isOwn: isOwn, mayFetch: mayFetch, followsRedirects: options.Settings.FollowRedirects,
 	}
-	f.traps = newTraps(options, func(address weburl.URL) bool { return f.entries[f.ids[address]].state != recorded })
+	f.traps = newTraps(options, func(address weburl.URL) bool { return f.at(f.idOf(address)).state != recorded })
 	return f
-}
-
-func (f *frontier) add(address weburl.URL) store.URLID {
-	id := store.URLID(len(f.entries))
-	f.ids[address] = id
-	f.entries = append(f.entries, entry{url: address})
-	return id
 }
 
 func (f *frontier) lane(address weburl.URL) *lane {
@@ -80,7 +51,7 @@ func (f *frontier) lane(address weburl.URL) *lane {
 }
 
 func (f *frontier) enqueue(id store.URLID) {
-	entry := &f.entries[id]
+	entry := f.at(id)
 	entry.state = queued
 	lane := f.lane(entry.url)
 	lane.queue = append(lane.queue, id)
@@ -114,7 +85,7 @@ func (f *frontier) takeSeed(seed store.Seed) {
 // takeListed queues pages that a sitemap or the user named. No trap holds them.
 func (f *frontier) takeListed(ids ...store.URLID) {
 	for _, id := range ids {
-		if entry := &f.entries[id]; entry.state < listed {
+		if entry := f.at(id); entry.state < listed {
 			entry.state = listed
 			lane := f.lane(entry.url)
 			lane.listed = append(lane.listed, id)
@@ -126,7 +97,7 @@ func (f *frontier) takeListed(ids ...store.URLID) {
 // release queues the listed pages that no link led to.
 func (f *frontier) release(lane *lane) {
 	for _, id := range lane.listed {
-		if f.entries[id].state == listed {
+		if f.at(id).state == listed {
 			f.enqueue(id)
 		}
 	}
@@ -135,7 +106,7 @@ func (f *frontier) release(lane *lane) {
 
 // takeResponse marks a page as fetched and queues what it leads to.
 func (f *frontier) takeResponse(response *store.Response) {
-	from := &f.entries[response.URL]
+	from := f.at(response.URL)
 	if from.state == listed { // only in a replay, which has reached the listed pages
 		f.release(f.lane(from.url))
 	}
@@ -147,7 +118,7 @@ func (f *frontier) takeResponse(response *store.Response) {
 	}
 	var found []store.URLID
 	for relation, id := range response.References() {
-		to := &f.entries[id]
+		to := f.at(id)
 		to.linked = to.linked || relation == store.Link
 		if relation < store.Resource && to.state < queued && (f.isOwn(to.url) || follows(id)) {
 			found = append(found, id)
@@ -155,11 +126,11 @@ func (f *frontier) takeResponse(response *store.Response) {
 	}
 	addresses := make([]weburl.URL, len(found))
 	for i, id := range found {
-		addresses[i] = f.entries[id].url
+		addresses[i] = f.at(id).url
 	}
 	step := f.traps.step(from.url, from.trail, response.Title, addresses)
 	for _, id := range found {
-		to := &f.entries[id]
+		to := f.at(id)
 		if to.state >= queued { // named twice by this page
 			continue
 		}

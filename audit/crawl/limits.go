@@ -29,8 +29,8 @@ func (t tally) count(key limit, example weburl.URL) {
 // limitsReached accounts for every page that the crawl should have fetched and
 // did not, largest cause first.
 func (c *Crawler) limitsReached(stopped bool) []store.Limit {
-	for _, entry := range c.frontier.entries {
-		if entry.state != recorded && entry.state != done && !c.Settings.NoCrawl && c.permitted(entry.url) {
+	for id := range store.URLID(c.frontier.count()) {
+		if entry := c.frontier.at(id + 1); entry.state != recorded && entry.state != done && !c.Settings.NoCrawl && c.permitted(entry.url) {
 			c.limits.count(c.whyUnvisited(entry, stopped), entry.url)
 		}
 	}
@@ -44,7 +44,7 @@ func (c *Crawler) limitsReached(stopped bool) []store.Limit {
 	return limits
 }
 
-func (c *Crawler) whyUnvisited(entry entry, stopped bool) limit {
+func (c *Crawler) whyUnvisited(entry *entry, stopped bool) limit {
 	host := entry.url.Origin().Host()
 	switch cause := c.frontier.lane(entry.url).stopped; {
 	case entry.state == held:

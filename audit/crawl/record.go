@@ -14,7 +14,7 @@ func (c *Crawler) record(id store.URLID, v *visit) {
 	response := v.facts()
 	response.URL = id
 
-	from := c.frontier.entries[id].url
+	from := c.frontier.at(id).url
 	c.referAll(&response, from, v.References)
 	c.noteStagedPage(from, v.References)
 	c.batch.Responses = append(c.batch.Responses, response)
@@ -44,7 +44,7 @@ func (c *Crawler) takeResponse(response *store.Response) {
 	c.frontier.takeResponse(response)
 	c.sampleAssets(response)
 	c.addToTemplate(response)
-	address := c.frontier.entries[response.URL].url
+	address := c.frontier.at(response.URL).url
 	served := response.Status/100 == 2 && response.Problem == "" && strings.Contains(response.ContentType, "html")
 	if served && address.Origin() == c.scope.Home && len(c.served) < maxProbeCandidates {
 		c.served = append(c.served, address)

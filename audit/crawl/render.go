@@ -55,7 +55,7 @@ func (c *Crawler) closeRenderer() error {
 func (c *Crawler) renderPages(ctx context.Context, ids []store.URLID) error {
 	c.shareRobots()
 	addresses := lists.Map(ids, func(id store.URLID) weburl.URL {
-		return cmp.Or(c.frontier.entries[id].url, MadeUpAddress(c.Start, c.scope.Home))
+		return cmp.Or(c.frontier.at(id).url, MadeUpAddress(c.Start, c.scope.Home))
 	})
 	views := c.viewsOfAll(ctx, addresses, c.viewsOf)
 	c.shareRobots()
@@ -224,7 +224,7 @@ func (c *Crawler) recordView(id store.URLID, address weburl.URL, v *view) {
 	}
 	c.referAll(&r.Response, address, v.references)
 	for _, request := range v.requests {
-		file := c.frontier.ids[request.URL]
+		file := c.frontier.idOf(request.URL)
 		switch request.Kind {
 		case render.Style:
 			r.Styles = appendID(r.Styles, file)
@@ -244,13 +244,13 @@ func (c *Crawler) recordView(id store.URLID, address weburl.URL, v *view) {
 
 // isNewPage reports whether a link is the first to a page that Google would want.
 func (c *Crawler) isNewPage(id store.URLID) bool {
-	to := c.frontier.entries[id]
+	to := c.frontier.at(id)
 	return !to.linked && c.startPages[to.url] == nil && !(&site.URL{Address: to.url}).IsUtility() && !c.origins[to.url.Origin()].blocksGoogle(to.url)
 }
 
 // leadsOn reports whether a rendering's links are followed. What only a lifted block shows, Googlebot does not find.
 func (c *Crawler) leadsOn(r *store.Rendering) bool {
-	address := c.frontier.entries[r.URL].url
+	address := c.frontier.at(r.URL).url
 	return r.URL != 0 && (!r.Unblocked || c.origins[address.Origin()].blocksGoogle(address))
 }
 

@@ -150,6 +150,7 @@ func (c *Crawler) recordSitemap(job *sitemapJob, result sitemapResult) store.Sit
 		row.Warnings = append(row.Warnings, "It is an index inside an index, which Google does not follow.")
 	}
 	c.noteStagedSitemap(job.address, file)
+	c.batch.URLs = slices.Grow(c.batch.URLs, len(file.Pages))
 	row.Pages = identifyAll(file.Pages, c.identifyPage)
 	row.Alternates = identifyAll(file.Alternates, c.identifyPage)
 	row.Media = identifyAll(file.Media, c.identifyAsset)
@@ -172,7 +173,7 @@ func (c *Crawler) takeSitemap(row *store.Sitemap) {
 	}
 	c.frontier.takeListed(row.Pages...)
 	for _, id := range row.Alternates {
-		if c.isOwn(c.frontier.entries[id].url) {
+		if c.isOwn(c.frontier.at(id).url) {
 			c.frontier.takeListed(id)
 		}
 	}

@@ -40,7 +40,7 @@ type assetSample struct {
 func (c *Crawler) sampleAssets(response *store.Response) {
 	sample, all := &c.assets, c.Settings.AllAssets
 	isNew := func(id store.URLID) bool {
-		address, met := c.frontier.entries[id].url, sample.met[id]
+		address, met := c.frontier.at(id).url, sample.met[id]
 		sample.met[id] = true
 		return !met && (c.isOwn(address) || all && address.Origin().Related(c.scope.Home))
 	}
@@ -53,7 +53,7 @@ func (c *Crawler) sampleAssets(response *store.Response) {
 		if !all || len(sample.ids)-sample.resources == maxImages || !isNew(id) {
 			continue
 		}
-		if folder := upperFolders.FindString(c.frontier.entries[id].url.String()); sample.images[folder] < imagesPerFolder {
+		if folder := upperFolders.FindString(c.frontier.at(id).url.String()); sample.images[folder] < imagesPerFolder {
 			sample.ids = append(sample.ids, id)
 			sample.images[folder]++
 		}
@@ -88,7 +88,7 @@ func (c *Crawler) spotChecks(ctx context.Context) []store.SpotCheck {
 // spotCheck follows an asset's redirects, and those that only respell the made-up address, as by adding a slash or a language.
 func (c *Crawler) spotCheck(ctx context.Context, id store.URLID) store.SpotCheck {
 	const mostHops = 4
-	address, check := cmp.Or(c.frontier.entries[id].url, MadeUpAddress(c.Start, c.scope.Home)), store.SpotCheck{URL: id}
+	address, check := cmp.Or(c.frontier.at(id).url, MadeUpAddress(c.Start, c.scope.Home)), store.SpotCheck{URL: id}
 	for hops := 0; hops < mostHops && c.MayFetch(address); hops++ {
 		v := c.load(ctx, address)
 		if v.response.Problem == store.Challenged {

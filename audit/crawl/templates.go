@@ -84,7 +84,7 @@ func (c *Crawler) recallScripted(ctx context.Context, db *store.Store, run store
 // addToTemplate takes in a page that could be rendered. Google renders none that has a
 // noindex, but a staging site's may be on every page, and must not hide them all.
 func (c *Crawler) addToTemplate(response *store.Response) {
-	ts, address := c.templates, c.frontier.entries[response.URL].url
+	ts, address := c.templates, c.frontier.at(response.URL).url
 	if c.Render.Mode == render.Off || response.TextLength == store.UnknownLength || response.Redirect != 0 || !c.isOwn(address) {
 		return
 	}
@@ -101,7 +101,7 @@ func (c *Crawler) addToTemplate(response *store.Response) {
 // loadsBlocked reports whether a page can be shown with and without a file that it needs.
 func (c *Crawler) loadsBlocked(response *store.Response) bool {
 	return c.Settings.FetchBlocked && slices.ContainsFunc(response.Resources, func(id store.URLID) bool {
-		address := c.frontier.entries[id].url
+		address := c.frontier.at(id).url
 		return c.isOwn(address) && c.origins[address.Origin()].blocksGoogle(address)
 	})
 }

@@ -48,3 +48,30 @@ func AppendKey(key []byte, verdicts []Match) []byte {
 	}
 	return key
 }
+
+// Touched returns a quick test of whether a verdict on a target may differ under another file, compiled
+// for the same crawlers. It cannot, unless a rule matches that some crawler reads in only one of the two.
+func (a *AgentRules) Touched(other *AgentRules) func(target string) bool {
+	differing, compared := &Group{}, map[[2]int]bool{}
+	for i, set := range a.RuleSetOf {
+		if sets := [2]int{set, other.RuleSetOf[i]}; !compared[sets] {
+			compared[sets] = true
+			these, those := a.Selections[i].Rules(), other.Selections[i].Rules()
+			differing.Rules = slices.Concat(differing.Rules, onlyIn(these, those), onlyIn(those, these))
+		}
+	}
+	rules := Selection{Groups: []*Group{differing}}.Compile()
+	return func(target string) bool { return rules.Decide(target).Rule != nil }
+}
+
+func onlyIn(rules, others []*Rule) []*Rule {
+	type meaning struct {
+		allow   bool
+		pattern string
+	}
+	shared := map[meaning]bool{}
+	for _, rule := range others {
+		shared[meaning{rule.Allow, rule.Pattern}] = true
+	}
+	return slices.DeleteFunc(slices.Clone(rules), func(rule *Rule) bool { return shared[meaning{rule.Allow, rule.Pattern}] })
+}

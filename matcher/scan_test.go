@@ -62,6 +62,36 @@ func phrase(random *rand.Rand, most int, pieces ...string) string {
 	return text.String()
 }
 
+func TestOnlyATouchedTargetChangesItsVerdict(t *testing.T) {
+	random := rand.New(rand.NewPCG(9309, 2))
+	crawlers := []Crawler{exampleBot, {Token: "Other"}}
+	line := func() string {
+		rule := pick(random, "Allow: /", "Disallow: /") + phrase(random, 3, "a", "b", "/", "*", "$", "index.html")
+		return pick(random, rule, rule, rule, rule, "User-agent: *", "User-agent: Other") + "\n"
+	}
+	changed, untouched := 0, 0
+	for range 2000 {
+		start, end := forAll+line()+line()+line(), line()+line()+line()
+		before, after := Parse([]byte(start+line()+end)).AgentRules(crawlers), Parse([]byte(start+line()+end)).AgentRules(crawlers)
+		touched := before.Touched(after)
+		for range 20 {
+			target, i := "/"+phrase(random, 4, "a", "b", "/"), random.IntN(len(crawlers))
+			changes := before.RuleSets[before.RuleSetOf[i]].Decide(target).Allowed() != after.RuleSets[after.RuleSetOf[i]].Decide(target).Allowed()
+			switch {
+			case changes && !touched(target):
+				t.Fatalf("%s changes for %s after\n%s", target, crawlers[i].Token, start)
+			case changes:
+				changed++
+			case !touched(target):
+				untouched++
+			}
+		}
+	}
+	if min(changed, untouched) < 2000 {
+		t.Errorf("%d targets changed and %d were untouched: too few to tell", changed, untouched)
+	}
+}
+
 func TestCompiledRulesAgreeWithAPlainScan(t *testing.T) {
 	random := rand.New(rand.NewPCG(9309, 1))
 	var byPrefixTree, byGramIndex int

@@ -71,10 +71,10 @@ func (p proof) audiences(before, after *matcher.AgentRules) []audience {
 // shifts returns what an edit changes, or else what it would do that is unsafe.
 func (p proof) shifts(before, after *matcher.File, cause *Cause, way choice) (shifts []shift, harm string) {
 	old, edited := before.AgentRules(p.crawlers), after.AgentRules(p.crawlers)
-	audiences, likes := p.audiences(old, edited), p.likesOf(cause, way)
+	audiences, likes, touched := p.audiences(old, edited), p.likesOf(cause, way), old.Touched(edited)
 	var was, is []matcher.Match
 	for u := range p.URLs() {
-		if !p.SharesHomeFile(u.Ruling.Origin) {
+		if !p.SharesHomeFile(u.Ruling.Origin) || !touched(u.Address.Target()) {
 			continue
 		}
 		was, is = old.Decide(was[:0], u.Address.Target()), edited.Decide(is[:0], u.Address.Target())

@@ -60,8 +60,12 @@ func Replay(before, after *matcher.File, crawlers []matcher.Crawler, urls iter.S
 	known := map[string][]*Shift{} // by the deciding lines of every rule set
 	var key []byte
 	var matches []matcher.Match
+	touched := r.before.Touched(r.after)
 	for entry := range urls {
 		impact.Judged++
+		if !touched(entry.URL.Target()) {
+			continue
+		}
 		matches = r.after.Decide(r.before.Decide(matches[:0], entry.URL.Target()), entry.URL.Target())
 		key = matcher.AppendKey(key[:0], matches)
 		shifts, seen := known[string(key)]

@@ -77,7 +77,7 @@ func (s *Session) openRun(ctx context.Context, db *store.Store) (store.Run, erro
 		return run, BadInputf("the unfinished run started at %s with %s: repeat them to resume it, or leave out --resume",
 			last.StartURL, flagsOf(last.Settings))
 	}
-	s.request.Crawl.Say(fmt.Sprintf("resuming the run of %s", last.Started.Local().Format("2 Jan 2006 15:04")))
+	s.request.Crawl.Say(fmt.Sprintf("resuming the audit of %s", last.Started.Local().Format("2 Jan 2006 15:04")))
 	return db.ReopenRun(ctx, last, !s.request.IsSlice)
 }
 

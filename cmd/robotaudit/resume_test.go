@@ -124,7 +124,7 @@ func (o *disruptedAudit) expect(text, part string) {
 func (o *disruptedAudit) resume() {
 	o.Helper()
 	o.trouble.Store(nil)
-	o.expect(o.audit(0, "--resume"), "resuming the run")
+	o.expect(o.audit(0, "--resume"), "resuming the audit")
 	sitetest.Equal(o, slices.Sorted(strings.Lines(o.read("urls.csv"))), slices.Sorted(strings.Lines(o.want)))
 
 	db, err := sql.Open("sqlite", filepath.Join(o.out, "audit.db"))

@@ -37,28 +37,40 @@ func foldersOf(address weburl.URL) (first, both string) {
 	return path[:ends[0]], path[:ends[1]]
 }
 
+// countBy sums pages by folder, but for those that are given none.
+func countBy(pages iter.Seq2[weburl.URL, int64], folderOf func(first, both string) string) (map[string]*impact.Count, impact.Count) {
+	var all impact.Count
+	counts := map[string]*impact.Count{}
+	for address, clicks := range pages {
+		if folder := folderOf(foldersOf(address)); folder != "" {
+			count, page := counts[folder], impact.Count{Pages: 1, Clicks: clicks}
+			if count == nil {
+				count = new(impact.Count)
+				counts[folder] = count
+			}
+			all, *count = all.Plus(page), count.Plus(page)
+		}
+	}
+	return counts, all
+}
+
 // partsOf takes each page's address and clicks.
 func partsOf(pages iter.Seq2[weburl.URL, int64]) parts {
-	var all impact.Count
-	within, firsts := map[[2]string]impact.Count{}, map[string]impact.Count{}
-	for address, clicks := range pages {
-		first, both := foldersOf(address)
-		page := impact.Count{Pages: 1, Clicks: clicks}
-		all, within[[2]string{first, both}] = all.Plus(page), within[[2]string{first, both}].Plus(page)
-	}
-	for folders, count := range within {
-		firsts[folders[0]] = firsts[folders[0]].Plus(count)
-	}
+	firsts, all := countBy(pages, func(first, _ string) string { return first })
 	sizes, partOf := map[string]impact.Count{}, map[string]string{}
-	for folders, count := range within {
-		name := folders[0]
-		switch {
-		case firsts[name].Pages == 1: // such as /about/
+	for first, count := range firsts {
+		name, rest := first, *count
+		if count.Pages == 1 { // such as /about/
 			name = site.TopLevel
-		case 3*firsts[name].Pages > 2*all.Pages && 50*count.Pages >= all.Pages && count.Pages > 2:
-			name = folders[1]
+		} else if 3*count.Pages > 2*all.Pages {
+			for folder, within := range largeWithin(pages, first, all) {
+				sizes[folder], partOf[folder] = *within, folder
+				rest = impact.Count{Pages: rest.Pages - within.Pages, Clicks: rest.Clicks - within.Clicks}
+			}
 		}
-		sizes[name], partOf[folders[1]] = sizes[name].Plus(count), name
+		if rest.Pages > 0 {
+			sizes[name], partOf[first] = sizes[name].Plus(rest), name
+		}
 	}
 	weight := func(name string) float64 {
 		return max(float64(sizes[name].Pages)/float64(all.Pages), float64(sizes[name].Clicks)/float64(max(all.Clicks, 1)))
@@ -76,10 +88,25 @@ func partsOf(pages iter.Seq2[weburl.URL, int64]) parts {
 	return p
 }
 
+// largeWithin returns the folders within one that are large enough to be parts.
+func largeWithin(pages iter.Seq2[weburl.URL, int64], outer string, all impact.Count) map[string]*impact.Count {
+	counts, _ := countBy(pages, func(first, both string) string {
+		if first != outer || both == outer {
+			return ""
+		}
+		return both
+	})
+	maps.DeleteFunc(counts, func(_ string, count *impact.Count) bool { return 50*count.Pages < all.Pages || count.Pages <= 2 })
+	return counts
+}
+
 // at returns the index of an address's part. It must be one of the pages that were divided.
 func (p parts) at(address weburl.URL) int {
-	_, both := foldersOf(address)
-	return p.of[both]
+	first, both := foldersOf(address)
+	if at, isPart := p.of[both]; isPart {
+		return at
+	}
+	return p.of[first]
 }
 
 // Names returns the parts' names, for people.

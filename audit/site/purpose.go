@@ -10,10 +10,10 @@ import (
 const loginWords = `log-?in|log-?on|sign[-_]?in|wp-login|sso|auth|password|anmelden|connexion`
 
 var (
-	loginPath   = regexp.MustCompile(`(?i)/(` + loginWords + `)(\.\w+)?(/|$)`)
-	utilityPath = regexp.MustCompile(`(?i)/(` + loginWords + `|log-?out|sign[-_]?(out|up)|register|(my-?)?account|` +
+	loginName   = regexp.MustCompile(`(?i)^(` + loginWords + `)(\.\w+)?$`)
+	utilityName = regexp.MustCompile(`(?i)^(` + loginWords + `|log-?out|sign[-_]?(out|up)|register|(my-?)?account|` +
 		`cart|basket|checkout|wishlist|compare|orders?|admin|administrator|wp-admin|search|api|cdn-cgi|feed|print|` +
-		`warenkorb|kasse|suche|panier|recherche)(\.\w+)?(/|$)`)
+		`warenkorb|kasse|suche|panier|recherche)(\.\w+)?$`)
 	actionQuery = regexp.MustCompile(`(?i)(^|&)(add[-_]to[-_]\w+|s|q|search|sort\w*|order_?by)=|[=:/](user)?(` + loginWords + `|logout|register|edit|cart|checkout|account)([&/]|$)`)
 	startPath   = regexp.MustCompile(`(?i)^/((home|index|default|start|[a-z]{2}(-[a-z]{2})?)(\.\w+)?/?)?$`)
 
@@ -27,7 +27,17 @@ var (
 )
 
 // IsLogin reports whether a URL looks like a login page.
-func (u *URL) IsLogin() bool { return loginPath.MatchString(u.Address.Path()) }
+func (u *URL) IsLogin() bool { return hasSegment(u.Address.Path(), loginName) }
+
+func hasSegment(path string, name *regexp.Regexp) bool {
+	_, path, _ = strings.Cut(path, "/")
+	for segment := range strings.SplitSeq(path, "/") {
+		if name.MatchString(segment) {
+			return true
+		}
+	}
+	return false
+}
 
 // IsUtility reports whether a URL looks like one that sites block on purpose:
 // a cart, an account page, a search, or a sorted or filtered view.
@@ -42,7 +52,7 @@ func (u *URL) LooksPrivate() bool {
 func (u *URL) IsAction() bool { return actionQuery.MatchString(u.Address.Query()) }
 
 // IsUtilityPath is [URL.LooksPrivate] for the path of a rule.
-func IsUtilityPath(path string) bool { return utilityPath.MatchString(path) }
+func IsUtilityPath(path string) bool { return hasSegment(path, utilityName) }
 
 // IsPersonal reports whether a URL is a visitor's own cart, login or account, which nobody searches for.
 func (u *URL) IsPersonal() bool {

@@ -3,11 +3,11 @@ package sitemap
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"io"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
 	"golang.org/x/net/html"
 
 	"robotaudit/audit/weburl"
@@ -101,7 +101,14 @@ func (m *markupReader) isFeed() bool { return m.file.Format == RSS || m.file.For
 
 // splitName returns a raw tag's prefix and local name, in lower case.
 func splitName(raw []byte) (prefix, name string) {
-	name = strings.ToLower(string(tagName(raw)))
+	switch written := tagName(raw); string(written) { // nearly every tag is one of these, and they need no memory
+	case "url":
+		return "", "url"
+	case "loc":
+		return "", "loc"
+	default:
+		name = strings.ToLower(string(written))
+	}
 	if prefix, local, found := strings.Cut(name, ":"); found {
 		return prefix, local
 	}

@@ -101,6 +101,6 @@ func tuneCollector() (ballast []byte) {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
-	debug.SetGCPercent(50)
-	return make([]byte, 64<<20)
+	debug.SetGCPercent(25)
+	return make([]byte, 128<<20)
 }

@@ -26,15 +26,18 @@ type AddRow func(cells ...string)
 // WriteCSV writes the table as CSV.
 func (t Table) WriteCSV(w io.Writer) (err error) {
 	out := csv.NewWriter(bufio.NewWriterSize(w, 1<<16))
-	escaped := make([]string, len(t.Header))
+	above, escaped := make([]string, len(t.Header)), make([]string, len(t.Header))
 	add := func(cells ...string) {
 		for i, text := range cells {
-			escaped[i] = escape(text)
+			if text != above[i] { // most cells repeat the one above
+				above[i], escaped[i] = text, escape(text)
+			}
 		}
+		clear(above[len(cells):]) // a short row ends in empty cells
+		clear(escaped[len(cells):])
 		if err == nil {
 			err = out.Write(escaped)
 		}
-		clear(escaped) // a short row ends in empty cells
 	}
 	add(t.Header...)
 	t.Rows(add)

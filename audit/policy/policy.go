@@ -44,6 +44,18 @@ type Acceptance struct {
 	Until time.Time `json:"until,omitzero"` // the last day that it holds; zero for ever
 }
 
+// Accepting returns the policy with more acceptances. Any that it has already is not added again.
+func (p Policy) Accepting(more []Acceptance) Policy {
+	p.Accept = slices.Clone(p.Accept)
+	for _, a := range more {
+		isSame := func(b Acceptance) bool { return a.ID == b.ID && slices.Equal(a.URLs, b.URLs) && a.Until.Equal(b.Until) }
+		if !slices.ContainsFunc(p.Accept, isSame) {
+			p.Accept = append(p.Accept, a)
+		}
+	}
+	return p
+}
+
 // AcceptancesOf returns the acceptances of a finding that still hold.
 func (p Policy) AcceptancesOf(id string) []Acceptance {
 	return slices.DeleteFunc(slices.Clone(p.Accept), func(a Acceptance) bool {

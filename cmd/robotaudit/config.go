@@ -72,9 +72,14 @@ func (c *configFlags) applyTo(site *settings.Site, address weburl.URL, folder st
 	return err
 }
 
-// applyToStored is [configFlags.applyTo] for the site of a stored run.
+const storedConfigHelp = "a configuration `FILE`, for the site's policy, its accepted findings and the brand (default those of its last reports)"
+
+// applyToStored is [configFlags.applyTo] for the site of a stored run. Without a file, the folder's last reports stand in for one.
 func (c *configFlags) applyToStored(site *settings.Site, stored *job.Stored) error {
-	return c.applyTo(site, weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir))
+	if err := c.applyTo(site, weburl.Restore(stored.Run.StartURL), filepath.Base(stored.Dir)); err != nil || c.Config != nil {
+		return err
+	}
+	return site.KeepLastReports(stored.Dir)
 }
 
 // policy loads the file and returns the site's policy for the generator, or nil without a file.

@@ -76,7 +76,7 @@ are not counted again. --robots stores nothing. Findings do not change the exit 
 		}
 	}
 	l.BoolVar(&l.Replace, "replace", false, "forget the logs that were imported before")
-	l.StringVar(&l.config.file, "config", "", "a configuration `FILE`, for the site's policy, its accepted findings and the brand (default those of its last reports)")
+	l.StringVar(&l.config.file, "config", "", storedConfigHelp)
 	l.add("xlsx", "pdf")
 	c.addReportFlags(l.FlagSet, &l.config.brandFlags)
 	for _, storing := range []string{"site", "robots-since", "replace", "config", "xlsx", "pdf"} {
@@ -112,13 +112,6 @@ func (l *logsFlags) intoSite(ctx context.Context, c *console) error {
 	}
 	if err := l.config.applyToStored(site, stored); err != nil {
 		return err
-	}
-	if l.config.Config == nil {
-		var last report.Brand
-		if last, site.Policy, err = report.LastSettings(stored.Dir, site.Catalogue); err != nil {
-			return err
-		}
-		site.Report.Brand = cmp.Or(site.Report.Brand, last)
 	}
 	result, totals, err := l.Into(ctx, stored.Dir, stored.Run)
 	if err != nil {

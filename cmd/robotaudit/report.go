@@ -40,7 +40,7 @@ write its reports afresh. The site is not contacted.`,
 	r.add("robots")
 	r.Int64Var((*int64)(&r.which.ID), "run", 0, "the `NUMBER` of an earlier run (default the latest)")
 	r.StringVar(&r.dir, "out", "", "write the reports to this `DIR` (default the audit's own, or with --robots its folder draft)")
-	r.config.addFlags(r.FlagSet, "a configuration `FILE`, for the site's policy, its accepted findings and the brand")
+	r.config.addFlags(r.FlagSet, storedConfigHelp)
 	r.add("accept", "fail-on", "xlsx", "junit", "pdf")
 	c.addReportFlags(r.FlagSet, &r.config.brandFlags)
 	return command

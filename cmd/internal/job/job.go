@@ -77,8 +77,7 @@ func newJob(site settings.Site, source audit.Source, inputs settings.Inputs, con
 }
 
 func judgeOptionsOf(site settings.Site, inputs settings.Inputs) audit.JudgeOptions {
-	site.Policy.Accept = slices.Concat(site.Policy.Accept, site.Accept)
-	return audit.JudgeOptions{Catalogue: site.Catalogue, Agents: inputs.Agents, Robots: inputs.Robots, Policy: site.Policy}
+	return audit.JudgeOptions{Catalogue: site.Catalogue, Agents: inputs.Agents, Robots: inputs.Robots, Policy: site.Policy.Accepting(site.Accept)}
 }
 
 // sitemapAddresses makes each address absolute, and drops any password in it.

@@ -129,3 +129,15 @@ func (s Site) ReadInputs(ctx context.Context, stdin io.Reader, say func(string),
 	in.URLs, err = s.List.Read(stdin, base, say)
 	return in, err
 }
+
+// KeepLastReports gives the site the policy of the reports in a folder, and each part of their brand that it lacks.
+func (s *Site) KeepLastReports(dir string) error {
+	last, stated, err := report.LastSettings(dir, s.Catalogue)
+	if err != nil {
+		return err
+	}
+	own := s.Report.Brand
+	s.Report.Brand = report.Brand{Name: cmp.Or(own.Name, last.Name), Logo: cmp.Or(own.Logo, last.Logo), Colour: cmp.Or(own.Colour, last.Colour)}
+	s.Policy = stated
+	return nil
+}

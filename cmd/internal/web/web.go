@@ -17,7 +17,6 @@ import (
 	"robotaudit/audit/render"
 	"robotaudit/cmd/internal/settings"
 	"robotaudit/matcher/agents"
-	"robotaudit/report"
 	"robotaudit/templates"
 )
 
@@ -121,7 +120,6 @@ func (s *server) settings() settings.Site {
 }
 
 // useLastSettings keeps the brand and policy that a command gave a site's reports, as no form can give them.
-func (s *server) useLastSettings(name string, site *settings.Site) (err error) {
-	site.Report.Brand, site.Policy, err = report.LastSettings(filepath.Join(s.Out, name), s.Catalogue)
-	return err
+func (s *server) useLastSettings(name string, site *settings.Site) error {
+	return site.KeepLastReports(filepath.Join(s.Out, name))
 }

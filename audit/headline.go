@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/check"
+	"robotaudit/audit/coverage"
 	"robotaudit/audit/impact"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
@@ -29,7 +30,7 @@ func (r *Result) Headline() Headline {
 		return Headline{finding.Critical, "This audit could not see the site, so it is not an all-clear.", r.NotSeenReason}
 	case r.blocksEverything():
 		return Headline{finding.Critical, "robots.txt blocks " + r.shutOutEngines() + " from the whole site.", r.crawlableText()}
-	case critical > 0 && r.StoppedEarly:
+	case critical > 0 && (r.StoppedEarly || r.Has(coverage.LinksNotSeen)):
 		return Headline{finding.Critical, problems + ", and only part of the site was seen.", r.detail()}
 	case critical > 0:
 		return Headline{finding.Critical, problems + ".", r.detail()}
@@ -60,6 +61,8 @@ func (r *Result) detail() string {
 	switch {
 	case r.Site.Start == nil:
 		return r.crawlableText() + " Pages were not fetched, so it is not known which can be indexed."
+	case r.IsOnePage:
+		return r.indexableText() + " The start page links to no other, and no other is listed."
 	case r.Site.Tally(r.Site.Engines[0]) != r.Site.Tally(r.Site.Engines[1]):
 		return r.indexableText() + " " + r.crawlableText()
 	}

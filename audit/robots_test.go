@@ -99,7 +99,7 @@ func TestSitemapLines(t *testing.T) {
 func TestACrawlDelayPastTheLimitIsNamed(t *testing.T) {
 	result := auditPages(t, pages{"/robots.txt": "User-agent: *\nCrawl-delay: 3600\n", "/": sitetest.Links("/a")})
 	says(t, result, "crawl-limited", "Crawl-delay over the limit")
-	if result.Counts.Fetched != 0 || result.NotSeenReason == "" {
+	if result.Counts.Fetched != 0 || result.NotSeenReason == "" || !result.Inconclusive {
 		t.Errorf("fetched %d pages, and NotSeenReason is %q", result.Counts.Fetched, result.NotSeenReason)
 	}
 }

@@ -49,10 +49,34 @@ func TestAuditsThatCannotSeeTheSiteSaySoFirst(t *testing.T) {
 			if headline := result.Headline(); headline.Severity != finding.Critical || !strings.Contains(headline.Detail, c.says) {
 				t.Errorf("the headline is %v, want %q", headline, c.says)
 			}
-			if result.Complete || result.Failed != c.failed || !result.Findings[0].AboutCoverage() {
-				t.Errorf("complete is %t, failed is %t, and %s comes first", result.Complete, result.Failed, result.Findings[0].ID)
+			if result.Complete || !result.Inconclusive || result.Failed != c.failed || !result.Findings[0].AboutCoverage() {
+				t.Errorf("the coverage is %+v, and %s comes first", result.Coverage, result.Findings[0].ID)
 			}
 		})
+	}
+}
+
+func TestTheHeadlineOfAStartPageWithNoLinksAgreesWithTheAnswer(t *testing.T) {
+	const notSeen, onePage = "This audit could not see the site", "The start page links to no other"
+	brochure := "<h1>Oak Joinery</h1>" + strings.Repeat("<p>We make tables and chairs to order.", 40)
+	for _, c := range []struct {
+		name     string
+		site     pages
+		severity finding.Severity
+		says     string
+	}{
+		{"a holding page", pages{"/": "<h1>Back soon</h1>"}, finding.Critical, notSeen},
+		{"a site of one page", pages{"/": brochure}, 0, onePage},
+		{"the same behind a redirect", pages{"/": redirect(301, "/en/"), "/en/": brochure}, 0, onePage},
+		{"the same with scripts that were not run", pages{"/": brochure + appShell}, finding.Critical, notSeen},
+		{"a short page in a sitemap", pages{"/": "<h1>Oak Joinery</h1>", "/sitemap.xml": sitetest.Sitemap("/")}, 0, onePage},
+		{"listed pages that can be read", pages{"/": appShell, "/sitemap.xml": sitetest.Sitemap("/a"), "/a": brochure}, finding.Critical, "only part of the site was seen"},
+	} {
+		result := auditPages(t, c.site)
+		headline := result.Headline()
+		if headline.Severity != c.severity || !strings.Contains(headline.Text+headline.Detail, c.says) || result.Inconclusive != (c.says == notSeen) {
+			t.Errorf("%s: the headline is %v, and inconclusive is %t", c.name, headline, result.Inconclusive)
+		}
 	}
 }
 

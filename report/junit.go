@@ -60,7 +60,7 @@ func writeJUnit(w io.Writer, r *audit.Result, failOn finding.Severity) error {
 		suite.add(junitCase{Name: skipped.ID, Skipped: reasonOf("Not checked: " + skipped.Reason + ".")})
 	}
 	suite.addFindings(r.Site, r.Findings, r.Accepted, func(f check.Finding) bool { return f.Severity >= failOn })
-	if r.Failed { // or a reader would show green for a site that was never seen
+	if r.Inconclusive { // or a reader would show green for a site that was never seen
 		suite.add(junitCase{Name: "audit", Error: reasonOf(r.Headline().Text + " " + r.Headline().Detail)})
 	}
 	slices.SortFunc(suite.Cases, func(a, b junitCase) int { return cmp.Compare(a.Name, b.Name) })

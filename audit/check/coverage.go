@@ -56,7 +56,7 @@ func gaps(s *subject) (causes []Cause) {
 	for _, gap := range s.Gaps {
 		cause := Cause{Summary: gap.Summary, Fix: gap.Fix, Hint: gap.Hint, URLs: lists.Map(gap.URLs, affected), Addresses: gap.Addresses, Unlisted: gap.Unlisted}
 		switch {
-		case gap.Kind == coverage.SiteNotSeen:
+		case gap.Kind == coverage.SiteNotSeen, gap.Kind == coverage.LinksNotSeen:
 			cause.Severity = finding.Critical
 		case gap.Kind == coverage.StartBlocked && s.hasFileFinding(lint.BlocksEverything):
 			cause.reportedUnder = lint.BlocksEverything

@@ -15,7 +15,8 @@ type Coverage struct {
 	Gaps          []Gap
 	NotSeenReason string // why the run saw next to nothing; empty if it saw the site
 	Failed        bool   // the site, its robots.txt or the login could not be had, or the run was interrupted
-	Inconclusive  bool   // it failed, or read next to nothing, as when links need scripts
+	Inconclusive  bool   // it failed, or saw next to nothing, as when links need scripts
+	IsOnePage     bool   // the start page is all that the site shows a crawler
 	StoppedEarly  bool   // it left real pages unvisited, and not only a trap or a few that failed
 	Complete      bool   // nothing at all was left out
 }
@@ -37,6 +38,7 @@ type Kind uint8
 const (
 	SiteNotSeen  Kind = iota
 	StartBlocked      // for search engines too, so that is a finding and no mystery
+	LinksNotSeen      // the start page led nowhere, but listed pages were read or a limit kept the crawler from them
 	ScriptsNotRun
 	EndedEarly
 	LimitReached
@@ -50,9 +52,9 @@ func (c Coverage) Has(kind Kind) bool {
 	return slices.ContainsFunc(c.Gaps, func(gap Gap) bool { return gap.Kind == kind })
 }
 
-// WhyLittleWasRead is NotSeenReason, or else says that the start page is blocked. It is empty if neither holds.
+// WhyLittleWasRead is NotSeenReason, or else says why no link was followed from the start page. It is empty if neither holds.
 func (c Coverage) WhyLittleWasRead() string {
-	if c.Has(StartBlocked) {
+	if c.Has(StartBlocked) || c.Has(LinksNotSeen) {
 		return c.Gaps[0].Summary
 	}
 	return c.NotSeenReason
@@ -67,6 +69,7 @@ type subject struct {
 // Of works out a run's coverage.
 func Of(run *site.Site) Coverage {
 	s := subject{run, &Coverage{StoppedEarly: run.Run.Ending != store.Finished}}
+	s.IsOnePage = s.isOnePage()
 	gap, failed := s.notSeen()
 	if gap != nil {
 		s.Gaps = []Gap{*gap}
@@ -83,7 +86,7 @@ func Of(run *site.Site) Coverage {
 		s.StoppedEarly = s.StoppedEarly || limit.Kind.StopsCrawl()
 		s.Failed = s.Failed || limit.Kind.GivesUpHost() && s.Scope.Contains(weburl.Restore(limit.Example).Origin())
 	}
-	s.Inconclusive = s.Failed || s.NotSeenReason != "" && s.readNothing()
+	s.Inconclusive = s.Failed || s.NotSeenReason != ""
 	s.Complete = s.NotSeenReason == "" && len(s.Gaps) == 0 && !slices.ContainsFunc(s.Origins, func(o *access.Origin) bool {
 		pages, _ := o.Counts()
 		return o.Own && pages > 0 && !o.Known()

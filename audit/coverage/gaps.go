@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"robotaudit/audit/access"
-	"robotaudit/audit/site"
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 	"robotaudit/store"
@@ -84,7 +83,7 @@ func (s subject) unjudgedPages() []Gap {
 	var gaps lists.Groups[*access.Origin, Gap]
 	for page := range s.Pages() {
 		origin := page.Ruling.Origin
-		if origin != s.Home && !origin.Known() && page.FoundIn.Has(site.InSitemap|site.InList) ||
+		if origin != s.Home && !origin.Known() && isListed(page) ||
 			origin != s.Home && origin.Own && origin.Robots.Outcome == store.RobotsNotContacted {
 			gap := gaps.At(origin, Gap{Kind: OriginUnread, Hint: "If that is the site's real address, audit it there or give it as --base-url."})
 			gap.URLs = append(gap.URLs, page)

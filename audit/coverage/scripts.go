@@ -20,7 +20,7 @@ const (
 func (s subject) shells() []Gap {
 	gap := Gap{Kind: ScriptsNotRun, Fix: serveFix, Hint: renderHint}
 	for page := range s.Pages() {
-		if s.NotSeenReason == "" && page.FoundIn.Has(site.InSitemap|site.InList) && !page.IsPersonal() && s.IsShell(page) && page.Doubt() == "" {
+		if s.NotSeenReason == "" && isListed(page) && !page.IsPersonal() && s.IsShell(page) && page.Doubt() == "" {
 			gap.URLs = append(gap.URLs, page)
 		}
 	}
@@ -90,7 +90,7 @@ func (s subject) unreadLinks() []Gap {
 }
 
 // unrenderedStart describes a start page with no links, if its scripts may have some.
-func (s subject) unrenderedStart(landing *site.URL, isListed bool) *Gap {
+func (s subject) unrenderedStart(landing *site.URL, hasList bool) *Gap {
 	if landing.Doubt() != "" {
 		return &Gap{Summary: "The start page has no links until its scripts have run. " + explainDoubt(landing), Hint: hintForDoubt(landing.Answer.Rendered)}
 	}
@@ -99,7 +99,7 @@ func (s subject) unrenderedStart(landing *site.URL, isListed bool) *Gap {
 			"Most AI crawlers run none, and see as little as this audit did.",
 		Fix: serveFix, Hint: renderHint,
 	}
-	if !isListed {
+	if !hasList {
 		gap.Hint += " " + listHint
 	}
 	return gap

@@ -18,6 +18,7 @@ const (
 		"They go only to the address that you audit, so give the final one, with https and www as the site has them."
 	redirectHint = "If the site needs a cookie, give it with --cookie."
 	listHint     = "Give the site's pages with --sitemap or --urls."
+	onePageHint  = listHint + " A site of one page passes once that page is listed."
 	rateHint     = "Audit again more slowly, with --rate 1, and add --resume to keep what was seen."
 )
 
@@ -37,8 +38,14 @@ func (s subject) notSeen() (gap *Gap, failed bool) {
 	}
 	refusal := cmp.Or(s.startRefused(landing), s.mostlyRefused())
 	gap = cmp.Or(refusal, s.noLinks(landing))
-	if gap != nil && gap.URLs == nil {
+	if gap == nil {
+		return nil, false
+	}
+	if gap.URLs == nil {
 		gap.URLs = []*site.URL{landing}
+	}
+	if refusal == nil && gap.Kind == SiteNotSeen && !s.readNothing() {
+		gap.Kind = LinksNotSeen
 	}
 	return gap, refusal != nil
 }
@@ -117,7 +124,7 @@ func leadsToLogin(page *site.URL) bool {
 
 // noLinks describes a start page from which a crawler gets no further.
 func (s subject) noLinks(landing *site.URL) *Gap {
-	isListed := s.AnyPage(func(u *site.URL) bool { return u.FoundIn.Has(site.InSitemap | site.InList) })
+	hasList := s.AnyPage(isListed)
 	switch answer := landing.Answer; {
 	case answer == nil && len(s.Limits) == 0 && s.Run.Ending == store.Finished:
 		gap := &Gap{
@@ -130,7 +137,7 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 		return gap
 	case answer == nil && s.Run.Ending == store.Finished && s.countPages(wasRead) == 0:
 		return &Gap{Summary: "A limit was reached before any page could be read.", Hint: "Lift the limit, and audit again."}
-	case answer == nil, answer.HasLinks, s.AnyPage(func(u *site.URL) bool { return u.Depth > 0 && u.OK() && u.Answer.HasLinks }):
+	case answer == nil, answer.HasLinks, s.IsOnePage, s.AnyPage(func(u *site.URL) bool { return u.Depth > 0 && u.OK() && u.Answer.HasLinks }):
 		return nil // a choice of languages may lead on by hreflang alone
 	case s.Run.Settings.Filtered():
 		if s.countPages(wasRead) > 1 {
@@ -143,24 +150,38 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 	case landing.IsUndrawn(): // Googlebot sees no more, and a finding says why
 		return nil
 	case mayHaveMore(landing):
-		return s.unrenderedStart(landing, isListed)
-	case !isListed && answer.HasScript:
+		return s.unrenderedStart(landing, hasList)
+	case !hasList && answer.HasScript:
 		return &Gap{
 			Summary: "The start page leads nowhere, even once its scripts have run, and no sitemap lists any page.",
 			Fix:     "Link with <a href> and real paths: Google clicks nothing, and follows no #/ route.",
-			Hint:    listHint,
+			Hint:    onePageHint,
 		}
-	case !isListed:
-		return &Gap{Summary: "The start page leads nowhere: it has no links to other pages of the site, and no sitemap lists any.", Hint: listHint}
+	case !hasList:
+		return &Gap{Summary: "The start page leads nowhere: it has no links to other pages of the site, and no sitemap lists any.", Hint: onePageHint}
 	}
 	return nil
 }
 
-// readNothing reports whether no page beyond the start was read, though the site may have more and no limit is why.
+func isListed(page *site.URL) bool { return page.FoundIn.Has(site.InSitemap | site.InList) }
+
+// isOnePage tells a site of one page from a holding page or an app's shell, which lead nowhere either:
+// it is listed, or is served with more text than those have.
+func (s subject) isOnePage() bool {
+	const noticeLength = 1000
+	landing := s.Landing()
+	if landing == nil || !landing.OK() || landing.Answer.HasLinks || mayHaveMore(landing) || s.Run.Settings.Filtered() {
+		return false
+	}
+	hasOthers := s.AnyPage(func(u *site.URL) bool { return u != landing && s.Owns(u) && !s.IsStartAlias(u) })
+	return !hasOthers && (s.AnyPage(isListed) || landing.RawAnswer().TextLength > noticeLength)
+}
+
+// readNothing reports whether no page was read, or none beyond the start though no limit is why.
 func (s subject) readNothing() bool {
 	landing := s.Landing()
-	isOnePage := landing != nil && landing.OK() && !mayHaveMore(landing)
-	return !isOnePage && len(s.Limits) == 0 && !s.AnyPage(func(u *site.URL) bool { return u != landing && u.IfAllowed == site.Indexable })
+	return s.countPages(wasRead) == 0 ||
+		len(s.Limits) == 0 && !s.AnyPage(func(u *site.URL) bool { return u != landing && u.IfAllowed == site.Indexable })
 }
 
 var loginTitle = regexp.MustCompile(`(?i)\b((log|sign)[ -]?[io]n|password|anmelden|connexion)\b`)

@@ -34,7 +34,7 @@ func (c *console) showAudit(result *audit.Result, dir string, failOn finding.Sev
 		if err := c.screen().Audit(result, c.format, filepath.Join(dir, report.HTMLFile)); err != nil {
 			return err
 		}
-	case result.Failed: // an exit code alone would leave a cron job's owner guessing
+	case result.Inconclusive: // an exit code alone would leave a cron job's owner guessing
 		c.print(string(result.Site.Home.Name) + ": " + result.Headline().Text + " " + result.Headline().Detail)
 	}
 	return answer(job.AnswerOf(result, failOn))

@@ -104,15 +104,39 @@ func TestAKeyInAnAddressIsSentAndKeptNowhere(t *testing.T) {
 		t.Errorf("the site was asked for %q, and the commands printed:\n%s", asked, printed)
 	}
 
-	leak := regexp.MustCompile("s3cret|" + mapKey + "|" + pin)
+	keptNowhere(t, regexp.MustCompile("s3cret|"+mapKey+"|"+pin), dir, printed+fmt.Sprint(other.Asked()))
+}
+
+// keptNowhere looks for a secret in some output, and in the names and contents of a folder's files.
+func keptNowhere(t *testing.T, leak *regexp.Regexp, dir, output string) {
+	t.Helper()
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && (leak.MatchString(path) || !entry.IsDir() && leak.Match(contentOf(t, path))) {
 			t.Errorf("%s holds a secret", path)
 		}
 		return err
 	})
-	if err != nil || leak.MatchString(printed+fmt.Sprint(other.Asked())) {
-		t.Errorf("%v; another site was asked for %q, and the commands printed:\n%s", err, other.Asked(), printed)
+	if err != nil || leak.MatchString(output) {
+		t.Errorf("%v; the output is:\n%s", err, output)
+	}
+}
+
+func TestAShortKeyIsKnownByItsVariablesName(t *testing.T) {
+	t.Parallel()
+	site := sitetest.Serve(t, sitetest.Pages{
+		"/robots.txt":        "User-agent: *\nDisallow: /*/e\n",
+		"/sesame/en/?pin=q7": sitetest.Links("/sesame/en/a?pin=q7", "/sesame/b?pin=q7"),
+		"/sesame/b?pin=q7":   "A page",
+	})
+	dir := t.TempDir()
+	_, printed := auditConfig(t, dir, "sites:\n  - {fetch_blocked: true, url: '"+site.URL+"/${PREVIEW_KEY}/${LOCALE}/?pin=${PIN}'}\n", "PREVIEW_KEY=sesame", "LOCALE=en", "PIN=q7")
+	if !slices.Contains(site.Asked(), "/sesame/b?pin=q7") {
+		t.Errorf("the site was asked for %q", site.Asked())
+	}
+	keptNowhere(t, regexp.MustCompile("sesame|pin.q7"), dir, printed)
+	blocked, err := filepath.Glob(filepath.Join(dir, "audits", "*", "blocked.csv"))
+	if err != nil || len(blocked) != 1 || !strings.Contains(string(contentOf(t, blocked[0])), "/$(PREVIEW_KEY)/en/a?pin=$(PIN)") {
+		t.Errorf("%q does not list the blocked page: %v", blocked, err)
 	}
 }
 

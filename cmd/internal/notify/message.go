@@ -37,7 +37,7 @@ const (
 	NotChecked       Kind = "not-checked"          // the site's folder cannot be used in two runs in a row, or pages need a request that is not sent, such as a POST
 	Noindex          Kind = "newly-noindex"        // indexable pages now have a noindex, or have expired
 	SitemapCollapsed Kind = "sitemap-collapsed"    // the sitemaps have lost all their pages, or over half and more than five
-	CrawlFailing     Kind = "crawl-failing"        // two crawls or two runs in a row could not see the site, or a crawl has not ended in three days
+	CrawlFailing     Kind = "crawl-failing"        // two crawls or two runs in a row could not see the site, unless the cause has an alert of its own; or a crawl has not ended in three days
 	LogFailing       Kind = "log-failing"          // the access log has had no line for 48 hours, or cannot be read in two runs in a row
 )
 

@@ -61,21 +61,22 @@ func MigrationTable(r *migrate.Result) tabular.Table {
 	header := []string{"url", "target", "outcome", "weight", "reason", "status", "hops", "temporary", "line", "newly_closed_to", "newly_open_to", "old_title", "new_title"}
 	return tabular.Table{Header: header, Rows: func(add tabular.AddRow) {
 		for _, row := range r.Rows {
-			add(row.URL.String(), row.Target.String(), string(row.Outcome), strconv.FormatInt(row.Clicks, 10), row.Reason,
-				tabular.Positive(row.Status), strconv.Itoa(row.Hops), strconv.FormatBool(row.Temporary), tabular.Positive(row.Line()),
-				strings.Join(row.BlockedFor, ","), strings.Join(row.AllowedFor, ","), row.OldTitle, row.NewTitle)
+			add(row.URL.String(), row.Target().String(), string(row.Outcome), strconv.FormatInt(row.Clicks, 10), row.Reason,
+				tabular.Positive(row.Status()), strconv.Itoa(int(row.Hops)), strconv.FormatBool(row.Temporary), tabular.Positive(row.Line()),
+				strings.Join(row.BlockedFor, ","), strings.Join(row.AllowedFor, ","), row.OldTitle, row.NewTitle())
 		}
 	}}
 }
 
 // suggestions is a redirect map for some rows. With none, an earlier run's is removed.
-func suggestions(name string, rows []migrate.Row) file {
+func suggestions(name string, rows []*migrate.Row) file {
 	if rows == nil {
 		return file{name: name}
 	}
 	return file{name, tabular.Table{Header: []string{"old", "new", "evidence", "old_title", "new_title", "clicks"}, Rows: func(add tabular.AddRow) {
 		for _, row := range rows {
-			add(row.URL.String(), row.Successor.Address.String(), row.Successor.Evidence, row.OldTitle, row.SuccessorTitle, strconv.FormatInt(row.Clicks, 10))
+			found := row.Successor()
+			add(row.URL.String(), found.Address.String(), found.Evidence, row.OldTitle, found.Title, strconv.FormatInt(row.Clicks, 10))
 		}
 	}}.WriteCSV}
 }

@@ -82,8 +82,8 @@ func (p migrationPage) Pictures() []treemap {
 }
 
 // fillsOfRow returns indexes into the two lists of [migrationPage.Pictures].
-func fillsOfRow(row migrate.Row) (before, after int) {
-	if row.IsOutOfSearch {
+func fillsOfRow(row *migrate.Row) (before, after int) {
+	if row.IsOutToday {
 		before = 1
 	}
 	switch outcome := row.Outcome; {
@@ -95,12 +95,12 @@ func fillsOfRow(row migrate.Row) (before, after int) {
 		return before, 2
 	case outcome.IsLoss(), outcome == migrate.Removed:
 		return before, 3
-	case row.Reason != "":
+	case row.StaysOut:
 		return 1, 4
 	case outcome == migrate.Redirected:
-		return 0, 1
+		return before, 1
 	}
-	return 0, 0
+	return before, 0
 }
 
 func toneOf(outcome migrate.Outcome) string {
@@ -114,7 +114,7 @@ func toneOf(outcome migrate.Outcome) string {
 }
 
 // ProblemRows are the losses with most clicks, and then the URLs that were not checked. Those rows come first.
-func (p migrationPage) ProblemRows() lists.Excerpt[migrate.Row] {
+func (p migrationPage) ProblemRows() lists.Excerpt[*migrate.Row] {
 	return lists.ExcerptOf(p.Rows[:p.Lost.URLs+p.ByOutcome[migrate.Unchecked].URLs], maxProblemRows)
 }
 

@@ -19,6 +19,11 @@ const (
 type comparison struct {
 	*Template
 	mostAtStart int
+	names       map[*site.URL]Name
+}
+
+func newComparison(template *Template, mostAtStart int) comparison {
+	return comparison{template, mostAtStart, map[*site.URL]Name{}}
 }
 
 func (c comparison) run(fates []*Fate) {
@@ -51,7 +56,7 @@ func (c comparison) run(fates []*Fate) {
 		case saysNotFound(f):
 			f.lose(SoftNotFound)
 		default:
-			f.Retitled = isAnother && !f.Was.IsStart
+			f.Retitled = isAnother && !f.was.IsStart
 		}
 	}
 	for _, f := range fates {
@@ -67,12 +72,12 @@ func (c comparison) run(fates []*Fate) {
 
 // compareLikeWithLike keeps what scripts drew from being held against what was served, at either time.
 func (c comparison) compareLikeWithLike(f *Fate) {
-	switch was := f.Was; {
+	switch was := f.was; {
 	case !f.stands() || f.End.Answer == nil:
 	case was.Scripted && isUnrendered(c.site, f.End) && 2*f.End.Answer.TextLength < was.TextLength:
 		f.Unchecked = true
 	case was.Unrendered && f.End.ScriptsDo(store.SuppliesText) && was.TextLength <= line:
-		f.Was = Earlier{Address: was.Address, IsStart: was.IsStart}
+		f.was = &Earlier{Address: was.Address, IsStart: was.IsStart}
 	}
 }
 
@@ -81,17 +86,17 @@ func (f *Fate) stands() bool { return !f.Unchecked && (f.Reason == 0 || f.Reason
 
 func (f *Fate) lose(reason Reason) { f.Cause = Cause{Reason: reason, Via: f.lastVia()} }
 
-// nameOf names the page that a fate ends at.
-func (c comparison) nameOf(f *Fate) Name {
-	if f.name == nil {
-		f.name = new(c.NameOf(f.End))
+// nameOf is [Template.NameOf], worked out once for each page.
+func (c comparison) nameOf(page *site.URL) Name {
+	name, known := c.names[page]
+	if !known {
+		name = c.NameOf(page)
+		c.names[page] = name
 	}
-	return *f.name
+	return name
 }
 
-func (c comparison) wasRenamed(f *Fate) bool {
-	return f.Was.Name != Name{} && f.Was.Name != c.nameOf(f)
-}
+func (c comparison) wasRenamed(f *Fate) bool { return f.HadName() && f.was.Name != c.nameOf(f.End) }
 
 // findAlike needs a sign that the pages once differed: other names before, or clicks of their own.
 func (c comparison) findAlike(fates []*Fate) {
@@ -107,7 +112,7 @@ func (c comparison) findAlike(fates []*Fate) {
 		oldNames, ends := map[Name]bool{}, map[string]bool{}
 		clicked := slices.DeleteFunc(slices.Clone(group), func(f *Fate) bool { return f.Page.Clicks == 0 || f.End != f.Page })
 		for _, f := range group {
-			oldNames[f.Was.Name], ends[Identity(f.End.Address)] = true, true
+			oldNames[f.was.Name], ends[Identity(f.End.Address)] = true, true
 		}
 		if min(len(oldNames), len(ends)) > MostAtStart || differentPages(clicked) > mostAtOther {
 			for _, f := range group {
@@ -127,21 +132,21 @@ func mayBePlaceholder(page *site.URL) bool {
 // its old one. If none has, its old slug will do, unless that is only a short word.
 func (c comparison) isReplaced(f *Fate) bool {
 	const commonName, shortWord = 3, 7
-	was, keys := f.Was, f.Was.Telling.Keys()
-	if was.Address.IsZero() || c.nameOf(f).hasAny(keys) || was.IsStart && showsStartPage(c.site, f.End) || f.hasSameText() && f.End == f.Page {
+	was, keys := f.was, f.was.Telling.Keys()
+	if !f.existed || c.nameOf(f.End).hasAny(keys) || was.IsStart && showsStartPage(c.site, f.End) || f.hasSameText() && f.End == f.Page {
 		return false
 	}
-	if stop := f.firstCanonicalized(); stop != nil && c.NameOf(stop).hasAny(keys) {
+	if stop := f.firstCanonicalized(); stop != nil && c.nameOf(stop).hasAny(keys) {
 		return !c.isVariant(f)
 	}
-	holders := func(key string) int { return c.holders()[heldAs(was.Address, key)] }
+	holders := func(key string) int { return c.holders()[heldAs(f.address(), key)] }
 	if was.Holders <= commonName && slices.ContainsFunc(keys, func(key string) bool { return holders(key) >= was.Holders }) {
 		return true
 	}
-	slug := slugKey(was.Address)
+	slug := slugKey(f.address())
 	return f.End != f.Page && len(slug) > 1+shortWord && slug != slugKey(f.End.Address) && !c.isVariant(f) && holders(slug) == 1
 }
 
 func (f *Fate) hasSameText() bool {
-	return f.Was.TextLength > 0 && f.Was.TextLength == f.End.Answer.TextLength && f.Was.TextCRC == f.End.Answer.TextCRC
+	return f.was.TextLength > 0 && f.was.TextLength == f.End.Answer.TextLength && f.was.TextCRC == f.End.Answer.TextCRC
 }

@@ -13,15 +13,15 @@ import (
 // A Fate is where a page's redirects and canonical lead, and what is wrong there.
 type Fate struct {
 	Page, End *site.URL
-	Was       Earlier // the zero Earlier if nothing is known
-	Cause             // no Reason if nothing is known to be wrong, robots.txt aside
-	Unchecked bool    // the end was not read
-	AtStart   bool    // it ends at the start page, and is no form of that
-	Retitled  bool    // it arrives, at a page with another name
+	Cause          // no Reason if nothing is known to be wrong, robots.txt aside
+	Unchecked bool // the end was not read
+	AtStart   bool // it ends at the start page, and is no form of that
+	Retitled  bool // it arrives, at a page with another name
 
+	existed    bool      // there was a page at its address before
+	blockedVia Via       // the last step to blockedAt
 	blockedAt  *site.URL // the first URL on the way that is blocked
-	blockedVia Via       // the last step to it
-	name       *Name     // of End, once it is needed
+	was        *Earlier  // set before any comparison; fates may share one
 }
 
 // Follow says how any page leads on, and what is wrong at its end, robots.txt and other pages aside.
@@ -42,8 +42,8 @@ func follow(s *site.Site, page *site.URL, movedTo func(weburl.Origin) bool) *Fat
 		}
 		f.Via = cmp.Or(f.Via, via)
 		origin := next.Address.Origin()
-		hasMoved := via == ByRedirect && movedTo != nil && movedTo(origin)
-		if !s.Owns(next) && origin.Site() != f.End.Address.Origin().Site() && !hasMoved {
+		leaves := !s.Owns(next) && origin.Site() != f.End.Address.Origin().Site()
+		if leaves && (via != ByRedirect || movedTo == nil || !movedTo(origin)) {
 			f.End, f.Cause = next, Cause{Reason: LeavesSite, Via: via, Place: origin.Host()}
 			return f
 		}
@@ -65,9 +65,10 @@ func (f *Fate) Way() []*site.URL {
 
 // firstCanonicalized returns the first page on the way that names another as its canonical, or nil.
 func (f *Fate) firstCanonicalized() *site.URL {
-	way := f.Way()
-	if at := slices.IndexFunc(way[:len(way)-1], (*site.URL).OK); at >= 0 {
-		return way[at]
+	for stop := f.Page; stop != f.End; stop, _ = nextOf(stop) {
+		if stop.OK() {
+			return stop
+		}
 	}
 	return nil
 }
@@ -83,8 +84,11 @@ func (f *Fate) lastVia() Via {
 	return Itself
 }
 
+// HadName reports whether the page's earlier title or heading is known.
+func (f *Fate) HadName() bool { return f.was.Name != Name{} }
+
 // address returns where the page's content was, if that is known, or else its own address.
-func (f *Fate) address() weburl.URL { return cmp.Or(f.Was.Address, f.Page.Address) }
+func (f *Fate) address() weburl.URL { return cmp.Or(f.was.Address, f.Page.Address) }
 
 func ifBlocked(s *site.Site, u *site.URL) *site.URL {
 	if s.Blocks(u) {

@@ -115,6 +115,7 @@ func Of(s *site.Site, before Snapshot) *Impact {
 func measure(s *site.Site, before Snapshot, startLinks map[*site.URL]bool) *Impact {
 	i := &Impact{site: s, before: before, template: TemplateOf(s), startLinks: startLinks, deliberate: map[*site.URL]bool{}, dependants: map[need][]*site.URL{}}
 	var read []*Fate
+	var unknown Earlier
 	var losses lists.Groups[Cause, *Loss]
 	for page := range s.Pages() {
 		i.Informed = i.Informed || page.FoundIn.Has(site.InSitemap|site.InList) && page.Depth != 0
@@ -124,10 +125,13 @@ func measure(s *site.Site, before Snapshot, startLinks map[*site.URL]bool) *Impa
 			i.count(&Fate{Page: page, End: page, blockedAt: ifBlocked(s, page), Unchecked: true}, &losses)
 		default:
 			f := Follow(s, page)
-			f.Was, read = before.pages[page.Address], append(read, f)
+			f.was, read = &unknown, append(read, f)
+			if was, known := before.pages[page.Address]; known {
+				f.was, f.existed = new(was), true
+			}
 		}
 	}
-	comparison{i.template, MostAtStart}.run(read)
+	newComparison(i.template, MostAtStart).run(read)
 	for _, f := range read {
 		i.count(f, &losses)
 	}

@@ -12,7 +12,7 @@ func (c comparison) findMerged(fates []*Fate) {
 	kept := map[Name]bool{} // of the pages that arrive at themselves
 	for _, f := range fates {
 		if f.End == f.Page && !c.wasRenamed(f) || c.isVariant(f) {
-			kept[f.Was.Name] = f.Was.Name != Name{}
+			kept[f.was.Name] = f.HadName()
 			continue
 		}
 		f.AtStart = showsStartPage(c.site, f.End)
@@ -29,9 +29,9 @@ func (c comparison) findMerged(fates []*Fate) {
 		switch first, pages := group[0], differentPages(group); {
 		case first.AtStart && pages > c.mostAtStart, !first.AtStart && pages > mostAtOther:
 			c.merge(group)
-		case !first.AtStart && (pages > MostAtStart || kept[c.nameOf(first)] && first.End != first.Page):
+		case !first.AtStart && (pages > MostAtStart || kept[c.nameOf(first.End)] && first.End != first.Page):
 			several = append(several, group...)
-		case !first.AtStart && c.wasRenamed(first) && kept[c.nameOf(first)] && c.holders()[heldAs(first.Was.Address, first.Was.Name.Title)] == 0:
+		case !first.AtStart && c.wasRenamed(first) && kept[c.nameOf(first.End)] && c.holders()[heldAs(first.was.Address, first.was.Name.Title)] == 0:
 			several = append(several, group...) // it shows a copy of another page
 		}
 	}

@@ -5,26 +5,31 @@ import (
 	"robotaudit/audit/weburl"
 )
 
-// A Move is the pages of an earlier site, as they are found on the site that replaces it.
+// A Move finds the pages of an earlier site on the site that replaces it, as [Of] does a site's own.
 type Move struct {
-	Pages       []*site.URL
-	Was         []Earlier // of each
+	Template    *Template // of the new site
 	MostAtStart int
 	MovedTo     func(weburl.Origin) bool // the other hosts that are part of the new address
 }
 
-// OfMove follows each page of a move, as [Of] does a site's own.
-func OfMove(template *Template, move Move) []*Fate {
-	fates := make([]*Fate, len(move.Pages))
-	for n, page := range move.Pages {
-		f := follow(template.site, page, move.MovedTo)
-		f.Was, fates[n] = move.Was[n], f
+// Follow says how an earlier page leads on. was has no address if nothing is known of the page.
+func (m Move) Follow(page *site.URL, was *Earlier) *Fate {
+	f := follow(m.Template.site, page, m.MovedTo)
+	f.was, f.existed = was, true
+	return f
+}
+
+// Compare finds which of the followed pages end at one that is no longer that page.
+func (m Move) Compare(fates []*Fate) {
+	c := newComparison(m.Template, m.MostAtStart)
+	for _, f := range fates {
 		// With no better guide, a page that names another as canonical shows what was meant to be there.
-		if stop := f.firstCanonicalized(); stop != nil && f.Was.Name == (Name{}) {
-			f.Was.Name = template.NameOf(stop)
-			f.Was.Telling, f.Was.Holders = f.Was.Name, 1
+		if stop := f.firstCanonicalized(); stop != nil && !f.HadName() {
+			was := *f.was
+			was.Name = c.nameOf(stop)
+			was.Telling, was.Holders = was.Name, 1
+			f.was = &was
 		}
 	}
-	comparison{template, move.MostAtStart}.run(fates)
-	return fates
+	c.run(fates)
 }

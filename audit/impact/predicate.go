@@ -53,22 +53,39 @@ func (c Cause) fault(verb func(singular, plural string) string) string {
 	case c.Status != 0:
 		return verb("answers ", "answer ") + fetch.StatusText(c.Status)
 	}
-	return map[Reason]string{
-		Blocked:      verb("is", "are") + " blocked by robots.txt",
-		Failing:      verb("does", "do") + " not answer",
-		Loop:         verb("redirects", "redirect") + " in a loop",
-		SoftNotFound: verb("shows", "show") + " what the site shows for a made-up address",
-		Noindex:      verb("has", "have") + " a noindex",
-		Expired:      verb("has", "have") + " an unavailable_after date that has passed",
-		Empty:        verb("is", "are") + " blank",
-		Emptied:      verb("has lost nearly all its text", "have lost nearly all their text"),
-		Uniform:      verb("has", "have") + " the same amount of text as the pages beside " + verb("it", "them") + ", which differed",
-		Holding:      verb("looks", "look") + " like a holding page",
-		NotAPage:     verb("is no longer a web page", "are no longer web pages"),
-		Alike:        verb("shows", "show") + ` one and the same page, "` + words.Clip(c.Place, 80) + `"`,
-		Replaced:     verb("shows", "show") + " another page's content",
-		Undrawn:      verb("is", "are") + " nearly blank for Google, as a script or API call that " + verb("it needs", "they need") + " is blocked",
-		Broken:       verb("is", "are") + " nearly blank, as a script or API call fails",
-		Impaired:     verb("needs", "need") + " a stylesheet or script that is blocked or missing",
-	}[c.Reason]
+	switch c.Reason {
+	case Blocked:
+		return verb("is", "are") + " blocked by robots.txt"
+	case Failing:
+		return verb("does", "do") + " not answer"
+	case Loop:
+		return verb("redirects", "redirect") + " in a loop"
+	case SoftNotFound:
+		return verb("shows", "show") + " what the site shows for a made-up address"
+	case Noindex:
+		return verb("has", "have") + " a noindex"
+	case Expired:
+		return verb("has", "have") + " an unavailable_after date that has passed"
+	case Empty:
+		return verb("is", "are") + " blank"
+	case Emptied:
+		return verb("has lost nearly all its text", "have lost nearly all their text")
+	case Uniform:
+		return verb("has", "have") + " the same amount of text as the pages beside " + verb("it", "them") + ", which differed"
+	case Holding:
+		return verb("looks", "look") + " like a holding page"
+	case NotAPage:
+		return verb("is no longer a web page", "are no longer web pages")
+	case Alike:
+		return verb("shows", "show") + ` one and the same page, "` + words.Clip(c.Place, 80) + `"`
+	case Replaced:
+		return verb("shows", "show") + " another page's content"
+	case Undrawn:
+		return verb("is", "are") + " nearly blank for Google, as a script or API call that " + verb("it needs", "they need") + " is blocked"
+	case Broken:
+		return verb("is", "are") + " nearly blank, as a script or API call fails"
+	case Impaired:
+		return verb("needs", "need") + " a stylesheet or script that is blocked or missing"
+	}
+	return ""
 }

@@ -61,7 +61,7 @@ func wordsOf(text string) string {
 
 // Slug returns the words of the part of an address that names its page.
 func Slug(address weburl.URL) string {
-	name := path.Base(pathEnding.ReplaceAllString(address.Path(), ""))
+	name := path.Base(withoutEnding(address.Path()))
 	if query := (&site.URL{Address: address}).ItemQuery(); query != "" {
 		name = query[strings.LastIndexAny(query, "=:")+1:]
 	}

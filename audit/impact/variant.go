@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
@@ -27,21 +28,21 @@ func showsStartPage(s *site.Site, page *site.URL) bool {
 // isVariant reports whether a page is the one that it ends at, or only a form of it: with
 // parameters, a later page of it, another colour or an old spelling.
 func (c comparison) isVariant(f *Fate) bool {
-	name, endName := f.Was.Name, c.nameOf(f)
+	name, endName := f.was.Name, c.nameOf(f.End)
 	if name == (Name{}) && f.Page.OK() {
-		name = c.NameOf(f.Page)
+		name = c.nameOf(f.Page)
 	}
 	isNamed := name != Name{} && endName != Name{}
 	own, end := Identity(f.address()), Identity(f.End.Address)
 	switch {
-	case f.Was.IsStart:
+	case f.was.IsStart:
 		return showsStartPage(c.site, f.End)
 	case showsStartPage(c.site, f.End): // it stands in for anything, so a page must have been like it
-		return c.site.IsStartAlias(&site.URL{Address: f.address()}) && (f.Was.Name == Name{} || f.address().Query() == "" || name.Matches(endName))
+		return c.site.IsStartAlias(&site.URL{Address: f.address()}) && (!f.HadName() || f.address().Query() == "" || name.Matches(endName))
 	case isNamed && f.End != f.Page && own == end && f.address().Query() == "":
 		return true
 	case isNamed:
-		return name == endName || f.Was.Telling.Matches(endName) || name.extends(endName) || endName.extends(name)
+		return name == endName || f.was.Telling.Matches(endName) || name.extends(endName) || endName.extends(name)
 	}
 	return own == end || strings.Contains(path.Base(own), path.Base(end))
 }
@@ -56,19 +57,36 @@ func differentPages(fates []*Fate) int {
 	for _, f := range fates {
 		id := identity{address: Identity(f.address())}
 		if f.address().Query() != "" && !pageParameter.MatchString(f.address().Query()) {
-			id.name = f.Was.Name
+			id.name = f.was.Name
 		}
 		identities[id] = true
 	}
 	return len(identities)
 }
 
-var (
-	pathEnding    = regexp.MustCompile(`(/(page[-/]?\d+|amp|index))?(\.\w{3,4})?/?$`)
-	pageParameter = regexp.MustCompile(`(^|&)(paged?|pg|start|offset)=\d+(&|$)`)
-)
+var pageParameter = regexp.MustCompile(`(^|&)(paged?|pg|start|offset)=\d+(&|$)`)
 
 // Identity is what the addresses of a page's variants have in common.
 func Identity(address weburl.URL) string {
-	return strings.ToLower(pathEnding.ReplaceAllString(address.Path(), "") + (&site.URL{Address: address}).ItemQuery())
+	return strings.ToLower(withoutEnding(address.Path()) + (&site.URL{Address: address}).ItemQuery())
+}
+
+// withoutEnding takes a last slash, an extension, and then "/page/2", "/amp" or "/index" off a path.
+// It uses no regular expression, as every URL is asked several times.
+func withoutEnding(urlPath string) string {
+	isPunctuation := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	urlPath = strings.TrimSuffix(urlPath, "/")
+	if ext := path.Ext(urlPath); (len(ext) == len(".php") || len(ext) == len(".html")) && !strings.ContainsFunc(ext[1:], isPunctuation) {
+		urlPath = strings.TrimSuffix(urlPath, ext)
+	}
+	rest, endings := strings.TrimRightFunc(urlPath, unicode.IsDigit), []string{"/page", "/page-", "/page/"}
+	if rest == urlPath {
+		endings = []string{"/amp", "/index"}
+	}
+	for _, ending := range endings {
+		if before, found := strings.CutSuffix(rest, ending); found {
+			return before
+		}
+	}
+	return urlPath
 }

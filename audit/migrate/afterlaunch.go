@@ -60,8 +60,11 @@ func (c comparison) endsAsToday() bool {
 }
 
 func (c comparison) isRemoved() bool {
+	if c.fate.Reason != impact.NotFound || c.URL.Target() == "/" {
+		return false
+	}
 	row, planned := c.Plan.Map.Find(c.URL)
-	return planned && row.Removes && c.fate.Reason == impact.NotFound && c.URL.Target() != "/"
+	return planned && row.Removes
 }
 
 func (c comparison) blockedAt(engine access.Agent, stop int) URLResult {
@@ -176,9 +179,12 @@ func (c comparison) badRedirect() string {
 }
 
 func (c comparison) toCatchAll(shown *site.URL) bool {
-	isAnother := c.fate.AtStart || c.fate.Retitled || c.fate.Was.Name == impact.Name{} && !c.launch.IsStartAlias(shown)
+	if !redirects.Same(shown.Address, c.catchAll) {
+		return false
+	}
+	isAnother := c.fate.AtStart || c.fate.Retitled || (!c.counts() || !c.fate.HadName()) && !c.launch.IsStartAlias(shown)
 	asToday := c.before.route != nil && c.before.route.redirects().end().Address.Target() == shown.Address.Target()
-	return redirects.Same(shown.Address, c.catchAll) && c.hops() > 0 && isAnother && !asToday && c.launch.planned[c.fate.Page].To.IsZero()
+	return c.hops() > 0 && isAnother && !asToday && !c.launch.isPlanned(c.fate.Page)
 }
 
 // missesMapTarget reports whether, on launch day, the URL misses the target that the map gives it.

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"net/http"
 	"slices"
 
 	"robotaudit/audit/access"
@@ -16,110 +15,81 @@ import (
 type comparison struct {
 	*judge
 	urllist.Entry
-	given  bool // the user's list or map names it
-	before *oldPage
-	fate   *impact.Fate
-	after  route
+	oldURL
+	after route
 }
 
-// A state says why a search engine cannot lose a URL, having no page there today.
-type state string
-
-const (
-	indexable state = "" // or not known to be otherwise
-	blocked   state = "it is blocked today"
-	noindexed state = "it has a noindex today"
-	broken    state = "it does not work today"
-	duplicate state = "it names another URL as canonical today"
-	passing   state = "it only redirects for the time being today"
-	personal  state = "it is a cart, a login or a search"
-)
-
-// keptOut reports whether the owner keeps the URL out of search on purpose.
-func (s state) keptOut() bool { return s == blocked || s == noindexed }
-
-func (c comparison) stateToday(engine access.Agent) state {
-	page, before := &site.URL{Address: c.URL}, c.before
-	if before.route != nil {
-		way := before.route.redirects()
-		verdict, _ := way.verdict(engine)
-		switch shown, named := way.end(), c.given || before.inSitemap || c.Clicks > 0; {
-		case verdict == access.Blocked:
-			return blocked
-		case c.wasBroken(shown):
-			return broken
-		case shown.OK() && (shown.Noindex([]access.Agent{engine}) || shown.Answer.Expired):
-			return noindexed
-		case !named && (before.isDuplicate || before.cause.Via == impact.ByCanonical && before.cause.Reason == impact.LeavesSite):
-			return duplicate
-		case !named && way.isTemporary() && c.URL.Target() != "/":
-			return passing
-		}
-	}
-	if c.Clicks == 0 && (page.IsPersonal() || page.IsAction() && !c.given && !before.inSitemap) {
-		return personal
-	}
-	return indexable
-}
-
-// wasBroken counts an error that may be aimed at our crawler alone only if the new site repeats it.
-func (c comparison) wasBroken(shown *site.URL) bool {
-	status := statusOf(shown)
-	return isGone(status) || c.staysBlank() || c.before.cause.Reason == impact.Loop || shown.OK() && shown.IfAllowed == site.NotFound ||
-		c.Clicks == 0 && (c.before.cause.Reason == impact.Login || status >= 400 && status != http.StatusTooManyRequests && status == statusOf(c.fate.End))
-}
-
-func (c comparison) staysBlank() bool {
-	return c.before.cause.Reason == c.fate.Reason && slices.Contains([]impact.Reason{impact.Empty, impact.Undrawn, impact.Broken}, c.fate.Reason)
-}
-
-// counts reports whether a search engine could lose the URL.
-func (c comparison) counts() bool {
-	return slices.ContainsFunc(c.launch.Engines, func(engine access.Agent) bool { return c.stateToday(engine) == indexable })
-}
-
-func (c comparison) row() Row {
+func (c comparison) row() *Row {
 	way := c.after.redirects()
-	row := Row{
-		Entry: c.Entry, Target: way.end().Address, URLResult: c.worstResult(), Status: statusOf(way.end()), Hops: c.hops(), NewTitle: titleOf(way.end()),
-		Temporary: way.isTemporary() && !c.before.route.isTemporary(), Assumed: c.launch.assumed[way[0]] && c.URL.Origin() == c.Plan.Old, fate: c.fate,
-		IsOutOfSearch: !c.counts(),
+	row := &Row{
+		Entry: c.Entry, end: way.end(), Hops: uint8(c.hops()), SinceToday: c.sinceToday(), counts: c.counts(),
+		Temporary: way.isTemporary() && !c.before.route.isTemporary(), assumed: c.isAssumed(), atStart: c.fate.AtStart, retitled: c.fate.Retitled,
 	}
-	if c.before.route != nil {
-		row.OldTitle = titleOf(c.before.route.redirects().end())
-		row.BlockedFor, row.AllowedFor = c.otherCrawlers()
+	var results [len(c.today)]URLResult
+	for n, engine := range c.launch.Engines {
+		results[n] = c.result(engine, c.today[n])
+		row.IsOutToday = row.IsOutToday || c.today[n] != indexable
+		row.StaysOut = row.StaysOut || c.today[n] != indexable && results[n].Reason != ""
 	}
-	if row.Assumed {
-		row.unserved = []weburl.URL{c.URL}
+	worst := c.worstOf(results[:])
+	if worst.finding != "" && c.Options.excuses(worst.finding, c.URL) {
+		worst.Outcome = c.arrival()
 	}
-	for _, stop := range way {
-		if planned := c.launch.planned[stop]; !planned.To.IsZero() && !c.launch.isServed(stop) {
-			row.unserved = append(row.unserved, planned.From)
+	row.URLResult = c.share(worst)
+	return row
+}
+
+func (c comparison) isAssumed() bool {
+	return c.launch.isAssumed(c.fate.Page) && c.URL.Origin() == c.Plan.Old
+}
+
+// unserved returns the addresses whose redirects the URL needs, and the new site does not serve yet.
+func (c comparison) unserved() (addresses []weburl.URL) {
+	if c.isAssumed() {
+		addresses = append(addresses, c.URL)
+	}
+	for _, stop := range c.after.redirects() {
+		if c.launch.isPlanned(stop) && !c.launch.isServed(stop) {
+			row, _ := c.Plan.Map.Find(stop.Address)
+			addresses = append(addresses, row.From)
 		}
 	}
-	if row.finding != "" && c.Options.excuses(row.finding, c.URL) {
-		row.Outcome = c.arrival()
+	return addresses
+}
+
+// noteLacks records the stylesheets and scripts that the URL's new page goes without, and that its page today does not.
+func (c comparison) noteLacks() {
+	if !c.fate.End.OK() {
+		return
 	}
-	return row
+	var today []*site.URL
+	if before := c.before.route; before != nil && before.end().OK() {
+		today = before.end().Answer.Lacks
+	}
+	for _, asset := range c.fate.End.Answer.Lacks {
+		if !slices.ContainsFunc(today, func(was *site.URL) bool { return was.Address.Path() == asset.Address.Path() }) {
+			c.newlyLacked[asset] = true
+		}
+	}
 }
 
 // hops leaves out an assumed redirect, which may be merged with the next.
 func (c comparison) hops() (hops int) {
 	way := c.fate.Page.Chain()
 	for _, stop := range way[:len(way)-1] {
-		if !c.launch.assumed[stop] {
+		if !c.launch.isAssumed(stop) {
 			hops++
 		}
 	}
 	return hops
 }
 
-// worstResult is that of the search engine with the worst outcome, which it names if they differ.
-func (c comparison) worstResult() URLResult {
+// worstOf returns the result of the search engine with the worst outcome, which it names if they differ.
+func (c comparison) worstOf(results []URLResult) URLResult {
 	var worst URLResult
 	var sharing []string
 	for i, engine := range c.launch.Engines {
-		switch result := c.result(engine); {
+		switch result := results[i]; {
 		case i == 0 || result.Outcome.rank() < worst.Outcome.rank():
 			worst, sharing = result, []string{engine.Token}
 		case result.Outcome == worst.Outcome:
@@ -133,8 +103,8 @@ func (c comparison) worstResult() URLResult {
 }
 
 // result compares what a search engine will find with what it finds today: only what gets worse counts.
-func (c comparison) result(engine access.Agent) URLResult {
-	was, will := c.stateToday(engine), c.afterLaunch(engine)
+func (c comparison) result(engine access.Agent, was state) URLResult {
+	will := c.afterLaunch(engine)
 	switch {
 	case was == indexable && c.Clicks == 0 && (will.Outcome == Noindex || will.Outcome == Missing) && c.before.blockedForUs:
 		return URLResult{
@@ -144,16 +114,16 @@ func (c comparison) result(engine access.Agent) URLResult {
 	case was == indexable, will.Outcome == Removed, will.Outcome == OK && !was.keptOut():
 		return will
 	case was.keptOut() && c.exposes(engine):
-		return URLResult{Outcome: NewlyExposed, Reason: string(was) + ", and will be indexable"}
+		return URLResult{Outcome: NewlyExposed, Reason: was.String() + ", and will be indexable"}
 	case will.Outcome == Missing && c.Clicks > 0 && !c.staysBlank(): // clicks show that it is still in search results
-		will.Reason += ", and it has clicks though " + string(was)
+		will.Reason += ", and it has clicks though " + was.String()
 		return will
 	case will.Outcome == Unchecked && (c.Clicks > 0 || was.keptOut() && !c.refusesUs() && c.fate.Reason != impact.Login):
 		return will
 	case will.Outcome == Redirected:
-		return URLResult{Outcome: Redirected, Reason: string(was)}
+		return URLResult{Outcome: Redirected, Reason: was.String()}
 	}
-	return URLResult{Outcome: OK, Reason: "nothing is lost, as " + string(was)}
+	return URLResult{Outcome: OK, Reason: "nothing is lost, as " + was.String()}
 }
 
 // exposes reports whether the URL's content becomes indexable, at its own address or
@@ -167,17 +137,20 @@ func (c comparison) exposes(crawler access.Agent) bool {
 		c.launch.Owns(end) && c.fate.Reason != impact.Login && !c.launch.IsStartAlias(end) && !c.successors[end]
 }
 
-// otherCrawlers returns those, beside the search engines, whose access changes.
-func (c comparison) otherCrawlers() (blockedFor, allowedFor []string) {
-	way := c.after.redirects()
+func (c comparison) sinceToday() *SinceToday {
+	if c.before.route == nil {
+		return &c.noChange
+	}
+	before, way := c.before.route.redirects(), c.after.redirects()
+	since := &SinceToday{OldTitle: titleOf(before.end())}
 	for _, crawler := range c.others {
-		was, _ := c.before.route.redirects().verdict(crawler)
+		was, _ := before.verdict(crawler)
 		will, _ := way.verdict(crawler)
 		if was == access.Allowed && will == access.Blocked {
-			blockedFor = append(blockedFor, crawler.Token)
+			since.BlockedFor = append(since.BlockedFor, crawler.Token)
 		} else if was == access.Blocked && way.end().OK() && (will == access.Allowed || c.exposes(crawler)) {
-			allowedFor = append(allowedFor, crawler.Token)
+			since.AllowedFor = append(since.AllowedFor, crawler.Token)
 		}
 	}
-	return blockedFor, allowedFor
+	return since
 }

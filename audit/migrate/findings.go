@@ -37,79 +37,57 @@ func rules() []rule {
 }
 
 func (j *judge) find() {
-	var found []check.Finding
 	for _, rule := range rules() {
-		if j.unseen != "" && rule.ID != idNewUnseen {
-			continue
-		}
-		if causes := rule.run(j); len(causes) > 0 {
-			found = append(found, check.NewFinding(rule.Info, causes))
+		if j.unseen == "" || rule.ID == idNewUnseen {
+			j.report(rule.Info, rule.run(j))
 		}
 	}
-	for _, f := range append(found, j.fromAudit()...) {
-		open, accepted := []check.Finding{f}, []check.Finding(nil)
-		if f.ID != idNewUnseen {
-			open, accepted = check.Accept(f.Info, f.Causes, policy.Policy{Accept: j.Options.Accept})
+	if j.unseen == "" {
+		for _, f := range j.New.Findings {
+			j.report(f.Info, j.fromAudit(f))
 		}
-		j.Findings, j.Accepted = append(j.Findings, open...), append(j.Accepted, accepted...)
 	}
 	slices.SortStableFunc(j.Findings, func(a, b check.Finding) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Clicks, a.Clicks))
 	})
 }
 
-// fromAudit returns the findings of the new site's audit that bear on a launch.
-func (j *judge) fromAudit() (findings []check.Finding) {
-	if j.unseen != "" {
-		return nil
+// report makes findings of some causes, and sets aside those that the user has accepted.
+func (j *judge) report(info finding.Info, causes []check.Cause) {
+	if len(causes) == 0 {
+		return
 	}
-	lacked := j.newlyLacked()
-	impairs := func(cause check.Cause) bool {
-		return slices.ContainsFunc(cause.URLs, func(u check.AffectedURL) bool { return lacked[u.URL] })
+	var expected policy.Policy
+	if info.ID != idNewUnseen {
+		expected.Accept = j.Options.Accept
 	}
-	for _, f := range j.New.Findings {
-		if f.ID == idSiteNoindex && j.noindexedPages() == nil {
-			continue // the rows say which pages it costs
-		}
-		causes := slices.DeleteFunc(lists.Map(f.Causes, func(cause check.Cause) check.Cause { return forLaunch(f.ID, cause) }), func(cause check.Cause) bool {
-			return cause.Severity == finding.Notice && !impairs(cause) || isAnOutcome(f.ID, cause)
-		})
-		for i := range causes {
-			switch {
-			case f.AboutCoverage(): // any old URL that it affects is reported as unchecked
-				causes[i].Severity, causes[i].Fix, causes[i].Hint = finding.Warning, "", ""
-			case impairs(causes[i]):
-				causes[i].Severity = finding.Critical
-			case j.existsToday(f.ID, causes[i]):
-				causes[i].Severity = min(causes[i].Severity-1, finding.Warning)
-				causes[i].Summary += " The old site has this fault too."
-			}
-		}
-		if len(causes) > 0 {
-			findings = append(findings, check.NewFinding(f.Info, causes))
-		}
-	}
-	return findings
+	open, accepted := check.Accept(info, causes, expected)
+	j.Findings, j.Accepted = append(j.Findings, open...), append(j.Accepted, accepted...)
 }
 
-// newlyLacked returns the stylesheets and scripts that an old URL's new page goes without, and that its page today does not.
-func (j *judge) newlyLacked() map[*site.URL]bool {
-	lacked := map[*site.URL]bool{}
-	for _, row := range j.Rows {
-		if !row.arrives() || row.fate.Was.Address.IsZero() || !row.fate.End.OK() {
-			continue
-		}
-		var today []*site.URL
-		if before := j.Old.page(row.URL).route; before != nil && before.end().OK() {
-			today = before.end().Answer.Lacks
-		}
-		for _, asset := range row.fate.End.Answer.Lacks {
-			if !slices.ContainsFunc(today, func(was *site.URL) bool { return was.Address.Path() == asset.Address.Path() }) {
-				lacked[asset] = true
-			}
+// fromAudit returns the causes that bear on a launch, of a finding of the new site's audit.
+func (j *judge) fromAudit(f check.Finding) []check.Cause {
+	if f.ID == idSiteNoindex && j.noindexedPages() == nil {
+		return nil // the rows say which pages it costs
+	}
+	impairs := func(cause check.Cause) bool {
+		return slices.ContainsFunc(cause.URLs, func(u check.AffectedURL) bool { return j.newlyLacked[u.URL] })
+	}
+	causes := slices.DeleteFunc(lists.Map(f.Causes, func(cause check.Cause) check.Cause { return forLaunch(f.ID, cause) }), func(cause check.Cause) bool {
+		return cause.Severity == finding.Notice && !impairs(cause) || isAnOutcome(f.ID, cause)
+	})
+	for i := range causes {
+		switch {
+		case f.AboutCoverage(): // any old URL that it affects is reported as unchecked
+			causes[i].Severity, causes[i].Fix, causes[i].Hint = finding.Warning, "", ""
+		case impairs(causes[i]):
+			causes[i].Severity = finding.Critical
+		case j.existsToday(f.ID, causes[i]):
+			causes[i].Severity = min(causes[i].Severity-1, finding.Warning)
+			causes[i].Summary += " The old site has this fault too."
 		}
 	}
-	return lacked
+	return causes
 }
 
 // forLaunch undoes the audit's weighing by harm: a launch may impair no page, and its losses have limits of their own.

@@ -3,69 +3,115 @@ package migrate
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"robotaudit/audit/crawl"
 	"robotaudit/audit/impact"
+	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/lists"
 )
 
 // followAll gives each old URL its row.
 func (j *judge) followAll() {
-	comparisons := j.choose()
 	oldFile := j.OldRobots
 	if oldFile == nil {
 		oldFile = j.New.Site.Home.Robots.Body
 	}
-	j.launch = newLaunch(j.excusedSite(), j.Plan, oldFile, lists.Map(comparisons, func(c comparison) urllist.Entry { return c.Entry }))
+	j.launch = newLaunch(j.excusedSite(), j.Plan, oldFile)
 	j.template = impact.TemplateOf(j.launch.Site)
 
-	move := impact.Move{MostAtStart: j.Options.MaxToHome, MovedTo: j.launch.movedTo()}
-	var counted []*comparison
-	for i := range comparisons {
-		c := &comparisons[i]
-		c.fate = impact.Follow(j.launch.Site, j.launch.pages[c.URL])
-		if c.counts() {
-			move.Pages, move.Was, counted = append(move.Pages, c.fate.Page), append(move.Was, c.before.was), append(counted, c)
+	var unserved []weburl.URL
+	followed := j.follow(j.choose())
+	for i, u := range followed {
+		c := comparison{judge: j, oldURL: u, Entry: urllist.Entry{URL: u.fate.Page.Address, Clicks: u.fate.Page.Clicks}, after: u.fate.Way()}
+		row := c.row()
+		j.Rows = append(j.Rows, row)
+		if row.Outcome == Redirected {
+			unserved = append(unserved, c.unserved()...)
 		}
-	}
-	for i, fate := range impact.OfMove(j.template, move) {
-		counted[i].fate, j.successors[fate.End] = fate, true
-	}
-
-	for _, c := range comparisons {
-		c.after = c.fate.Way()
-		j.Rows = append(j.Rows, c.row())
-	}
-	rank := func(row Row) int {
-		if row.IsLost() { // all losses rank equally
-			return 0
+		if row.arrives() && row.counts {
+			c.noteLacks()
 		}
-		return 1 + slices.Index([]Outcome{Unchecked, Removed, NewlyExposed, Redirected, OK}, row.Outcome)
+		followed[i] = oldURL{} // so that its memory can hold the next rows
 	}
-	slices.SortStableFunc(j.Rows, func(a, b Row) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Clicks, a.Clicks)) })
+	slices.SortFunc(unserved, func(a, b weburl.URL) int { return strings.Compare(a.String(), b.String()) })
+	j.Unserved = len(slices.Compact(unserved))
+	j.sortRows()
 }
 
-// choose returns the old URLs that can be followed. The others are counted as left out, or get their rows at once.
-func (j *judge) choose() (comparisons []comparison) {
+// choose returns the old URLs that can be followed, and how many of them, from the first, the user named.
+// The others are counted as left out, or get their rows at once.
+func (j *judge) choose() (chosen []urllist.Entry, given int) {
 	excludes := crawl.Matching(j.Options.Exclude)
+	unchecked := func(entry urllist.Entry, reason, hint string) {
+		j.Rows = append(j.Rows, &Row{Entry: entry, URLResult: j.share(URLResult{Outcome: Unchecked, Reason: reason, hint: hint}), SinceToday: &j.noChange})
+	}
+	chosen = make([]urllist.Entry, 0, len(j.Plan.URLs))
 	for i, entry := range j.Plan.URLs {
-		row := Row{Entry: entry, URLResult: URLResult{Outcome: Unchecked}}
 		switch covered := j.Plan.covers(entry.URL); {
 		case excludes(entry.URL):
-			j.Excluded = j.Excluded.plus(row)
+			j.Excluded = j.Excluded.plus(entry)
 		case !covered && j.Options.SkipOtherHosts:
-			j.skipped = j.skipped.plus(row)
+			j.skipped = j.skipped.plus(entry)
 		case j.unseen != "":
-			row.Reason = "the new site could not be seen"
-			j.Rows = append(j.Rows, row)
+			unchecked(entry, "the new site could not be seen", "")
 		case !covered:
-			row.Reason = "it is on " + entry.URL.Origin().Host() + ", which is not the site that is moving"
-			row.hint = "If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map."
-			j.Rows = append(j.Rows, row)
+			unchecked(entry, "it is on "+entry.URL.Origin().Host()+", which is not the site that is moving",
+				"If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map.")
 		default:
-			comparisons = append(comparisons, comparison{judge: j, Entry: entry, given: i < j.Plan.given, before: j.Old.page(entry.URL)})
+			chosen = append(chosen, entry)
+			if i < j.Plan.given {
+				given++
+			}
 		}
 	}
-	return comparisons
+	return chosen, given
+}
+
+// follow finds where each old URL leads, and compares those that count with what they were.
+func (j *judge) follow(entries []urllist.Entry, given int) []oldURL {
+	move := impact.Move{Template: j.template, MostAtStart: j.Options.MaxToHome, MovedTo: j.movedTo}
+	laid := j.launch.layOut(entries)
+	j.disagreements = j.mapDiffers(laid)
+	pages := lists.Map(entries, func(entry urllist.Entry) *site.URL { return laid.pages[entry.URL] })
+	followed, counted := make([]oldURL, len(pages)), make([]*impact.Fate, 0, len(pages))
+	for i, page := range pages {
+		u := &followed[i]
+		u.before = cmp.Or(j.Old.page(page.Address), &j.unread)
+		u.fate = move.Follow(page, &u.before.was)
+		for n, engine := range j.launch.Engines {
+			u.today[n] = u.stateToday(engine, i < given)
+		}
+		if u.counts() {
+			counted, j.successors[u.fate.End] = append(counted, u.fate), true
+		}
+	}
+	move.Compare(counted)
+	return followed
+}
+
+// movedTo reports whether another host is part of the new address: the map sends
+// pages there, or it is of the same domain and was not the staging host.
+func (j *judge) movedTo(origin weburl.Origin) bool {
+	_, inMap := j.mapTargets[origin.Site()]
+	return origin.Site() != j.Plan.Staging.Site() && (inMap || origin.Related(j.Plan.New))
+}
+
+// sortRows puts the losses first, and orders each kind of row by its clicks.
+func (j *judge) sortRows() {
+	order := []Outcome{Unchecked, Removed, NewlyExposed, Redirected, OK}
+	kinds := make([][]*Row, 1+len(order))
+	for _, row := range j.Rows {
+		kind := 0
+		if !row.IsLost() {
+			kind = 1 + slices.Index(order, row.Outcome)
+		}
+		kinds[kind] = append(kinds[kind], row)
+	}
+	for _, rows := range kinds {
+		slices.SortStableFunc(rows, func(a, b *Row) int { return cmp.Compare(b.Clicks, a.Clicks) })
+	}
+	j.Rows = slices.Concat(kinds...)
 }

@@ -91,8 +91,8 @@ func (r *Result) atRisk() string {
 
 // isUnchanged reports whether, on launch day and with no rehearsal, the old site may be the new one.
 func (r *Result) isUnchanged() bool {
-	return r.Old != nil && r.Plan.Verify && !r.Rehearsed && !slices.ContainsFunc(r.Rows, func(row Row) bool {
-		before := r.Old.page(row.URL).route
-		return before != nil && before.redirects().end().Address != row.Target
+	return r.Old != nil && r.Plan.Verify && !r.Rehearsed && !slices.ContainsFunc(r.Rows, func(row *Row) bool {
+		before := r.Old.page(row.URL)
+		return before != nil && before.route.redirects().end().Address != row.Target()
 	})
 }

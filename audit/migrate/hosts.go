@@ -82,10 +82,8 @@ func stagingInFiles(j *judge) (causes []check.Cause) {
 	if j.New.Site.Run.Draft() {
 		causes = j.sitemapLinesNaming(staging)
 	}
-	for _, row := range j.Plan.mapped() {
-		if row.To.Origin().Site() == staging.Site() {
-			return append(causes, check.Cause{Summary: "The map sends visitors to " + staging.Host() + ", first in " + row.Place + ".", Addresses: []string{row.From.String()}})
-		}
+	if row, found := j.mapTargets[staging.Site()]; found {
+		causes = append(causes, check.Cause{Summary: "The map sends visitors to " + staging.Host() + ", first in " + row.Place + ".", Addresses: []string{row.From.String()}})
 	}
 	return causes
 }
@@ -137,7 +135,7 @@ func oldHostNamed(j *judge) []check.Cause {
 func assumedRedirects(j *judge) []check.Cause {
 	count := 0
 	for _, row := range j.Rows {
-		if row.Assumed {
+		if row.assumed {
 			count++
 		}
 	}

@@ -5,7 +5,9 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/impact"
+	"robotaudit/audit/migrate/redirects"
 	"robotaudit/audit/site"
+	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/audit/whatif"
 	"robotaudit/matcher/agents"
@@ -32,7 +34,7 @@ type Result struct {
 	Decision Decision
 	Reasons  []string // why it is not a go
 
-	Rows           []Row // worst first: losses by their clicks, then what was not checked
+	Rows           []*Row // worst first: losses by their clicks, then what was not checked
 	HasClicks      bool
 	Total, Lost    Amount
 	Excluded       Amount // by the user's patterns
@@ -40,7 +42,7 @@ type Result struct {
 	Retitled       int    // old URLs that arrive at a page with another name
 	ByOutcome      map[Outcome]Amount
 	Crawlers       []CrawlerChange
-	Sure, Doubtful []Row // the lost URLs whose page was found on the new site, or may have been
+	Sure, Doubtful []*Row // the lost URLs whose page was found on the new site, or may have been
 
 	Findings, Accepted []check.Finding
 	Robots             *whatif.Edit // from today's file to the launch's; nil if either is unknown
@@ -58,7 +60,7 @@ type Amount struct {
 	Clicks int64 `json:"clicks"`
 }
 
-func (a Amount) plus(row Row) Amount { return Amount{a.URLs + 1, a.Clicks + row.Clicks} }
+func (a Amount) plus(entry urllist.Entry) Amount { return Amount{a.URLs + 1, a.Clicks + entry.Clicks} }
 
 // A CrawlerChange is how many old URLs the launch blocks and allows for a crawler.
 type CrawlerChange struct {
@@ -76,12 +78,29 @@ type judge struct {
 	template *impact.Template // of the new site
 	others   []access.Agent   // than the search engines
 
-	unseen      string // why no answer of the new site can be trusted
-	catchAll    weburl.URL
-	setAside    []string                   // acceptances that were for staging
-	successors  map[*site.URL]bool         // the new pages that take over from one that counts today
-	faultyToday map[string]map[string]bool // the old paths that each finding concerns
-	skipped     Amount                     // on other hosts
+	unseen        string // why no answer of the new site can be trusted
+	catchAll      weburl.URL
+	setAside      []string                   // acceptances that were for staging
+	successors    map[*site.URL]bool         // the new pages that take over from one that counts today
+	faultyToday   map[string]map[string]bool // the old paths that each finding concerns
+	skipped       Amount                     // on other hosts
+	newlyLacked   map[*site.URL]bool         // stylesheets and scripts
+	mapTargets    map[string]redirects.Row   // by site
+	disagreements []check.Cause              // between the map and the site
+
+	// What many rows have in common is held once.
+	results  map[URLResult]*URLResult
+	unread   oldPage
+	noChange SinceToday
+}
+
+func (j *judge) share(result URLResult) *URLResult {
+	shared := j.results[result]
+	if shared == nil {
+		shared = new(result)
+		j.results[result] = shared
+	}
+	return shared
 }
 
 // Judge follows every old URL and makes the decision. It uses no network.
@@ -102,6 +121,7 @@ func newJudge(facts Facts, options Options) *judge {
 		Result:     &Result{Facts: facts, HasClicks: facts.Plan.HasClicks(), ByOutcome: map[Outcome]Amount{}, failOn: options.FailOn},
 		others:     facts.New.Site.Reported()[len(facts.New.Site.Engines):],
 		successors: map[*site.URL]bool{}, faultyToday: map[string]map[string]bool{},
+		newlyLacked: map[*site.URL]bool{}, results: map[URLResult]*URLResult{},
 	}
 	j.Options, j.setAside = options.forPlan(facts.Plan)
 	if !facts.Plan.Staged { // the live site may have led to another form of its address
@@ -110,7 +130,7 @@ func newJudge(facts Facts, options Options) *judge {
 	if !j.Options.accepts(idSoft404) {
 		j.catchAll = facts.CatchAll
 	}
-	j.unseen = j.whyUnseen()
+	j.unseen, j.mapTargets = j.whyUnseen(), facts.Plan.targetSites()
 	return j
 }
 
@@ -164,26 +184,20 @@ func (j *judge) whyUnseen() string {
 }
 
 func (j *judge) count() {
-	blocked, allowed, unserved := map[string]Amount{}, map[string]Amount{}, map[weburl.URL]bool{}
+	blocked, allowed := map[string]Amount{}, map[string]Amount{}
 	for _, row := range j.Rows {
-		j.Total, j.ByOutcome[row.Outcome] = j.Total.plus(row), j.ByOutcome[row.Outcome].plus(row)
+		j.Total, j.ByOutcome[row.Outcome] = j.Total.plus(row.Entry), j.ByOutcome[row.Outcome].plus(row.Entry)
 		if row.IsLost() {
-			j.Lost = j.Lost.plus(row)
-		}
-		for _, from := range row.unserved {
-			if row.Outcome == Redirected && !unserved[from] {
-				unserved[from] = true
-				j.Unserved++
-			}
+			j.Lost = j.Lost.plus(row.Entry)
 		}
 		if row.isRetitled() {
 			j.Retitled++
 		}
 		for _, token := range row.BlockedFor {
-			blocked[token] = blocked[token].plus(row)
+			blocked[token] = blocked[token].plus(row.Entry)
 		}
 		for _, token := range row.AllowedFor {
-			allowed[token] = allowed[token].plus(row)
+			allowed[token] = allowed[token].plus(row.Entry)
 		}
 	}
 	for _, crawler := range j.others {

@@ -19,34 +19,54 @@ type launch struct {
 	plan    *Plan
 	oldFile []byte // what a domain that is left behind will serve as its robots.txt
 
-	served  map[weburl.URL]*site.URL // as the site answers now
-	pages   map[weburl.URL]*site.URL
-	files   map[weburl.Origin]*access.Origin
-	planned map[*site.URL]redirects.Row
-	assumed map[*site.URL]bool
+	served map[weburl.URL]*site.URL // those that were fetched, as the site answers now
+	files  map[weburl.Origin]*access.Origin
+
+	// Answers that are laid over the site's own share these, and are known by them.
+	permanent, temporary, removed, assumed *site.Traits
 }
 
-// newLaunch lays out every URL that the old ones lead through.
-func newLaunch(s *site.Site, plan *Plan, oldFile []byte, old []urllist.Entry) *launch {
+// A layout is a launch's URLs while they are being linked up.
+type layout struct {
+	*launch
+	pages   map[weburl.URL]*site.URL
+	answers map[overlay]*site.Answer
+}
+
+// An overlay is an answer that the site does not give yet.
+type overlay struct {
+	traits *site.Traits
+	to     *site.URL
+}
+
+func newLaunch(s *site.Site, plan *Plan, oldFile []byte) *launch {
 	l := &launch{
-		Site: s, plan: plan, oldFile: oldFile,
-		served: map[weburl.URL]*site.URL{}, pages: map[weburl.URL]*site.URL{}, files: map[weburl.Origin]*access.Origin{},
-		planned: map[*site.URL]redirects.Row{}, assumed: map[*site.URL]bool{},
+		Site: s, plan: plan, oldFile: oldFile, served: map[weburl.URL]*site.URL{}, files: map[weburl.Origin]*access.Origin{},
+		permanent: &site.Traits{Status: http.StatusMovedPermanently}, temporary: &site.Traits{Status: http.StatusFound},
+		removed: &site.Traits{Status: http.StatusGone}, assumed: &site.Traits{Status: http.StatusMovedPermanently},
 	}
 	for page := range s.Pages() {
-		l.served[page.Address] = page
-	}
-	for _, entry := range old {
-		l.add(entry.URL).Clicks = entry.Clicks
-	}
-	for _, page := range l.pages { // only now can a loop be seen
-		page.IfAllowed = s.StateIfAllowed(page)
+		if page.Answer != nil {
+			l.served[page.Address] = page
+		}
 	}
 	return l
 }
 
+// layOut links some old URLs to all that they will lead through.
+func (l *launch) layOut(old []urllist.Entry) layout {
+	laid := layout{l, make(map[weburl.URL]*site.URL, len(old)), map[overlay]*site.Answer{}}
+	for _, entry := range old {
+		laid.add(entry.URL).Clicks = entry.Clicks
+	}
+	for _, page := range laid.pages { // only now can a loop be seen
+		page.IfAllowed = l.StateIfAllowed(page)
+	}
+	return laid
+}
+
 // add goes through planned, assumed and real redirects, in that order at each stop.
-func (l *launch) add(address weburl.URL) *site.URL {
+func (l layout) add(address weburl.URL) *site.URL {
 	if page := l.pages[address]; page != nil {
 		return page
 	}
@@ -54,10 +74,14 @@ func (l *launch) add(address weburl.URL) *site.URL {
 	page := &site.URL{Address: address, Ruling: l.file(address.Origin(), isPlanned).Judge(address.Target())}
 	l.pages[address] = page
 	switch served := l.answerAt(address); {
+	case isPlanned && row.Removes:
+		page.Answer = l.answer(overlay{l.removed, nil})
+	case isPlanned && row.Temporary:
+		page.Answer = l.answer(overlay{l.temporary, l.add(row.To)})
 	case isPlanned:
-		l.planned[page], page.Answer = row, l.plannedAnswer(row)
+		page.Answer = l.answer(overlay{l.permanent, l.add(row.To)})
 	case l.plan.assumes(address.Origin()) && (served == nil || l.answerAt(address.On(l.plan.New)) != nil):
-		l.assumed[page], page.Answer = true, l.plannedAnswer(redirects.Row{To: address.On(l.plan.New)})
+		page.Answer = l.answer(overlay{l.assumed, l.add(address.On(l.plan.New))})
 	case served != nil:
 		page.Answer = &site.Answer{Fingerprint: served.Fingerprint, Traits: served.Traits, Rendered: served.Rendered}
 		page.Answer.Redirect, page.Answer.Canonical = l.onward(served.Redirect), l.onward(served.Canonical)
@@ -65,7 +89,14 @@ func (l *launch) add(address weburl.URL) *site.URL {
 	return page
 }
 
-func (l *launch) onward(next *site.URL) *site.URL {
+func (l layout) answer(o overlay) *site.Answer {
+	if l.answers[o] == nil {
+		l.answers[o] = &site.Answer{Traits: o.traits, Redirect: o.to}
+	}
+	return l.answers[o]
+}
+
+func (l layout) onward(next *site.URL) *site.URL {
 	if next == nil {
 		return nil
 	}
@@ -91,20 +122,19 @@ func (l *launch) shadows(row redirects.Row, address weburl.URL) bool {
 	return row.Shadowed && page != nil && page.OK() && page.IfAllowed != site.NotFound
 }
 
-func (l *launch) plannedAnswer(row redirects.Row) *site.Answer {
-	switch {
-	case row.Removes:
-		return &site.Answer{Traits: &site.Traits{Status: http.StatusGone}}
-	case row.Temporary:
-		return &site.Answer{Traits: &site.Traits{Status: http.StatusFound}, Redirect: l.add(row.To)}
-	}
-	return &site.Answer{Traits: &site.Traits{Status: http.StatusMovedPermanently}, Redirect: l.add(row.To)}
+// isPlanned reports whether a stop redirects because the map says so.
+func (l *launch) isPlanned(stop *site.URL) bool {
+	return stop.Answer != nil && (stop.Answer.Traits == l.permanent || stop.Answer.Traits == l.temporary)
+}
+
+func (l *launch) isAssumed(stop *site.URL) bool {
+	return stop.Answer != nil && stop.Answer.Traits == l.assumed
 }
 
 // isServed reports whether the new site already redirects a planned stop to where the map's rows lead.
 func (l *launch) isServed(stop *site.URL) bool {
 	served := l.served[stop.Address]
-	return served != nil && served.Answer != nil && served.Answer.Redirect != nil && l.meetsPlan(served, stop)
+	return served != nil && served.Answer.Redirect != nil && l.meetsPlan(served, stop)
 }
 
 // meetsPlan reports whether a page's real redirects join those that are planned for it.
@@ -136,16 +166,4 @@ func (l *launch) robots(origin weburl.Origin, inMap bool) store.Robots {
 	robots := l.Home.Robots
 	robots.Origin = string(origin)
 	return robots
-}
-
-// movedTo returns the test of whether another host is part of the new address: the map
-// sends pages there, or it is of the same domain and was not the staging host.
-func (l *launch) movedTo() func(weburl.Origin) bool {
-	inMap := map[string]bool{}
-	for _, row := range l.plan.mapped() {
-		inMap[row.To.Origin().Site()] = true
-	}
-	return func(origin weburl.Origin) bool {
-		return origin.Site() != l.plan.Staging.Site() && (inMap[origin.Site()] || origin.Related(l.plan.New))
-	}
 }

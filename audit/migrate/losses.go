@@ -73,15 +73,15 @@ func outcomeRules() []rule {
 		ID: "temporary-redirect", Severity: finding.Warning, Title: "Redirects are temporary",
 		Explanation: "Search engines may keep the old address in their results, and pass its standing on late.",
 		Fix:         "Answer 301 or 308 instead.",
-	}, arrivals(func(row Row) bool { return row.Temporary }, "passes through a 302, 303 or 307")}, {finding.Info{
+	}, arrivals(func(row *Row) bool { return row.Temporary }, "passes through a 302, 303 or 307")}, {finding.Info{
 		ID: "redirect-to-home", Severity: finding.Warning, Title: "A few pages are redirected to the home page",
 		Explanation: "Search engines treat that as a missing page, unless the home page really replaces it.",
 		Fix:         "Redirect each to its nearest equivalent.",
-	}, arrivals(func(row Row) bool { return row.fate.AtStart }, "is sent to the home page")}, {finding.Info{
+	}, arrivals(func(row *Row) bool { return row.atStart }, "is sent to the home page")}, {finding.Info{
 		ID: "title-changed", Severity: finding.Warning, Title: "Pages arrive at one with another title",
 		Explanation: "No other page has the old title or heading, so each is taken to have been rewritten. Search engines rank a changed page anew.",
 		Fix:         "Compare old_title with new_title in migration.csv, and redirect any that is not the same page to its nearest equivalent.",
-	}, arrivals(Row.isRetitled, "arrives at a page with another title")}, {finding.Info{
+	}, arrivals((*Row).isRetitled, "arrives at a page with another title")}, {finding.Info{
 		ID: idSoft404, Severity: finding.Warning, Title: "The new site answers for addresses that do not exist",
 		Explanation: "A missing page then looks like a working one, to search engines and to this check, which can go only by how it looks.",
 		Fix:         "Make unknown addresses answer 404.",
@@ -93,32 +93,32 @@ func withOutcome(outcome Outcome) func(*judge) []check.Cause {
 		if outcome == Noindex && j.noindexedPages() != nil && !j.Options.accepts(idSiteNoindex) {
 			return nil // the audit's site-noindex finding reports it
 		}
-		return j.causesOf(func(row Row) bool { return row.Outcome == outcome && row.finding == "" })
+		return j.causesOf(func(row *Row) bool { return row.Outcome == outcome && row.finding == "" })
 	}
 }
 
 func reportedAs(id string) func(*judge) []check.Cause {
-	return func(j *judge) []check.Cause { return j.causesOf(func(row Row) bool { return row.finding == id }) }
+	return func(j *judge) []check.Cause { return j.causesOf(func(row *Row) bool { return row.finding == id }) }
 }
 
 func removals(j *judge) []check.Cause {
-	harmless := j.causesOf(func(row Row) bool { return row.Outcome == Removed && !row.IsLost() })
+	harmless := j.causesOf(func(row *Row) bool { return row.Outcome == Removed && !row.IsLost() })
 	for i := range harmless {
 		harmless[i].Severity, harmless[i].Fix = finding.Notice, "These have no clicks that are known, so they count as no loss."
 	}
-	return append(j.causesOf(func(row Row) bool { return row.Outcome == Removed && row.IsLost() }), harmless...)
+	return append(j.causesOf(func(row *Row) bool { return row.Outcome == Removed && row.IsLost() }), harmless...)
 }
 
 // causesOf groups some rows by their results. A loss that is within the user's limits is only a warning.
-func (j *judge) causesOf(matches func(Row) bool) []check.Cause {
-	var group check.Grouping[URLResult]
+func (j *judge) causesOf(matches func(*Row) bool) []check.Cause {
+	var group check.Grouping[*URLResult]
 	for _, row := range j.Rows {
 		if matches(row) {
 			group.Add(row.URLResult, row.affected())
 		}
 	}
 	tolerated := j.excess() == ""
-	return group.Causes(func(result URLResult, urls []check.AffectedURL) check.Cause {
+	return group.Causes(func(result *URLResult, urls []check.AffectedURL) check.Cause {
 		cause := check.Cause{Summary: each(urls, result.Reason)}
 		cause.Fix, cause.Hint = j.adviceFor(result)
 		if result.rule != nil {
@@ -156,7 +156,7 @@ func (j *judge) listed(origin *access.Origin) *access.Origin {
 	return origin
 }
 
-func (j *judge) adviceFor(result URLResult) (fix, hint string) {
+func (j *judge) adviceFor(result *URLResult) (fix, hint string) {
 	switch {
 	case result.origin != nil && result.origin.Name.Site() == j.Plan.OffLimits().Site() && j.OldRobots == nil:
 		return "If the old domain redirects everything, its robots.txt is the new one too. Let it keep a file of its own that blocks nothing.",
@@ -169,11 +169,11 @@ func (j *judge) adviceFor(result URLResult) (fix, hint string) {
 
 func (r *Result) isFolder() bool { return r.New.Site.Run.Kind == store.Folder }
 
-func (row Row) affected() check.AffectedURL {
+func (row *Row) affected() check.AffectedURL {
 	return check.AffectedURL{URL: &site.URL{Address: row.URL, Clicks: row.Clicks, FoundIn: site.InList}}
 }
 
-func arrivals(matches func(Row) bool, clause string) func(*judge) []check.Cause {
+func arrivals(matches func(*Row) bool, clause string) func(*judge) []check.Cause {
 	return func(j *judge) []check.Cause {
 		var urls []check.AffectedURL
 		for _, row := range j.Rows {

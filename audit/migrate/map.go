@@ -30,7 +30,7 @@ func mapRules() []rule {
 		ID: "map-differs", Severity: finding.Warning, Title: "The new site disagrees with the map",
 		Explanation: "This check followed the map. If the site's own behaviour wins at launch, these URLs go elsewhere.",
 		Fix:         "Change the map or the site, so that they agree.",
-	}, mapDiffers}, {finding.Info{
+	}, func(j *judge) []check.Cause { return j.disagreements }}, {finding.Info{
 		ID: "map-no-redirect", Severity: finding.Notice, Title: "Rows of the map plan no redirect",
 		Explanation: "These URLs were judged by how the new site answers for them.",
 		Fix:         "Leave these rows out when the redirects are set up: a page that redirects to itself is a loop.",
@@ -45,7 +45,7 @@ func mapCause(summary string, rows ...redirects.Row) check.Cause {
 	return cause
 }
 
-func rowsCause(rows []redirects.Row, clause string) []check.Cause {
+func rowsCause(rows []*redirects.Row, clause string) []check.Cause {
 	urls := make([]check.AffectedURL, len(rows))
 	for i, row := range rows {
 		urls[i].URL = &site.URL{Address: row.From}
@@ -66,6 +66,9 @@ func mapPaths(wantLoops bool) func(*judge) []check.Cause {
 	return func(j *judge) (causes []check.Cause) {
 		reported := map[string]bool{}
 		for _, first := range j.Plan.Map.Rows {
+			if _, goesOn := j.Plan.Map.Find(first.To); !goesOn {
+				continue
+			}
 			rows, loops := j.Plan.Map.Path(first.From)
 			if loops != wantLoops || len(rows) < 2 && !loops || reported[first.Place] {
 				continue
@@ -83,14 +86,14 @@ func mapPaths(wantLoops bool) func(*judge) []check.Cause {
 	}
 }
 
-func mapDiffers(j *judge) []check.Cause {
+func (j *judge) mapDiffers(laid layout) []check.Cause {
 	if j.Plan.Verify { // then each is a bad redirect
 		return nil
 	}
-	var elsewhere, hidden []redirects.Row
+	var elsewhere, hidden []*redirects.Row
 	for _, row := range j.Plan.Map.Rows {
-		page, planned := j.launch.served[j.Plan.askable(row.From)], j.launch.pages[row.From]
-		if page == nil || page.Answer == nil || j.launch.planned[planned].To.IsZero() {
+		page, planned := j.launch.served[j.Plan.askable(row.From)], laid.pages[row.From]
+		if page == nil || planned == nil || !laid.isPlanned(planned) {
 			continue
 		}
 		if page.OK() && page.FoundIn.Has(site.InSitemap) && redirects.Same(page.Address, row.From) {

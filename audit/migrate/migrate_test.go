@@ -36,7 +36,7 @@ func factsOf(t *testing.T, today, launch sitetest.Pages) migrate.Facts {
 	live, staging := sitetest.Serve(t, siteWith(today)), sitetest.Serve(t, siteWith(launch))
 	origin := weburl.Origin(live.URL)
 	facts := migrate.Facts{Plan: &migrate.Plan{Old: origin, New: origin, Staged: true}, Old: migrate.NewOldSite(sitetest.Audit(t, live.URL))}
-	facts.Plan.Add(urllist.Entry{URL: origin.At("/a"), Clicks: 10}, urllist.Entry{URL: origin.At("/b"), Clicks: 90})
+	facts.Plan.AddGiven([]urllist.Entry{{URL: origin.At("/a"), Clicks: 10}, {URL: origin.At("/b"), Clicks: 90}})
 	facts.Plan.AddSite(facts.Old)
 	source, err := audit.ParseSource(staging.URL, origin.Root())
 	if err != nil {

@@ -73,7 +73,7 @@ func (o *OldSite) isStill(later *site.Site) bool {
 		}
 	}
 	for page := range later.Pages() {
-		if o.page(page.Address).indexable && page.IfAllowed == site.Indexable {
+		if old := o.pages[page.Address]; old != nil && old.indexable && page.IfAllowed == site.Indexable {
 			kept++
 		}
 	}
@@ -152,12 +152,10 @@ func (o *OldSite) HasClicks() bool {
 	return slices.ContainsFunc(o.order, func(address weburl.URL) bool { return o.pages[address].clicks > 0 })
 }
 
-// page returns what is known of an address. The old site may be nil.
+// page returns what is known of an address, or nil. The old site may be nil too.
 func (o *OldSite) page(address weburl.URL) *oldPage {
-	if o != nil {
-		if page := o.pages[address]; page != nil {
-			return page
-		}
+	if o == nil {
+		return nil
 	}
-	return &oldPage{was: impact.Earlier{Address: address}}
+	return o.pages[address]
 }

@@ -1,11 +1,12 @@
 package migrate
 
 import (
+	"cmp"
 	"slices"
 
 	"robotaudit/audit/access"
-	"robotaudit/audit/impact"
 	"robotaudit/audit/migrate/successor"
+	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher"
@@ -39,30 +40,52 @@ func (o Outcome) IsLoss() bool {
 
 func (o Outcome) rank() int { return slices.Index(Outcomes(), o) }
 
-// A Row is one old URL and what becomes of it.
+// A Row is one old URL and what becomes of it. It is small, since a map may name a million.
 type Row struct {
 	urllist.Entry
-	Target weburl.URL // where it ends up; itself, if it does not redirect
-	URLResult
+	*URLResult  // shared by the rows of one cause
+	*SinceToday // empty if the old page was not read
 
-	Status, Hops           int // Status is the target's, or 0
-	Temporary, Assumed     bool
-	IsOutOfSearch          bool     // today, so that no search engine has a page there
-	BlockedFor, AllowedFor []string // other crawlers than the search engines
+	Hops       uint8
+	Temporary  bool
+	IsOutToday bool // some search engine has no page there
+	StaysOut   bool // and will have none
 
-	OldTitle, NewTitle string
-	Successor          successor.Match // for a lost URL, where its page seems to be
-	SuccessorTitle     string
+	counts, assumed, atStart, retitled bool
 
-	fate     *impact.Fate
-	unserved []weburl.URL // the addresses whose redirects it needs, and the new site does not serve yet
+	end       *site.URL // nil if it was not followed
+	successor *Successor
 }
 
+// SinceToday is what only a reading of the old page can show.
+type SinceToday struct {
+	OldTitle               string
+	BlockedFor, AllowedFor []string // other crawlers than the search engines
+}
+
+// A Successor is where a lost URL's page seems to be.
+type Successor struct {
+	successor.Match
+	Title string
+}
+
+// Target returns where the URL ends up: itself, if it does not redirect.
+func (r *Row) Target() weburl.URL { return cmp.Or(r.end, &site.URL{}).Address }
+
+// Status returns the target's, or 0.
+func (r *Row) Status() int { return statusOf(cmp.Or(r.end, &site.URL{})) }
+
+// NewTitle returns the target's.
+func (r *Row) NewTitle() string { return titleOf(cmp.Or(r.end, &site.URL{})) }
+
+// Successor returns the zero Successor if none was found.
+func (r *Row) Successor() Successor { return *cmp.Or(r.successor, &Successor{}) }
+
 // IsLost reports whether the URL counts against the launch. A planned removal does only if it has clicks.
-func (r Row) IsLost() bool { return r.Outcome.IsLoss() || r.Outcome == Removed && r.Clicks > 0 }
+func (r *Row) IsLost() bool { return r.Outcome.IsLoss() || r.Outcome == Removed && r.Clicks > 0 }
 
 // arrives reports whether the URL counts today, and nothing is wrong where it leads.
-func (r Row) arrives() bool { return (r.Outcome == OK || r.Outcome == Redirected) && r.Reason == "" }
+func (r *Row) arrives() bool { return (r.Outcome == OK || r.Outcome == Redirected) && r.Reason == "" }
 
 // A URLResult is an outcome and its cause. URLs with one cause have equal results.
 type URLResult struct {
@@ -76,6 +99,6 @@ type URLResult struct {
 }
 
 // Line returns the robots.txt line that blocks the URL, or 0.
-func (r URLResult) Line() int { return matcher.Match{Rule: r.rule}.Line() }
+func (r *URLResult) Line() int { return matcher.Match{Rule: r.rule}.Line() }
 
-func (r Row) isRetitled() bool { return r.arrives() && r.fate.Retitled && !r.fate.AtStart }
+func (r *Row) isRetitled() bool { return r.arrives() && r.retitled && !r.atStart }

@@ -11,7 +11,6 @@ import (
 	"robotaudit/audit/migrate/redirects"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
-	"robotaudit/matcher/lists"
 )
 
 // A Plan is a migration as the user describes it.
@@ -66,49 +65,42 @@ func (p *Plan) owns(origin weburl.Origin) bool {
 
 // planned returns the map's row for an address, while the map is taken on trust.
 func (p *Plan) planned(address weburl.URL) (redirects.Row, bool) {
-	row, found := p.Map.Find(address)
-	return row, found && !p.Verify
+	if p.Verify {
+		return redirects.Row{}, false
+	}
+	return p.Map.Find(address)
 }
 
-// Add takes in old URLs. One that is known already gains their clicks.
-func (p *Plan) Add(entries ...urllist.Entry) {
-	indexOf := make(map[weburl.URL]int, len(p.URLs)+len(entries))
-	for i, entry := range p.URLs {
-		indexOf[entry.URL] = i
+// AddGiven takes in the user's list, and the files of a redirect map, whose old addresses are old URLs too.
+func (p *Plan) AddGiven(list []urllist.Entry, mapFiles ...[]redirects.Row) {
+	p.Map = redirects.NewMap(p.Old, p.New, mapFiles...)
+	var urls urllist.Set
+	for _, entry := range list {
+		urls.Add(urllist.Entry{URL: entry.URL.WithDefaultOrigin(p.Old), Clicks: entry.Clicks})
 	}
-	for _, entry := range entries {
-		entry.URL = entry.URL.WithDefaultOrigin(p.Old)
-		if i, known := indexOf[entry.URL]; known {
-			p.URLs[i].Clicks += entry.Clicks
-		} else {
-			indexOf[entry.URL] = len(p.URLs)
-			p.URLs = append(p.URLs, entry)
-		}
+	for address := range p.Map.Addresses() {
+		urls.Add(urllist.Entry{URL: address})
 	}
-	p.given = len(p.URLs)
-}
-
-// AddMap takes in the files of a redirect map, whose old addresses are old URLs too.
-func (p *Plan) AddMap(files ...[]redirects.Row) {
-	p.Map = redirects.NewMap(p.Old, p.New, files...)
-	p.Add(lists.Map(p.Map.Addresses(), func(address weburl.URL) urllist.Entry { return urllist.Entry{URL: address} })...)
+	p.URLs, p.given = urls.Entries, len(urls.Entries)
 }
 
 // AddSite takes in the old site's pages, and its run's clicks unless a list gave newer ones. It comes after the user's own.
 func (p *Plan) AddSite(old *OldSite) {
-	var entries []urllist.Entry
-	given, hasClicks := p.given, p.HasClicks()
+	var urls urllist.Set
+	for _, entry := range p.URLs {
+		urls.Add(entry)
+	}
+	hasClicks := p.HasClicks()
 	for _, address := range old.order {
 		entry := urllist.Entry{URL: address}
 		if !hasClicks {
 			entry.Clicks = old.pages[address].clicks
 		}
 		if p.owns(address.Origin()) {
-			entries = append(entries, entry)
+			urls.Add(entry)
 		}
 	}
-	p.Add(entries...)
-	p.given = given
+	p.URLs = urls.Entries
 }
 
 // HasClicks reports whether any old URL has clicks.
@@ -128,29 +120,31 @@ func (p *Plan) OnOldSite() (entries []urllist.Entry) {
 
 // Requests returns what the new site's audit must fetch, so that every old URL can be followed.
 func (p *Plan) Requests() []urllist.Entry {
-	var asked Plan
-	entries := make([]urllist.Entry, 0, len(p.URLs))
+	var asked urllist.Set
+	ask := func(address weburl.URL, clicks int64) {
+		asked.Add(urllist.Entry{URL: p.askable(address), Clicks: clicks})
+	}
 	for _, entry := range p.URLs {
-		if !p.covers(entry.URL) {
+		row, planned := p.planned(entry.URL)
+		if !planned {
+			if p.covers(entry.URL) {
+				ask(entry.URL, entry.Clicks)
+			}
 			continue
 		}
-		if row, planned := p.planned(entry.URL); planned {
-			if p.owns(entry.URL.Origin()) { // to see whether the server does as the map says
-				entries = append(entries, urllist.Entry{URL: p.askable(entry.URL)})
-			}
-			if row.Removes {
-				continue
-			}
-			rows, _ := p.Map.Path(entry.URL)
-			for _, earlier := range rows[:len(rows)-1] {
-				entries = append(entries, urllist.Entry{URL: p.askable(earlier.To)})
-			}
-			entry.URL = rows[len(rows)-1].To
+		if p.owns(entry.URL.Origin()) { // to see whether the server does as the map says
+			ask(entry.URL, 0)
 		}
-		entries = append(entries, urllist.Entry{URL: p.askable(entry.URL), Clicks: entry.Clicks})
+		if !row.Removes {
+			onward, _ := p.Map.Path(row.To)
+			for _, next := range onward {
+				ask(row.To, 0)
+				row = next
+			}
+			ask(row.To, entry.Clicks)
+		}
 	}
-	asked.Add(entries...)
-	return asked.URLs
+	return asked.Entries
 }
 
 func (p *Plan) askable(address weburl.URL) weburl.URL {
@@ -160,12 +154,15 @@ func (p *Plan) askable(address weburl.URL) weburl.URL {
 	return address
 }
 
-// mapped returns the row of each old URL that the map redirects.
-func (p *Plan) mapped() (rows []redirects.Row) {
+// targetSites returns, for each site that the map sends an old URL to, the first row that does.
+func (p *Plan) targetSites() map[string]redirects.Row {
+	first := map[string]redirects.Row{}
 	for _, entry := range p.URLs {
 		if row, found := p.Map.Find(entry.URL); found && !row.Removes {
-			rows = append(rows, row)
+			if site := row.To.Origin().Site(); first[site].To.IsZero() {
+				first[site] = row
+			}
 		}
 	}
-	return rows
+	return first
 }

@@ -10,42 +10,52 @@ import (
 
 // suggest looks for the new address of each page that is missing, or that leads to another.
 func (j *judge) suggest() {
-	needsAddress := func(row Row) bool {
-		return (row.Outcome == Missing || row.Outcome == BadRedirect) && row.finding != idCanonical
-	}
-	if !slices.ContainsFunc(j.Rows, needsAddress) {
+	if !slices.ContainsFunc(j.Rows, (*Row).needsAddress) {
 		return
 	}
-	oldPage := func(row Row) successor.Page {
-		was := j.Old.page(row.URL).was
-		return successor.Page{Address: was.Address, Name: was.Name}
-	}
-	var old, next []successor.Page
+	finder := successor.NewFinder(j.oldPages, j.newPages)
 	for _, row := range j.Rows {
-		if needsAddress(row) || row.fate != nil && !row.fate.Was.Address.IsZero() {
-			old = append(old, oldPage(row))
-		}
-	}
-	for page := range j.launch.Pages() {
-		if j.launch.Indexability(page) == site.Indexable && j.launch.Owns(page) && !page.IsView() {
-			next = append(next, successor.Page{Address: page.Address, Name: j.template.NameOf(page)})
-		}
-	}
-	finder := successor.NewFinder(old, next)
-	for i, row := range j.Rows {
-		if !needsAddress(row) {
+		if !row.needsAddress() {
 			continue
 		}
 		// No redirect helps a page that is in place, or whose target is right and has a fault of its own.
-		match := finder.Find(oldPage(row))
-		if match.Address.IsZero() || redirects.Same(match.Address, row.URL) || row.Outcome == Missing && match.Address == row.Target {
+		match := finder.Find(j.oldPageOf(row))
+		if match.Address.IsZero() || redirects.Same(match.Address, row.URL) || row.Outcome == Missing && match.Address == row.Target() {
 			continue
 		}
-		j.Rows[i].Successor, j.Rows[i].SuccessorTitle = match, titleOf(j.launch.served[match.Address])
+		row.successor = &Successor{match, titleOf(j.launch.served[match.Address])}
 		if match.Sure {
-			j.Sure = append(j.Sure, j.Rows[i])
+			j.Sure = append(j.Sure, row)
 		} else {
-			j.Doubtful = append(j.Doubtful, j.Rows[i])
+			j.Doubtful = append(j.Doubtful, row)
+		}
+	}
+}
+
+func (r *Row) needsAddress() bool {
+	return (r.Outcome == Missing || r.Outcome == BadRedirect) && r.finding != idCanonical
+}
+
+func (j *judge) oldPageOf(row *Row) successor.Page {
+	if old := j.Old.page(row.URL); old != nil {
+		return successor.Page{Address: old.was.Address, Name: old.was.Name}
+	}
+	return successor.Page{Address: row.URL}
+}
+
+func (j *judge) oldPages(yield func(successor.Page) bool) {
+	for _, row := range j.Rows {
+		if (row.counts || row.needsAddress()) && !yield(j.oldPageOf(row)) {
+			return
+		}
+	}
+}
+
+func (j *judge) newPages(yield func(successor.Page) bool) {
+	for page := range j.launch.Pages() {
+		isCandidate := j.launch.Indexability(page) == site.Indexable && j.launch.Owns(page) && !page.IsView()
+		if isCandidate && !yield(successor.Page{Address: page.Address, Name: j.template.NameOf(page)}) {
+			return
 		}
 	}
 }

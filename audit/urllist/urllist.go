@@ -59,11 +59,11 @@ type Entry struct {
 
 // Of returns a list of URLs that were given one by one.
 func Of(urls ...weburl.URL) List {
-	b := newBuilder(ImportSummary{})
+	var b builder
 	for _, u := range urls {
 		b.add(u, 0)
 	}
-	return b.list
+	return b.list()
 }
 
 // Origins returns the origins of the list's URLs, in the order first met.
@@ -109,7 +109,7 @@ func readSitemap(data []byte, base weburl.URL) (List, error) {
 	case len(file.Sitemaps) > 0:
 		return List{}, fmt.Errorf("%w: give one of the files that it lists, such as %s", ErrIndex, file.Sitemaps[0])
 	}
-	b := newBuilder(ImportSummary{Sitemap: true, Rows: len(file.Pages), Notes: file.Warnings})
+	b := builder{summary: ImportSummary{Sitemap: true, Rows: len(file.Pages), Notes: file.Warnings}}
 	for _, u := range file.Pages {
 		b.add(u, 0)
 	}
@@ -117,7 +117,7 @@ func readSitemap(data []byte, base weburl.URL) (List, error) {
 }
 
 func (l *layout) read() (List, error) {
-	b := newBuilder(l.summary())
+	b := &builder{summary: l.summary()}
 	for row, err := range l.rows() {
 		if err != nil {
 			return List{}, err
@@ -130,7 +130,7 @@ func (l *layout) read() (List, error) {
 }
 
 func (l *layout) readRow(b *builder, row sheet.Row) error {
-	cell, summary := row.Cell(l.index), &b.list.Import
+	cell, summary := row.Cell(l.index), &b.summary
 	u, err := ParseAddress(cell, l.baseOf(row))
 	if errors.Is(err, weburl.ErrNeedsBase) {
 		return fmt.Errorf("%.100q is %w", cell, err)
@@ -161,29 +161,44 @@ func (l *layout) readRow(b *builder, row sheet.Row) error {
 	return nil
 }
 
-// A builder gathers entries, merging the rows of one URL.
-type builder struct {
-	list    List
-	indexOf map[weburl.URL]int
+// A Set holds each URL once, in the order first met, with the sum of its clicks. The zero Set is empty.
+type Set struct {
+	Entries []Entry
+	indexOf map[weburl.URL]int32
 }
 
-func newBuilder(summary ImportSummary) *builder {
-	return &builder{list: List{HasClicks: summary.WeightColumn != "", Import: summary}, indexOf: map[weburl.URL]int{}}
+// Add reports whether the entry's URL is new.
+func (s *Set) Add(entry Entry) bool {
+	if i, met := s.indexOf[entry.URL]; met {
+		s.Entries[i].Clicks += entry.Clicks
+		return false
+	}
+	if s.indexOf == nil {
+		s.indexOf = map[weburl.URL]int32{}
+	}
+	s.indexOf[entry.URL], s.Entries = int32(len(s.Entries)), append(s.Entries, entry)
+	return true
+}
+
+// A builder gathers entries, merging the rows of one URL.
+type builder struct {
+	urls    Set
+	summary ImportSummary
 }
 
 func (b *builder) add(u weburl.URL, weight int64) {
-	if i, met := b.indexOf[u]; met {
-		b.list.Entries[i].Clicks += weight
-		b.list.Import.Merged++
-		return
+	if !b.urls.Add(Entry{URL: u, Clicks: weight}) {
+		b.summary.Merged++
 	}
-	b.indexOf[u] = len(b.list.Entries)
-	b.list.Entries = append(b.list.Entries, Entry{URL: u, Clicks: weight})
+}
+
+func (b *builder) list() List {
+	return List{Entries: b.urls.Entries, HasClicks: b.summary.WeightColumn != "", Import: b.summary}
 }
 
 func (b *builder) finish() (List, error) {
-	if len(b.list.Entries) == 0 {
-		return List{}, fmt.Errorf("%w. %s", ErrNoURLs, b.list.Summary())
+	if len(b.urls.Entries) == 0 {
+		return List{}, fmt.Errorf("%w. %s", ErrNoURLs, b.list().Summary())
 	}
-	return b.list, nil
+	return b.list(), nil
 }

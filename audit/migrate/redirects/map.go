@@ -1,6 +1,7 @@
 package redirects
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,35 +10,36 @@ import (
 
 // A Map says where old addresses are to lead. The zero Map is empty.
 type Map struct {
-	Rows      []Row      // the literal rows that redirect, the first for each address
+	Rows      []*Row     // the literal rows that redirect, the first for each address
 	Conflicts []Conflict // the later rows of a file that disagree with its first for an address
-	Unmoved   []Row      // an address that is its own target
-	Blank     []Row      // an address with no target
-	Disabled  []Row      // literal rows that are switched off, conditional or no redirect
+	Unmoved   []*Row     // an address that is its own target
+	Blank     []*Row     // an address with no target
+	Disabled  []*Row     // literal rows that are switched off, conditional or no redirect
 
-	addresses []weburl.URL
-	tables    []*table // one for each file
+	tables []*table // one for each file
 }
 
 // A Conflict is two rows that plan different things for one address. Either may be a removal.
 type Conflict struct{ First, Later Row }
 
-// NewMap puts bare paths on the old and the new site, and sorts the rows.
+// NewMap takes over the files' rows, puts their bare paths on the old and the new site, and sorts them.
 // Of several files, an earlier one wins, and that is no conflict.
 func NewMap(oldSite, newSite weburl.Origin, files ...[]Row) Map {
 	var m Map
 	for _, rows := range files {
-		m.Rows, m.addresses = slices.Grow(m.Rows, len(rows)), slices.Grow(m.addresses, len(rows))
-		t := &table{oldSite: oldSite, newSite: newSite, literals: map[string][]entry{}}
-		for rank, row := range rows {
-			switch {
+		t := newTable(oldSite, newSite, rows)
+		placed := map[weburl.URL]weburl.URL{} // so that rows with one target share its text
+		for position := range rows {
+			switch row := &rows[position]; {
 			case row.pattern != nil:
-				t.patterns = append(t.patterns, entry{new(row), rank})
+				t.patterns.add(row.pattern, position)
 			case !row.From.IsZero():
-				row.From, row.To = row.From.WithDefaultOrigin(oldSite), row.To.WithDefaultOrigin(newSite)
-				m.addresses = append(m.addresses, row.From)
-				if kept := m.sort(row, t); kept != nil {
-					t.add(entry{kept, rank})
+				if _, met := placed[row.To]; !met {
+					placed[row.To] = row.To.WithDefaultOrigin(newSite)
+				}
+				row.From, row.To = row.From.WithDefaultOrigin(oldSite), placed[row.To]
+				if m.sort(row, t) {
+					t.addLiteral(position)
 				}
 			}
 		}
@@ -46,47 +48,56 @@ func NewMap(oldSite, newSite weburl.Origin, files ...[]Row) Map {
 	return m
 }
 
-// sort puts a literal row in its list. It returns the row if that is what decides its address.
-func (m *Map) sort(row Row, t *table) *Row {
+// sort puts a literal row in its list, and reports whether it is the one that decides its address.
+func (m *Map) sort(row *Row, t *table) (decides bool) {
 	if _, taken := m.decide(row.From); taken {
-		return nil
+		return false
 	}
 	first, met := t.first(row.From)
 	met = met && (first.pattern != nil || strings.EqualFold(first.From.Query(), row.From.Query()))
 	switch {
 	case row.off, met && (first.passes || row.passes):
-		row.To = weburl.URL{}
-		keep(&m.Disabled, row)
+		m.Disabled = append(m.Disabled, row)
+		return false
 	case row.To.IsZero() && !row.Removes && !row.passes:
-		keep(&m.Blank, row)
+		m.Blank = append(m.Blank, row)
+		return false
 	case met:
 		if first.pattern == nil && Same(first.From, row.From) && !Same(first.To, row.To) {
-			m.Conflicts = append(m.Conflicts, Conflict{first, row})
+			m.Conflicts = append(m.Conflicts, Conflict{first, *row})
 		}
+		return false
 	case row.passes:
-		return keep(&m.Disabled, row)
+		m.Disabled = append(m.Disabled, row)
 	case row.Removes:
-		return new(row)
 	case Same(row.From, row.To):
-		return keep(&m.Unmoved, row)
+		m.Unmoved = append(m.Unmoved, row)
 	default:
-		return keep(&m.Rows, row)
+		m.Rows = append(m.Rows, row)
 	}
-	return nil
-}
-
-func keep(list *[]Row, row Row) *Row {
-	*list = append(*list, row)
-	return &(*list)[len(*list)-1]
+	return true
 }
 
 // IsEmpty reports whether the map has neither a literal row nor a pattern.
 func (m *Map) IsEmpty() bool {
-	return len(m.addresses) == 0 && !slices.ContainsFunc(m.tables, func(t *table) bool { return len(t.patterns) > 0 })
+	for range m.Addresses() {
+		return false
+	}
+	return !slices.ContainsFunc(m.tables, func(t *table) bool { return len(t.patterns) > 0 })
 }
 
-// Addresses returns the old address of every literal row, whatever it plans. One may come twice.
-func (m *Map) Addresses() []weburl.URL { return slices.Clone(m.addresses) }
+// Addresses yields the old address of every literal row, whatever it plans. One may come twice.
+func (m *Map) Addresses() iter.Seq[weburl.URL] {
+	return func(yield func(weburl.URL) bool) {
+		for _, t := range m.tables {
+			for _, row := range t.rows {
+				if !row.From.IsZero() && !yield(row.From) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Find returns the row that redirects or removes an address. For a pattern,
 // From is the address and To is filled in. As on most servers, a row for a path
@@ -137,8 +148,8 @@ func (m *Map) Near(address weburl.URL) (Row, bool) {
 // respell returns an address as the literal rows spell it, and as a pattern might.
 func (m *Map) respell(address weburl.URL) (spellings []weburl.URL) {
 	for _, t := range m.tables {
-		for _, e := range slices.Concat(t.literals[fold(address)], t.literals[fold(withoutQuery(address))]) {
-			spellings = append(spellings, e.From.On(address.Origin()))
+		for _, position := range slices.Concat(slices.Sorted(t.alike(address)), slices.Sorted(t.alike(withoutQuery(address)))) {
+			spellings = append(spellings, t.rows[position].From.On(address.Origin()))
 		}
 	}
 	lower := withPath(address, strings.ToLower(address.Path()))

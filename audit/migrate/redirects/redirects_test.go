@@ -3,6 +3,7 @@ package redirects_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -146,7 +147,7 @@ func TestPathLoopsExactlyWhenAWalkNeverEnds(t *testing.T) {
 func TestListsAndAccount(t *testing.T) {
 	const data = "old,new,status\n/off,/x,disabled\n/a,/x\n/a,gone\n/b,tbd\n/c,/c\n/d,410\n/d,delete\n/p/*,/q/*\n"
 	m := read(t, data)
-	got := fmt.Sprint(len(m.Rows), len(m.Conflicts), len(m.Unmoved), len(m.Blank), len(m.Disabled), len(m.Addresses()))
+	got := fmt.Sprint(len(m.Rows), len(m.Conflicts), len(m.Unmoved), len(m.Blank), len(m.Disabled), len(slices.Collect(m.Addresses())))
 	if got != "1 1 1 1 1 7" || !m.Conflicts[0].Later.Removes || m.IsEmpty() {
 		t.Errorf("lists of %s rows: %+v", got, m)
 	}

@@ -19,24 +19,19 @@ type page struct {
 	allWords    []string
 }
 
-// distinct returns each page once, and which of them each of the given ones is.
-func distinct(pages []Page) (list []*page, index map[Page]*page) {
-	type identity struct {
-		address string
-		name    impact.Name
-	}
-	known, index := make(map[identity]*page, len(pages)), make(map[Page]*page, len(pages))
-	for _, given := range pages {
-		id := identity{impact.Identity(given.Address), given.Name}
-		if known[id] == nil {
-			folders := strings.Split(path.Dir(strings.TrimSuffix(given.Address.Path(), "/")), "/")
-			known[id] = &page{Page: given, slug: impact.Slug(given.Address), parent: folders[len(folders)-1], top: folders[min(1, len(folders)-1)]}
-			list = append(list, known[id])
-		}
-		index[given] = known[id]
-	}
-	return list, index
+func newPage(given Page) *page {
+	parent := path.Dir(strings.TrimSuffix(given.Address.Path(), "/"))
+	top, _, _ := strings.Cut(strings.TrimPrefix(parent, "/"), "/")
+	return &page{Page: given, slug: impact.Slug(given.Address), parent: parent[strings.LastIndex(parent, "/")+1:], top: top}
 }
+
+// An identity is the same for the spellings of one page.
+type identity struct {
+	address string
+	name    impact.Name
+}
+
+func (p Page) identity() identity { return identity{impact.Identity(p.Address), p.Name} }
 
 // A kind is what a sign is made of. The most telling come first.
 type kind uint8

@@ -5,8 +5,8 @@
 package successor
 
 import (
-	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
 
@@ -31,11 +31,11 @@ type Match struct {
 
 // A Finder holds both sites' pages by their signs.
 type Finder struct {
-	old, next []*page
-	oldIndex  map[Page]*page
-	holders   map[sign]*holders
-	claims    map[*page][]claim // on each new page
-	byWord    func() map[string][]*page
+	next    []*page
+	old     map[identity]*page // only those with a sign that the new site has, as a map may name very many others
+	holders map[sign]*holders  // the new site's signs
+	claims  map[*page][]claim  // on each new page
+	byWord  func() map[string][]*page
 }
 
 // holders are the pages that have one sign.
@@ -51,25 +51,10 @@ type claim struct {
 }
 
 // NewFinder takes all the pages of both sites, since a title tells only if no other page has it.
-func NewFinder(old, next []Page) *Finder {
-	f := &Finder{holders: make(map[sign]*holders, 4*len(old)), claims: map[*page][]claim{}}
-	f.old, f.oldIndex = distinct(old)
-	f.next, _ = distinct(next)
-	for _, p := range f.old {
-		for _, s := range p.signs() {
-			if f.holders[s] == nil {
-				f.holders[s] = &holders{}
-			}
-			f.holders[s].old++
-		}
-	}
-	for _, p := range f.next {
-		for _, s := range p.signs() {
-			if h := f.holders[s]; h != nil {
-				h.next, h.first = h.next+1, cmp.Or(h.first, p)
-			}
-		}
-	}
+func NewFinder(old, next iter.Seq[Page]) *Finder {
+	f := &Finder{old: map[identity]*page{}, holders: map[sign]*holders{}, claims: map[*page][]claim{}}
+	f.addNext(next)
+	f.addOld(old)
 	for _, p := range f.old {
 		if claims := f.claimsOf(p); claims != nil {
 			f.claims[claims[0].to] = append(f.claims[claims[0].to], claims[0])
@@ -79,9 +64,43 @@ func NewFinder(old, next []Page) *Finder {
 	return f
 }
 
+func (f *Finder) addNext(pages iter.Seq[Page]) {
+	met := map[identity]bool{}
+	for given := range pages {
+		if id := given.identity(); !met[id] {
+			met[id], f.next = true, append(f.next, newPage(given))
+		}
+	}
+	for _, p := range f.next {
+		for _, s := range p.signs() {
+			if f.holders[s] == nil {
+				f.holders[s] = &holders{first: p}
+			}
+			f.holders[s].next++
+		}
+	}
+}
+
+func (f *Finder) addOld(pages iter.Seq[Page]) {
+	for given := range pages {
+		if id := given.identity(); f.old[id] == nil {
+			p := newPage(given)
+			for _, s := range f.shared(p) {
+				f.holders[s].old++
+				f.old[id] = p
+			}
+		}
+	}
+}
+
+// shared returns the signs of an old page that some new page has, the best first.
+func (f *Finder) shared(p *page) []sign {
+	return slices.DeleteFunc(p.signs(), func(s sign) bool { return f.holders[s] == nil })
+}
+
 // claimsOf returns the signs that an old page shares with one new page and with no other old one, the best first.
 func (f *Finder) claimsOf(p *page) (claims []claim) {
-	for _, s := range p.signs() {
+	for _, s := range f.shared(p) {
 		if h := f.holders[s]; h.old == 1 && h.next == 1 {
 			claims = append(claims, claim{p, h.first, s.kind})
 		}
@@ -91,18 +110,18 @@ func (f *Finder) claimsOf(p *page) (claims []claim) {
 
 // Find returns the successor of one of the old pages.
 func (f *Finder) Find(old Page) Match {
-	p := f.oldIndex[old]
+	p := f.old[old.identity()]
+	if p == nil {
+		return f.nearest(newPage(old))
+	}
 	if claims := f.claimsOf(p); claims != nil {
 		best, doubt := claims[0], f.doubtAbout(claims)
 		return Match{Address: best.to.Address, Evidence: "same " + best.kind.String() + doubt, Sure: doubt == ""}
 	}
-	for _, s := range p.signs() {
-		if h := f.holders[s]; h.next > 0 {
-			return Match{Address: h.first.Address, Evidence: fmt.Sprintf("same %s, but %s and %s have it",
-				s.kind, words.Count(h.old, "old page"), words.Count(h.next, "new page"))}
-		}
-	}
-	return f.nearest(p)
+	best := f.shared(p)[0]
+	h := f.holders[best]
+	return Match{Address: h.first.Address, Evidence: fmt.Sprintf("same %s, but %s and %s have it",
+		best.kind, words.Count(h.old, "old page"), words.Count(h.next, "new page"))}
 }
 
 // doubtAbout returns a clause that says why the first of a page's claims is not sure, or "".

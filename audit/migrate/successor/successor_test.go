@@ -2,6 +2,7 @@ package successor_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func TestTheFirstOldPagesSuccessor(t *testing.T) {
 		"nothing like it":          {"/1 oak table", "/a blue vase", "doubtful : "},
 	} {
 		old := pages(c.old)
-		match := successor.NewFinder(old, pages(c.next)).Find(old[0])
+		match := successor.NewFinder(slices.Values(old), slices.Values(pages(c.next))).Find(old[0])
 		if got := fmt.Sprintf("%s %s: %s", map[bool]string{true: "sure", false: "doubtful"}[match.Sure], match.Address.Target(), match.Evidence); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
@@ -55,7 +56,7 @@ func BenchmarkLargeSites(b *testing.B) {
 		next = append(next, successor.Page{Address: weburl.NoOrigin.At(fmt.Sprint("/shop/x", n)), Name: impact.Name{Title: title, Heading: title}})
 	}
 	for b.Loop() {
-		finder := successor.NewFinder(old, next)
+		finder := successor.NewFinder(slices.Values(old), slices.Values(next))
 		for _, page := range old {
 			finder.Find(page)
 		}

@@ -177,8 +177,7 @@ func (m *migration) makePlan(ctx context.Context) error {
 			plan.Staging = host
 		}
 	}
-	plan.Add(m.URLs.Entries...)
-	plan.AddMap(m.maps...)
+	plan.AddGiven(m.URLs.Entries, m.maps...)
 
 	hasClicks := plan.HasClicks() || m.old != nil && m.old.HasClicks()
 	if m.Options.MaxLostClicks.IsSet() && !hasClicks {

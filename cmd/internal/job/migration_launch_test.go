@@ -155,7 +155,7 @@ func TestWhatAMapsRowsPlan(t *testing.T) {
 		"/a": "redirected /new", "/b": "missing", "/team": "redirected", "/team/": "missing", "/x/1": "redirected /y/1", "/dropped": "removed", "/visited": "removed",
 	})
 	expectLost(t, r, migrate.NoGo, 3)
-	if !slices.ContainsFunc(r.Rows, func(row migrate.Row) bool { return strings.Contains(row.Reason, "only the slash") }) {
+	if !slices.ContainsFunc(r.Rows, func(row *migrate.Row) bool { return strings.Contains(row.Reason, "only the slash") }) {
 		t.Error("no row says that only the slash differs")
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"robotaudit/audit"
 	"robotaudit/audit/migrate"
@@ -129,8 +128,10 @@ func (m *migration) commonestOrigin() (commonest weburl.Origin) {
 	for _, entry := range m.URLs.Entries {
 		count(entry.URL)
 	}
-	for _, row := range slices.Concat(m.maps...) {
-		count(row.From)
+	for _, rows := range m.maps {
+		for _, row := range rows {
+			count(row.From)
+		}
 	}
 	return commonest
 }

@@ -124,8 +124,8 @@ func TestTheSuggestedMapHasNearlyEveryPageAndNoWrongRow(t *testing.T) {
 	}
 	r := m.rehearse(t, nil)
 	for _, row := range r.Sure {
-		if got := row.Successor.Address.Target(); got != right[row.URL.Target()] {
-			t.Errorf("%s is sent to %s (%s), want %q", row.URL.Target(), got, row.Successor.Evidence, right[row.URL.Target()])
+		if got := row.Successor().Address.Target(); got != right[row.URL.Target()] {
+			t.Errorf("%s is sent to %s (%s), want %q", row.URL.Target(), got, row.Successor().Evidence, right[row.URL.Target()])
 		}
 	}
 	if t.Logf("%d sure, %d doubtful", len(r.Sure), len(r.Doubtful)); len(r.Sure) < pages*99/100 {

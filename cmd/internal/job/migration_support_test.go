@@ -112,8 +112,8 @@ func expect(t *testing.T, r *migrate.Result, verdict migrate.Decision, findings 
 	for _, row := range r.Rows {
 		path := row.URL.Target()
 		outcome, target, _ := strings.Cut(cmp.Or(rows[path], "ok"), " ")
-		if string(row.Outcome) != outcome || target != "" && target != row.Target.Target() && target != row.Target.String() {
-			t.Errorf("%s is %s at %s (%s), want %s %s", path, row.Outcome, row.Target, row.Reason, outcome, target)
+		if string(row.Outcome) != outcome || target != "" && target != row.Target().Target() && target != row.Target().String() {
+			t.Errorf("%s is %s at %s (%s), want %s %s", path, row.Outcome, row.Target(), row.Reason, outcome, target)
 		}
 		delete(unmet, path)
 	}

@@ -54,7 +54,7 @@ func TestEveryOutcomeAndFindingComesBack(t *testing.T) {
 	if got := r.Share(r.Lost); got != "30%" || r.Rows[0].URL.Target() != "/gone" {
 		t.Errorf("%s of clicks at risk, first %s; want 30%%, /gone", got, r.Rows[0].URL)
 	}
-	blog := r.Rows[slices.IndexFunc(r.Rows, func(row migrate.Row) bool { return row.URL.Target() == "/blog/a" })]
+	blog := r.Rows[slices.IndexFunc(r.Rows, func(row *migrate.Row) bool { return row.URL.Target() == "/blog/a" })]
 	if !slices.Equal(blog.BlockedFor, []string{"GPTBot"}) {
 		t.Errorf("/blog/a is newly blocked for %v, want GPTBot alone", blog.BlockedFor)
 	}

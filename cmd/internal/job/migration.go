@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"robotaudit/audit"
@@ -176,6 +177,9 @@ func (m *migration) makePlan(ctx context.Context) error {
 		if host != "" && host.Site() != plan.New.Site() {
 			plan.Staging = host
 		}
+	}
+	if m.to.Folder != "" {
+		plan.Files = migrate.ReadFileNames(os.DirFS(m.to.Folder))
 	}
 	plan.AddGiven(m.URLs.Entries, m.maps...)
 

@@ -53,7 +53,7 @@ func (b *bench) stopServers() {
 }
 
 // A cost is what one command took.
-type cost struct{ seconds, megabytes float64 }
+type cost struct{ seconds, cpu, megabytes float64 }
 
 func (c cost) String() string { return fmt.Sprintf("%.2f s, %.0f MB", c.seconds, c.megabytes) }
 
@@ -73,7 +73,7 @@ func (b *bench) measure(wantExit int, command *exec.Cmd) cost {
 	if runtime.GOOS == "darwin" { // which counts bytes
 		peak /= 1024
 	}
-	return cost{took.Seconds(), peak}
+	return cost{took.Seconds(), (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), peak}
 }
 
 func (b *bench) fail(format string, values ...any) {

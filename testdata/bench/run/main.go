@@ -22,7 +22,7 @@ func jobs() []job {
 	return []job{
 		{"audit", (*bench).audit}, {"sitemaps", (*bench).sitemaps}, {"latency", (*bench).latency},
 		{"matcher", (*bench).matcher}, {"million", (*bench).million}, {"growth", (*bench).growth},
-		{"render", (*bench).render}, {"logs", (*bench).logs},
+		{"render", (*bench).render}, {"logs", (*bench).logs}, {"migrate", (*bench).migrate},
 	}
 }
 

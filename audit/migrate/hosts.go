@@ -83,7 +83,7 @@ func stagingInFiles(j *judge) (causes []check.Cause) {
 		causes = j.sitemapLinesNaming(staging)
 	}
 	if row, found := j.mapTargets[staging.Site()]; found {
-		causes = append(causes, check.Cause{Summary: "The map sends visitors to " + staging.Host() + ", first in " + row.Place + ".", Addresses: []string{row.From.String()}})
+		causes = append(causes, check.Cause{Summary: "The map sends visitors to " + staging.Host() + ", first in " + row.Place() + ".", Addresses: []string{row.From.String()}})
 	}
 	return causes
 }

@@ -56,7 +56,7 @@ func rowsCause(rows []*redirects.Row, clause string) []check.Cause {
 func mapConflicts(j *judge) (causes []check.Cause) {
 	for _, c := range j.Plan.Map.Conflicts {
 		causes = append(causes, mapCause(fmt.Sprintf("%s sends %s to %s, and %s to %s",
-			c.First.Place, c.First.From.Target(), cmp.Or(c.First.To.Target(), "no page"), c.Later.Place, cmp.Or(c.Later.To.Target(), "no page")), c.First))
+			c.First.Place(), c.First.From.Target(), cmp.Or(c.First.To.Target(), "no page"), c.Later.Place(), cmp.Or(c.Later.To.Target(), "no page")), c.First))
 	}
 	return causes
 }
@@ -70,17 +70,17 @@ func mapPaths(wantLoops bool) func(*judge) []check.Cause {
 				continue
 			}
 			rows, loops := j.Plan.Map.Path(first.From)
-			if loops != wantLoops || len(rows) < 2 && !loops || reported[first.Place] {
+			if loops != wantLoops || len(rows) < 2 && !loops || reported[first.Place()] {
 				continue
 			}
 			stops := []string{first.From.Target()}
 			for _, row := range rows {
-				stops, reported[row.Place] = append(stops, row.To.Target()), true
+				stops, reported[row.Place()] = append(stops, row.To.Target()), true
 			}
 			if !loops {
 				rows = rows[:len(rows)-1] // the last goes straight to its page
 			}
-			causes = append(causes, mapCause("from "+first.Place+", it runs "+strings.Join(stops, " → "), rows...))
+			causes = append(causes, mapCause("from "+first.Place()+", it runs "+strings.Join(stops, " → "), rows...))
 		}
 		return causes
 	}

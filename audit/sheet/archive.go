@@ -3,6 +3,7 @@ package sheet
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -18,18 +19,17 @@ func damaged(err error) error {
 	return fmt.Errorf("it is damaged or incomplete: export it again%.0w", err)
 }
 
+// gunzip unpacks twice, the first time only to learn the size, which a gzip file need not state truly.
 func gunzip(data []byte) ([]byte, error) {
 	r, err := gzip.NewReader(bytes.NewReader(data))
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, damaged(err)
-	case len(data) > MaxBytes:
-		return nil, errBytes
 	}
-	return data, nil
+	size, err := io.Copy(io.Discard, io.LimitReader(r, MaxBytes+1))
+	if err := cmp.Or(err, r.Reset(bytes.NewReader(data))); err != nil {
+		return nil, damaged(err)
+	}
+	return loadSized(r, size)
 }
 
 // readZip reads a workbook, which is a zip too, or else the text files inside.
@@ -73,7 +73,7 @@ func readPacked(file *zip.File) (Sheet, error) {
 		return Sheet{}, damaged(err)
 	}
 	defer r.Close()
-	data, err := io.ReadAll(r)
+	data, err := loadSized(r, int64(file.UncompressedSize64))
 	if err != nil {
 		return Sheet{}, damaged(err)
 	}

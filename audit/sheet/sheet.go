@@ -130,6 +130,19 @@ func (s Sheet) Head() ([]Row, error) {
 	return head, nil
 }
 
+// Overflows reports whether a row has more than some number of cells, so that a separator inside one may have shifted them.
+func (s Sheet) Overflows(row Row, width int) bool {
+	return s.Separator != 0 && s.Separator != '\t' && len(row.Cells) > width && Row{Cells: row.Cells[width:]}.Filled() > 0
+}
+
+// Width returns how many cells the longest of some rows has.
+func Width(rows []Row) (width int) {
+	for _, row := range rows {
+		width = max(width, len(row.Cells))
+	}
+	return width
+}
+
 // Headings picks the row that names the columns from the rows above the first
 // address in a column, which may also hold titles, notes and totals. It is the
 // fullest row of words, and the zero Row if there is none.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,18 +22,30 @@ var (
 	controls   = regexp.MustCompile(`[\x00-\x08\x0E-\x1F]+`)
 )
 
-func readText(name string, data []byte) (Sheet, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return Sheet{}, damaged(err)
+// Decode returns text as UTF-8 with one kind of line ending.
+func Decode(data []byte) (string, error) {
+	if !utf8.Valid(data) {
+		var err error
+		if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
+			return "", damaged(err)
+		}
 	}
-	switch kind, _, _ := strings.Cut(http.DetectContentType(data), ";"); kind {
+	text := strings.TrimPrefix(string(data), "\uFEFF")
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
+}
+
+func readText(name string, data []byte) (Sheet, error) {
+	text, err := Decode(data)
+	if err != nil {
+		return Sheet{}, err
+	}
+	const sniffed = 512
+	switch kind, _, _ := strings.Cut(http.DetectContentType([]byte(text[:min(len(text), sniffed)])), ";"); kind {
 	case "text/html", "text/xml":
 		return Sheet{}, errors.New("it is a web page or XML, not a table: save it as CSV UTF-8 or xlsx")
 	case "application/pdf", "image/png", "image/jpeg":
 		return Sheet{}, errNotText
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
 	if isBinary(text) {
 		return Sheet{}, errNotText
 	}

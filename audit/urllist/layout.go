@@ -59,13 +59,6 @@ func (l *layout) baseOf(row sheet.Row) weburl.URL {
 	return host
 }
 
-func width(rows []sheet.Row) (widest int) {
-	for _, row := range rows {
-		widest = max(widest, len(row.Cells))
-	}
-	return widest
-}
-
 // columnName returns a column as a message speaks of it.
 func columnName(headings sheet.Row, column int) string {
 	if heading := headings.Cell(column); heading != "" {
@@ -104,13 +97,6 @@ func (l *layout) isMostlyURLs() bool {
 // plain list, a title cannot be told from a mistyped entry, so it is not one.
 func (l *layout) isHeading(row sheet.Row) bool {
 	return slices.Equal(row.Cells, l.headings.Cells) || row.Number < l.headings.Number && l.headings.Filled() > 1
-}
-
-// overflows reports whether a separator inside a cell may have shifted a row.
-func (l *layout) overflows(row sheet.Row) bool {
-	width := len(l.headings.Cells)
-	return l.sheet.Separator != 0 && l.sheet.Separator != '\t' && width > 1 &&
-		len(row.Cells) > width && sheet.Row{Cells: row.Cells[width:]}.Filled() > 0
 }
 
 func (l *layout) summary() ImportSummary {

@@ -24,7 +24,7 @@ func urlColumns(head []sheet.Row, base weburl.URL) []urlColumn {
 		base = weburl.NoOrigin.Root()
 	}
 	var columns []urlColumn
-	for index := range width(head) {
+	for index := range sheet.Width(head) {
 		c := urlColumn{index: index}
 		for i, row := range head {
 			u, isAddress := sampleAddress(row.Cell(index), base)

@@ -143,7 +143,7 @@ func (l *layout) readRow(b *builder, row sheet.Row) error {
 		summary.skip(err, row.Number, cell)
 		return nil
 	}
-	if l.overflows(row) {
+	if width := len(l.headings.Cells); width > 1 && l.sheet.Overflows(row, width) {
 		return fmt.Errorf("it has more cells than there are headings: put quotation marks round any address or number that holds a %q",
 			string(l.sheet.Separator))
 	}

@@ -37,7 +37,7 @@ func (l layout) findRoles(head []sheet.Row) []role {
 	if l.headings.Filled() >= 2 {
 		return lists.Map(names(l.headings), roleOf)
 	}
-	roles := make([]role, widest(head))
+	roles := make([]role, sheet.Width(head))
 	for column := max(l.from, l.to) + 1; column < len(roles); column++ {
 		if !slices.ContainsFunc(head, func(row sheet.Row) bool {
 			return sheet.IsNumber(row.Cell(column)) && !leadingCode.MatchString(row.Cell(column))

@@ -67,7 +67,7 @@ func (d draft) finish() (Row, error) {
 
 func (d draft) finishPattern() (Row, error) {
 	if d.off || !d.Removes && !d.passes && !d.hasTarget() {
-		return Row{Place: d.Place, off: true}, nil
+		return Row{off: true}, nil
 	}
 	p, err := d.compile(d)
 	if err == nil && d.to != "" {

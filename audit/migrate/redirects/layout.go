@@ -91,7 +91,7 @@ func isTarget(cell string) bool { return isAddress(cell) || removal.MatchString(
 // addressColumns returns the columns that hold addresses.
 // A column of notes that mentions one here and there is left out, if two others remain.
 func addressColumns(head []sheet.Row, holdsOne func(cell string) bool) (columns []int) {
-	counts := make([]int, widest(head))
+	counts := make([]int, sheet.Width(head))
 	for _, row := range head {
 		for column, cell := range row.Cells {
 			if holdsOne(cell) {
@@ -107,13 +107,6 @@ func addressColumns(head []sheet.Row, holdsOne func(cell string) bool) (columns 
 		}
 	}
 	return columns
-}
-
-func widest(rows []sheet.Row) (width int) {
-	for _, row := range rows {
-		width = max(width, len(row.Cells))
-	}
-	return width
 }
 
 // headed returns the columns whose heading says "old" and not "new", and the other way round.

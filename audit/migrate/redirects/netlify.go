@@ -67,13 +67,12 @@ func isNetlify(text string) bool {
 
 // readNetlify reads a _redirects file as Netlify does. Cloudflare's has the same syntax.
 func readNetlify(text string) (rows []Row, err error) {
+	place := &placing{before: "line"}
 	for line := range netlifyLines(text) {
-		place := "line " + strconv.Itoa(line.number)
 		row, err := line.read()
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", place, err)
+		if err := place.put(&row, line.number, err); err != nil {
+			return nil, err
 		}
-		row.Place = place
 		rows = append(rows, row)
 	}
 	return rows, nil

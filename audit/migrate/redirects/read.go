@@ -7,8 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"robotaudit/audit/sheet"
 )
 
 var (
@@ -32,7 +31,7 @@ func readFormat(data []byte) ([]Row, error) {
 	if !strings.HasPrefix(http.DetectContentType(data), "text/") {
 		return readSheets(data, false)
 	}
-	start, err := decode(data[:min(len(data), enough)])
+	start, err := sheet.Decode(data[:min(len(data), enough)])
 	var read func(text string) ([]Row, error)
 	switch {
 	case err != nil:
@@ -50,7 +49,7 @@ func readFormat(data []byte) ([]Row, error) {
 	default:
 		return readSheets(data, true)
 	}
-	text, err := decode(data)
+	text, err := sheet.Decode(data)
 	if err != nil {
 		return nil, err
 	}
@@ -59,10 +58,4 @@ func readFormat(data []byte) ([]Row, error) {
 
 func serverFile(kind string) error {
 	return fmt.Errorf("it is %s, which is not read as a map: put it on staging, where its redirects are checked as they are served", kind)
-}
-
-// decode returns text as UTF-8 with one kind of line ending.
-func decode(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
 }

@@ -4,6 +4,7 @@ package redirects
 
 import (
 	"fmt"
+	"strconv"
 
 	"robotaudit/audit/weburl"
 	"robotaudit/matcher/words"
@@ -12,7 +13,6 @@ import (
 // A Row is the plan for one address, or for those that a pattern matches.
 // A bare path is on [weburl.NoOrigin] until [NewMap] places it.
 type Row struct {
-	Place     string     // such as "row 7"
 	From, To  weburl.URL // To is zero unless it redirects; both are for a pattern, until it is found
 	Temporary bool
 	Removes   bool // it plans a removal
@@ -23,7 +23,26 @@ type Row struct {
 	forced   bool // it applies even at its own target
 	anySlash bool // it applies with or without a trailing slash
 	anyCase  bool
+	number   int32
+	place    *placing
 	pattern  *pattern
+}
+
+// A placing is the words on either side of a row's number.
+type placing struct{ before, after string }
+
+// Place says where a row is in its file, such as "row 7".
+func (r Row) Place() string { return r.place.of(int(r.number)) }
+
+func (p *placing) of(number int) string { return p.before + " " + strconv.Itoa(number) + p.after }
+
+// put gives a row that was just read its place, or names that in the error of reading it.
+func (p *placing) put(row *Row, number int, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", p.of(number), err)
+	}
+	row.place, row.number = p, int32(number)
+	return nil
 }
 
 // setStatus records what a row does, going by the HTTP status that it answers with.

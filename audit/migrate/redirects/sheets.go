@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"robotaudit/audit/sheet"
@@ -24,7 +23,7 @@ func readSheets(data []byte, isText bool) ([]Row, error) {
 	if isText && (err != nil || sheets[0].Separator == 0) {
 		// "/a,gone" could be one address, but a map has columns: a line of separators says so.
 		var text string
-		if text, err = decode(data); err == nil {
+		if text, err = sheet.Decode(data); err == nil {
 			sheets, err = sheet.Read([]byte(",;\n" + text))
 		}
 		r.added = 1
@@ -33,18 +32,18 @@ func readSheets(data []byte, isText bool) ([]Row, error) {
 		return nil, err
 	}
 	for _, tab := range sheets {
-		where := ""
+		place := &placing{before: "row"}
 		if len(sheets) > 1 {
-			where = fmt.Sprintf(" of %.60q", tab.Name)
+			place.after = fmt.Sprintf(" of %.60q", tab.Name)
 		}
-		if err := r.read(tab, where); err != nil {
+		if err := r.read(tab, place); err != nil {
 			return nil, err
 		}
 	}
 	return append(r.rows, r.late...), nil
 }
 
-func (r *sheetReader) read(tab sheet.Sheet, where string) error {
+func (r *sheetReader) read(tab sheet.Sheet, place *placing) error {
 	head, err := tab.Head()
 	if err != nil {
 		return err
@@ -60,12 +59,10 @@ func (r *sheetReader) read(tab sheet.Sheet, where string) error {
 		if cells.Number <= max(l.headings.Number, r.added) || isComment(cells) || l.isAside(cells) {
 			continue
 		}
-		place := "row " + strconv.Itoa(cells.Number-r.added) + where
-		row, err := l.read(cells, tab.Separator)
-		if err != nil {
-			return fmt.Errorf("%s: %w", place, err)
+		row, err := l.read(cells, tab)
+		if err := place.put(&row, cells.Number-r.added, err); err != nil {
+			return err
 		}
-		row.Place = place
 		if row.pattern != nil && !l.inOrder {
 			r.late = append(r.late, row)
 		} else {
@@ -97,9 +94,9 @@ func (l layout) isAside(cells sheet.Row) bool {
 	return !looksLikeAddress(from) && !isAddress(from) && !isAddress(to)
 }
 
-func (l layout) read(cells sheet.Row, separator rune) (Row, error) {
-	if width := len(l.roles); separator != 0 && separator != '\t' && len(cells.Cells) > width && (sheet.Row{Cells: cells.Cells[width:]}).Filled() > 0 {
-		return Row{}, fmt.Errorf("it has more cells than the other rows: put quotation marks round any address that holds a %q", string(separator))
+func (l layout) read(cells sheet.Row, tab sheet.Sheet) (Row, error) {
+	if tab.Overflows(cells, len(l.roles)) {
+		return Row{}, fmt.Errorf("it has more cells than the other rows: put quotation marks round any address that holds a %q", string(tab.Separator))
 	}
 	d := draft{Row: Row{anySlash: l.anySlash}, from: cells.Cell(l.from), to: cells.Cell(l.to), bare: l.bare}
 	l.describe(&d, cells)

@@ -40,14 +40,12 @@ func readVercel(text string) ([]Row, error) {
 	if len(file.Redirects) == 0 {
 		return nil, errors.New(`it is JSON with no "redirects" list, as a vercel.json has: give one of those, or a CSV file`)
 	}
-	rows := make([]Row, len(file.Redirects))
+	rows, place := make([]Row, len(file.Redirects)), &placing{before: "redirect"}
 	for i, redirect := range file.Redirects {
-		place := fmt.Sprintf("redirect %d", i+1)
 		row, err := file.read(redirect)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", place, err)
+		if err := place.put(&row, i+1, err); err != nil {
+			return nil, err
 		}
-		row.Place = place
 		rows[i] = row
 	}
 	return rows, nil

@@ -56,7 +56,8 @@ func (c comparison) run(fates []*Fate) {
 		case saysNotFound(f):
 			f.lose(SoftNotFound)
 		default:
-			f.Retitled = isAnother && !f.was.IsStart
+			lostTitle := f.was.Name.Title != "" && c.nameOf(f.End).Title == ""
+			f.Retitled = (isAnother || lostTitle) && !f.was.IsStart
 		}
 	}
 	for _, f := range fates {

@@ -16,7 +16,7 @@ type Fate struct {
 	Cause          // no Reason if nothing is known to be wrong, robots.txt aside
 	Unchecked bool // the end was not read
 	AtStart   bool // it ends at the start page, and is no form of that
-	Retitled  bool // it arrives, at a page with another name
+	Retitled  bool // it arrives, at a page with another name or with no title
 
 	existed    bool      // there was a page at its address before
 	blockedVia Via       // the last step to blockedAt
@@ -124,11 +124,11 @@ func (f *Fate) judgeEnd() {
 	case state == site.Failing && end.Loops():
 		f.Reason = Loop
 	case state == site.Failing:
-		f.Reason, f.Status = Failing, end.Answer.Status
+		f.Reason, f.Status = Failing, int16(end.Answer.Status)
 	case state == site.NotFound && end.OK():
 		f.Reason = SoftNotFound
 	case state == site.NotFound:
-		f.Reason, f.Status = NotFound, end.Answer.Status
+		f.Reason, f.Status = NotFound, int16(end.Answer.Status)
 	case state == site.Noindex && end.Answer.Expired:
 		f.Reason = Expired
 	case state == site.Noindex:

@@ -57,7 +57,7 @@ type Loss struct {
 type Cause struct {
 	Reason Reason
 	Via    Via
-	Status int    // for Failing and NotFound
+	Status int16  // for Failing and NotFound
 	Place  string // for LeavesSite the host, for Merged the address, for Alike the title
 }
 

@@ -49,9 +49,9 @@ func (c Cause) IsRefusal() bool {
 func (c Cause) fault(verb func(singular, plural string) string) string {
 	switch {
 	case c.IsRefusal():
-		return verb("is", "are") + " refused to robotaudit (" + fetch.StatusText(c.Status) + ")"
+		return verb("is", "are") + " refused to robotaudit (" + fetch.StatusText(int(c.Status)) + ")"
 	case c.Status != 0:
-		return verb("answers ", "answer ") + fetch.StatusText(c.Status)
+		return verb("answers ", "answer ") + fetch.StatusText(int(c.Status))
 	}
 	switch c.Reason {
 	case Blocked:

@@ -41,14 +41,12 @@ func (j *judge) followAll() {
 	j.sortRows()
 }
 
-// choose returns the old URLs that can be followed, and how many of them, from the first, the user named.
-// The others are counted as left out, or get their rows at once.
-func (j *judge) choose() (chosen []urllist.Entry, given int) {
+// choose returns the indexes of the plan's URLs that can be followed. The others are counted as left out, or get their rows at once.
+func (j *judge) choose() (chosen []int) {
 	excludes := crawl.Matching(j.Options.Exclude)
 	unchecked := func(entry urllist.Entry, reason, hint string) {
 		j.Rows = append(j.Rows, &Row{Entry: entry, URLResult: j.share(URLResult{Outcome: Unchecked, Reason: reason, hint: hint}), SinceToday: &j.noChange})
 	}
-	chosen = make([]urllist.Entry, 0, len(j.Plan.URLs))
 	for i, entry := range j.Plan.URLs {
 		switch covered := j.Plan.covers(entry.URL); {
 		case excludes(entry.URL):
@@ -61,28 +59,25 @@ func (j *judge) choose() (chosen []urllist.Entry, given int) {
 			unchecked(entry, "it is on "+entry.URL.Origin().Host()+", which is not the site that is moving",
 				"If that host is not changing, pass --skip-other-hosts. If its pages are moving too, put them in --map.")
 		default:
-			chosen = append(chosen, entry)
-			if i < j.Plan.given {
-				given++
-			}
+			chosen = append(chosen, i)
 		}
 	}
-	return chosen, given
+	return chosen
 }
 
 // follow finds where each old URL leads, and compares those that count with what they were.
-func (j *judge) follow(entries []urllist.Entry, given int) []oldURL {
+func (j *judge) follow(chosen []int) []oldURL {
 	move := impact.Move{Template: j.template, MostAtStart: j.Options.MaxToHome, MovedTo: j.movedTo}
-	laid := j.launch.layOut(entries)
+	laid := j.launch.layOut(chosen)
 	j.disagreements = j.mapDiffers(laid)
-	pages := lists.Map(entries, func(entry urllist.Entry) *site.URL { return laid.pages[entry.URL] })
+	pages := lists.Map(chosen, func(i int) *site.URL { return laid.pages[j.Plan.URLs[i].URL] })
 	followed, counted := make([]oldURL, len(pages)), make([]*impact.Fate, 0, len(pages))
 	for i, page := range pages {
 		u := &followed[i]
 		u.before = cmp.Or(j.Old.page(page.Address), &j.unread)
 		u.fate = move.Follow(page, &u.before.was)
 		for n, engine := range j.launch.Engines {
-			u.today[n] = u.stateToday(engine, i < given)
+			u.today[n] = u.stateToday(engine, chosen[i] < j.Plan.given)
 		}
 		if u.counts() {
 			counted, j.successors[u.fate.End] = append(counted, u.fate), true

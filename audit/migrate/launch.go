@@ -8,7 +8,6 @@ import (
 	"robotaudit/audit/migrate/redirects"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
-	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 	"robotaudit/store"
 )
@@ -53,11 +52,11 @@ func newLaunch(s *site.Site, plan *Plan, oldFile []byte) *launch {
 	return l
 }
 
-// layOut links some old URLs to all that they will lead through.
-func (l *launch) layOut(old []urllist.Entry) layout {
-	laid := layout{l, make(map[weburl.URL]*site.URL, len(old)), map[overlay]*site.Answer{}}
-	for _, entry := range old {
-		laid.add(entry.URL).Clicks = entry.Clicks
+// layOut links some of the plan's URLs to all that they will lead through.
+func (l *launch) layOut(indexes []int) layout {
+	laid := layout{l, make(map[weburl.URL]*site.URL, len(indexes)), map[overlay]*site.Answer{}}
+	for _, i := range indexes {
+		laid.add(l.plan.URLs[i].URL).Clicks = l.plan.URLs[i].Clicks
 	}
 	for _, page := range laid.pages { // only now can a loop be seen
 		page.IfAllowed = l.StateIfAllowed(page)

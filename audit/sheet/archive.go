@@ -29,7 +29,7 @@ func gunzip(data []byte) ([]byte, error) {
 	if err := cmp.Or(err, r.Reset(bytes.NewReader(data))); err != nil {
 		return nil, damaged(err)
 	}
-	return loadSized(r, size)
+	return loadSized(r, size, MaxBytes)
 }
 
 // readZip reads a workbook, which is a zip too, or else the text files inside.
@@ -41,7 +41,7 @@ func readZip(data []byte) ([]Sheet, error) {
 	left := uint64(MaxBytes) // archive/zip holds each file to its declared size
 	for _, file := range archive.File {
 		if file.UncompressedSize64 > left {
-			return nil, errBytes
+			return nil, errOver(MaxBytes)
 		}
 		left -= file.UncompressedSize64
 	}
@@ -73,7 +73,7 @@ func readPacked(file *zip.File) (Sheet, error) {
 		return Sheet{}, damaged(err)
 	}
 	defer r.Close()
-	data, err := loadSized(r, int64(file.UncompressedSize64))
+	data, err := loadSized(r, int64(file.UncompressedSize64), MaxBytes)
 	if err != nil {
 		return Sheet{}, damaged(err)
 	}

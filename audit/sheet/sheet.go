@@ -27,10 +27,11 @@ const HeadRows = 500
 // ErrTooLarge is wrapped by the error for input past a limit.
 var ErrTooLarge = errors.New("too large")
 
-var (
-	errBytes = fmt.Errorf("%w: it holds more than %d MB; delete the columns that are not needed, or split it", ErrTooLarge, MaxBytes>>20)
-	errRows  = fmt.Errorf("%w: it has more than %s rows; split it", ErrTooLarge, words.Number(MaxRows))
-)
+var errRows = fmt.Errorf("%w: it has more than %s rows; split it", ErrTooLarge, words.Number(MaxRows))
+
+func errOver(limit int64) error {
+	return fmt.Errorf("%w: it holds more than %d MB; delete the columns that are not needed, or split it", ErrTooLarge, limit>>20)
+}
 
 // A Sheet is one table: a text file, or one sheet of a workbook.
 type Sheet struct {
@@ -64,11 +65,9 @@ func (r Row) Filled() int {
 	return n
 }
 
-// Read finds the sheets in a file.
+// Read finds the sheets in a file, whose own size [Load] has checked.
 func Read(data []byte) ([]Sheet, error) {
 	switch {
-	case len(data) > MaxBytes:
-		return nil, errBytes
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return readZip(data)
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):

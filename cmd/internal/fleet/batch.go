@@ -3,11 +3,13 @@ package fleet
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/weburl"
 	"robotaudit/cmd/internal/config"
 	"robotaudit/cmd/internal/settings"
@@ -133,12 +135,12 @@ func (b *Batch) add(path string) (digest string, err error) {
 	if digest, known := b.read[path]; known {
 		return digest, nil
 	}
-	content, err := settings.Read(path, nil, maxFileBytes+1)
+	content, err := settings.ReadWhole(path, nil, maxFileBytes)
 	switch {
+	case errors.Is(err, sheet.ErrTooLarge):
+		return "", fmt.Errorf("%s is over %d MB, too large for the queue: put it on the workers, and give its path there as ${NAME}", path, maxFileBytes>>20)
 	case err != nil:
 		return "", err
-	case len(content) > maxFileBytes:
-		return "", fmt.Errorf("%s is over %d MB, too large for the queue: put it on the workers, and give its path there as ${NAME}", path, maxFileBytes>>20)
 	case privateKey.Match(content):
 		return "", fmt.Errorf("%s holds a private key, which would be stored in the queue: take it out, as only the certificate is needed", path)
 	}

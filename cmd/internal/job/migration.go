@@ -114,7 +114,7 @@ func (m *migration) readSettings(ctx context.Context) (err error) {
 }
 
 func (m *migration) readMap(name string) error {
-	data, err := settings.Read(name, m.console.Stdin, sheet.MaxBytes+1) // one more, so that the reader refuses it
+	data, err := settings.ReadWhole(name, m.console.Stdin, sheet.MaxBytes)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package job_test
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"net/http"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"robotaudit/audit/migrate"
 	"robotaudit/audit/policy"
+	"robotaudit/audit/sheet"
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/finding"
@@ -253,4 +255,20 @@ func TestRedirectMap(t *testing.T) {
 		"/a": "redirected /new", "/a?page=2": "redirected /new", "/b": "redirected /new", "/c": "bad-redirect", "/d": "bad-redirect",
 		"/e": "missing /typo", "/f": "redirected /new", "/only-in-map": "redirected /new",
 	})
+}
+
+func TestAListOrMapThatIsTooLargeIsRefused(t *testing.T) {
+	t.Parallel()
+	huge := file(t, "/a /b 301\n")
+	if err := os.Truncate(huge, sheet.MaxBytes+1); err != nil {
+		t.Fatal(err)
+	}
+	list, mapped := settingsFor(t, "", t.TempDir()), settingsFor(t, "", t.TempDir())
+	list.New.List.File, mapped.Maps = huge, []string{huge}
+	for _, s := range []job.Migration{list, mapped} {
+		s.New.Connection.Auth = ""
+		if _, err := attempt(t, s); !errors.Is(err, sheet.ErrTooLarge) || !job.IsInputError(err) || !strings.Contains(err.Error(), huge) {
+			t.Errorf("got %v, want a refusal that names the file", err)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -35,8 +36,23 @@ func OneStdin(paths ...string) error {
 
 // Read returns a file's first limit bytes, never as nil.
 func Read(name string, stdin io.Reader, limit int64) ([]byte, error) {
+	return readWith(name, stdin, func(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, limit)) })
+}
+
+// ReadWhole refuses a file of over limit bytes with [sheet.ErrTooLarge], before it is in memory.
+func ReadWhole(name string, stdin io.Reader, limit int64) ([]byte, error) {
+	return readWith(name, stdin, func(r io.Reader) ([]byte, error) {
+		data, err := sheet.Load(r, limit)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", Name(name), err)
+		}
+		return data, nil
+	})
+}
+
+func readWith(name string, stdin io.Reader, read func(io.Reader) ([]byte, error)) ([]byte, error) {
 	if name == Stdin {
-		data, err := io.ReadAll(io.LimitReader(stdin, limit))
+		data, err := read(stdin)
 		return data, audit.BadInput(err)
 	}
 	file, err := os.Open(name)
@@ -50,7 +66,7 @@ func Read(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		return nil, audit.BadInputf("%s is a folder: name a file in it", name)
 	}
-	data, err := io.ReadAll(io.LimitReader(file, limit))
+	data, err := read(file)
 	return data, audit.BadInput(err)
 }
 
@@ -64,7 +80,7 @@ type List struct {
 
 // Read reads the list, and says what it held. Bare paths in it are on base, which may be zero.
 func (l List) Read(stdin io.Reader, base weburl.URL, say func(string)) (urllist.List, error) {
-	data, err := Read(l.File, stdin, sheet.MaxBytes+1) // one more, so that the reader refuses it
+	data, err := ReadWhole(l.File, stdin, sheet.MaxBytes)
 	if err != nil {
 		return urllist.List{}, err
 	}

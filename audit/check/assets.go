@@ -9,6 +9,7 @@ import (
 	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -121,13 +122,12 @@ func missingAssets(s *subject) []Cause {
 		noun   string
 	}
 	var group Grouping[kind]
-	images := 0
 	for _, u := range s.Checked {
 		noun := script
 		if u.IsStylesheet() {
 			noun = stylesheet
-		} else if !u.FoundIn.Has(site.AsResource) {
-			noun, images = image, images+1
+		} else if IsImage(u) {
+			noun = image
 		}
 		if status := s.Missing[u]; status != 0 && s.DrawsPage(u) && s.NotSeenReason == "" {
 			group.Add(kind{status, noun}, affected(u))
@@ -140,10 +140,9 @@ func missingAssets(s *subject) []Cause {
 		}
 		cause := Cause{Summary: fmt.Sprintf("%s %s %s.", words.Count(len(urls), k.noun), words.Agree(len(urls), "answers", "answer"), answer)}
 		if k.noun == image {
-			const many = 10
-			cause.Summary += fmt.Sprintf(" A sample of %s was asked for.", words.Number(images))
+			cause.Summary += fmt.Sprintf(" A sample of %s was asked for.", words.Number(imagesAsked(s.Site)))
 			cause.Severity = finding.Warning
-			if len(urls) >= many || 2*len(urls) >= images { // no stray link, but a folder that was left behind
+			if ImagesLeftBehind(s.Site, len(urls)) {
 				cause.Strict = finding.Critical
 			}
 			return cause
@@ -154,4 +153,20 @@ func missingAssets(s *subject) []Cause {
 		}
 		return cause
 	})
+}
+
+// IsImage reports whether an asset that was asked for is neither a stylesheet nor a script.
+func IsImage(asset *site.URL) bool {
+	return !asset.IsStylesheet() && !asset.FoundIn.Has(site.AsResource)
+}
+
+// ImagesLeftBehind reports whether so many missing images are no stray links, but a folder that was not moved.
+func ImagesLeftBehind(s *site.Site, missing int) bool {
+	const many = 10
+	return missing >= many || 2*missing >= imagesAsked(s)
+}
+
+func imagesAsked(s *site.Site) int {
+	images, _ := lists.Partition(s.Checked, IsImage)
+	return len(images)
 }

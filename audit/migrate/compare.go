@@ -1,8 +1,6 @@
 package migrate
 
 import (
-	"slices"
-
 	"robotaudit/audit/access"
 	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
@@ -55,22 +53,6 @@ func (c comparison) unserved() (addresses []weburl.URL) {
 		}
 	}
 	return addresses
-}
-
-// noteLacks records the stylesheets and scripts that the URL's new page goes without, and that its page today does not.
-func (c comparison) noteLacks() {
-	if !c.fate.End.OK() {
-		return
-	}
-	var today []*site.URL
-	if before := c.before.route; before != nil && before.end().OK() {
-		today = before.end().Answer.Lacks
-	}
-	for _, asset := range c.fate.End.Answer.Lacks {
-		if !slices.ContainsFunc(today, func(was *site.URL) bool { return was.Address.Path() == asset.Address.Path() }) {
-			c.newlyLacked[asset] = true
-		}
-	}
 }
 
 // hops leaves out an assumed redirect, which may be merged with the next.

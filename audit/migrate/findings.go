@@ -23,7 +23,12 @@ const (
 	idWrongPage   = "wrong-page"
 	idOffSite     = "redirect-off-site"
 	idContentLost = "content-lost"
-	idSiteNoindex = "site-noindex" // the audit's
+	idUncompared  = "asset-uncompared"
+
+	// The audit's.
+	idSiteNoindex  = "site-noindex"
+	idAssetMissing = "asset-missing"
+	idAssetBlocked = "asset-blocked"
 )
 
 // A rule is a check that only a migration has.
@@ -37,15 +42,18 @@ func rules() []rule {
 }
 
 func (j *judge) find() {
+	var audited []check.Finding
+	if j.unseen == "" {
+		audited = j.New.Findings
+	}
+	causes := lists.Map(audited, j.fromAudit) // first, as a rule reports what this leaves in doubt
 	for _, rule := range rules() {
 		if j.unseen == "" || rule.ID == idNewUnseen {
 			j.report(rule.Info, rule.run(j))
 		}
 	}
-	if j.unseen == "" {
-		for _, f := range j.New.Findings {
-			j.report(f.Info, j.fromAudit(f))
-		}
+	for i, f := range audited {
+		j.report(f.Info, causes[i])
 	}
 	slices.SortStableFunc(j.Findings, func(a, b check.Finding) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Clicks, a.Clicks))
@@ -70,25 +78,31 @@ func (j *judge) fromAudit(f check.Finding) []check.Cause {
 	if f.ID == idSiteNoindex && j.noindexedPages() == nil {
 		return nil // the rows say which pages it costs
 	}
-	impairs := func(cause check.Cause) bool {
-		return slices.ContainsFunc(cause.URLs, func(u check.AffectedURL) bool { return j.newlyLacked[u.URL] })
-	}
-	causes := slices.DeleteFunc(lists.Map(f.Causes, func(cause check.Cause) check.Cause { return forLaunch(f.ID, cause) }), func(cause check.Cause) bool {
-		return cause.Severity == finding.Notice && !impairs(cause) || isAnOutcome(f.ID, cause)
-	})
-	for i := range causes {
+	var causes []check.Cause
+	for _, cause := range f.Causes {
+		cause = forLaunch(f.ID, cause)
 		switch {
+		case cause.Severity == finding.Notice && !j.impairs(cause.URLs), isAnOutcome(f.ID, cause):
+			continue
 		case f.AboutCoverage(): // any old URL that it affects is reported as unchecked
-			causes[i].Severity, causes[i].Fix, causes[i].Hint = finding.Warning, "", ""
-		case impairs(causes[i]):
-			causes[i].Severity = finding.Critical
-		case j.existsToday(f.ID, causes[i]):
-			causes[i].Severity = min(causes[i].Severity-1, finding.Warning)
-			causes[i].Summary += " The old site has this fault too."
+			cause.Severity, cause.Fix, cause.Hint = finding.Warning, "", ""
+		case f.ID == idAssetMissing, f.ID == idAssetBlocked:
+			cause = j.weighAssets(cause)
+		case j.impairs(cause.URLs):
+			cause.Severity = finding.Critical
+		case j.existsToday(f.ID, cause):
+			cause.Severity = lessSevere(cause.Severity)
+			cause.Summary += existsTodayNote
 		}
+		causes = append(causes, cause)
 	}
 	return causes
 }
+
+const existsTodayNote = " The old site has this fault too."
+
+// lessSevere is the severity of a fault that the launch adds nothing to.
+func lessSevere(severity finding.Severity) finding.Severity { return min(severity-1, finding.Warning) }
 
 // forLaunch undoes the audit's weighing by harm: a launch may impair no page, and its losses have limits of their own.
 func forLaunch(id string, cause check.Cause) check.Cause {

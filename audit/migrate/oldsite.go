@@ -20,6 +20,7 @@ type OldSite struct {
 
 	pages  map[weburl.URL]*oldPage
 	order  []weburl.URL
+	assets oldAssets
 	gap    string // why its pages are not all known
 	unread int    // links that the crawl did not follow, as into a trap
 }
@@ -38,7 +39,7 @@ type oldPage struct {
 
 // NewOldSite starts from an audit that was judged for the same crawlers as the new site's.
 func NewOldSite(first *audit.Result) *OldSite {
-	o := &OldSite{Result: first, pages: map[weburl.URL]*oldPage{}, gap: gapIn(first.Site)}
+	o := &OldSite{Result: first, pages: map[weburl.URL]*oldPage{}, assets: assetsOf(first.Site), gap: gapIn(first.Site)}
 	o.take(first.Site, nil)
 	return o
 }
@@ -54,7 +55,8 @@ func (o *OldSite) Add(later *site.Site) bool {
 		}
 		closesGap = false
 	}
-	if o.take(later, moved) == 0 && !closesGap {
+	fixesAssets := o.assets.takeFixes(assetsOf(later))
+	if o.take(later, moved) == 0 && !closesGap && !fixesAssets {
 		return false
 	}
 	if closesGap {

@@ -57,7 +57,7 @@ func (c comparison) run(fates []*Fate) {
 			f.lose(SoftNotFound)
 		default:
 			lostTitle := f.was.Name.Title != "" && c.nameOf(f.End).Title == ""
-			f.Retitled = (isAnother || lostTitle) && !f.was.IsStart
+			f.Retitled = (isAnother || lostTitle || wasFile(f)) && !f.was.IsStart
 		}
 	}
 	for _, f := range fates {

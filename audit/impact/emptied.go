@@ -40,6 +40,11 @@ func isFile(f *Fate) bool {
 	return f.was.TextLength > 0 && f.End.Answer.TextLength == store.UnknownLength && f.End.Answer.Problem == ""
 }
 
+// wasFile reports whether a download has become a web page, which may be a viewer or an apology.
+func wasFile(f *Fate) bool {
+	return f.was.TextLength == store.UnknownLength && !f.HadName() && f.End.Answer.TextLength != store.UnknownLength
+}
+
 var holdingWords = regexp.MustCompile(`(?i)maintenance|coming.?soon|back.?soon|under.?construction|suspended|/install\b|setup-config|wartung`)
 
 // isHoldingPage reports whether a start page has lost all its links and most of its text, or has newly come to say that the site is away.

@@ -16,7 +16,7 @@ type Fate struct {
 	Cause          // no Reason if nothing is known to be wrong, robots.txt aside
 	Unchecked bool // the end was not read
 	AtStart   bool // it ends at the start page, and is no form of that
-	Retitled  bool // it arrives, at a page with another name or with no title
+	Retitled  bool // it arrives, at a page with another name
 
 	existed    bool      // there was a page at its address before
 	blockedVia Via       // the last step to blockedAt

@@ -82,6 +82,10 @@ func outcomeRules() []rule {
 		Explanation: "No other page has the old title or heading, so each is taken to have been rewritten. Search engines rank a changed page anew.",
 		Fix:         "Compare old_title with new_title in migration.csv, and redirect any that is not the same page to its nearest equivalent.",
 	}, arrivals((*Row).isRetitled, "arrives at a page with another title")}, {finding.Info{
+		ID: "title-lost", Severity: finding.Warning, Title: "Pages will have lost their titles",
+		Explanation: "Search engines make up a title for a page that has none, and rank it anew. A template or an import has probably failed.",
+		Fix:         "Give each its title back: old_title in migration.csv has it.",
+	}, arrivals((*Row).losesTitle, "has a title today, and arrives at a page with none")}, {finding.Info{
 		ID: idSoft404, Severity: finding.Warning, Title: "The new site answers for addresses that do not exist",
 		Explanation: "A missing page then looks like a working one, to search engines and to this check, which can go only by how it looks.",
 		Fix:         "Make unknown addresses answer 404.",

@@ -175,3 +175,18 @@ func TestLimitIsAShareOrAWholeNumber(t *testing.T) {
 func accept(ids ...string) []policy.Acceptance {
 	return lists.Map(ids, func(id string) policy.Acceptance { return policy.Acceptance{ID: id} })
 }
+
+func TestAGoTellsOfWhatAPageHasLost(t *testing.T) {
+	const pdf, text = "HTTP 200\nContent-Type: application/pdf\n\n%PDF-1.7", "<h1>Oak tables</h1>Some text"
+	links := sitetest.Links("/a", "/b")
+	for name, c := range map[string]struct{ path, today, launch, want string }{
+		"title":              {"/a", "<title>Oak tables</title>" + text, text, "title-lost"},
+		"start page's title": {"/", "<title>Acme</title>" + links, links, "title-lost"},
+		"download":           {"/a", pdf, "<title>Library</title>Ask us for a copy", "title-changed"},
+	} {
+		r := migrate.Judge(factsOf(t, sitetest.Pages{c.path: c.today}, sitetest.Pages{c.path: c.launch}), defaults())
+		if r.Decision != migrate.Go || len(r.Findings) != 1 || r.Findings[0].ID != c.want || !strings.Contains(r.Headline().Text, "1 finding to read first") {
+			t.Errorf("%s: %q with %+v, want %s", name, r.Headline().Text, r.Findings, c.want)
+		}
+	}
+}

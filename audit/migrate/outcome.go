@@ -101,4 +101,6 @@ type URLResult struct {
 // Line returns the robots.txt line that blocks the URL, or 0.
 func (r *URLResult) Line() int { return matcher.Match{Rule: r.rule}.Line() }
 
-func (r *Row) isRetitled() bool { return r.arrives() && r.retitled && !r.atStart }
+func (r *Row) isRetitled() bool { return r.arrives() && r.retitled && !r.atStart && !r.losesTitle() }
+
+func (r *Row) losesTitle() bool { return r.OldTitle != "" && r.end.OK() && r.NewTitle() == "" }

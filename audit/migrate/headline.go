@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"robotaudit/audit"
 	"robotaudit/matcher/finding"
@@ -60,6 +61,9 @@ func (r *Result) unproven() (text string) {
 	if r.Old == nil {
 		text += " The old site was not read, so content was not compared."
 	}
+	if days := r.daysOld(); days > 0 {
+		text += " The old site was first read " + words.Count(days, "day") + " ago, so what has changed on it since may be missed."
+	}
 	if r.isUnchanged() {
 		text += " No address has changed since its audit, which proves nothing if that was made after the launch."
 	}
@@ -70,6 +74,14 @@ func (r *Result) unproven() (text string) {
 		text += " The map removes " + words.Number(removed) + "."
 	}
 	return text
+}
+
+// daysOld returns how many whole days the old site's first reading is older than the new site's.
+func (r *Result) daysOld() int {
+	if r.Old == nil {
+		return 0
+	}
+	return int(r.New.Site.Run.Started.Sub(r.Old.Site.Run.Started.Time) / (24 * time.Hour))
 }
 
 // atRisk says what share is at risk.

@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -187,6 +188,21 @@ func TestAGoTellsOfWhatAPageHasLost(t *testing.T) {
 		r := migrate.Judge(factsOf(t, sitetest.Pages{c.path: c.today}, sitetest.Pages{c.path: c.launch}), defaults())
 		if r.Decision != migrate.Go || len(r.Findings) != 1 || r.Findings[0].ID != c.want || !strings.Contains(r.Headline().Text, "1 finding to read first") {
 			t.Errorf("%s: %q with %+v, want %s", name, r.Headline().Text, r.Findings, c.want)
+		}
+	}
+}
+
+func TestAGoSaysHowOldItsReadingOfTheOldSiteIs(t *testing.T) {
+	facts := factsOf(t, nil, nil)
+	facts.Rehearsed = true
+	for days, want := range map[int]bool{0: false, 14: true} {
+		facts.Old.Site.Run.Started.Time = facts.New.Site.Run.Started.UTC().AddDate(0, 0, -days)
+		r := migrate.Judge(facts, defaults())
+		if detail := r.Headline().Detail; strings.Contains(detail, fmt.Sprintf("first read %d days ago", days)) != want {
+			t.Errorf("after %d days: %q", days, detail)
+		}
+		if strings.Contains(strings.Join(r.Hints, " "), "old/") != want {
+			t.Errorf("after %d days: %q", days, r.Hints)
 		}
 	}
 }

@@ -47,6 +47,9 @@ func (j *judge) hints() (hints []string) {
 	if j.Approved == nil && !j.Plan.Verify {
 		hints = append(hints, "If another robots.txt will go live, give it with --robots.")
 	}
+	if j.Rehearsed && j.daysOld() > 0 && j.Plan.Staged && !j.Plan.Verify && !j.Old.IsGone {
+		hints = append(hints, "While the old site is still live, delete the folder old/ and give its address as --from to read it afresh.")
+	}
 	if !j.HasClicks {
 		hints = append(hints, "To weigh URLs by clicks, give a Search Console export with --urls.")
 	}

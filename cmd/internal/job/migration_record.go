@@ -41,7 +41,8 @@ func (m *migration) loadRecord(ctx context.Context, wanted weburl.Origin) (err e
 		return audit.BadInputf("%s holds the migration of %s: choose another folder with --out", m.dir, m.plan.Old)
 	}
 	m.rehearsed = true
-	m.console.Say(fmt.Sprintf("the old site is as the first rehearsal read it, with any pages added since; to start again, delete %s", m.recordDir()))
+	m.console.Say(fmt.Sprintf("the old site is as it was read on %s, with any pages that later rehearsals found; to start again, delete %s",
+		m.old.Site.Run.Started.Local().Format("2 January 2006"), m.recordDir()))
 	return nil
 }
 

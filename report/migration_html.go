@@ -58,7 +58,7 @@ func (p migrationPage) Pictures() []treemap {
 	if len(p.Rows) == 0 {
 		return nil
 	}
-	before := [][]fill{{{Class: "good", Label: "open to search"}, {Class: "hidden", Label: "kept out or broken"}}}
+	before := [][]fill{{{Class: "good", Label: "indexable"}, {Class: "hidden", Label: "kept out or broken"}}}
 	after := [][]fill{{
 		{Class: "good", Label: "kept"}, {Class: "moved", Label: "redirected"}, {Class: "blocked", Label: "blocked"}, {Class: "broken", Label: "lost"},
 		{Class: "hidden", Label: "still kept out or broken"}, {Class: "exposed", Label: "newly exposed"}, {Class: "unknown", Label: "not checked"},

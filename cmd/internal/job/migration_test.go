@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"robotaudit/audit/sitetest"
 	"robotaudit/cmd/internal/job"
 	"robotaudit/matcher/finding"
+	"robotaudit/report"
 )
 
 func TestEveryOutcomeAndFindingComesBack(t *testing.T) {
@@ -269,6 +271,33 @@ func TestAListOrMapThatIsTooLargeIsRefused(t *testing.T) {
 		s.New.Connection.Auth = ""
 		if _, err := attempt(t, s); !errors.Is(err, sheet.ErrTooLarge) || !job.IsInputError(err) || !strings.Contains(err.Error(), huge) {
 			t.Errorf("got %v, want a refusal that names the file", err)
+		}
+	}
+}
+
+func TestThePicturesShowABlockForOneEngine(t *testing.T) {
+	t.Parallel()
+	const forBing = "User-agent: bingbot\nDisallow: /a/\n"
+	for name, c := range map[string]struct{ today, launch, before, after string }{
+		"stays":  {forBing, forBing, "kept out or broken", "still kept out or broken"},
+		"is new": {"", forBing, "indexable", "blocked"},
+		"goes":   {forBing, "", "kept out or broken", "newly exposed"},
+	} {
+		with := func(robots string) sitetest.Pages {
+			return siteOf(sitetest.Pages{"/robots.txt": robots, "/a/1": page, "/a/2": page, "/b/1": page, "/b/2": page})
+		}
+		s := settingsFor(t, public(t, with(c.today)).URL, locked(t, with(c.launch)).URL)
+		rehearse(t, s)
+		html, err := os.ReadFile(filepath.Join(s.New.Out, report.MigrationFile))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, match := range regexp.MustCompile(`/a/, 2 URLs: 2 ([a-z ]+)`).FindAllSubmatch(html, -1) {
+			got = append(got, string(match[1]))
+		}
+		if got = slices.Compact(got); !slices.Equal(got, []string{c.before, c.after}) {
+			t.Errorf("a block that %s is drawn as %q, want %q and then %q", name, got, c.before, c.after)
 		}
 	}
 }

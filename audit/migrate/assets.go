@@ -151,5 +151,5 @@ func (j *judge) weighAssets(cause check.Cause) check.Cause {
 
 func uncomparedAssets(j *judge) []check.Cause {
 	_, assets := lists.Partition(j.uncompared, func(u check.AffectedURL) bool { return j.Options.excuses(idAssetMissing, u.URL.Address) })
-	return sharedCause(assets, "it is missing on the new site, and the old site was not asked for it")
+	return sharedCause(assets, "the old site was not asked for it")
 }

@@ -25,7 +25,7 @@ func coverageRules() []rule {
 		Fix:         "Audit the old site to the end, and check again.",
 		Hint:        "Give that audit's folder as --from, with --fetch-blocked if pages were blocked. If your list has all that matters, pass --accept " + idOldUnseen + ".",
 	}, oldSiteGaps}, {finding.Info{
-		ID: idUncompared, Severity: finding.Warning, Title: "It is not known whether missing files work today",
+		ID: idUncompared, Severity: finding.Warning, Title: "Files that the new site lacks may work today",
 		Explanation: "An ordinary audit asks for no images and for few stylesheets and scripts. If these work today, the launch breaks pages, so there can be no go.",
 		Fix:         "Put the files on the new site, or see whether the old site has them.",
 		Hint:        "Give the old site's address as --from. If they are missing today too, pass --accept " + idUncompared + ".",

@@ -69,7 +69,7 @@ type Successor struct {
 	Title string
 }
 
-// Target returns where the URL ends up: itself, if it does not redirect.
+// Target returns where the URL ends up: itself if it does not redirect, and zero if it was not followed.
 func (r *Row) Target() weburl.URL { return cmp.Or(r.end, &site.URL{}).Address }
 
 // Status returns the target's, or 0.
@@ -103,4 +103,6 @@ func (r *URLResult) Line() int { return matcher.Match{Rule: r.rule}.Line() }
 
 func (r *Row) isRetitled() bool { return r.arrives() && r.retitled && !r.atStart && !r.losesTitle() }
 
-func (r *Row) losesTitle() bool { return r.OldTitle != "" && r.end.OK() && r.NewTitle() == "" }
+func (r *Row) losesTitle() bool {
+	return r.OldTitle != "" && !r.atStart && r.end.OK() && r.NewTitle() == ""
+}

@@ -18,7 +18,7 @@ func TestTheDemosReportsInABrowser(t *testing.T) {
 	for _, step := range []struct{ command, report, legend string }{
 		{"audit site --urls search-console.csv --out shop --base-url oakandlinen.example", "shop/report.html", "can be indexed 7,215 blocked 1,105"},
 		{"migrate --from shop --to launch --robots draft.txt --out move", "move/migration.html",
-			"open to search 7,215 kept out or broken 1,105 kept 5,835 lost 1,380 newly exposed 1,105"},
+			"indexable 7,215 kept out or broken 1,105 kept 5,835 lost 1,380 newly exposed 1,105"},
 		{"logs access.log.gz --site shop --ranges ranges", "shop/report.html", "can be indexed 7,215 blocked 1,105"},
 		{"audit --config sites.yaml", "audits/index.html", ""},
 	} {

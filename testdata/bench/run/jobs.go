@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
+	"time"
 )
 
 func against(ours, theirs cost) string { return fmt.Sprintf("%v against %v", ours, theirs) }
@@ -27,15 +30,42 @@ func (b *bench) audit() {
 	site := b.serve(pages)
 	theirs := b.baseline(site)
 	ours := median(func() cost { return b.crawl(site, 32) })
-	b.atLeast("Audit of 20,000 pages", theirs.seconds/ours.seconds, "x", 5, 10, against(ours, theirs))
+	b.atLeast("Audit of 20,000 pages", theirs.seconds/ours.seconds, "x", 8, 15, against(ours, theirs))
+
+	if _, err := exec.LookPath("wget2"); err != nil {
+		log.Println("skipped in part: it needs wget2")
+		return
+	}
+	download := median(func() cost { return b.download(site, pages) })
+	b.atLeast("  against wget2", download.seconds/ours.seconds, "x", 1.2, 2, fmt.Sprintf("against %.2f s", download.seconds))
+}
+
+// download times wget2 to its last request for a page, as it lingers after that.
+func (b *bench) download(site string, pages int) cost {
+	getCounts(site + "__stats?reset=1")
+	wget := exec.Command("wget2", "--quiet", "--recursive", "--level=inf", "--max-threads=32", "--robots=off", "--delete-after", site, site+"sitemap.xml")
+	wget.Dir = b.emptyFolder("theirs")
+	start := time.Now()
+	check(wget.Start())
+	b.servers = append(b.servers, wget)
+	const patience = 2 * time.Second
+	fetched, last := 0, start
+	for time.Since(last) < patience {
+		time.Sleep(20 * time.Millisecond)
+		if now := getCounts(site + "__stats")["distinct_pages"]; now > fetched {
+			fetched, last = now, time.Now()
+		}
+	}
+	log.Println("wget2 fetched", fetched, "of", pages)
+	return cost{seconds: last.Sub(start).Seconds()}
 }
 
 func (b *bench) sitemaps() {
 	site := b.serve(1_000_000)
 	theirs := b.baseline(site, "-no-crawl")
 	ours := median(func() cost { return b.auditInto(b.emptyFolder("ours"), site, "--no-crawl") })
-	b.atLeast("1,000,000 sitemap URLs", theirs.seconds/ours.seconds, "x", 15, 30, against(ours, theirs))
-	b.atMost("  its memory", ours.megabytes, " MB", 400, 400, "")
+	b.atLeast("1,000,000 sitemap URLs", theirs.seconds/ours.seconds, "x", 30, 50, against(ours, theirs))
+	b.atMost("  its memory", ours.megabytes, " MB", 350, 200, "")
 
 	const live = "benchsite/robots.txt"
 	edited := b.path("edited.txt")
@@ -62,7 +92,7 @@ func (b *bench) latency() {
 func (b *bench) million() {
 	tenth := b.crawl(b.serve(100_000, "-page-kb", "14"), 32)
 	whole := b.crawl(b.serve(1_000_000, "-page-kb", "14"), 32)
-	b.atMost("Crawl of 1,000,000 pages: memory", whole.megabytes, " MB", 600, 300, "")
+	b.atMost("Crawl of 1,000,000 pages: memory", whole.megabytes, " MB", 500, 300, "")
 	b.atMost("  time a page, against 100,000 pages", whole.seconds/tenth.seconds/10, "x", 1.5, 1.5, against(whole, tenth))
 }
 
@@ -87,6 +117,16 @@ func (b *bench) matcher() {
 		b.atLeast("Matcher against temoto, "+file.rules+" rules", theirs/ours, "x", file.floor, 2*file.floor,
 			fmt.Sprintf("%.0f ns against %.0f ns", ours, theirs))
 	}
+}
+
+// wildcards compares the slowest kind of file with the index against the slowest without it.
+func (b *bench) wildcards() {
+	slowest := map[string]float64{}
+	for name, nanoseconds := range b.goBenchmark("./matcher", "NearMisses", "1s") {
+		slowest[path.Base(name)] = max(slowest[path.Base(name)], nanoseconds)
+	}
+	ours, theirs := slowest["indexed"], slowest["one-by-one"]
+	b.atLeast("500 KiB of like wildcards, against trying each rule", theirs/ours, "x", 5, 20, fmt.Sprintf("%.2f ms against %.2f ms", ours/1e6, theirs/1e6))
 }
 
 // goBenchmark returns the nanoseconds that each part of a Go benchmark takes.

@@ -21,8 +21,8 @@ type job struct {
 func jobs() []job {
 	return []job{
 		{"audit", (*bench).audit}, {"sitemaps", (*bench).sitemaps}, {"latency", (*bench).latency},
-		{"matcher", (*bench).matcher}, {"million", (*bench).million}, {"growth", (*bench).growth},
-		{"render", (*bench).render}, {"logs", (*bench).logs}, {"migrate", (*bench).migrate},
+		{"matcher", (*bench).matcher}, {"wildcards", (*bench).wildcards}, {"million", (*bench).million},
+		{"growth", (*bench).growth}, {"render", (*bench).render}, {"logs", (*bench).logs}, {"migrate", (*bench).migrate},
 	}
 }
 

@@ -221,7 +221,7 @@ func (c *Crawler) identify(address weburl.URL) store.URLID {
 	if address.Target() == "/robots.txt" || c.files[address] {
 		return 0
 	}
-	if c.frontier.count() == MaxURLs {
+	if c.frontier.count == MaxURLs {
 		c.limits.count(limit{kind: store.LimitURLs}, address)
 		return 0
 	}
@@ -246,7 +246,7 @@ func (c *Crawler) identifyPage(address weburl.URL) store.URLID {
 // storeIfDue hands the batch to the writer when it is large or old. It is
 // called only between results, so that each batch is whole in itself.
 func (c *Crawler) storeIfDue() error {
-	const rows, age = 2000, 500 * time.Millisecond
+	const rows, age = 500, 500 * time.Millisecond
 	if len(c.batch.URLs)+len(c.batch.Responses) < rows && time.Since(c.storedAt) < age {
 		return nil
 	}
@@ -260,7 +260,7 @@ func (c *Crawler) progress() Progress {
 	} else if c.MaxPages > 0 {
 		queued = min(queued, max(c.MaxPages-c.fetched, 0))
 	}
-	return Progress{Found: c.frontier.count(), Fetched: c.fetched, Queued: queued, Rendered: c.templates.rendered}
+	return Progress{Found: c.frontier.count, Fetched: c.fetched, Queued: queued, Rendered: c.templates.rendered}
 }
 
 func (c *Crawler) store() error {

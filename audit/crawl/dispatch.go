@@ -23,10 +23,13 @@ type request struct {
 	result *visit // nil until it is in
 }
 
-// A dispatcher runs requests on a bounded number of goroutines. Each hands back
-// a function that takes in its result, to be called on the crawler's goroutine.
+// Work hands back a function that takes in its result, to be called on the crawler's goroutine.
+type work func() (takeIn func())
+
+// A dispatcher runs requests on a bounded number of goroutines.
 type dispatcher struct {
 	*Crawler
+	idle    chan work // taken by a goroutine that has done its last, and whose stack has grown already
 	results chan func()
 	busy    int
 	started int // pages asked for, which MaxPages counts
@@ -34,7 +37,8 @@ type dispatcher struct {
 
 // dispatch fetches robots.txt files and pages until none is left or ctx ends.
 func (c *Crawler) dispatch(ctx context.Context) error {
-	d := &dispatcher{Crawler: c, results: make(chan func(), max(minWorkers, c.client.Concurrency())), started: c.fetched}
+	d := &dispatcher{Crawler: c, idle: make(chan work), results: make(chan func(), max(minWorkers, c.client.Concurrency())), started: c.fetched}
+	defer close(d.idle)
 	tick := time.NewTicker(200 * time.Millisecond)
 	defer tick.Stop()
 	for {
@@ -74,9 +78,17 @@ func (d *dispatcher) startRound(ctx context.Context) bool {
 
 func (d *dispatcher) hasWorker() bool { return d.busy < cap(d.results) }
 
-func (d *dispatcher) start(work func() (takeIn func())) {
+func (d *dispatcher) start(next work) {
 	d.busy++
-	go func() { d.results <- work() }()
+	select {
+	case d.idle <- next:
+	default:
+		go func() {
+			for ; next != nil; next = <-d.idle {
+				d.results <- next()
+			}
+		}()
+	}
 }
 
 func (d *dispatcher) startRobots(ctx context.Context) bool {

@@ -30,43 +30,66 @@ type entry struct {
 // entries hold every URL, by id and by address. At millions of URLs, a plain slice and
 // a map of addresses take twice the memory, and most of the garbage collector's time.
 type entries struct {
+	count  int
 	blocks []*[blockSize]entry
-	ids    map[uint32]store.URLID // by the hash of the address, or the next key that was free
+	slots  []slot // an address is in the one that its hash picks, or the next that was free
 	seed   maphash.Seed
+}
+
+type slot struct {
+	hash uint32
+	id   store.URLID // 0 if the slot is free
 }
 
 const blockSize = 1024
 
 func newEntries() entries {
-	return entries{blocks: []*[blockSize]entry{{}}, ids: map[uint32]store.URLID{}, seed: maphash.MakeSeed()}
+	return entries{blocks: []*[blockSize]entry{{}}, slots: make([]slot, blockSize), seed: maphash.MakeSeed()}
 }
-
-func (e *entries) count() int { return len(e.ids) }
 
 // at returns an empty entry for id 0.
 func (e *entries) at(id store.URLID) *entry { return &e.blocks[id/blockSize][id%blockSize] }
 
-// idOf returns 0 for an address that was not added.
-func (e *entries) idOf(address weburl.URL) store.URLID {
-	_, id := e.find(address)
-	return id
+func (e *entries) hash(address weburl.URL) uint32 {
+	return uint32(maphash.String(e.seed, address.String()))
 }
 
-func (e *entries) find(address weburl.URL) (key uint32, id store.URLID) {
-	for key = uint32(maphash.String(e.seed, address.String())); ; key++ {
-		if id = e.ids[key]; id == 0 || e.at(id).url == address {
-			return key, id
+func (e *entries) slotAt(position uint32) *slot { return &e.slots[position&uint32(len(e.slots)-1)] }
+
+// idOf returns 0 for an address that was not added.
+func (e *entries) idOf(address weburl.URL) store.URLID {
+	hash := e.hash(address)
+	for position := hash; ; position++ {
+		if s := e.slotAt(position); s.id == 0 || s.hash == hash && e.at(s.id).url == address {
+			return s.id
 		}
 	}
 }
 
 // add gives a new address the next id.
 func (e *entries) add(address weburl.URL) store.URLID {
-	key, _ := e.find(address)
-	id := store.URLID(e.count() + 1)
+	e.count++
+	id := store.URLID(e.count)
 	if id%blockSize == 0 {
 		e.blocks = append(e.blocks, new([blockSize]entry))
 	}
-	e.ids[key], e.at(id).url = id, address
+	e.at(id).url = address
+	if full := e.slots; 4*e.count > 3*len(full) {
+		e.slots = make([]slot, 2*len(full))
+		for _, s := range full {
+			if s.id != 0 {
+				e.place(s)
+			}
+		}
+	}
+	e.place(slot{e.hash(address), id})
 	return id
+}
+
+func (e *entries) place(s slot) {
+	position := s.hash
+	for e.slotAt(position).id != 0 {
+		position++
+	}
+	*e.slotAt(position) = s
 }

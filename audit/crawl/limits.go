@@ -29,7 +29,7 @@ func (t tally) count(key limit, example weburl.URL) {
 // limitsReached accounts for every page that the crawl should have fetched and
 // did not, largest cause first.
 func (c *Crawler) limitsReached(stopped bool) []store.Limit {
-	for id := range store.URLID(c.frontier.count()) {
+	for id := range store.URLID(c.frontier.count) {
 		if entry := c.frontier.at(id + 1); entry.state != recorded && entry.state != done && !c.Settings.NoCrawl && c.permitted(entry.url) {
 			c.limits.count(c.whyUnvisited(entry, stopped), entry.url)
 		}

@@ -132,14 +132,13 @@ func hasWord(attribute string, words ...string) bool {
 // srcsetURLs yields a srcset's addresses. Each runs to the next white space,
 // so it may hold commas; its descriptor runs to the next comma.
 func srcsetURLs(srcset string) iter.Seq[string] {
-	const space = " \t\n\f\r"
 	return func(yield func(string) bool) {
 		for {
-			srcset = strings.TrimLeft(srcset, space+",")
+			srcset = strings.TrimLeft(srcset, whiteSpace+",")
 			if len(srcset) == 0 {
 				return
 			}
-			end := strings.IndexAny(srcset, space)
+			end := strings.IndexAny(srcset, whiteSpace)
 			if end < 0 {
 				end = len(srcset)
 			}

@@ -2,10 +2,8 @@ package page
 
 import (
 	"bytes"
-	"encoding/binary"
 	"hash/crc32"
 	"io"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -17,6 +15,7 @@ import (
 const (
 	maxTextBytes = 512
 	maxMetaTags  = 32
+	whiteSpace   = " \t\n\f\r"
 )
 
 // A rawLink is a reference before it is resolved, since the base element may come later.
@@ -36,8 +35,8 @@ type scanner struct {
 	charset, xmlCharset string // as a meta tag and an XML declaration name them
 
 	tokenizer *html.Tokenizer
-	seen      map[rawLink]bool
-	tag       tag // the latest
+	seen      map[string]uint16 // a bit for each relation
+	tag       tag               // the latest
 	text      []byte
 	heading   []byte // the first, as written
 	crcTable  *crc32.Table
@@ -49,7 +48,7 @@ type scanner struct {
 func (s *scanner) scan(source io.Reader, isXML bool) *scanner {
 	const manyLinks = 1024 // a map that large is slow to clear
 	if clear(s.seen); s.seen == nil || len(s.links) > manyLinks {
-		s.seen = map[rawLink]bool{}
+		s.seen = map[string]uint16{}
 	}
 	*s = scanner{
 		tokenizer: html.NewTokenizer(source), isXML: isXML, crcTable: crc32.MakeTable(crc32.Castagnoli),
@@ -96,18 +95,11 @@ func (s *scanner) takeText(text []byte) {
 	}
 }
 
-// visibleBytes counts those above the space, eight at a time.
-func visibleBytes(text []byte) (count int) {
-	const each = 0x0101010101010101
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		carried := word&(0x7f*each) + (0x7f-' ')*each // into the top bit of each byte that is above the space
-		count += bits.OnesCount64((carried | word) & (0x80 * each))
-	}
-	for _, c := range text {
-		if c > ' ' {
-			count++
-		}
+// visibleBytes counts those that are not white space. Five passes by the library are faster than one by a loop.
+func visibleBytes(text []byte) int {
+	count := len(text)
+	for _, space := range []byte(whiteSpace) {
+		count -= bytes.Count(text, []byte{space})
 	}
 	return count
 }
@@ -118,7 +110,7 @@ func (s *scanner) isUnseen() bool { return s.within[noscript]+s.within[template]
 func (s *scanner) take(t *tag) {
 	// Googlebot runs scripts, so a tracking pixel in <noscript> does not end the head for it.
 	s.inBody = s.inBody || t.startsBody() && !s.isUnseen()
-	if t.container != noContainer || t.has(isMedia|isRawText) || t.read != nil {
+	if !t.isInert() {
 		s.takeElement(t)
 	}
 }
@@ -154,16 +146,16 @@ func (s *scanner) takeElement(t *tag) {
 
 func (s *scanner) add(href string, relation Relation) {
 	href = weburl.WithoutFragment(href)
-	if strings.TrimSpace(href) == "" || s.seen[rawLink{href, relation}] {
+	seen := s.seen[href]
+	if strings.TrimSpace(href) == "" || seen&(1<<relation) != 0 {
 		return
 	}
 	if len(s.links) == MaxReferences {
 		s.TooManyLinks = true
 		return
 	}
-	link := rawLink{href, relation}
-	s.seen[link] = true
-	s.links = append(s.links, link)
+	s.seen[href] = seen | 1<<relation
+	s.links = append(s.links, rawLink{href, relation})
 }
 
 func appendFew(list []string, item string) []string {

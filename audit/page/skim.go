@@ -2,7 +2,9 @@ package page
 
 import (
 	"bytes"
+	"encoding/binary"
 	"io"
+	"math/bits"
 
 	"golang.org/x/net/html"
 )
@@ -35,6 +37,10 @@ func (s *scanner) skim(source []byte) (rest []byte) {
 			s.takeText(source[:start])
 			source = source[start:]
 		}
+		if length := inertLength(source); length > 0 && s.inBody {
+			source = source[length:]
+			continue
+		}
 		name, rest, plain := s.tag.readPlain(source)
 		if !plain {
 			return source
@@ -50,6 +56,40 @@ func (s *scanner) skim(source []byte) (rest []byte) {
 		s.take(&s.tag)
 		source = rest
 	}
+}
+
+// inertLength measures the tag that source starts with, if that means nothing in the body and surely ends at the first '>'.
+func inertLength(source []byte) int {
+	start := len("<")
+	if len(source) > start && source[start] == '/' {
+		start++
+	}
+	name, rest := cutName(source[start:])
+	if len(name) == 0 || len(rest) == 0 || name[0] < 'a' || !elementOf(name).isInert() {
+		return 0
+	}
+	if rest[0] == '>' {
+		return start + len(name) + 1
+	}
+	// With no apostrophe about, a quotation mark that follows no equals sign or space leaves no value open.
+	end := indexEither(rest, '>', '\'')
+	if end < 2 || rest[0] != ' ' || rest[end] != '>' || rest[end-1] != '"' || rest[end-2] == '=' || rest[end-2] <= ' ' {
+		return 0
+	}
+	return start + len(name) + end + 1
+}
+
+// indexEither looks at eight bytes at a time, and so not at the last few.
+func indexEither(text []byte, a, b byte) int {
+	const each = 0x0101010101010101
+	for i := 0; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[i:])
+		x, y := word^(each*uint64(a)), word^(each*uint64(b))
+		if found := ((x-each)&^x | (y-each)&^y) & (0x80 * each); found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	return -1
 }
 
 // readPlain reads the tag that source starts with, if its names are in lower case and its values mean what they say.
@@ -108,7 +148,7 @@ func cutValue(source []byte) (value, rest []byte, plain bool) {
 		}
 		return source[:end], source[end+1:], true
 	}
-	end := bytes.IndexAny(source, " \t\n\f\r>")
+	end := bytes.IndexAny(source, whiteSpace+">")
 	if end < 2 || source[end-1] == '/' {
 		return nil, nil, false
 	}

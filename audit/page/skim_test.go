@@ -18,6 +18,7 @@ func pieces() []string {
 		`<meta name=robots content=noindex>`, `<meta http-equiv=refresh content="0;/8">`, `<base href=/b/>`, `<input type=password>`,
 		`<a`, `<img`, `<script`, `<svg`, `<h1`, `<link rel=canonical`, `</script`, ` href`, ` href=`, ` href="/9"`, ` href=""`, ` src='/10'`, ` src=/11`, ` nomodule`,
 		` HREF="/12"`, ` href="/13?a&amp;b"`, " href=\"/\r14\"", "\r", "\f", `/`, `noindex`, `</SCRIPT>`, `<![CDATA[`, `]]>`, `<template shadowrootmode=open>`,
+		`<div`, `<p x="y"`, ` x="y">`, ` x="">`, ` x='y">`, ` x=">`, ` x= ">`, `<br>`, `</body>`, `<b>`, `<canvas>`, `<bGsound>`, `        `,
 	}
 }
 
@@ -48,16 +49,4 @@ func FuzzSkim(f *testing.F) {
 	f.Fuzz(func(t *testing.T, document []byte, isXML bool) {
 		sameAsWholePage(t, document, isXML)
 	})
-}
-
-func TestVisibleBytes(t *testing.T) {
-	for value := range 256 {
-		want := 0
-		if value > ' ' {
-			want = 11
-		}
-		if got := visibleBytes(bytes.Repeat([]byte{byte(value)}, 11)); got != want {
-			t.Errorf("byte %#x: got %d, want %d", value, got, want)
-		}
-	}
 }

@@ -27,6 +27,11 @@ const (
 
 func (e *element) has(some traits) bool { return e.traits&some != 0 }
 
+// isInert reports whether the element can do no more than end the head.
+func (e element) isInert() bool {
+	return e.container == noContainer && e.read == nil && !e.has(isMedia|isRawText)
+}
+
 // A container is an element whose content is read differently.
 type container uint8
 

@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -26,12 +24,13 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // the first signal stops the work tidily; a second kills
 	console := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, catalogue: agents.Builtin()}
-	ballast := tuneCollector()
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	err := newRoot(console).ExecuteContext(ctx)
 	if !console.running { // cobra refused the command line
 		err = audit.BadInput(err)
 	}
-	runtime.KeepAlive(ballast)
 	console.complain(err)
 	os.Exit(exitCode(err))
 }
@@ -91,16 +90,4 @@ func finish(command *cobra.Command, c *console) {
 	for _, child := range command.Commands() {
 		finish(child, c)
 	}
-}
-
-// tuneCollector suits the garbage collector to audits, and returns a ballast
-// to keep alive. By default a small crawl, which makes garbage fast and holds
-// little, collects hundreds of times a second, and a large one takes twice the
-// memory that it holds. The ballast counts as held and, being untouched, takes none.
-func tuneCollector() (ballast []byte) {
-	if os.Getenv("GOGC") != "" {
-		return nil
-	}
-	debug.SetGCPercent(25)
-	return make([]byte, 128<<20)
 }

@@ -46,10 +46,14 @@ func (b *bench) serve(pages int, arguments ...string) string {
 
 func (b *bench) stopServers() {
 	for _, server := range b.servers {
-		check(server.Process.Kill())
-		must(server.Process.Wait())
+		stop(server)
 	}
 	b.servers = nil
+}
+
+func stop(command *exec.Cmd) {
+	check(command.Process.Kill())
+	must(command.Process.Wait())
 }
 
 // A cost is what one command took.

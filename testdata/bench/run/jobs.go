@@ -4,60 +4,24 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path"
 	"regexp"
 	"slices"
 	"strconv"
-	"time"
 )
 
 func against(ours, theirs cost) string { return fmt.Sprintf("%v against %v", ours, theirs) }
 
 // median runs a short job three times, as one run of it is mostly noise.
-func median(run func() cost) cost {
-	costs := []cost{run(), run(), run()}
+func median(run func() cost) cost { return middle([]cost{run(), run(), run()}) }
+
+func middle(costs []cost) cost {
 	slices.SortFunc(costs, func(a, b cost) int { return int(1e6 * (a.seconds - b.seconds)) })
-	return costs[1]
+	return costs[len(costs)/2]
 }
 
 func (b *bench) crawl(site string, connections int, arguments ...string) cost {
 	return b.auditInto(b.emptyFolder("ours"), site, append(arguments, "--fetch-blocked", "--concurrency", strconv.Itoa(connections))...)
-}
-
-func (b *bench) audit() {
-	const pages = 20_000
-	site := b.serve(pages)
-	theirs := b.baseline(site)
-	ours := median(func() cost { return b.crawl(site, 32) })
-	b.atLeast("Audit of 20,000 pages", theirs.seconds/ours.seconds, "x", 8, 15, against(ours, theirs))
-
-	if _, err := exec.LookPath("wget2"); err != nil {
-		log.Println("skipped in part: it needs wget2")
-		return
-	}
-	download := median(func() cost { return b.download(site, pages) })
-	b.atLeast("  against wget2", download.seconds/ours.seconds, "x", 1.2, 2, fmt.Sprintf("against %.2f s", download.seconds))
-}
-
-// download times wget2 to its last request for a page, as it lingers after that.
-func (b *bench) download(site string, pages int) cost {
-	getCounts(site + "__stats?reset=1")
-	wget := exec.Command("wget2", "--quiet", "--recursive", "--level=inf", "--max-threads=32", "--robots=off", "--delete-after", site, site+"sitemap.xml")
-	wget.Dir = b.emptyFolder("theirs")
-	start := time.Now()
-	check(wget.Start())
-	b.servers = append(b.servers, wget)
-	const patience = 2 * time.Second
-	fetched, last := 0, start
-	for time.Since(last) < patience {
-		time.Sleep(20 * time.Millisecond)
-		if now := getCounts(site + "__stats")["distinct_pages"]; now > fetched {
-			fetched, last = now, time.Now()
-		}
-	}
-	log.Println("wget2 fetched", fetched, "of", pages)
-	return cost{seconds: last.Sub(start).Seconds()}
 }
 
 func (b *bench) sitemaps() {

@@ -23,6 +23,7 @@ func (c *Crawler) record(id store.URLID, v *visit) {
 
 func (c *Crawler) referAll(response *store.Response, from weburl.URL, references []page.Reference) {
 	own, deadEnd := c.isOwn(from), c.isDeadEnd(from)
+	c.frontier.prefetch(references)
 	for _, reference := range references {
 		// A listed page on another site is asked how it answers, and no more.
 		if own && (!deadEnd || reference.Relation > page.NofollowLink) || reference.Relation == page.Redirect {

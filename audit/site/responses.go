@@ -44,7 +44,11 @@ func (l *loader) takeResponse(raw *store.Response) {
 }
 
 func (l *loader) answerOf(r *store.Response, lacks store.IDs) *Answer {
-	return &Answer{Fingerprint: r.Fingerprint, Redirect: l.url(r.Redirect), Canonical: l.url(r.Canonical), Traits: l.traitsOf(r, lacks)}
+	answer := &Answer{Fingerprint: r.Fingerprint, Redirect: l.url(r.Redirect), Canonical: l.url(r.Canonical), Traits: l.traitsOf(r, lacks)}
+	if at := strings.Index(r.Title, r.Heading); at >= 0 { // most headings are part of the title, and can share its memory
+		answer.Heading = r.Title[at:][:len(r.Heading)]
+	}
+	return answer
 }
 
 func (l *loader) url(id store.URLID) *URL {

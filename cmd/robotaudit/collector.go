@@ -9,7 +9,7 @@ import (
 // paceCollector suits the garbage collector to audits, now and after each collection. By default a small crawl, which makes
 // garbage fast and holds little, collects hundreds of times a second, and a large one takes twice the memory that it holds.
 func paceCollector() {
-	const leastGarbage, leastPercent = 96 << 20, 25
+	const leastGarbage, leastPercent = 96 << 20, 20
 	const smallestHeap = 4 << 20 // as the runtime counts it
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)

@@ -44,6 +44,7 @@ func (n Name) extends(other Name) bool {
 // wordsOf returns a text's words and numbers in lower case, with a space between: "Tea1, hot" is "tea 1 hot".
 func wordsOf(text string) string {
 	var all strings.Builder
+	all.Grow(len(text))
 	inWord, inNumber := false, false
 	for _, r := range strings.ToLower(text) {
 		isNumber := unicode.IsNumber(r)
@@ -112,10 +113,22 @@ func TemplateOf(s *site.Site) *Template {
 	return t
 }
 
-var titleSeparator = regexp.MustCompile(`\s[-–—:·•»«~/>]+\s|:\s|[|｜\[\]]`)
-
-func partsOf(text string) []string {
-	return slices.DeleteFunc(lists.AppendNew(nil, lists.Map(titleSeparator.Split(text, -1), wordsOf)...), func(part string) bool { return part == "" })
+// partsOf cuts a title at bars and brackets, after a colon, and at a dash or the like that stands alone.
+func partsOf(title string) (parts []string) {
+	for section := range strings.FieldsFuncSeq(title, func(r rune) bool { return r == '|' || r == '｜' || r == '[' || r == ']' }) {
+		start, end := 0, 0
+		for word := range strings.SplitAfterSeq(section, " ") {
+			end += len(word)
+			if end < len(section) && !strings.HasSuffix(word, ": ") && strings.TrimLeft(word, "-–—:·•»«~/>") != " " {
+				continue
+			}
+			if part := wordsOf(section[start:end]); part != "" {
+				parts = lists.AppendNew(parts, part)
+			}
+			start = end
+		}
+	}
+	return parts
 }
 
 // NameOf names a page that was read.

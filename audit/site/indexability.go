@@ -2,6 +2,8 @@ package site
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"robotaudit/store"
 )
@@ -119,11 +121,14 @@ func alike(a, b store.Fingerprint) bool {
 
 var (
 	apology  = regexp.MustCompile(`(?i)error|sorry|oops`)
-	notFound = regexp.MustCompile(`(?im)(^|error |[|:–—-] )404($|:| [|–—-]| error| page)|not (be )?found|` +
-		`nicht gefunden|introuvable|no encontrad|non trovat|niet gevonden|nie znaleziono|не найден|見つかりません`)
+	names404 = regexp.MustCompile(`(?m)(^|error |[|:–—-] )404($|:| [|–—-]| error| page)`)
 )
 
 // SaysNotFound reports whether a page's title or heading says that it is missing.
 func SaysNotFound(page store.Fingerprint) bool {
-	return notFound.MatchString(page.Title + "\n" + page.Heading)
+	text := strings.ToLower(page.Title + "\n" + page.Heading)
+	has := func(phrase string) bool { return strings.Contains(text, phrase) }
+	return has("404") && names404.MatchString(text) || slices.ContainsFunc([]string{
+		"not found", "not be found", "nicht gefunden", "introuvable", "no encontrad", "non trovat", "niet gevonden", "nie znaleziono", "не найден", "見つかりません",
+	}, has)
 }

@@ -1,6 +1,8 @@
 package weburl
 
 import (
+	"net/netip"
+	"strconv"
 	"strings"
 
 	"robotaudit/matcher"
@@ -40,7 +42,7 @@ func (u URL) resolvePlain(link string) (URL, bool) {
 }
 
 // plainOrigin returns the origin that an absolute link starts with, if that is
-// u's own or a simple lower-case domain name, and otherwise "".
+// u's own or has a plain host, and otherwise "".
 func (u URL) plainOrigin(link string) string {
 	own := string(u.Origin())
 	if own != "" && strings.HasPrefix(link, own) && strings.HasPrefix(link[len(own):], "/") {
@@ -54,12 +56,25 @@ func (u URL) plainOrigin(link string) string {
 		}
 	}
 	host, _, ok := strings.Cut(rest, "/")
-	lastLabel := host[strings.LastIndexByte(host, '.')+1:]
-	if !ok || lastLabel == "" || lastLabel[0] < 'a' || strings.Contains(host, "--") ||
-		strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
+	if !ok || !isPlainHost(host) {
 		return ""
 	}
 	return link[:len(link)-len(rest)+len(host)]
+}
+
+// isPlainHost is true for a simple lower-case domain name or an IPv4 address, with no port or one that is no default.
+func isPlainHost(host string) bool {
+	name, port, hasPort := strings.Cut(host, ":")
+	if hasPort {
+		if _, err := strconv.ParseUint(port, 10, 16); err != nil || port[0] == '0' || port == "80" || port == "443" {
+			return false
+		}
+	}
+	if lastLabel := name[strings.LastIndexByte(name, '.')+1:]; lastLabel == "" || lastLabel[0] < 'a' {
+		_, err := netip.ParseAddr(name)
+		return err == nil
+	}
+	return !strings.Contains(name, "--") && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-") == ""
 }
 
 // join returns prefix+link if link[from:] holds nothing that the full parser

@@ -93,6 +93,7 @@ func FuzzResolve(f *testing.F) {
 	for _, link := range []string{
 		"", "#x", "a #x", "?q", "/a?b", "a/b", "./a", "../../a", ".././a", "/a/%2e%2e/b", "/caf%c3%a9", "/é\xff", "//h/p",
 		"https://example.com/x", "http://a.b/", "http://1.2/", "http://a.0x1/", "a:b", "/a:b", "..", "../?x", ".//a", "/?'",
+		"http://127.0.0.1:8080/a", "http://127.0.0.01/", "https://a.b:443/", "http://a.b:080/", "http://a.b:/", "http://a.b:65536/", "http://u:1@a.b/",
 	} {
 		f.Add("https://example.com/d/e/f?g=/h", link)
 		f.Add("", link)

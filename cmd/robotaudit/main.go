@@ -25,7 +25,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // the first signal stops the work tidily; a second kills
 	console := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, catalogue: agents.Builtin()}
 	if os.Getenv("GOGC") == "" {
-		paceCollector()
+		go paceCollector()
 	}
 	err := newRoot(console).ExecuteContext(ctx)
 	if !console.running { // cobra refused the command line

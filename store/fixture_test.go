@@ -86,6 +86,36 @@ func TestVersion1OpensWhole(t *testing.T) {
 	expect("versions of robots.txt", len(history.Versions), 2, err)
 }
 
+// version5.db holds the demo site too: a monitor's crawl and a check, then an audit that ran scripts, and the demo's access log.
+func TestVersion5OpensWhole(t *testing.T) {
+	db, ctx := openCopy(t, "version5.db"), t.Context()
+	got := map[string]int{}
+	must(t, db.Read(ctx, 2, Reader{
+		URL: func(*URL) { got["URLs"]++ }, Seed: func(*Seed) { got["seeds"]++ }, Robots: func(*Robots) { got["robots"]++ },
+		Sitemap: func(s *Sitemap) { got["listed"] += len(s.Pages) }, File: func(*File) { got["files"]++ },
+		SpotCheck: func(*SpotCheck) { got["spot checks"]++ }, Template: func(*Template) { got["templates"]++ },
+		Response: func(r *Response) { got["responses"], got["text"] = got["responses"]+1, got["text"]+int(r.TextLength) },
+		Rendering: func(r *Rendering) {
+			got["renderings"], got["blocked"] = got["renderings"]+1, got["blocked"]+len(r.Blocked)
+		},
+	}))
+	sums, hits, err := db.LogsSince(ctx, 0)
+	must(t, err)
+	got["log days"] = len(sums.Days)
+	got["log hits"], _ = rowsOf(t, hits)
+	got["known pages"], _ = rowsOf(t, db.KnownPages(ctx))
+	history, err := db.History(ctx)
+	must(t, err)
+	got["versions"] = len(history.Versions)
+
+	if diff := cmp.Diff(map[string]int{
+		"URLs": 32, "seeds": 9, "robots": 1, "listed": 20, "files": 2, "spot checks": 3, "templates": 6, "responses": 17, "text": 1245,
+		"renderings": 12, "blocked": 24, "log days": 30, "log hits": 895, "known pages": 16, "versions": 2,
+	}, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
 // A change to the schema needs a migration of its own: editing an old one would leave stored files behind.
 func TestOldFilesReachTodaysSchema(t *testing.T) {
 	schema := func(db *Store) (text string) {
@@ -94,8 +124,10 @@ func TestOldFilesReachTodaysSchema(t *testing.T) {
 		}
 		return text
 	}
-	if diff := cmp.Diff(schema(openCopy(t, "new.db")), schema(openCopy(t, "version1.db"))); diff != "" {
-		t.Errorf("(-new +upgraded)\n%s", diff)
+	for _, fixture := range []string{"version1.db", "version5.db"} {
+		if diff := cmp.Diff(schema(openCopy(t, "new.db")), schema(openCopy(t, fixture))); diff != "" {
+			t.Errorf("%s (-new +upgraded)\n%s", fixture, diff)
+		}
 	}
 }
 

@@ -17,18 +17,18 @@ import (
 	"robotaudit/store"
 )
 
-// The fixture's site, which its runs and its state name.
-const format1Host = "127.0.0.1:8730"
+// The fixtures' site, which their runs and their state name.
+const fixtureHost = "127.0.0.1:8730"
 
-// format1World holds a folder that the first release wrote: the demo site, with
+// fixtureWorld holds a folder that a release wrote: the demo site, with
 // an audit and with open incidents after "Disallow: /shop/" was added.
-func format1World(t *testing.T) (w *world, normalRobots string) {
+func fixtureWorld(t *testing.T, fixture string) (w *world, normalRobots string) {
 	const demo = "../../../testdata/demo"
 	w = &world{t: t, pages: sitetest.Pages{}, config: filepath.Join(t.TempDir(), "sites.yaml")}
 	read := func(path string) string {
 		content, err := os.ReadFile(path)
 		w.must(err)
-		return strings.ReplaceAll(string(content), "https://oakandlinen.example", "http://"+format1Host)
+		return strings.ReplaceAll(string(content), "https://oakandlinen.example", "http://"+fixtureHost)
 	}
 	w.must(filepath.WalkDir(demo+"/site", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -38,7 +38,7 @@ func format1World(t *testing.T) (w *world, normalRobots string) {
 	}))
 	normalRobots = w.pages["/robots.txt"]
 	w.robots(normalRobots + "User-agent: *\nDisallow: /shop/\n")
-	listener, err := net.Listen("tcp", format1Host)
+	listener, err := net.Listen("tcp", fixtureHost)
 	w.must(err)
 	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: w}}
 	server.Start()
@@ -46,23 +46,24 @@ func format1World(t *testing.T) (w *world, normalRobots string) {
 
 	dir := filepath.Dir(w.config)
 	w.must(os.CopyFS(filepath.Join(dir, "audits", "shop"), os.DirFS("../../../store/testdata")))
-	w.must(os.Rename(filepath.Join(dir, "audits", "shop", "version1.db"), filepath.Join(dir, "audits", "shop", store.FileName)))
+	w.must(os.Rename(filepath.Join(dir, "audits", "shop", fixture), filepath.Join(dir, "audits", "shop", store.FileName)))
 	w.must(os.WriteFile(filepath.Join(dir, "clicks.csv"), []byte(read(demo+"/search-console.csv")), 0o666))
-	w.write("sites: [{url: 'http://" + format1Host + "', name: shop, urls: clicks.csv}]")
+	w.write("sites: [{url: 'http://" + fixtureHost + "', name: shop, urls: clicks.csv}]")
 	w.now = time.Date(2027, time.January, 2, 9, 0, 0, 0, time.UTC)
 	return w, normalRobots
 }
 
-func TestAFolderOfFormat1GoesOnWhereItWas(t *testing.T) {
-	w, normalRobots := format1World(t)
-	open := func(outcome Outcome) (kinds []string) {
-		for _, item := range outcome.Open {
-			kinds = append(kinds, fmt.Sprint(item.Incident, " ", item.Kind))
-		}
-		return kinds
+func openIncidents(outcome Outcome) (kinds []string) {
+	for _, item := range outcome.Open {
+		kinds = append(kinds, fmt.Sprint(item.Incident, " ", item.Kind))
 	}
+	return kinds
+}
+
+func TestAFolderOfFormat1GoesOnWhereItWas(t *testing.T) {
+	w, normalRobots := fixtureWorld(t, "version1.db")
 	quiet := w.expect(time.Minute)
-	sitetest.Equal(t, open(quiet), []string{"1 sitemap-url-blocked", "2 asset-blocked", "3 newly-blocked", "4 ai-exposure-changed"})
+	sitetest.Equal(t, openIncidents(quiet), []string{"1 sitemap-url-blocked", "2 asset-blocked", "3 newly-blocked", "4 ai-exposure-changed"})
 	sitetest.Equal(t, []int{quiet.Counts.Pages, quiet.Counts.Blocked}, []int{25, 14})
 
 	w.robots(normalRobots)
@@ -71,8 +72,16 @@ func TestAFolderOfFormat1GoesOnWhereItWas(t *testing.T) {
 	sitetest.Equal(t, []int{crawled.Counts.Pages, crawled.Counts.Blocked}, []int{25, 8})
 }
 
+func TestAFolderOfFormat5GoesOnWhereItWas(t *testing.T) {
+	w, normalRobots := fixtureWorld(t, "version5.db")
+	w.now = time.Date(2027, time.January, 4, 23, 0, 0, 0, time.UTC)
+	sitetest.Equal(t, openIncidents(w.expect(time.Minute)), []string{"1 sitemap-url-blocked", "2 asset-blocked", "3 newly-blocked"})
+	w.robots(normalRobots)
+	w.expect(time.Minute, "recovery newly-blocked")
+}
+
 func TestPreferencesOfFormat1AreStillWatched(t *testing.T) {
-	w, _ := format1World(t)
+	w, _ := fixtureWorld(t, "version1.db")
 	w.serve("/llms.txt", "# Oak and Linen")
 	outcome := w.expect(25*time.Hour, "alert preferences-changed")
 	sitetest.Equal(t, outcome.Messages[0].Items[0].Details[0].Summary, "llms.txt (A reading guide for AI is published): was not stated; now yes.")

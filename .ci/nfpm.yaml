@@ -20,3 +20,4 @@ contents:
   - {src: dist/work/completions/robotaudit.fish, dst: /usr/share/fish/vendor_completions.d/robotaudit.fish}
   - {src: README.md, dst: /usr/share/doc/robotaudit/README.md}
   - {src: docs, dst: /usr/share/doc/robotaudit/docs, type: tree}
+  - {src: testdata/demo, dst: /usr/share/robotaudit/demo, type: tree}

@@ -66,9 +66,9 @@ func TestTheHeadlineOfAStartPageWithNoLinksAgreesWithTheAnswer(t *testing.T) {
 		says     string
 	}{
 		{"a holding page", pages{"/": "<h1>Back soon</h1>"}, finding.Critical, notSeen},
-		{"a site of one page", pages{"/": brochure}, 0, onePage},
-		{"the same behind a redirect", pages{"/": redirect(301, "/en/"), "/en/": brochure}, 0, onePage},
-		{"the same with scripts that were not run", pages{"/": brochure + appShell}, finding.Critical, notSeen},
+		{"an age gate", pages{"/": "<h1>Are you over 18?</h1>" + strings.Repeat("<p>Our terms of use apply.", 80)}, finding.Critical, notSeen},
+		{"a listed page behind a redirect", pages{"/": redirect(301, "/en/"), "/en/": brochure, "/sitemap.xml": sitetest.Sitemap("/en/")}, 0, onePage},
+		{"a page with scripts that were not run", pages{"/": brochure + appShell}, finding.Critical, notSeen},
 		{"a short page in a sitemap", pages{"/": "<h1>Oak Joinery</h1>", "/sitemap.xml": sitetest.Sitemap("/")}, 0, onePage},
 		{"listed pages that can be read", pages{"/": appShell, "/sitemap.xml": sitetest.Sitemap("/a"), "/a": brochure}, finding.Critical, "only part of the site was seen"},
 	} {

@@ -165,16 +165,14 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 
 func isListed(page *site.URL) bool { return page.FoundIn.Has(site.InSitemap | site.InList) }
 
-// isOnePage tells a site of one page from a holding page or an app's shell, which lead nowhere either:
-// it is listed, or is served with more text than those have.
+// isOnePage needs the page to be listed, since a holding page or an age gate leads nowhere either.
 func (s subject) isOnePage() bool {
-	const noticeLength = 1000
 	landing := s.Landing()
 	if landing == nil || !landing.OK() || landing.Answer.HasLinks || mayHaveMore(landing) || s.Run.Settings.Filtered() {
 		return false
 	}
 	hasOthers := s.AnyPage(func(u *site.URL) bool { return u != landing && s.Owns(u) && !s.IsStartAlias(u) })
-	return !hasOthers && (s.AnyPage(isListed) || landing.RawAnswer().TextLength > noticeLength)
+	return !hasOthers && s.AnyPage(isListed)
 }
 
 // readNothing reports whether no page was read, or none beyond the start though no limit is why.

@@ -124,16 +124,16 @@ func keptNowhere(t *testing.T, leak *regexp.Regexp, dir, output string) {
 func TestAShortKeyIsKnownByItsVariablesName(t *testing.T) {
 	t.Parallel()
 	site := sitetest.Serve(t, sitetest.Pages{
-		"/robots.txt":        "User-agent: *\nDisallow: /*/e\n",
-		"/sesame/en/?pin=q7": sitetest.Links("/sesame/en/a?pin=q7", "/sesame/b?pin=q7"),
-		"/sesame/b?pin=q7":   "A page",
+		"/robots.txt":          "User-agent: *\nDisallow: /*/e\n",
+		"/sesame/en/?pin=4q7x": sitetest.Links("/sesame/en/a?pin=4q7x", "/sesame/b?pin=4q7x", "/c?preview=sesame&v=v1-4q7x"),
+		"/sesame/b?pin=4q7x":   "A page",
 	})
 	dir := t.TempDir()
-	_, printed := auditConfig(t, dir, "sites:\n  - {fetch_blocked: true, url: '"+site.URL+"/${PREVIEW_KEY}/${LOCALE}/?pin=${PIN}'}\n", "PREVIEW_KEY=sesame", "LOCALE=en", "PIN=q7")
-	if !slices.Contains(site.Asked(), "/sesame/b?pin=q7") {
+	_, printed := auditConfig(t, dir, "sites:\n  - {fetch_blocked: true, url: '"+site.URL+"/${PREVIEW_KEY}/${LOCALE}/?pin=${PIN}'}\n", "PREVIEW_KEY=sesame", "LOCALE=en", "PIN=4q7x")
+	if !slices.Contains(site.Asked(), "/sesame/b?pin=4q7x") {
 		t.Errorf("the site was asked for %q", site.Asked())
 	}
-	keptNowhere(t, regexp.MustCompile("sesame|pin.q7"), dir, printed)
+	keptNowhere(t, regexp.MustCompile("sesame|4q7x"), dir, printed)
 	blocked, err := filepath.Glob(filepath.Join(dir, "audits", "*", "blocked.csv"))
 	if err != nil || len(blocked) != 1 || !strings.Contains(string(contentOf(t, blocked[0])), "/$(PREVIEW_KEY)/en/a?pin=$(PIN)") {
 		t.Errorf("%q does not list the blocked page: %v", blocked, err)

@@ -47,7 +47,7 @@ func (s secrets) concealKeys(site *settings.Site) {
 	}
 	credentials := strings.Join(slices.Concat(site.Connection.Headers, site.Connection.Cookies, []string{site.Connection.Auth}), "\n")
 	for _, value := range s.longestFirst() { // a site may repeat these in its links
-		if strings.Contains(credentials, value) && isKey(value) {
+		if strings.Contains(credentials, value) && looksLikeKey(value) {
 			s.addKey("", value, value, start.Origin(), keys)
 		}
 	}
@@ -62,35 +62,34 @@ func (s secrets) concealKeys(site *settings.Site) {
 }
 
 // addKeysOf adds what the environment put into an address. A word such as "production" turns up
-// by chance, so it is known only after what comes before it. In a path even that would hide
-// /production/ from a rule for /prod, so there its variable must be named as a key.
+// by chance, so it is no key in a path, and in a query is known only after its parameter's name.
 func (s secrets) addKeysOf(address weburl.URL, keys *fetch.Secrets) {
 	for segment := range strings.SplitSeq(address.Path(), "/") {
-		part, value := s.partOf(segment)
-		if isKey(part) {
+		if part, value := s.partOf(segment); s.isKey(part) {
 			s.addKey("", part, value, address.Origin(), keys)
-		} else if s.isNamedAsKey(part) {
-			s.addKey("/"+segment[:strings.LastIndex(segment, part)], part, value, address.Origin(), keys)
 		}
 	}
 	for parameter := range strings.SplitSeq(address.Query(), "&") {
 		part, value := s.partOf(parameter[strings.IndexByte(parameter, '=')+1:])
-		if isKey(part) {
+		if before, _, _ := strings.Cut(parameter, part); s.isKey(part) {
 			s.addKey("", part, value, address.Origin(), keys)
-		} else if len(part) >= shortestSecret || s.isNamedAsKey(part) {
-			s.addKey(parameter[:strings.LastIndex(parameter, part)], part, value, address.Origin(), keys)
+		} else if len(part) >= shortestSecret {
+			s.addKey(before, part, value, address.Origin(), keys)
 		}
 	}
 }
 
-var plainWords = regexp.MustCompile(`^\p{Lu}?[\p{Ll}._-]{0,19}$`)
+var (
+	plainWords = regexp.MustCompile(`^\p{Lu}?[\p{Ll}._-]{0,19}$`)
+	keyName    = regexp.MustCompile(`(?i)(key|token|secret|password|bypass|[{_](pass|pin))\d*[_}]`)
+)
 
-func isKey(text string) bool { return len(text) >= 8 && !plainWords.MatchString(text) }
+func looksLikeKey(text string) bool { return len(text) >= 8 && !plainWords.MatchString(text) }
 
-var keyName = regexp.MustCompile(`(?i)(key|token|secret|password|bypass|[{_](pass|pin))\d*[_}]`)
-
-// isNamedAsKey reports whether a text is the value of a variable such as ${PREVIEW_KEY}.
-func (s secrets) isNamedAsKey(text string) bool { return text != "" && keyName.MatchString(s[text]) }
+// isKey is also true of the value of a variable such as ${PREVIEW_KEY}.
+func (s secrets) isKey(text string) bool {
+	return looksLikeKey(text) || len(text) >= shortestSecret && keyName.MatchString(s[text])
+}
 
 // addKey names a key after the variable whose value it is part of.
 func (s secrets) addKey(before, key, value string, origin weburl.Origin, keys *fetch.Secrets) {
@@ -98,16 +97,13 @@ func (s secrets) addKey(before, key, value string, origin weburl.Origin, keys *f
 	if key != value { // one variable may hold an address with several
 		name += "." + strconv.Itoa(len(*keys)+1)
 	}
-	if !strings.Contains("//"+origin.Host(), before+key) {
+	if !strings.Contains(origin.Host(), key) {
 		*keys = append(*keys, fetch.NewSecret(before+key, before+fetch.Placeholder(name), origin.Site()))
 	}
 }
 
 // partOf returns what came from the environment in a part of an address, and the value that it came from.
 func (s secrets) partOf(text string) (part, value string) {
-	if s.isNamedAsKey(text) {
-		return text, text
-	}
 	plain, _ := url.PathUnescape(text) // empty for a lone "%", which only the first case then meets
 	for _, value := range s.longestFirst() {
 		switch {

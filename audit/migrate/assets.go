@@ -1,32 +1,54 @@
 package migrate
 
 import (
+	"net/http"
+	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/site"
+	"robotaudit/audit/weburl"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lists"
 )
 
-// oldAssets are the files that the old site's pages load, by path, since a version in the query may change.
+// oldAssets are the files that the old site's pages load, by [assetKey].
 type oldAssets map[string][]*oldAsset
 
 type oldAsset struct {
-	query  string
-	lacked [2]bool // for each search engine: it is blocked or missing
-	asked  bool
+	target  string
+	blocked [2]bool // for each search engine
+	asked   bool
+	missing int // its status, if it is
 }
 
 // An assetToday is what the old site shows of a file that is blocked or missing on the new one.
 type assetToday uint8
 
 const (
-	lackedToday assetToday = iota
+	lackedToday assetToday = iota // in the same way
 	unaskedToday
 	fineToday // or new
 )
+
+var (
+	versionParameter = regexp.MustCompile(`(?i)[?&]((v|ver|version|t|ts|m|rev|hash|_)=[^&]*|[^&=]*$)`)
+	buildHash        = regexp.MustCompile(`[.-]([\da-f]{6,}|[\w-]{8})((\.min|\.chunk)?\.(css|m?js))$`)
+)
+
+// assetKey is the same for each build of a file. Other parameters may name another file, as in /load.php?modules=site.
+func assetKey(address weburl.URL) string {
+	name := address.Path()
+	if hash := buildHash.FindStringSubmatch(name); hash != nil && strings.ContainsFunc(hash[1], isNoWordLetter) {
+		name = strings.TrimSuffix(name, hash[0]) + hash[2]
+	}
+	return name + versionParameter.ReplaceAllString("&"+address.Query(), "")
+}
+
+func isNoWordLetter(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) }
 
 // assetsOf describes the assets of one reading of the old site.
 func assetsOf(s *site.Site) oldAssets {
@@ -39,28 +61,30 @@ func assetsOf(s *site.Site) oldAssets {
 	}
 	for u := range s.URLs() {
 		if u.FoundIn.Has(site.AsResource | site.AsMedia | site.AsCall) {
-			assets[u.Address.Path()] = append(assets[u.Address.Path()], &oldAsset{u.Address.Query(), lackedBy(s, u), asked[u]})
+			key := assetKey(u.Address)
+			assets[key] = append(assets[key], &oldAsset{u.Address.Target(), blockedFor(s, u), asked[u], s.Missing[u]})
 		}
 	}
 	return assets
 }
 
-func lackedBy(s *site.Site, asset *site.URL) (lacked [2]bool) {
+func blockedFor(s *site.Site, asset *site.URL) (blocked [2]bool) {
 	for n, engine := range s.Engines {
-		lacked[n] = s.Missing[asset] != 0 || asset.Ruling.Verdict(engine) == access.Blocked
+		blocked[n] = asset.Ruling.Verdict(engine) == access.Blocked
 	}
-	return lacked
+	return blocked
 }
 
 // takeFixes forgets the faults that a later reading shows to be gone, and reports whether
 // there were any. It takes in no new fault, since that reading may be of the new site.
 func (a oldAssets) takeFixes(later oldAssets) (fixed bool) {
-	for path, versions := range a {
+	for key, versions := range a {
 		for _, asset := range versions {
 			was := *asset
-			for _, now := range later.find(path, asset.query) {
-				if now.asked {
-					asset.asked, asset.lacked = true, [2]bool{asset.lacked[0] && now.lacked[0], asset.lacked[1] && now.lacked[1]}
+			for _, now := range later.find(key, asset.target) {
+				asset.blocked = [2]bool{asset.blocked[0] && now.blocked[0], asset.blocked[1] && now.blocked[1]}
+				if now.asked && now.missing == 0 {
+					asset.asked, asset.missing = true, 0
 				}
 			}
 			fixed = fixed || *asset != was
@@ -69,35 +93,39 @@ func (a oldAssets) takeFixes(later oldAssets) (fixed bool) {
 	return fixed
 }
 
-// find returns the asset with a query, or else all that have the path.
-func (a oldAssets) find(path, query string) []*oldAsset {
-	if i := slices.IndexFunc(a[path], func(asset *oldAsset) bool { return asset.query == query }); i >= 0 {
-		return a[path][i : i+1]
+// find returns the asset with a target, or else all that have its key.
+func (a oldAssets) find(key, target string) []*oldAsset {
+	if i := slices.IndexFunc(a[key], func(asset *oldAsset) bool { return asset.target == target }); i >= 0 {
+		return a[key][i : i+1]
 	}
-	return a[path]
+	return a[key]
 }
 
-func (j *judge) assetToday(asset *site.URL) assetToday {
+func (j *judge) assetToday(asset *site.URL) (today assetToday) {
 	var versions []*oldAsset
 	if j.Old != nil {
-		versions = j.Old.assets.find(asset.Address.Path(), asset.Address.Query())
+		versions = j.Old.assets.find(assetKey(asset.Address), asset.Address.Target())
 	}
 	if versions == nil {
 		return fineToday
 	}
-	today := lackedToday
 	for _, was := range versions {
-		for n, lacked := range lackedBy(j.New.Site, asset) {
-			switch {
-			case !lacked || was.lacked[n]:
-			case was.asked || j.New.Site.Missing[asset] == 0: // a block shows without asking
-				return fineToday
-			default:
-				today = unaskedToday
-			}
-		}
+		today = max(today, was.against(blockedFor(j.New.Site, asset), j.New.Site.Missing[asset]))
 	}
 	return today
+}
+
+// against compares a file with what it will be. A block today does not excuse its loss, as visitors still get it.
+func (was *oldAsset) against(blocked [2]bool, missing int) assetToday {
+	switch {
+	case was.missing != 0 && (was.missing == missing || was.missing < http.StatusBadRequest || isGone(was.missing)):
+		return lackedToday
+	case blocked[0] && !was.blocked[0], blocked[1] && !was.blocked[1], missing != 0 && was.asked && was.missing == 0:
+		return fineToday
+	case missing != 0: // it was not asked for, or had an error that may be meant for our crawler alone
+		return unaskedToday
+	}
+	return lackedToday
 }
 
 // noteLacks records the stylesheets and scripts that the URL's new page goes without, and that its page today does not.
@@ -107,10 +135,12 @@ func (c comparison) noteLacks() {
 	}
 	before := c.before.route
 	for _, asset := range c.fate.End.Answer.Lacks {
-		isSame := func(was *site.URL) bool { return was.Address.Path() == asset.Address.Path() }
-		wasSpared := before != nil && before.end().OK() && !slices.ContainsFunc(before.end().Answer.Lacks, isSame)
-		if wasSpared || c.assetToday(asset) != lackedToday {
-			c.newlyLacked[asset] = true
+		isSame := func(was *site.URL) bool {
+			return was.Address == asset.Address || assetKey(was.Address) == assetKey(asset.Address)
+		}
+		if !c.newlyLacked[asset] {
+			wasSpared := before != nil && before.end().OK() && !slices.ContainsFunc(before.end().Answer.Lacks, isSame)
+			c.newlyLacked[asset] = wasSpared || c.assetToday(asset) != lackedToday
 		}
 	}
 }
@@ -139,7 +169,7 @@ func (j *judge) weighAssets(cause check.Cause) check.Cause {
 	switch {
 	case unasked != nil:
 		if sure < finding.Critical && severityOf(append(unasked, worse...)) == finding.Critical {
-			j.uncompared = append(j.uncompared, unasked...)
+			j.uncompared = lists.AppendNew(j.uncompared, unasked...)
 		}
 		sure = max(sure, finding.Warning)
 	case worse == nil:
@@ -151,5 +181,5 @@ func (j *judge) weighAssets(cause check.Cause) check.Cause {
 
 func uncomparedAssets(j *judge) []check.Cause {
 	_, assets := lists.Partition(j.uncompared, func(u check.AffectedURL) bool { return j.Options.excuses(idAssetMissing, u.URL.Address) })
-	return sharedCause(assets, "the old site was not asked for it")
+	return sharedCause(assets, "the old site was not asked for it, or would not say")
 }

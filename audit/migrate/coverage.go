@@ -28,7 +28,7 @@ func coverageRules() []rule {
 		ID: idUncompared, Severity: finding.Warning, Title: "Files that the new site lacks may work today",
 		Explanation: "An ordinary audit asks for no images and for few stylesheets and scripts. If these work today, the launch breaks pages, so there can be no go.",
 		Fix:         "Put the files on the new site, or see whether the old site has them.",
-		Hint:        "Give the old site's address as --from. If they are missing today too, pass --accept " + idUncompared + ".",
+		Hint:        "Give the old site's address as --from, with --fetch-blocked if they are blocked there. If they are missing today too, pass --accept " + idUncompared + ".",
 	}, uncomparedAssets}}
 }
 

@@ -30,6 +30,15 @@ func styled(robots string, hasStyle bool, images int) sitetest.Pages {
 	return pages
 }
 
+// loading is a site with one stylesheet, which is missing if it has no content. Those under /css/ are blocked.
+func loading(address, content string) sitetest.Pages {
+	pages := siteOf(sitetest.Pages{"/robots.txt": "User-agent: *\nDisallow: /css/\n", "/a": page + `<link rel="stylesheet" href="` + address + `">`})
+	if content != "" {
+		pages[address] = content
+	}
+	return pages
+}
+
 func TestOnlyAnAssetThatGetsWorseIsANoGo(t *testing.T) {
 	t.Parallel()
 	const forAll, forBing = "User-agent: *\nDisallow: /css/\n", "User-agent: bingbot\nDisallow: /css/\n"
@@ -38,7 +47,12 @@ func TestOnlyAnAssetThatGetsWorseIsANoGo(t *testing.T) {
 		want          migrate.Decision
 	}{
 		"missing as before":         {styled("", false, 0), styled("", false, 0), migrate.Go},
-		"blocked, and then missing": {styled(forAll, true, 4), styled(forAll, false, 4), migrate.Go},
+		"blocked, and then missing": {styled(forAll, true, 4), styled(forAll, false, 4), migrate.Unknown},
+		"failing, and then missing": {loading("/s.css", "HTTP 403\n\n"), loading("/s.css", ""), migrate.Unknown},
+		"blocked in a new build":    {loading("/css/app.3f9a2c.css", "p {}"), loading("/css/app.BxQ7_d1e.css", "p {}"), migrate.Go},
+		"missing in a new version":  {loading("/s.css?ver=1", ""), loading("/s.css?ver=2", ""), migrate.Go},
+		"another file on one path":  {loading("/load.css?f=old", ""), loading("/load.css?f=main", ""), migrate.NoGo},
+		"another file, a like name": {loading("/app-checkout.css", ""), loading("/app-products.css", ""), migrate.NoGo},
 		"missing, and then blocked": {styled("", false, 4), styled(forAll, true, 4), migrate.Go},
 		"one more stray image":      {styled("", true, 3), styled("", true, 2), migrate.Go},
 		"images left behind":        {styled("", true, 3), styled("", true, 0), migrate.NoGo},
@@ -65,6 +79,7 @@ func TestTheDemoSiteMayReplaceItself(t *testing.T) {
 		fmt.Fprint(w, strings.ReplaceAll(answer.Body.String(), "https://oakandlinen.example", "http://"+r.Host))
 	})
 	s := settingsFor(t, public(t, demo).URL, locked(t, demo).URL)
+	s.New.Scope.FetchBlocked = true
 	s.New.Scope.SameOrigin, s.Options.Accept = true, []policy.Acceptance{{ID: "staging-host"}}
 	expectLost(t, rehearse(t, s), migrate.Go, 0)
 }

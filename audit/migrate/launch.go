@@ -30,6 +30,7 @@ type layout struct {
 	*launch
 	pages   map[weburl.URL]*site.URL
 	answers map[overlay]*site.Answer
+	grown   int // how many planned redirects on the way here made the address longer
 }
 
 // An overlay is an answer that the site does not give yet.
@@ -54,7 +55,7 @@ func newLaunch(s *site.Site, plan *Plan, oldFile []byte) *launch {
 
 // layOut links some of the plan's URLs to all that they will lead through.
 func (l *launch) layOut(indexes []int) layout {
-	laid := layout{l, make(map[weburl.URL]*site.URL, len(indexes)), map[overlay]*site.Answer{}}
+	laid := layout{launch: l, pages: make(map[weburl.URL]*site.URL, len(indexes)), answers: map[overlay]*site.Answer{}}
 	for _, i := range indexes {
 		laid.add(l.plan.URLs[i].URL).Clicks = l.plan.URLs[i].Clicks
 	}
@@ -72,7 +73,13 @@ func (l layout) add(address weburl.URL) *site.URL {
 	row, isPlanned := l.rowFor(address)
 	page := &site.URL{Address: address, Ruling: l.file(address.Origin(), isPlanned).Judge(address.Target())}
 	l.pages[address] = page
+	if isPlanned && len(row.To.String()) > len(address.String()) {
+		l.grown++
+	}
+	const endless = 50 // as when a pattern matches its own target
 	switch served := l.answerAt(address); {
+	case l.grown == endless:
+		page.Answer = l.answer(overlay{l.permanent, page})
 	case isPlanned && row.Removes:
 		page.Answer = l.answer(overlay{l.removed, nil})
 	case isPlanned && row.Temporary:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -106,25 +107,39 @@ func (m *migration) readSettings(ctx context.Context) (err error) {
 	}
 	m.oldRobots, err = settings.ReadOverride(ctx, m.OldRobots, m.console.Stdin, fetch.Options{})
 	for _, name := range m.Maps {
+		var rows []redirects.Row
 		if err == nil {
-			err = m.readMap(name)
+			rows, err = m.readMap(name)
 		}
+		m.maps = append(m.maps, rows)
 	}
 	return err
 }
 
-func (m *migration) readMap(name string) error {
+func (m *migration) readMap(name string) ([]redirects.Row, error) {
 	data, err := settings.ReadWhole(name, m.console.Stdin, sheet.MaxBytes)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	rows, err := redirects.Read(data)
 	if err != nil {
-		return audit.BadInputf("%s: %w", name, err)
+		return nil, audit.BadInputf("%s: %w", name, err)
 	}
 	m.console.Say(name + ": " + redirects.Account(rows))
-	m.maps = append(m.maps, rows)
-	return nil
+	return rows, nil
+}
+
+// folderRedirects returns the rules that a static host will read from the built files. Unlike a map's, their addresses need not exist today.
+func (m *migration) folderRedirects() []redirects.Row {
+	name := filepath.Join(m.to.Folder, "_redirects")
+	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	rows, err := m.readMap(name)
+	if err != nil {
+		m.console.Say(err.Error() + "; it is left out")
+	}
+	return rows
 }
 
 func (s Migration) check() error {
@@ -182,6 +197,9 @@ func (m *migration) makePlan(ctx context.Context) error {
 		plan.Files = migrate.ReadFileNames(os.DirFS(m.to.Folder))
 	}
 	plan.AddGiven(m.URLs.Entries, m.maps...)
+	if m.to.Folder != "" && m.maps == nil && !plan.Verify {
+		plan.Map = redirects.NewMap(plan.Old, plan.New, m.folderRedirects())
+	}
 
 	hasClicks := plan.HasClicks() || m.old != nil && m.old.HasClicks()
 	if m.Options.MaxLostClicks.IsSet() && !hasClicks {

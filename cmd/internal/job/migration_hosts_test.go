@@ -172,3 +172,21 @@ func TestLaunchDayOnANewDomain(t *testing.T) {
 	s.From, rows["/shop/b"] = old.URL, "newly-blocked"
 	expect(t, rehearse(t, s), migrate.NoGo, "newly-blocked", rows)
 }
+
+func TestAFoldersOwnRedirectsApply(t *testing.T) {
+	t.Parallel()
+	old := public(t, siteOf(sitetest.Pages{"/a": page, "/b": page}))
+	for rules, lost := range map[string]int{
+		"": 1, "/* /index.html 200": 1, "/b /c 301\n/chat https://chat.example 301": 0, "/b /c 301\n/a /gone 301!": 1, "/* /new/:splat 301!": 3,
+	} {
+		s := settingsFor(t, old.URL, t.TempDir())
+		s.New.Connection.Auth = ""
+		files := fstest.MapFS{"_redirects": {Data: []byte(rules)}, "index.html": {Data: []byte(sitetest.Links("/a", "/c"))}, "a.html": {Data: []byte(page)}, "c.html": {Data: []byte(page)}}
+		if err := os.CopyFS(s.New.Address, files); err != nil {
+			t.Fatal(err)
+		}
+		if r := rehearse(t, s); r.Lost.URLs != lost || (r.Decision == migrate.Go) != (lost == 0) {
+			t.Errorf("with %q it is %s, and %d are lost: %q", rules, r.Decision, r.Lost.URLs, r.Reasons)
+		}
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
@@ -17,10 +16,7 @@ import (
 	"robotaudit/matcher/lists"
 )
 
-const (
-	maxPaths      = 5000
-	maxValueBytes = 8192
-)
+const maxPaths = 5000
 
 // A request is a plan, checked and broken into single requirements.
 type request struct {
@@ -177,26 +173,4 @@ func (r *request) setDelay(names []string, delay time.Duration) error {
 	seconds := strconv.FormatFloat(delay.Round(time.Millisecond).Seconds(), 'f', -1, 64)
 	r.settings = append(r.settings, setting{audience: to, field: compare.CrawlDelay, values: []string{seconds}})
 	return err
-}
-
-// filled returns the values that are not blank, trimmed.
-func filled(values []string) []string {
-	var kept []string
-	for _, value := range values {
-		if trimmed := strings.TrimSpace(value); trimmed != "" {
-			kept = append(kept, trimmed)
-		}
-	}
-	return kept
-}
-
-// checkValue refuses text that could start a line of its own.
-func checkValue(value string) error {
-	if len(value) > maxValueBytes {
-		return fmt.Errorf("%.40q… is longer than %d bytes", value, maxValueBytes)
-	}
-	if strings.ContainsFunc(value, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) }) {
-		return fmt.Errorf("%q has a line break or a control character in it: give each value by itself", value)
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"robotaudit/matcher"
 	"robotaudit/matcher/compare"
@@ -12,6 +13,8 @@ import (
 	"robotaudit/matcher/lists"
 	"robotaudit/matcher/signal"
 )
+
+const maxValueBytes = 8192
 
 // cleanPath turns what was typed or pasted into a rule's path.
 func (r *request) cleanPath(typed string) (string, error) {
@@ -89,4 +92,26 @@ func missingLines(field string, wanted, present []string) []string {
 		}
 	}
 	return lines
+}
+
+// filled returns the values that are not blank, trimmed.
+func filled(values []string) []string {
+	var kept []string
+	for _, value := range values {
+		if trimmed := strings.TrimSpace(value); trimmed != "" {
+			kept = append(kept, trimmed)
+		}
+	}
+	return kept
+}
+
+// checkValue refuses text that could start a line of its own.
+func checkValue(value string) error {
+	if len(value) > maxValueBytes {
+		return fmt.Errorf("%.40q… is longer than %d bytes", value, maxValueBytes)
+	}
+	if strings.ContainsFunc(value, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) }) {
+		return fmt.Errorf("%q has a line break or a control character in it: give each value by itself", value)
+	}
+	return nil
 }

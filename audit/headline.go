@@ -29,7 +29,7 @@ func (r *Result) Headline() Headline {
 	case r.NotSeenReason != "":
 		return Headline{finding.Critical, "This audit could not see the site, so it is not an all-clear.", r.NotSeenReason}
 	case r.blocksEverything():
-		return Headline{finding.Critical, "robots.txt blocks " + r.shutOutEngines() + " from the whole site.", r.crawlableText()}
+		return Headline{finding.Critical, "robots.txt blocks " + r.blockedEngines() + " from the whole site.", r.crawlableText()}
 	case critical > 0 && (r.StoppedEarly || r.Has(coverage.LinksNotSeen)):
 		return Headline{finding.Critical, problems + ", and only part of the site was seen.", r.detail()}
 	case critical > 0:
@@ -50,8 +50,8 @@ func (r *Result) blocksEverything() bool {
 	return slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.ID == lint.BlocksEverything && f.Causes[0].Origin == r.Site.Home })
 }
 
-// shutOutEngines names the one search engine that may crawl less of the site, if they differ.
-func (r *Result) shutOutEngines() string {
+// blockedEngines names the one search engine that may crawl less of the site, if they differ.
+func (r *Result) blockedEngines() string {
 	google, bing := r.Site.Tally(r.Site.Engines[0]), r.Site.Tally(r.Site.Engines[1])
 	return [...]string{"Google", "search engines", "Bing"}[1+cmp.Compare(google.Allowed, bing.Allowed)]
 }

@@ -21,9 +21,9 @@ const (
 	assetBlocked       = "asset-blocked"
 	blockedButLinkedID = "blocked-but-linked"
 	groupLeak          = "group-leak"
-	// PageNotIndexable tells of the losses that no other check does.
+	// PageNotIndexable reports the losses that no other check does.
 	PageNotIndexable = "page-not-indexable"
-	// PolicyViolated tells of what is not as the configuration expects.
+	// PolicyViolated reports what is not as the configuration expects.
 	PolicyViolated = "policy-violated"
 )
 

@@ -52,7 +52,7 @@ func (f Finding) AboutCoverage() bool {
 }
 
 func gaps(s *subject) (causes []Cause) {
-	told := s.toldBy(PageNotIndexable)
+	reported := s.reportedBy(PageNotIndexable)
 	for _, gap := range s.Gaps {
 		cause := Cause{Summary: gap.Summary, Fix: gap.Fix, Hint: gap.Hint, URLs: lists.Map(gap.URLs, affected), Addresses: gap.Addresses, Unlisted: gap.Unlisted}
 		switch {
@@ -60,7 +60,7 @@ func gaps(s *subject) (causes []Cause) {
 			cause.Severity = finding.Critical
 		case gap.Kind == coverage.StartBlocked && s.hasFileFinding(lint.BlocksEverything):
 			cause.reportedUnder = lint.BlocksEverything
-		case gap.Kind == coverage.PagesFailed && allURLs(cause.URLs, func(u *site.URL) bool { return told[u] }):
+		case gap.Kind == coverage.PagesFailed && allURLs(cause.URLs, func(u *site.URL) bool { return reported[u] }):
 			cause.reportedUnder = PageNotIndexable
 		}
 		causes = append(causes, cause)

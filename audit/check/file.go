@@ -45,7 +45,7 @@ func (s *subject) weighAgainstSite(id string, cause *Cause) {
 		if cause.repair != nil { // a * group that spares one search engine shuts the others out on purpose
 			group := cause.Origin.File.Lines[cause.Lines[0]-1].Group
 			reads := func(agent access.Agent) bool { return slices.Contains(cause.Origin.Selection(agent).Groups, group) }
-			cause.repair.opensSite = !reads(s.Anyone) || reads(s.Engines[0]) && reads(s.Engines[1])
+			cause.repair.unblocksSite = !reads(s.Anyone) || reads(s.Engines[0]) && reads(s.Engines[1])
 		}
 	case lint.BlocksAssets:
 		if s.shows(assetBlocked, cause, func(line int) int { return line }) || s.hasExceptions(cause) {

@@ -73,33 +73,33 @@ func (s *subject) weighTogether(findings []Finding) {
 	}
 }
 
-// faults returns the losses that are no matter of robots.txt, and that no other check tells of.
+// faults returns the losses that are no matter of robots.txt, and that no other check reports.
 func (s *subject) faults() []*impact.Loss {
 	return slices.DeleteFunc(slices.Clone(s.Losses), func(loss *impact.Loss) bool {
-		return loss.Reason == impact.Blocked || loss.Reason.IsLack() || loss.Reason == impact.Loop || s.isOurTrouble(loss.Cause)
+		return loss.Reason == impact.Blocked || loss.Reason.IsLack() || loss.Reason == impact.Loop || s.isAuditRefused(loss.Cause)
 	})
 }
 
-// isOurTrouble reports whether a fault says only that the audit was kept out.
-func (s *subject) isOurTrouble(cause impact.Cause) bool {
+// isAuditRefused reports whether a fault says only that the audit was kept out.
+func (s *subject) isAuditRefused(cause impact.Cause) bool {
 	return s.NotSeenReason != "" && (cause.IsRefusal() || cause.Reason == impact.Login)
 }
 
-// outgrowsSitemap reports whether a loss is more than an untidy sitemap, so that accepting the one never hides the other.
-func (s *subject) outgrowsSitemap(loss *impact.Loss) bool {
+// isCriticalLoss reports whether a loss is more than a fault of the sitemap, so that accepting the one never hides the other.
+func (s *subject) isCriticalLoss(loss *impact.Loss) bool {
 	return slices.ContainsFunc(loss.Pages, s.IsProven) && s.Harm(loss.Pages) == finding.Critical
 }
 
 func lostPages(s *subject) []Cause {
 	var group Grouping[impact.Cause]
-	told := s.toldBy(siteNoindexed)
+	reported := s.reportedBy(siteNoindexed)
 	if s.Failed && s.NotSeenReason != "" { // the start page's trouble is why
-		told[s.Start], told[s.Landing()] = true, true
+		reported[s.Start], reported[s.Landing()] = true, true
 	}
 	for _, loss := range s.faults() {
-		whole := s.outgrowsSitemap(loss)
+		whole := s.isCriticalLoss(loss)
 		for _, page := range loss.Pages {
-			if (whole || !page.FoundIn.Has(site.InSitemap)) && !told[page] {
+			if (whole || !page.FoundIn.Has(site.InSitemap)) && !reported[page] {
 				group.Add(loss.Cause, affected(page))
 			}
 		}
@@ -115,15 +115,15 @@ func lostPages(s *subject) []Cause {
 	return causes
 }
 
-// toldBy returns the URLs that another check's finding names.
-func (s *subject) toldBy(id string) map[*site.URL]bool {
-	told := map[*site.URL]bool{}
+// reportedBy returns the URLs that another check's finding names.
+func (s *subject) reportedBy(id string) map[*site.URL]bool {
+	reported := map[*site.URL]bool{}
 	for _, cause := range s.causesOf(id) {
 		for _, a := range cause.URLs {
-			told[a.URL] = true
+			reported[a.URL] = true
 		}
 	}
-	return told
+	return reported
 }
 
 // countOf reads as "3 pages", or "the start page".

@@ -10,8 +10,8 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// speaksForSite is true of the wanted pages or, where little says which those are, of all but the utility pages.
-func (s *subject) speaksForSite(page *site.URL) bool {
+// representsSite is true of the wanted pages or, where little says which those are, of all but the utility pages.
+func (s *subject) representsSite(page *site.URL) bool {
 	return s.Wants(page) || !s.Informed && !page.IsUtility()
 }
 
@@ -19,7 +19,7 @@ func (s *subject) speaksForSite(page *site.URL) bool {
 func (s *subject) isNoindexed() bool {
 	read, noindexed := 0, 0
 	for page := range s.Pages() {
-		if page.OK() && s.Owns(page) && s.speaksForSite(page) {
+		if page.OK() && s.Owns(page) && s.representsSite(page) {
 			read++
 			if page.Noindex(s.Engines) {
 				noindexed++
@@ -37,7 +37,7 @@ func siteNoindex(s *subject) []Cause {
 	}
 	var urls []AffectedURL
 	for page := range s.Pages() {
-		if (page == s.Start || page == home) && startToo || whole && page.Answer != nil && impact.Follow(s.Site, page).Reason == impact.Noindex && s.speaksForSite(page) {
+		if (page == s.Start || page == home) && startToo || whole && page.Answer != nil && impact.Follow(s.Site, page).Reason == impact.Noindex && s.representsSite(page) {
 			urls = append(urls, affected(page))
 		}
 	}

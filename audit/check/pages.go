@@ -104,8 +104,8 @@ func blockedButLinked(s *subject) []Cause {
 	if s.hasFileFinding(lint.BlocksEverything) {
 		return []Cause{{reportedUnder: lint.BlocksEverything}}
 	}
-	told := s.toldBy(PageNotIndexable)
-	linked := func(u *site.URL, _ block) bool { return u.FoundIn.Has(site.AsLink) && !told[u] }
+	reported := s.reportedBy(PageNotIndexable)
+	linked := func(u *site.URL, _ block) bool { return u.FoundIn.Has(site.AsLink) && !reported[u] }
 	return s.byRule(linked).Causes(func(b block, urls []AffectedURL) Cause {
 		return s.blocking(b, words.Count(len(urls), "linked page"))
 	})

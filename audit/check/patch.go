@@ -26,19 +26,19 @@ func patchFor(cause *Cause, steps []draft) *Patch {
 		return nil
 	}
 	patch := &Patch{Diff: udiff.Unified("robots.txt", "robots.txt", plainText(steps[at-1].file), plainText(steps[at].file)), Fixed: len(cause.URLs)}
-	told := map[weburl.URL]bool{}
+	listed := map[weburl.URL]bool{}
 	for _, a := range cause.URLs {
-		told[a.URL.Address] = true
+		listed[a.URL.Address] = true
 	}
 	for _, shift := range steps[at].shifts {
 		switch {
-		case told[shift.address]:
+		case listed[shift.address]:
 		case shift.allowed:
 			patch.Allows = append(patch.Allows, shift.address)
 		default:
 			patch.Blocks = append(patch.Blocks, shift.address)
 		}
-		told[shift.address] = true
+		listed[shift.address] = true
 	}
 	return patch
 }

@@ -26,11 +26,11 @@ type shift struct {
 
 // An audience is the crawlers that read the same rules as each other, before an edit and after.
 type audience struct {
-	before, after int // rule sets
-	token         string
-	isGeneral     bool // it has a search engine, or the crawlers that the file does not name
-	isShutOut     bool
-	namedAI       string // an AI crawler among them whose own group blocks by choice
+	before, after     int // rule sets
+	token             string
+	isGeneral         bool // it has a search engine, or the crawlers that the file does not name
+	isBlockedFromSite bool
+	namedAI           string // an AI crawler among them whose own group blocks by choice
 }
 
 func newProof(results Results) proof {
@@ -59,7 +59,7 @@ func (p proof) audiences(before, after *matcher.AgentRules) []audience {
 		rules := before.RuleSets[sets[0]]
 		a := audiences.At(sets, audience{
 			before: sets[0], after: sets[1], token: crawler.Token, isGeneral: i <= len(p.Engines),
-			isShutOut: !rules.Decide("/*").Allowed() && !rules.Decide("/").Allowed(),
+			isBlockedFromSite: !rules.Decide("/*").Allowed() && !rules.Decide("/").Allowed(),
 		})
 		if agent, _ := p.Catalogue.Lookup(crawler.Token); agent.Purpose.IsAI() && strings.EqualFold(before.Selections[i].Token, crawler.Token) {
 			a.namedAI = crawler.Token
@@ -71,7 +71,7 @@ func (p proof) audiences(before, after *matcher.AgentRules) []audience {
 // shifts returns what an edit changes, or else what it would do that is unsafe.
 func (p proof) shifts(before, after *matcher.File, cause *Cause, way choice) (shifts []shift, harm string) {
 	old, edited := before.AgentRules(p.crawlers), after.AgentRules(p.crawlers)
-	audiences, likes, touched := p.audiences(old, edited), p.likesOf(cause, way), old.Touched(edited)
+	audiences, isSimilar, touched := p.audiences(old, edited), p.similarTo(cause, way), old.Touched(edited)
 	var was, is []matcher.Match
 	for u := range p.URLs() {
 		if !p.SharesHomeFile(u.Ruling.Origin) || !touched(u.Address.Target()) {
@@ -83,11 +83,11 @@ func (p proof) shifts(before, after *matcher.File, cause *Cause, way choice) (sh
 			switch {
 			case allowed == was[a.before].Allowed():
 				continue
-			case allowed && a.isShutOut && !cause.repair.opensSite:
+			case allowed && a.isBlockedFromSite && !cause.repair.unblocksSite:
 				return nil, "let in " + strings.Replace(a.token, matcher.Star, "every crawler", 1) + ", which the file shuts out"
 			case allowed && a.namedAI != "":
 				return nil, "also allow " + u.Address.Target() + " for " + a.namedAI + ", which the rule's group names"
-			case allowed && !p.named[u] && !likes(u, was[a.before].Rule):
+			case allowed && !p.named[u] && !isSimilar(u, was[a.before].Rule):
 				return nil, "also allow " + u.Address.Target()
 			case !allowed && !p.mayBlock(u, a, cause, is[audiences[0].after]):
 				return nil, "also block " + u.Address.Target()
@@ -100,9 +100,9 @@ func (p proof) shifts(before, after *matcher.File, cause *Cause, way choice) (sh
 	return shifts, ""
 }
 
-// likesOf returns the test of whether a URL that no finding names is like those of a cause. It must be blocked by the
+// similarTo returns the test of whether a URL that no finding names is like those of a cause. It must be blocked by the
 // same rule, and be no cart or login. Other pages may not outnumber the cause's, and only lifting the rule may free a view.
-func (p proof) likesOf(cause *Cause, way choice) func(*site.URL, *matcher.Rule) bool {
+func (p proof) similarTo(cause *Cause, way choice) func(*site.URL, *matcher.Rule) bool {
 	type place struct {
 		path string
 		kind site.Type

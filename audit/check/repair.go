@@ -15,11 +15,11 @@ import (
 
 // A repair is some ways to remove a cause, best first, and the test that one must pass.
 type repair struct {
-	stage     stage
-	choices   []choice
-	works     func(edited *matcher.File) bool
-	rules     []*matcher.Rule // those that it overrules, if it allows URLs
-	opensSite bool            // it lifts a block on the whole site that spares no search engine, or names one
+	stage        stage
+	choices      []choice
+	works        func(edited *matcher.File) bool
+	rules        []*matcher.Rule // those that it overrules, if it allows URLs
+	unblocksSite bool            // it lifts a block on the whole site that spares no search engine, or names one
 }
 
 // A stage orders repairs, so that a rule is put right before it is copied.

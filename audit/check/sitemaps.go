@@ -62,7 +62,7 @@ func sitemapChecks() []Check {
 }
 
 func notIndexable(s *subject) []Cause {
-	told, noindexed, faults := s.toldBy(PageNotIndexable), s.toldBy(siteNoindexed), map[*site.URL]impact.Cause{}
+	reported, noindexed, faults := s.reportedBy(PageNotIndexable), s.reportedBy(siteNoindexed), map[*site.URL]impact.Cause{}
 	for _, loss := range s.faults() {
 		for _, page := range loss.Pages {
 			faults[page] = loss.Cause
@@ -74,7 +74,7 @@ func notIndexable(s *subject) []Cause {
 		why, isLost := faults[page]
 		switch {
 		case !page.FoundIn.Has(site.InSitemap), !isLost && (page.IfAllowed == site.Indexable || page.IfAllowed == site.Unchecked):
-		case told[page]:
+		case reported[page]:
 			elsewhere = []Cause{{reportedUnder: PageNotIndexable}}
 		case page.IsUndrawn() && !isLost && !s.Blocks(page):
 			elsewhere = []Cause{{reportedUnder: assetBlocked}}
@@ -83,7 +83,7 @@ func notIndexable(s *subject) []Cause {
 		case isLost:
 			group.Add(why, affected(page))
 		default:
-			if why = s.untidiness(page); !s.isOurTrouble(why) {
+			if why = s.whyNotForSitemap(page); !s.isAuditRefused(why) {
 				group.Add(why, affected(page))
 			}
 		}
@@ -100,8 +100,8 @@ func notIndexable(s *subject) []Cause {
 	})...)
 }
 
-// untidiness says why a page does not belong in a sitemap, though nothing is lost by it.
-func (s *subject) untidiness(page *site.URL) impact.Cause {
+// whyNotForSitemap says why a page does not belong in a sitemap, though nothing is lost by it.
+func (s *subject) whyNotForSitemap(page *site.URL) impact.Cause {
 	switch {
 	case page.IfAllowed == site.Canonicalized:
 		return impact.Cause{Via: impact.ByCanonical}

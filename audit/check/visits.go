@@ -10,7 +10,7 @@ import (
 	"robotaudit/matcher/words"
 )
 
-// The checks of which the monitor tells by itself, from each new line of a log.
+// The checks that the monitor reports by itself, from each new line of a log.
 const (
 	CrawlerRefused = "crawler-refused"
 	CrawlerAbsent  = "crawler-absent"
@@ -46,7 +46,7 @@ func visitChecks() []Check {
 				"Impostors are left out, and so are fetchers that act for a user.",
 			Fix: "robots.txt is only a request. To enforce it, refuse the crawler at the server or CDN, and tell its operator.",
 		},
-		requires: []need{needLog}, needs: []need{needPastRobots, needWholeLog}, run: violations,
+		requires: []need{needLog}, needs: []need{needPastRobots, needWholeLog}, run: disobeyingCrawlers,
 	}, {
 		Info: finding.Info{
 			ID: "page-not-crawled", Severity: finding.Notice,
@@ -111,7 +111,7 @@ func absentEngines(s *subject) (causes []Cause) {
 	return causes
 }
 
-func violations(s *subject) (causes []Cause) {
+func disobeyingCrawlers(s *subject) (causes []Cause) {
 	for _, v := range s.visits.Violations {
 		if v.Crawler.ActsForUser || v.Crawler.Agent.IsExempt() || !s.visits.IsRecent(v.Last) {
 			continue

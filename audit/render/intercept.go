@@ -20,7 +20,7 @@ func (t *tab) answer(v *visit, event *intercept.EventRequestPaused) {
 	if v != nil {
 		defer v.opened(-1)
 		if address, err := weburl.Parse(event.Request.URL); err == nil {
-			response = v.answer(v.requesting, asking{
+			response = v.answer(v.requesting, browserRequest{
 				Sent: sentBy(event.Request), address: v.client.Live(address), wantedAs: event.ResourceType,
 				isPage: event.ResourceType == network.ResourceTypeDocument && event.FrameID == t.mainFrame,
 			})

@@ -45,8 +45,8 @@ func newLoad(r *Renderer, job Job) *load {
 	}
 }
 
-// An asking is a request as the browser made it.
-type asking struct {
+// A browserRequest is a request as the browser made it.
+type browserRequest struct {
 	fetch.Sent
 	address  weburl.URL
 	wantedAs network.ResourceType
@@ -54,7 +54,7 @@ type asking struct {
 }
 
 // answer returns what to give the browser, or nil to fail the request.
-func (l *load) answer(ctx context.Context, a asking) *fetch.Response {
+func (l *load) answer(ctx context.Context, a browserRequest) *fetch.Response {
 	if a.isPage {
 		return l.answerPage(ctx, a)
 	}
@@ -97,7 +97,7 @@ func (l *load) answer(ctx context.Context, a asking) *fetch.Response {
 }
 
 // permit takes a preflight for the request that it asks about. We send no POST unasked, as it may change something.
-func (l *load) permit(ctx context.Context, a asking) error {
+func (l *load) permit(ctx context.Context, a browserRequest) error {
 	if err := l.count(a.address.Origin()); err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (l *load) permit(ctx context.Context, a asking) error {
 }
 
 // answerPage serves the page, and takes a script's wish for any other as a redirect.
-func (l *load) answerPage(ctx context.Context, a asking) *fetch.Response {
+func (l *load) answerPage(ctx context.Context, a browserRequest) *fetch.Response {
 	const mostReloads = 2
 	l.mu.Lock()
 	document := l.result.Document
@@ -148,7 +148,7 @@ func (l *load) answerPage(ctx context.Context, a asking) *fetch.Response {
 }
 
 // kindOf returns false for a request that adds no content, which Googlebot drops too.
-func kindOf(a asking, page weburl.Origin) (_ Kind, matters bool) {
+func kindOf(a browserRequest, page weburl.Origin) (_ Kind, matters bool) {
 	if isTracker(a.address, page) || isPrefetch(a.Header) || a.Header.Get("Accept") == "text/event-stream" {
 		return 0, false
 	}
@@ -210,7 +210,7 @@ func (l *load) count(origin weburl.Origin) error {
 }
 
 // get shares scripts and styles among all pages, as Googlebot does.
-func (l *load) get(ctx context.Context, a asking, kind Kind) (*fetch.Response, error) {
+func (l *load) get(ctx context.Context, a browserRequest, kind Kind) (*fetch.Response, error) {
 	from, key := l.cache, a.address.String()+" "+a.Header.Get("Origin")
 	if kind == Call {
 		from, key = l.calls, fmt.Sprint(a.Method, a.address, a.Header, sha256.Sum256(a.Body))

@@ -36,7 +36,7 @@ func isTracker(address weburl.URL, page weburl.Origin) bool {
 var reportPath = regexp.MustCompile(`(?i)[/_-](monitoring|sentry|tunnel|envelope|telemetry|analytics|metrics|vitals|rum|beacon|collect|track(ing)?|log(s|ging)?|errors?|report-?error)/?$`)
 
 // isReport reports whether a request only tells the site about the visit. To refuse it costs a page no content.
-func isReport(a asking) bool {
+func isReport(a browserRequest) bool {
 	return a.Method == http.MethodPost && reportPath.MatchString(a.address.Path())
 }
 

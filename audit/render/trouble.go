@@ -13,7 +13,7 @@ import (
 )
 
 // trouble notes what went wrong with a request.
-func (l *load) trouble(problem store.Problem, a asking, why string) {
+func (l *load) trouble(problem store.Problem, a browserRequest, why string) {
 	l.noteProblem(problem, a.Method+" "+words.Clip(a.address.String(), 200)+": "+why)
 }
 

@@ -31,41 +31,41 @@ func (r Row) IsHeader() bool {
 	return slices.ContainsFunc(r.Cells, func(cell string) bool { return lettersAndDigits(cell) == "token" })
 }
 
-func (r Row) blame(err error) error { return fmt.Errorf("line %d: %w", r.Number, err) }
+func (r Row) atLine(err error) error { return fmt.Errorf("line %d: %w", r.Number, err) }
 
 // Extend returns the catalogue with a table's agents added or corrected. The
 // table has any of the columns of [Header], and an empty cell changes nothing.
 func (c Catalogue) Extend(header Row, rows []Row) (Catalogue, error) {
 	places, err := placesIn(header.Cells)
 	if err != nil {
-		return nil, header.blame(err)
+		return nil, header.atLine(err)
 	}
 	extended := slices.Clone(c)
 	rowOf := map[int]Row{} // by index in extended
 	for _, row := range rows {
 		if len(row.Cells) > len(header.Cells) && strings.Join(row.Cells[len(header.Cells):], "") != "" {
-			return nil, row.blame(errors.New("it has more cells than there are headings: put quotation marks round a cell with a comma in it"))
+			return nil, row.atLine(errors.New("it has more cells than there are headings: put quotation marks round a cell with a comma in it"))
 		}
 		agent := newAgent(row.cell(places[0]))
 		i := extended.index(agent.Token)
 		if earlier, repeated := rowOf[i]; repeated {
-			return nil, row.blame(fmt.Errorf("%s is on line %d too", agent.Token, earlier.Number))
+			return nil, row.atLine(fmt.Errorf("%s is on line %d too", agent.Token, earlier.Number))
 		}
 		if i < 0 {
 			if err := c.checkNewToken(agent.Token); err != nil {
-				return nil, row.blame(err)
+				return nil, row.atLine(err)
 			}
 			i, extended = len(extended), append(extended, agent)
 		}
 		if err := extended[i].read(row, places); err != nil {
-			return nil, row.blame(err)
+			return nil, row.atLine(err)
 		}
 		rowOf[i] = row
 	}
 	for i := range extended {
 		if row, changed := rowOf[i]; changed {
 			if err := errors.Join(c.checkRole(extended[i]), extended.link(&extended[i])); err != nil {
-				return nil, row.blame(err)
+				return nil, row.atLine(err)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func (r *request) warnings(before, after *matcher.File, agentEdits []*agentEdit, fresh bool) []lint.Problem {
-	all := slices.Concat(lint.File(r.known, after), r.pathWarnings, r.unknownAgents(before), r.userFetchers(after), r.beyondStar(after),
+	all := slices.Concat(lint.File(r.known, after), r.pathWarnings, r.unknownAgents(before), r.userFetchers(after), r.ignoringStar(after),
 		r.fallbackAgents(before, after, agentEdits), outranked(after, agentEdits))
 	if fresh {
 		all = append(all, r.needlessExceptions(agentEdits)...)
@@ -67,8 +67,8 @@ func (r *request) userFetchers(file *matcher.File) []lint.Problem {
 	}}
 }
 
-// beyondStar names the crawlers that a block of the whole site does not reach.
-func (r *request) beyondStar(file *matcher.File) []lint.Problem {
+// ignoringStar names the crawlers that a block of the whole site does not reach.
+func (r *request) ignoringStar(file *matcher.File) []lint.Problem {
 	missed := slices.DeleteFunc(r.known.IgnoringStar(), func(a agents.Agent) bool { return file.Select(a.Crawler).Token != "" })
 	blocksSite := func(req *requirement) bool { return req.blocksEveryone() && matcher.IsBlanket(req.Pattern) }
 	if len(missed) == 0 || !slices.ContainsFunc(r.requirements, blocksSite) {
@@ -124,7 +124,7 @@ func outranked(file *matcher.File, agentEdits []*agentEdit) []lint.Problem {
 				rules = rulesOf(file.Select(a.Crawler))
 			}
 			// Past the work limit this hint is dropped; the edit is already proven.
-			if example, found, _ := rules.find(escapeQuery(req, a.requirements[i+1:])); found && example.Verdict.Rule != nil {
+			if example, found, _ := rules.find(violationQuery(req, a.requirements[i+1:])); found && example.Verdict.Rule != nil {
 				problems = append(problems, outrankedProblem(req, example))
 			}
 		}
@@ -132,9 +132,9 @@ func outranked(file *matcher.File, agentEdits []*agentEdit) []lint.Problem {
 	return problems
 }
 
-// escapeQuery asks for a URL that escapes a requirement, other than by the plan's own
+// violationQuery asks for a URL that violates a requirement, other than by the plan's own
 // exceptions and the blocks inside them.
-func escapeQuery(req agentRequirement, stronger []agentRequirement) compare.Query {
+func violationQuery(req agentRequirement, stronger []agentRequirement) compare.Query {
 	q := compare.Query{Within: req.pattern, Allowed: !req.Allow}
 	for _, other := range stronger {
 		if other.opposes(req.rule) && (other.Allow || compare.Covers(req.pattern, other.pattern)) {

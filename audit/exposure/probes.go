@@ -25,13 +25,13 @@ func probes(files []store.File) []Probe {
 	}
 	var all []Probe
 	for _, answers := range byAgent.Values {
-		all = append(all, hint(answers, own))
+		all = append(all, probeOf(answers, own))
 	}
 	return slices.Concat(lists.Partition(all, func(probe Probe) bool { return probe.Refused }))
 }
 
-// hint compares one agent's answers with those that robotaudit got for the same pages.
-func hint(answers []store.File, own map[string]store.File) Probe {
+// probeOf compares one agent's answers with those that robotaudit got for the same pages.
+func probeOf(answers []store.File, own map[string]store.File) Probe {
 	probe := Probe{Agent: answers[0].Agent, Hint: "Not tried: " + answers[0].Detail + "."}
 	var compared int
 	var refusals []store.File

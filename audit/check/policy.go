@@ -120,7 +120,7 @@ func (s *subject) violations(statements []compiledStatement) (cause Cause, token
 	for _, pattern := range statements[0].patterns {
 		target := exampleOf(pattern)
 		hasPages := s.AnyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) })
-		if !hasPages && target != "/robots.txt" && breaks(s.Home.Judge(target), target) {
+		if !hasPages && target != matcher.AlwaysAllowed && breaks(s.Home.Judge(target), target) {
 			cause.Addresses = append(cause.Addresses, s.Home.Name.At(target).String())
 		}
 	}

@@ -14,7 +14,7 @@ func (s *search) readable(url string, avoid []matcher.Pattern, ruleSets ...*comp
 	avoid = slices.DeleteFunc(slices.Clone(avoid), func(p matcher.Pattern) bool { return p.Matches(url) })
 	serves := func(other string) bool {
 		differs := func(set *compiledRules) bool { return s.decide(set, other) != s.decide(set, url) }
-		return other != "/robots.txt" && matcher.IsTarget(other) && !matcher.MatchesAny(avoid, other) && !slices.ContainsFunc(ruleSets, differs)
+		return other != matcher.AlwaysAllowed && matcher.IsTarget(other) && !matcher.MatchesAny(avoid, other) && !slices.ContainsFunc(ruleSets, differs)
 	}
 	const mostStars = 20 // an example with more is past reading anyway
 	for i, stars := 0, 0; i < len(url) && stars < mostStars && !s.exhausted(); i++ {

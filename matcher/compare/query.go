@@ -74,7 +74,7 @@ func Find(selection matcher.Selection, q Query) (Example, bool, error) {
 	for url := range s.worthTrying(q.Within, set.giving(q.Allowed)) {
 		s.spend(len(q.Except))
 		verdict := s.decide(set, url)
-		if verdict.Allowed() == q.Allowed && url != "/robots.txt" && !matcher.MatchesAny(q.Except, url) {
+		if verdict.Allowed() == q.Allowed && url != matcher.AlwaysAllowed && !matcher.MatchesAny(q.Except, url) {
 			return Example{s.readable(url, q.Except, set), verdict}, true, nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher"
 	"robotaudit/matcher/lint"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -120,9 +121,5 @@ func (s *subject) wronglyBlocking(b block, urls []AffectedURL, things string) Ca
 }
 
 func listOf(crawlers []access.Agent) string {
-	var tokens []string
-	for _, agent := range crawlers {
-		tokens = append(tokens, agent.Token)
-	}
-	return words.List(tokens)
+	return words.List(lists.Map(crawlers, func(agent access.Agent) string { return agent.Token }))
 }

@@ -10,6 +10,7 @@ import (
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
 	"robotaudit/matcher/words"
 )
 
@@ -153,13 +154,12 @@ func (index *preferenceIndex) reachable(kind signalKind) (preferences []preferen
 // sourcesOf lists where the preferences of one kind and answer are stated.
 func sourcesOf(stated []preference, kind signalKind, answer Answer) string {
 	var sources []string
-	seen := map[string]bool{}
 	for _, p := range stated {
-		if p.kind == kind && p.answer == answer && !seen[p.source] {
-			sources, seen[p.source] = append(sources, p.source), true
+		if p.kind == kind && p.answer == answer {
+			sources = append(sources, p.source)
 		}
 	}
-	return words.List(sources)
+	return words.List(lists.Distinct(sources))
 }
 
 // share words a count of pages, out of those that the signal could be stated for.

@@ -12,6 +12,7 @@ import (
 	"robotaudit/matcher"
 	"robotaudit/matcher/agents"
 	"robotaudit/matcher/compare"
+	"robotaudit/matcher/lists"
 )
 
 // An Edit is what replacing one file with another does: to every possible URL
@@ -60,17 +61,14 @@ func (e *Edit) affected() []matcher.Crawler {
 	case e.Partial:
 		return compare.Crawlers(e.Known, e.Old.File, e.New.File)
 	}
-	var crawlers []matcher.Crawler
-	met := map[string]bool{}
+	var tokens []string
 	for _, change := range e.Changes {
-		for _, token := range change.Agents {
-			if agent, _ := e.Known.Lookup(token); !met[token] {
-				met[token] = true
-				crawlers = append(crawlers, agent.Crawler)
-			}
-		}
+		tokens = append(tokens, change.Agents...)
 	}
-	return crawlers
+	return lists.Map(lists.Distinct(tokens), func(token string) matcher.Crawler {
+		agent, _ := e.Known.Lookup(token)
+		return agent.Crawler
+	})
 }
 
 // Engines returns the search engines among some tokens of a change, where

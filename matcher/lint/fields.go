@@ -115,11 +115,5 @@ func (s *subject) unsupported(line matcher.Line) *fault {
 }
 
 func (s *subject) honourCrawlDelay() []string {
-	var tokens []string
-	for _, agent := range s.known {
-		if agent.CrawlDelay && agent.Successor == "" {
-			tokens = append(tokens, agent.Token)
-		}
-	}
-	return tokens
+	return agents.Tokens(s.known.Where(func(a agents.Agent) bool { return a.CrawlDelay && a.Successor == "" }))
 }

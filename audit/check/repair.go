@@ -152,11 +152,11 @@ func oneFile(u *site.URL) string {
 func endpoints(urls []AffectedURL, rule *matcher.Rule) func(*site.URL) string {
 	paths := map[string][]string{} // by folder
 	for _, a := range urls {
-		folder, _ := path.Split(strings.TrimSuffix(a.URL.Address.Path(), "/"))
+		folder := parentFolder(a.URL.Address.Path())
 		paths[folder] = lists.First(lists.AppendNew(paths[folder], a.URL.Address.Path()), 2)
 	}
 	return func(u *site.URL) string {
-		if folder, _ := path.Split(strings.TrimSuffix(u.Address.Path(), "/")); len(paths[folder]) > 1 && len(folder) > len(rule.Pattern) {
+		if folder := parentFolder(u.Address.Path()); len(paths[folder]) > 1 && len(folder) > len(rule.Pattern) {
 			return folder
 		}
 		return u.Address.Path()
@@ -176,8 +176,13 @@ func commonFolder(urls []AffectedURL) string {
 	folder, _ := path.Split(urls[0].URL.Address.Path())
 	for _, a := range urls {
 		for !strings.HasPrefix(a.URL.Address.Path(), folder) {
-			folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
+			folder = parentFolder(folder)
 		}
 	}
+	return folder
+}
+
+func parentFolder(fileOrFolder string) string {
+	folder, _ := path.Split(strings.TrimSuffix(fileOrFolder, "/"))
 	return folder
 }

@@ -31,6 +31,9 @@ func (e edit) isEmpty() bool { return len(e.replaced)+len(e.addedRules)+len(e.ad
 
 func (a *agentEdit) hasOwnGroup() bool { return a.selection.Token == a.Token }
 
+// isWhollyBlocked reports whether the crawler is a named one that may fetch nothing, so that no setting applies to it.
+func (a *agentEdit) isWhollyBlocked() bool { return a.blocksAll && a.Token != matcher.Star }
+
 // agentEdits works out each crawler's edit. The first is for "*".
 func (r *request) agentEdits(file *matcher.File) ([]*agentEdit, error) {
 	var agentEdits []*agentEdit
@@ -50,7 +53,7 @@ func (r *request) agentEdits(file *matcher.File) ([]*agentEdit, error) {
 		}
 		a.solution = solved[key]
 		a.edit = a.changes()
-		if a.Token == matcher.Star || !a.blocksAll {
+		if !a.isWhollyBlocked() {
 			a.settings = r.settingsFor(file, crawler)
 		}
 		for _, field := range compare.SettingFields() {

@@ -67,7 +67,7 @@ func (l *layout) removeOrphans() {
 
 // body returns the lines of a crawler's new group.
 func (l *layout) body(a *agentEdit) []string {
-	if a.blocksAll && a.Token != matcher.Star {
+	if a.isWhollyBlocked() {
 		return []string{"Disallow: /"}
 	}
 	var rules []string

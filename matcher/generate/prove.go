@@ -60,8 +60,8 @@ func (a *agentEdit) proveRules(after matcher.Selection) error {
 }
 
 func (a *agentEdit) proveSettings(before, after *matcher.File) error {
-	if a.blocksAll && a.Token != matcher.Star {
-		return nil // it fetches nothing to which they could apply
+	if a.isWhollyBlocked() {
+		return nil
 	}
 	for _, field := range compare.SettingFields() {
 		right := compare.Setting(before, a.Crawler, field) == compare.Setting(after, a.Crawler, field)

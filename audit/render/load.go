@@ -174,7 +174,7 @@ func (l *load) note(request Request) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	_, isKnown := l.requests[request.URL]
-	if !isKnown && len(l.requests) == MaxFiles {
+	if !isKnown && len(l.requests) == maxFiles {
 		return request.Kind != Media // others have a limit of their own
 	}
 	l.active = l.active || !isKnown && request.Kind != Media
@@ -200,11 +200,11 @@ func (l *load) count(origin weburl.Origin) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.fetched++
-	if len(l.origins) < MaxHosts {
+	if len(l.origins) < maxHosts {
 		l.origins[origin] = true
 	}
 	if l.fetched > MaxRequests || !l.origins[origin] {
-		return fmt.Errorf("the page went past the limit of %d requests, to %d hosts", MaxRequests, MaxHosts)
+		return fmt.Errorf("the page went past the limit of %d requests, to %d hosts", MaxRequests, maxHosts)
 	}
 	return nil
 }
@@ -242,7 +242,7 @@ func (l *load) takeActivity() bool {
 func (l *load) allowance() time.Duration {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return min(l.client.Timeout()+time.Duration(l.Tabs()*(1+l.fetched))*l.client.Interval(l.job.Address.Origin()), MaxWait)
+	return min(l.client.Timeout()+time.Duration(l.Tabs()*(1+l.fetched))*l.client.Interval(l.job.Address.Origin()), maxWait)
 }
 
 // soFar returns a copy of the result, with the requests made until now.

@@ -18,10 +18,10 @@ import (
 // Limits on one page. docs/limits.md explains them.
 const (
 	MaxRequests = 400  // for scripts, styles and data
-	MaxHosts    = 40   // that those go to
-	MaxFiles    = 3000 // of any kind, images included
-	MaxElements = 200_000
-	MaxWait     = 3 * time.Minute // however slowly the site asks to be crawled
+	maxHosts    = 40   // that those go to
+	maxFiles    = 3000 // of any kind, images included
+	maxElements = 200_000
+	maxWait     = 3 * time.Minute // however slowly the site asks to be crawled
 )
 
 // A Mode says which pages are rendered.

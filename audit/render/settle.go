@@ -95,7 +95,7 @@ func (t *tab) draw(ctx context.Context, v *visit) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if state.Elements > MaxElements || state.Text > fetch.Page().MaxBytes {
+	if state.Elements > maxElements || state.Text > fetch.Page().MaxBytes {
 		return nil, errors.New("its scripts made it larger than the limit")
 	}
 	result := v.soFar()

@@ -13,8 +13,8 @@ import (
 	"robotaudit/store"
 )
 
-// MaxRedirects is how many redirects Google follows before it takes the file as missing.
-const MaxRedirects = 5
+// maxRedirects is how many redirects Google follows before it takes the file as missing.
+const maxRedirects = 5
 
 // Fetch asks for the file that governs origin. Every answer is a result, so the
 // error only repeats, for a caller that needs its kind, why there was none.
@@ -24,7 +24,7 @@ func Fetch(ctx context.Context, client *fetch.Client, origin weburl.Origin) (sto
 
 // fetchAt is [Fetch] for a file at any address.
 func fetchAt(ctx context.Context, client *fetch.Client, address weburl.URL) (store.Robots, error) {
-	response, hops, err := client.Follow(ctx, address, fetch.Text(), MaxRedirects)
+	response, hops, err := client.Follow(ctx, address, fetch.Text(), maxRedirects)
 	robots := store.Robots{Origin: string(address.Origin()), Redirects: hops}
 	if err != nil {
 		robots.Outcome, robots.Detail = store.RobotsUnreachable, fetch.Describe(err)
@@ -57,7 +57,7 @@ func outcome(response *fetch.Response) (store.Outcome, string) {
 	case response.OK():
 		return store.RobotsFound, ""
 	case !response.Location().IsZero():
-		return store.RobotsMissing, fmt.Sprintf("it redirects more than %d times", MaxRedirects)
+		return store.RobotsMissing, fmt.Sprintf("it redirects more than %d times", maxRedirects)
 	}
 	return store.RobotsMissing, response.Describe()
 }

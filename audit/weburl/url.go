@@ -71,8 +71,8 @@ func (u URL) resolveFully(link string) (URL, error) {
 
 // WithoutFragment returns a link up to its "#".
 func WithoutFragment(link string) string {
-	if end := strings.IndexByte(link, '#'); end >= 0 {
-		return link[:end]
+	if before, _, found := strings.Cut(link, "#"); found {
+		return before
 	}
 	return link
 }

@@ -71,10 +71,8 @@ func (u URL) resolveFully(link string) (URL, error) {
 
 // WithoutFragment returns a link up to its "#".
 func WithoutFragment(link string) string {
-	if before, _, found := strings.Cut(link, "#"); found {
-		return before
-	}
-	return link
+	before, _, _ := strings.Cut(link, "#")
+	return before
 }
 
 func hasWebScheme(protocol string) bool {

@@ -48,16 +48,13 @@ func (t *prefixTree) search(s *search) {
 
 // descend returns the child that text leads to, if any, and the text after its edge.
 func (t *prefixTree) descend(text string) (child *prefixTree, rest string) {
-	if text == "" || t.initials == "" {
-		return nil, ""
+	for i := 0; i < len(t.initials) && text != ""; i++ {
+		if t.initials[i] == text[0] {
+			child = &t.children[i]
+			if n := len(child.edge); n == 1 || n <= len(text) && text[:n] == child.edge {
+				return child, text[n:]
+			}
+		}
 	}
-	i := strings.IndexByte(t.initials, text[0])
-	if i < 0 {
-		return nil, ""
-	}
-	child = &t.children[i]
-	if len(child.edge) > 1 && !strings.HasPrefix(text, child.edge) {
-		return nil, ""
-	}
-	return child, text[len(child.edge):]
+	return nil, ""
 }

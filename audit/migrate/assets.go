@@ -21,18 +21,9 @@ type oldAssets map[string][]*oldAsset
 type oldAsset struct {
 	target  string
 	blocked [2]bool // for each search engine
-	asked   bool
-	missing int // its status, if it is
+	missing int     // its status, if it is known to be
+	works   bool    // it was asked for, and was there
 }
-
-// An assetToday is what the old site shows of a file that is blocked or missing on the new one.
-type assetToday uint8
-
-const (
-	lackedToday assetToday = iota // in the same way
-	unaskedToday
-	fineToday // or new
-)
 
 var (
 	versionParameter = regexp.MustCompile(`(?i)[?&]((v|ver|version|t|ts|m|rev|hash|_)=[^&]*|[^&=]*$)`)
@@ -62,7 +53,7 @@ func assetsOf(s *site.Site) oldAssets {
 	for u := range s.URLs() {
 		if u.FoundIn.Has(site.AsResource | site.AsMedia | site.AsCall) {
 			key := assetKey(u.Address)
-			assets[key] = append(assets[key], &oldAsset{u.Address.Target(), blockedFor(s, u), asked[u], s.Missing[u]})
+			assets[key] = append(assets[key], &oldAsset{u.Address.Target(), blockedFor(s, u), s.Missing[u], asked[u] && s.Missing[u] == 0})
 		}
 	}
 	return assets
@@ -83,8 +74,8 @@ func (a oldAssets) takeFixes(later oldAssets) (fixed bool) {
 			was := *asset
 			for _, now := range later.find(key, asset.target) {
 				asset.blocked = [2]bool{asset.blocked[0] && now.blocked[0], asset.blocked[1] && now.blocked[1]}
-				if now.asked && now.missing == 0 {
-					asset.asked, asset.missing = true, 0
+				if now.works {
+					asset.missing = 0
 				}
 			}
 			fixed = fixed || *asset != was
@@ -101,31 +92,23 @@ func (a oldAssets) find(key, target string) []*oldAsset {
 	return a[key]
 }
 
-func (j *judge) assetToday(asset *site.URL) (today assetToday) {
-	var versions []*oldAsset
-	if j.Old != nil {
-		versions = j.Old.assets.find(assetKey(asset.Address), asset.Address.Target())
+// lackedToday reports whether a file that is blocked or missing on the new site is known to be no better on the old.
+func (j *judge) lackedToday(asset *site.URL, missing int) bool {
+	if j.Old == nil {
+		return false
 	}
-	if versions == nil {
-		return fineToday
+	versions := j.Old.assets.find(assetKey(asset.Address), asset.Address.Target())
+	getsWorse := func(was *oldAsset) bool {
+		return was.getsWorse(blockedFor(j.New.Site, asset), missing)
 	}
-	for _, was := range versions {
-		today = max(today, was.against(blockedFor(j.New.Site, asset), j.New.Site.Missing[asset]))
-	}
-	return today
+	return versions != nil && !slices.ContainsFunc(versions, getsWorse)
 }
 
-// against compares a file with what it will be. A block today does not excuse its loss, as visitors still get it.
-func (was *oldAsset) against(blocked [2]bool, missing int) assetToday {
-	switch {
-	case was.missing != 0 && (was.missing == missing || was.missing < http.StatusBadRequest || isGone(was.missing)):
-		return lackedToday
-	case blocked[0] && !was.blocked[0], blocked[1] && !was.blocked[1], missing != 0 && was.asked && was.missing == 0:
-		return fineToday
-	case missing != 0: // it was not asked for, or had an error that may be meant for our crawler alone
-		return unaskedToday
-	}
-	return lackedToday
+// getsWorse takes a file to work today if it was not asked for, or had an error that may be meant for our crawler alone.
+// A block today does not excuse its loss, as visitors still get it.
+func (a *oldAsset) getsWorse(blocked [2]bool, missing int) bool {
+	wasMissing := a.missing != 0 && (a.missing == missing || a.missing < http.StatusBadRequest || isGone(a.missing))
+	return !wasMissing && (missing != 0 || blocked[0] && !a.blocked[0] || blocked[1] && !a.blocked[1])
 }
 
 // noteLacks records the stylesheets and scripts that the URL's new page goes without, and that its page today does not.
@@ -140,7 +123,7 @@ func (c comparison) noteLacks() {
 		}
 		if !c.newlyLacked[asset] {
 			wasSpared := before != nil && before.end().OK() && !slices.ContainsFunc(before.end().Answer.Lacks, isSame)
-			c.newlyLacked[asset] = wasSpared || c.assetToday(asset) != lackedToday
+			c.newlyLacked[asset] = wasSpared || !c.lackedToday(asset, c.New.Site.Missing[asset])
 		}
 	}
 }
@@ -150,36 +133,22 @@ func (j *judge) impairs(assets []check.AffectedURL) bool {
 	return slices.ContainsFunc(assets, func(u check.AffectedURL) bool { return j.newlyLacked[u.URL] })
 }
 
-// weighAssets weighs a cause by those of its files that get worse. If that turns on files that the old site was not asked for, it notes them.
-func (j *judge) weighAssets(cause check.Cause) check.Cause {
-	severityOf := func(assets []check.AffectedURL) finding.Severity {
-		switch {
-		case j.impairs(assets):
-			return finding.Critical
-		case assets == nil:
-			return lessSevere(cause.Severity)
-		case j.New.Site.Missing[assets[0].URL] != 0 && check.IsImage(assets[0].URL) && !check.ImagesLeftBehind(j.New.Site, len(assets)):
-			return min(cause.Severity, finding.Warning)
+// weighAssets weighs a cause by those of its files that get worse.
+func (j *judge) weighAssets(id string, cause check.Cause) check.Cause {
+	worse, _ := lists.Partition(cause.URLs, func(u check.AffectedURL) bool {
+		missing := j.New.Site.Missing[u.URL]
+		if id == idAssetBlocked && missing != 0 { // the other finding weighs its loss
+			return !j.lackedToday(u.URL, 0)
 		}
-		return cause.Severity
-	}
-	unasked, known := lists.Partition(cause.URLs, func(u check.AffectedURL) bool { return j.assetToday(u.URL) == unaskedToday })
-	worse, _ := lists.Partition(known, func(u check.AffectedURL) bool { return j.newlyLacked[u.URL] || j.assetToday(u.URL) == fineToday })
-	sure := severityOf(worse)
+		return j.newlyLacked[u.URL] || !j.lackedToday(u.URL, missing)
+	})
 	switch {
-	case unasked != nil:
-		if sure < finding.Critical && severityOf(append(unasked, worse...)) == finding.Critical {
-			j.uncompared = lists.AppendNew(j.uncompared, unasked...)
-		}
-		sure = max(sure, finding.Warning)
 	case worse == nil:
-		cause.Summary += existsTodayNote
+		cause.Severity, cause.Summary = lessSevere(cause.Severity), cause.Summary+existsTodayNote
+	case j.impairs(worse):
+		cause.Severity = finding.Critical
+	case j.New.Site.Missing[worse[0].URL] != 0 && check.IsImage(worse[0].URL) && !check.ImagesLeftBehind(j.New.Site, len(worse)):
+		cause.Severity = min(cause.Severity, finding.Warning)
 	}
-	cause.Severity = sure
 	return cause
-}
-
-func uncomparedAssets(j *judge) []check.Cause {
-	_, assets := lists.Partition(j.uncompared, func(u check.AffectedURL) bool { return j.Options.excuses(idAssetMissing, u.URL.Address) })
-	return sharedCause(assets, "the old site was not asked for it, or would not say")
 }

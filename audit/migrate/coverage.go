@@ -24,12 +24,7 @@ func coverageRules() []rule {
 		Explanation: "Pages that the old site's audit never found were not followed, so there can be no go.",
 		Fix:         "Audit the old site to the end, and check again.",
 		Hint:        "Give that audit's folder as --from, with --fetch-blocked if pages were blocked. If your list has all that matters, pass --accept " + idOldUnseen + ".",
-	}, oldSiteGaps}, {finding.Info{
-		ID: idUncompared, Severity: finding.Warning, Title: "Files that the new site lacks may work today",
-		Explanation: "An ordinary audit asks for no images and for few stylesheets and scripts. If these work today, the launch breaks pages, so there can be no go.",
-		Fix:         "Put the files on the new site, or see whether the old site has them.",
-		Hint:        "Give the old site's address as --from, with --fetch-blocked if they are blocked there. If they are missing today too, pass --accept " + idUncompared + ".",
-	}, uncomparedAssets}}
+	}, oldSiteGaps}}
 }
 
 func newSiteGaps(j *judge) []check.Cause {

@@ -65,7 +65,7 @@ func isLoss(f check.Finding) bool {
 
 // InDoubt reports whether a finding is about what could not be found out.
 func InDoubt(f check.Finding) bool {
-	return Outcome(f.ID) == Unchecked || f.ID == idOldUnseen || f.ID == idNewUnseen || f.ID == idUncompared
+	return Outcome(f.ID) == Unchecked || f.ID == idOldUnseen || f.ID == idNewUnseen
 }
 
 // excess says how the losses go past the user's limits, if they do.

@@ -9,7 +9,6 @@ import (
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/lint"
-	"robotaudit/matcher/lists"
 )
 
 // The findings that other code refers to.
@@ -23,7 +22,6 @@ const (
 	idWrongPage   = "wrong-page"
 	idOffSite     = "redirect-off-site"
 	idContentLost = "content-lost"
-	idUncompared  = "asset-uncompared"
 
 	// The audit's.
 	idSiteNoindex  = "site-noindex"
@@ -42,18 +40,15 @@ func rules() []rule {
 }
 
 func (j *judge) find() {
-	var audited []check.Finding
-	if j.unseen == "" {
-		audited = j.New.Findings
-	}
-	causes := lists.Map(audited, j.fromAudit) // first, as a rule reports what this leaves in doubt
 	for _, rule := range rules() {
 		if j.unseen == "" || rule.ID == idNewUnseen {
 			j.report(rule.Info, rule.run(j))
 		}
 	}
-	for i, f := range audited {
-		j.report(f.Info, causes[i])
+	for _, f := range j.New.Findings {
+		if j.unseen == "" {
+			j.report(f.Info, j.fromAudit(f))
+		}
 	}
 	slices.SortStableFunc(j.Findings, func(a, b check.Finding) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Clicks, a.Clicks))
@@ -87,7 +82,7 @@ func (j *judge) fromAudit(f check.Finding) []check.Cause {
 		case f.AboutCoverage(): // any old URL that it affects is reported as unchecked
 			cause.Severity, cause.Fix, cause.Hint = finding.Warning, "", ""
 		case f.ID == idAssetMissing, f.ID == idAssetBlocked:
-			cause = j.weighAssets(cause)
+			cause = j.weighAssets(f.ID, cause)
 		case j.impairs(cause.URLs):
 			cause.Severity = finding.Critical
 		case j.existsToday(f.ID, cause):

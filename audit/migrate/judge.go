@@ -85,7 +85,6 @@ type judge struct {
 	faultyToday   map[string]map[string]bool // the old paths that each finding concerns
 	skipped       Amount                     // on other hosts
 	newlyLacked   map[*site.URL]bool         // stylesheets and scripts
-	uncompared    []check.AffectedURL        // missing assets that may work today
 	mapTargets    map[string]redirects.Row   // by site
 	disagreements []check.Cause              // between the map and the site
 

@@ -47,8 +47,8 @@ func TestOnlyAnAssetThatGetsWorseIsANoGo(t *testing.T) {
 		want          migrate.Decision
 	}{
 		"missing as before":         {styled("", false, 0), styled("", false, 0), migrate.Go},
-		"blocked, and then missing": {styled(forAll, true, 4), styled(forAll, false, 4), migrate.Unknown},
-		"failing, and then missing": {loading("/s.css", "HTTP 403\n\n"), loading("/s.css", ""), migrate.Unknown},
+		"blocked, and then missing": {styled(forAll, true, 4), styled(forAll, false, 4), migrate.NoGo},
+		"failing, and then missing": {loading("/s.css", "HTTP 403\n\n"), loading("/s.css", ""), migrate.NoGo},
 		"blocked in a new build":    {loading("/css/app.3f9a2c.css", "p {}"), loading("/css/app.BxQ7_d1e.css", "p {}"), migrate.Go},
 		"missing in a new version":  {loading("/s.css?ver=1", ""), loading("/s.css?ver=2", ""), migrate.Go},
 		"another file on one path":  {loading("/load.css?f=old", ""), loading("/load.css?f=main", ""), migrate.NoGo},
@@ -84,16 +84,14 @@ func TestTheDemoSiteMayReplaceItself(t *testing.T) {
 	expectLost(t, rehearse(t, s), migrate.Go, 0)
 }
 
-func TestAnAssetThatTheOldSiteWasNotAskedForIsInDoubt(t *testing.T) {
+func TestAnAssetThatTheOldSiteWasNotAskedForIsTakenToWork(t *testing.T) {
 	t.Parallel()
 	audits := t.TempDir()
 	auditInto(t, audits, public(t, styled("", true, 4)).URL, store.User)
 	s := settingsFor(t, audits, locked(t, styled("", true, 0)).URL)
-	expect(t, rehearse(t, s), migrate.Unknown, "asset-missing asset-uncompared", nil)
-	for _, id := range []string{"asset-missing", "asset-uncompared"} {
-		s.Options.Accept = []policy.Acceptance{{ID: id}}
-		expectLost(t, rehearse(t, s), migrate.Go, 0)
-	}
+	expect(t, rehearse(t, s), migrate.NoGo, "asset-missing", nil)
+	s.Options.Accept = []policy.Acceptance{{ID: "asset-missing"}}
+	expectLost(t, rehearse(t, s), migrate.Go, 0)
 }
 
 func TestAFaultThatWasFixedSinceTheFirstRehearsalExcusesNothing(t *testing.T) {

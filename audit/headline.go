@@ -113,7 +113,7 @@ func (r *Result) crawlableText() string {
 	case google != bing:
 		return fmt.Sprintf("Google may crawl %s of the %s, and Bing %s.", words.Number(google.Allowed), found, words.Number(bing.Allowed))
 	case google.Allowed == 0 && google.Unknown == 0:
-		return fmt.Sprintf("Google and Bing may crawl none of the %s.", found)
+		return fmt.Sprintf("Google and Bing may %s the %s.", words.Agree(r.Counts.Pages, "not crawl", "crawl none of"), found)
 	case google.Unknown > 0:
 		return fmt.Sprintf("Google and Bing may crawl %s of the %s; the rules for %s could not be read.",
 			words.Number(google.Allowed), found, words.Number(google.Unknown))

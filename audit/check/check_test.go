@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"robotaudit/audit"
+	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/policy"
 	"robotaudit/audit/sitetest"
@@ -135,6 +136,23 @@ func TestAcceptingSomeURLsLeavesTheRestWithTheirOwnSeverity(t *testing.T) {
 	expectOutcome(t, result, id, "warning 1")
 	sitetest.Equal(t, sitetest.Causes(result, id), "1 page answers 404 Not Found.")
 	sitetest.Equal(t, result.Accepted[0].Clicks, 40)
+}
+
+func TestAcceptingPartOfABrokenPolicyCountsEachURLOnce(t *testing.T) {
+	accepted, err := policy.ParseAcceptances("policy-violated,orphan-page=/shop/a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := scene{
+		home:   links("/shop/a", "/shop/b"),
+		policy: []policy.Statement{expect(access.Blocked, "GPTBot", "/shop/", "/private/")},
+		change: func(_ *audit.Request, j *audit.JudgeOptions) { j.Policy.Accept = accepted },
+	}.audit(t)
+	expectOutcome(t, result, check.PolicyViolated, "critical 2")
+	sitetest.Equal(t, sitetest.Causes(result, check.PolicyViolated),
+		"The policy expects /shop/ and /private/ to be blocked, and 1 URL is allowed for GPTBot.\n"+
+			"The policy expects /shop/ and /private/ to be blocked, and a page at /private/ would be allowed for GPTBot.")
+	sitetest.Equal(t, result.Accepted[0].Causes[0].Count(), 1)
 }
 
 func TestEveryCheckSaysWhatItsPassMeans(t *testing.T) {

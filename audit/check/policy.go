@@ -83,48 +83,71 @@ func violatingAgents(statements []compiledStatement, ruling *access.Ruling, targ
 
 func policyViolations(s *subject) (causes []Cause) {
 	for statements := s.compiledStatements(); len(statements) > 0; statements = statements[1:] {
-		found, tokens := s.violations(statements)
-		if tokens == nil {
-			continue
-		}
-		broken := statements[0]
-		causes = append(causes, describe(found.URLs, func(urls []AffectedURL) Cause {
-			cause := found
-			cause.URLs = urls
-			cause.Summary = fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.", broken.scope(), broken.Expect,
-				words.Count(cause.Count(), "URL")+words.Agree(cause.Count(), " is", " are"), access.Allowed+access.Blocked-broken.Expect, words.List(tokens))
-			return cause
-		}))
+		causes = slices.Concat(causes, s.pageViolations(statements), s.pathViolations(statements))
 	}
 	return causes
 }
 
-// violations finds where the first statement is broken, and for whom. A path that
-// no page was found under is tried as it is written.
-func (s *subject) violations(statements []compiledStatement) (cause Cause, tokens []string) {
-	breaks := func(ruling *access.Ruling, target string) bool {
-		found := violatingAgents(statements, ruling, target)
-		for _, token := range found {
-			tokens = lists.AppendNew(tokens, token)
-			if rule := ruling.Rule(s.Agent(token)); cause.Origin == nil && rule != nil {
-				cause.Origin, cause.Lines = ruling.Origin, []int{rule.Line}
-			}
-		}
-		return found != nil
-	}
+// pageViolations finds the pages that break the first statement.
+func (s *subject) pageViolations(statements []compiledStatement) []Cause {
+	var urls []AffectedURL
 	for page := range s.Pages() {
-		if target := page.Address.Target(); s.Owns(page) && matcher.MatchesAny(statements[0].patterns, target) && breaks(page.Ruling, target) {
-			cause.URLs = append(cause.URLs, affected(page))
+		target := page.Address.Target()
+		if s.Owns(page) && matcher.MatchesAny(statements[0].patterns, target) && violatingAgents(statements, page.Ruling, target) != nil {
+			urls = append(urls, affected(page))
 		}
 	}
+	if urls == nil {
+		return nil
+	}
+	return []Cause{describe(urls, func(urls []AffectedURL) Cause {
+		found := violation{statements: statements}
+		for _, a := range urls {
+			found.try(s, a.URL.Ruling, a.URL.Address.Target())
+		}
+		return found.cause(words.Count(len(urls), "URL") + words.Agree(len(urls), " is", " are"))
+	})}
+}
+
+// pathViolations tries each path of the first statement that no page was found under, as it is written.
+func (s *subject) pathViolations(statements []compiledStatement) (causes []Cause) {
 	for _, pattern := range statements[0].patterns {
 		target := exampleOf(pattern)
-		hasPages := s.AnyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) })
-		if !hasPages && target != matcher.AlwaysAllowed && breaks(s.Home.Judge(target), target) {
-			cause.Addresses = append(cause.Addresses, s.Home.Name.At(target).String())
+		if target == matcher.AlwaysAllowed || s.AnyPage(func(u *site.URL) bool { return s.Owns(u) && pattern.Matches(u.Address.Target()) }) {
+			continue
+		}
+		found := violation{statements: statements}
+		if found.try(s, s.Home.Judge(target), target); found.tokens != nil {
+			cause := found.cause("a page at " + target + " would be")
+			cause.Addresses = []string{s.Home.Name.At(target).String()}
+			causes = append(causes, cause)
 		}
 	}
-	return cause, tokens
+	return causes
+}
+
+// A violation gathers the crawlers for which the first statement is broken, and the first rule that breaks it.
+type violation struct {
+	statements []compiledStatement
+	tokens     []string
+	origin     *access.Origin
+	lines      []int
+}
+
+func (v *violation) try(s *subject, ruling *access.Ruling, target string) {
+	for _, token := range violatingAgents(v.statements, ruling, target) {
+		v.tokens = lists.AppendNew(v.tokens, token)
+		if rule := ruling.Rule(s.Agent(token)); v.origin == nil && rule != nil {
+			v.origin, v.lines = ruling.Origin, []int{rule.Line}
+		}
+	}
+}
+
+// cause takes the subject and verb of its sentence, such as "2 URLs are".
+func (v *violation) cause(what string) Cause {
+	broken := v.statements[0]
+	return Cause{Origin: v.origin, Lines: v.lines, Summary: fmt.Sprintf("The policy expects %s to be %s, and %s %s for %s.",
+		broken.scope(), broken.Expect, what, access.Allowed+access.Blocked-broken.Expect, words.List(v.tokens))}
 }
 
 // exampleOf returns a path that a pattern matches.

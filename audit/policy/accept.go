@@ -38,18 +38,22 @@ func (p Policy) AcceptancesOf(id string) []Acceptance {
 	})
 }
 
-// ParseAcceptances reads "ID=PATTERN", or ids with commas between. It leaves the ids for the caller to check.
+// ParseAcceptances reads ids with commas between, and any "=PATTERN" that narrows them all.
+// It leaves the ids for the caller to check.
 func ParseAcceptances(text string) (accepted []Acceptance, err error) {
+	var urls []string
 	ids, typed, narrowed := strings.Cut(text, "=")
-	for id := range strings.SplitSeq(ids, ",") {
-		accepted = append(accepted, Acceptance{ID: strings.TrimSpace(id)})
-	}
 	if narrowed {
-		var path string
-		path, err = ParseURLPattern(typed)
-		accepted[len(accepted)-1].URLs = []string{path}
+		path, err := ParseURLPattern(typed)
+		if err != nil {
+			return nil, err
+		}
+		urls = []string{path}
 	}
-	return accepted, err
+	for id := range strings.SplitSeq(ids, ",") {
+		accepted = append(accepted, Acceptance{ID: strings.TrimSpace(id), URLs: urls})
+	}
+	return accepted, nil
 }
 
 // ParseURLPattern reads a pattern as robots.txt has them, or a whole address, which stands for that one page.

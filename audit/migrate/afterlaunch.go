@@ -8,7 +8,7 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/impact"
-	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/site"
 	"robotaudit/store"
 )

@@ -5,7 +5,7 @@ import (
 	"robotaudit/audit/access"
 	"robotaudit/audit/check"
 	"robotaudit/audit/impact"
-	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/site"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"

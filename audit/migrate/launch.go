@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"robotaudit/audit/access"
-	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/robotsfile"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"

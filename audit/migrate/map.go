@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"robotaudit/audit/check"
-	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/finding"
 	"robotaudit/matcher/words"

@@ -8,7 +8,7 @@ package migrate
 import (
 	"slices"
 
-	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/urllist"
 	"robotaudit/audit/weburl"
 )

@@ -3,8 +3,8 @@ package migrate
 import (
 	"slices"
 
-	"robotaudit/audit/migrate/redirects"
 	"robotaudit/audit/migrate/successor"
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/site"
 )
 

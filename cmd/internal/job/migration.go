@@ -12,7 +12,7 @@ import (
 	"robotaudit/audit"
 	"robotaudit/audit/fetch"
 	"robotaudit/audit/migrate"
-	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/render"
 	"robotaudit/audit/sheet"
 	"robotaudit/audit/urllist"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"robotaudit/audit/migrate/redirects"
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/weburl"
 )
 

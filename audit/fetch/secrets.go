@@ -5,6 +5,7 @@ import (
 	"html"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,6 +19,7 @@ type Secret struct {
 	Placeholder string // what the rest of the program sees
 	Site        string // the only one that is sent the value, as [weburl.Origin.Site] names it
 	spellings   *regexp.Regexp
+	core        string // the longest part that every spelling has, in lower case
 }
 
 // NewSecret knows a value however a server escapes it, once or twice, and in any letter case.
@@ -31,14 +33,25 @@ func NewSecret(value, placeholder, site string) Secret {
 		switch escapes := strings.ReplaceAll(fmt.Sprintf("% X", []byte(string(c))), " ", "%(?:25)?"); {
 		case c == '+' || c == ' ':
 			pattern.WriteString(`(?:[+ ]|%(?:25)?2[0B]|&#43;)`)
-		case c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c)):
+		case isUnescaped(c):
 			pattern.WriteRune(c)
 		default:
 			pattern.WriteString("(?:" + regexp.QuoteMeta(html.EscapeString(string(c))) + "|" + regexp.QuoteMeta(string(c)) + "|%(?:25)?" + escapes + ")")
 		}
 	}
-	return Secret{value, placeholder, site, regexp.MustCompile("(?i)" + pattern.String())}
+	parts := append(strings.FieldsFunc(plain, func(c rune) bool { return !isUnescaped(c) }), "")
+	core := slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
+	return Secret{value, placeholder, site, regexp.MustCompile("(?i)" + pattern.String()), strings.ToLower(core)}
 }
+
+func isUnescaped(c rune) bool {
+	return c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c))
+}
+
+var plainWords = regexp.MustCompile(`^\p{Lu}?[\p{Ll}._-]{0,19}$`)
+
+// LooksLikeKey reports whether a text is too odd to turn up in a page by chance.
+func LooksLikeKey(text string) bool { return len(text) >= 8 && !plainWords.MatchString(text) }
 
 // Secrets are kept within the client: it puts them into requests, and takes
 // them out of answers. So nothing that is stored or reported can hold one.
@@ -52,10 +65,26 @@ func Placeholder(name string) string { return "$(" + name + ")" }
 // HasPlaceholder reports whether a secret may have been taken out of a text.
 func HasPlaceholder(text []byte) bool { return placeholder.Match(text) }
 
+// Lacking returns a placeholder in a text that stands for none of the secrets, or "".
+func (s Secrets) Lacking(text string) string {
+	for _, name := range placeholder.FindAllString(text, -1) {
+		if !slices.ContainsFunc(s, func(secret Secret) bool { return strings.HasSuffix(secret.Placeholder, name) }) {
+			return name
+		}
+	}
+	return ""
+}
+
 // Conceal replaces each secret in a text.
 func (s Secrets) Conceal(text string) string {
+	if len(s) == 0 {
+		return text
+	}
+	lower := strings.ToLower(text)
 	for _, secret := range s {
-		text = secret.spellings.ReplaceAllLiteralString(text, secret.Placeholder)
+		if strings.Contains(lower, secret.core) { // which is far quicker than the expression
+			text = secret.spellings.ReplaceAllLiteralString(text, secret.Placeholder)
+		}
 	}
 	return text
 }

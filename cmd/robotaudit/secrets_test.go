@@ -107,6 +107,26 @@ func TestAKeyInAnAddressIsSentAndKeptNowhere(t *testing.T) {
 	keptNowhere(t, regexp.MustCompile("s3cret|"+mapKey+"|"+pin), dir, printed+fmt.Sprint(other.Asked()))
 }
 
+func TestATypedKeyIsSentAndKeptNowhere(t *testing.T) {
+	t.Parallel()
+	const key, session = "s3cretKey9", "s3cretSession4"
+	pages := sitetest.Pages{"/a": "A page", "/": sitetest.Links("/a")}
+	old := sitetest.Serve(t, pages)
+	for name, arguments := range map[string][]string{"audit": {"audit"}, "migrate": {"migrate", "--from", old.URL, "--to"}} {
+		site := sitetest.Serve(t, sitetest.Pages{
+			"/?token=" + key: sitetest.Links("/a?token="+key, "/a?s="+session), "/": pages["/"],
+			"/a?token=" + key: "A page", "/a?s=" + session: "A page", "/a": "A page",
+		})
+		dir := t.TempDir()
+		arguments = append(arguments, site.URL+"/?token="+key, "--cookie", "session="+session, "--out", dir)
+		output, err := exec.Command("robotaudit", arguments...).CombinedOutput()
+		if asked := site.Asked(); err != nil || !slices.Contains(asked, "/a?token="+key) || !slices.Contains(asked, "/a?s="+session) {
+			t.Errorf("%s ends with %v, asks for %q and prints:\n%s", name, err, asked, output)
+		}
+		keptNowhere(t, regexp.MustCompile("s3cret"), dir, string(output))
+	}
+}
+
 // keptNowhere looks for a secret in some output, and in the names and contents of a folder's files.
 func keptNowhere(t *testing.T, leak *regexp.Regexp, dir, output string) {
 	t.Helper()

@@ -36,7 +36,7 @@ func (s secrets) conceal(message string) string {
 	return strings.NewReplacer(pairs...).Replace(message)
 }
 
-// concealKeys takes the keys that came from the environment out of a site's settings, and leaves them to its client.
+// concealKeys takes the keys, typed or from the environment, out of a site's settings, and leaves them to its client.
 func (s secrets) concealKeys(site *settings.Site) {
 	start, _ := weburl.ParseTyped(site.Address) // zero for a folder
 	keys := &site.Connection.Secrets
@@ -47,15 +47,16 @@ func (s secrets) concealKeys(site *settings.Site) {
 	}
 	credentials := strings.Join(slices.Concat(site.Connection.Headers, site.Connection.Cookies, []string{site.Connection.Auth}), "\n")
 	for _, value := range s.longestFirst() { // a site may repeat these in its links
-		if strings.Contains(credentials, value) && looksLikeKey(value) {
+		if strings.Contains(credentials, value) && fetch.LooksLikeKey(value) {
 			s.addKey("", value, value, start.Origin(), keys)
 		}
 	}
+	site.Address = site.Connection.TakeKeys(keys.Conceal(site.Address))
 	site.Policy.Conceal(keys.Conceal)
 	for _, list := range [][]string{site.Scope.Sitemaps, site.Scope.Include, site.Scope.Exclude} {
 		copy(list, lists.Map(list, keys.Conceal))
 	}
-	site.Address, site.BaseURL = keys.Conceal(site.Address), weburl.Restore(keys.Conceal(site.BaseURL.String()))
+	site.BaseURL = weburl.Restore(keys.Conceal(site.BaseURL.String()))
 	if weburl.HasScheme(site.Robots) {
 		site.Robots = keys.Conceal(site.Robots)
 	}
@@ -79,16 +80,11 @@ func (s secrets) addKeysOf(address weburl.URL, keys *fetch.Secrets) {
 	}
 }
 
-var (
-	plainWords = regexp.MustCompile(`^\p{Lu}?[\p{Ll}._-]{0,19}$`)
-	keyName    = regexp.MustCompile(`(?i)(key|token|secret|password|bypass|[{_](pass|pin))\d*[_}]`)
-)
-
-func looksLikeKey(text string) bool { return len(text) >= 8 && !plainWords.MatchString(text) }
+var keyName = regexp.MustCompile(`(?i)(key|token|secret|password|bypass|[{_](pass|pin))\d*[_}]`)
 
 // isKey is also true of the value of a variable such as ${PREVIEW_KEY}.
 func (s secrets) isKey(text string) bool {
-	return looksLikeKey(text) || len(text) >= shortestSecret && keyName.MatchString(s[text])
+	return fetch.LooksLikeKey(text) || len(text) >= shortestSecret && keyName.MatchString(s[text])
 }
 
 // addKey names a key after the variable whose value it is part of.

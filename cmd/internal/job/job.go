@@ -44,6 +44,10 @@ type Job struct {
 
 // Prepare reads the files that the settings name. It writes nothing.
 func Prepare(ctx context.Context, site settings.Site, console Console) (*Job, error) {
+	site.Address = site.Connection.TakeKeys(site.Address)
+	if name := site.Connection.Secrets.Lacking(site.Address); name != "" {
+		return nil, audit.BadInputf("%s in the address stands for a key, which is never kept: type the key in its place", name)
+	}
 	source, err := audit.ParseSource(site.Address, site.BaseURL)
 	if err := cmp.Or(err, site.Report.Check()); err != nil {
 		return nil, audit.BadInput(err)

@@ -35,6 +35,7 @@ type Connection struct {
 func (c Connection) To(site weburl.Origin) (options fetch.Options, err error) {
 	options = c.Options
 	options.Site, options.Header = site, c.header()
+	options.Secrets = withCredentials(options.Secrets, options.Header, site)
 	options.RootCAs, err = c.Authorities()
 	return options, audit.BadInput(err)
 }

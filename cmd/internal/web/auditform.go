@@ -96,6 +96,7 @@ func (f *auditForm) withoutSecrets() url.Values {
 			fields.Set(name, value)
 		}
 	}
+	fields.Set("site", new(settings.Connection).TakeKeys(fields.Get("site")))
 	return fields
 }
 

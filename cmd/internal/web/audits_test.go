@@ -73,6 +73,16 @@ func TestAnAuditIsResumedPastItsLimitAndSavesNoSecret(t *testing.T) {
 	}
 }
 
+func TestAKeyInTheAddressIsAskedForAgain(t *testing.T) {
+	s, site := start(t, Access{}), sitetest.Serve(t, sitetest.Pages{"/?token=s3cretKey9": sitetest.Links("/a"), "/a": "A page"}).URL
+	page := s.ended(s.post("/audits", url.Values{"site": {site + "/?token=s3cretKey9"}})).says("#totals", "2 fetched")
+	saved, err := os.ReadFile(filepath.Join(s.out, filepath.Base(page.path), savedFormFile))
+	if err != nil || strings.Contains(string(saved), "s3cret") {
+		t.Errorf("saved %s, %v", saved, err)
+	}
+	s.post("/audits", url.Values{"site": {site + "/?token=$(KEY.1)"}}).says("#site-fault", "type the key in its place")
+}
+
 func TestErrorsAreInThePagesWords(t *testing.T) {
 	s, site := start(t, Access{}), sitetest.Serve(t, shop()).URL
 	mail := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

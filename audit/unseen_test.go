@@ -15,6 +15,31 @@ const (
 	appShell    = `<div id=app></div><script src=/app.js></script>`
 )
 
+const ageGate = `<title>Are you 18?</title><h1>Are you 18?</h1><a href=/terms-of-use>Terms</a>`
+
+// gated gives one answer at any address but those of the terms and of some pages.
+func gated(answer string, open pages) http.Handler {
+	open["/robots.txt"], open["/terms-of-use"] = "", "<title>Terms</title>Be of age."
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, isOpen := open[r.RequestURI]; isOpen {
+			open.ServeHTTP(w, r)
+		} else {
+			sitetest.Answer(w, r, answer)
+		}
+	})
+}
+
+func TestASmallSiteWithACatchAllIsNoGate(t *testing.T) {
+	for name, site := range map[string]pages{
+		"it has another page": {"/": sitetest.Links("/about"), "/about": "About us"},
+		"it lists its page":   {"/": sitetest.Links("/terms-of-use"), "/sitemap.xml": sitetest.Sitemap("/")},
+	} {
+		if result := auditPages(t, gated(redirect(302, "/"), site)); result.Inconclusive {
+			t.Errorf("%s: %s", name, result.NotSeenReason)
+		}
+	}
+}
+
 func TestAuditsThatCannotSeeTheSiteSaySoFirst(t *testing.T) {
 	ten := numbered("/p%d", 10)
 	toTen := func(content string) pages { return filled(pages{"/": sitetest.Links(ten...)}, content, ten...) }
@@ -39,6 +64,8 @@ func TestAuditsThatCannotSeeTheSiteSaySoFirst(t *testing.T) {
 		{"a start page that hangs up", except(pages{}, "/", hangUp), "closed the connection", true},
 		{"a loop", pages{"/": redirect(302, "/a"), "/a": redirect(302, "/")}, "in a loop", true},
 		{"no links", pages{"/": "<h1>Coming soon</h1>" + sitetest.Links("/", "#top")}, "leads nowhere", false},
+		{"an age gate that leaves the terms open", gated(redirect(302, "/age"), pages{"/age": ageGate}), "an age gate", false},
+		{"a holding page at every listed address", gated(ageGate, pages{"/sitemap.xml": sitetest.Sitemap(ten...)}), "a holding page", false},
 		{"a blocked start page", pages{"/robots.txt": "User-agent: robotaudit\nDisallow: /\n"}, "blocks the start page", false},
 		{"JavaScript only", pages{"/": appShell}, "after JavaScript runs", false},
 		{"JavaScript only, with a sitemap", filled(pages{"/sitemap.xml": sitetest.Sitemap(ten...)}, appShell, append(ten, "/")...), "after JavaScript runs", false},

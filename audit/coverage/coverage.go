@@ -17,6 +17,7 @@ type Coverage struct {
 	Failed        bool   // the site, its robots.txt or the login could not be had, or the run was interrupted
 	Inconclusive  bool   // it failed, or saw next to nothing, as when links need scripts
 	IsOnePage     bool   // the start page is all that the site shows a crawler
+	IsGated       bool   // the start page is shown in place of the others
 	StoppedEarly  bool   // it left real pages unvisited, and not only a trap or a few that failed
 	Complete      bool   // nothing at all was left out
 }
@@ -69,7 +70,7 @@ type subject struct {
 // Of works out a run's coverage.
 func Of(run *site.Site) Coverage {
 	s := subject{run, &Coverage{StoppedEarly: run.Run.Ending != store.Finished}}
-	s.IsOnePage = s.isOnePage()
+	s.IsOnePage, s.IsGated = s.isOnePage(), s.isGated()
 	gap, failed := s.notSeen()
 	if gap != nil {
 		s.Gaps = []Gap{*gap}

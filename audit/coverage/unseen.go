@@ -37,6 +37,13 @@ func (s subject) notSeen() (gap *Gap, failed bool) {
 		return &Gap{Summary: "No sitemap gave any URL, so nothing was judged.", Hint: listHint, Addresses: []string{s.Run.StartURL}}, true
 	}
 	refusal := cmp.Or(s.startRefused(landing), s.mostlyRefused())
+	if refusal == nil && s.IsGated {
+		return &Gap{
+			Summary: "The site answers with its start page at any address, as a holding page or an age gate does, and shows no other content.",
+			Hint:    "Audit again once the site is open, or give the gate's cookie with --cookie. " + onePageHint,
+			URLs:    []*site.URL{landing},
+		}, false
+	}
 	gap = cmp.Or(refusal, s.noLinks(landing))
 	if gap == nil {
 		return nil, false
@@ -173,6 +180,20 @@ func (s subject) isOnePage() bool {
 	}
 	hasOthers := s.AnyPage(func(u *site.URL) bool { return u != landing && s.Owns(u) && !s.IsStartAlias(u) })
 	return !hasOthers && s.AnyPage(isListed)
+}
+
+// isGated reports whether the start page stands in for every other but the legal ones, which a gate leaves open.
+// A site that has no more than those passes if it lists its pages, and none of them is hidden.
+func (s subject) isGated() bool {
+	landing := s.Landing()
+	if landing == nil || !landing.OK() || s.IsShell(landing) || landing.IsUndrawn() || !s.HasCatchAll() || s.Run.Settings.Filtered() {
+		return false
+	}
+	isOther := func(u *site.URL) bool { return s.Owns(u) && !s.IsStartAlias(u) && !u.IsLegal() && !u.LooksPrivate() }
+	if s.AnyPage(func(u *site.URL) bool { return isOther(u) && !s.ShowsStart(u) }) {
+		return false
+	}
+	return !s.AnyPage(isListed) || s.AnyPage(func(u *site.URL) bool { return isOther(u) && isListed(u) })
 }
 
 // readNothing reports whether no page was read, or none beyond the start though no limit is why.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"robotaudit/audit/check"
+	"robotaudit/audit/coverage"
 	"robotaudit/audit/site"
 	"robotaudit/matcher/compare"
 	"robotaudit/matcher/finding"
@@ -73,6 +74,9 @@ func oldSiteGaps(j *judge) []check.Cause {
 func gapIn(s *site.Site) string {
 	if why := cutShort(s); why != "" {
 		return why
+	}
+	if seen := coverage.Of(s); seen.IsGated {
+		return seen.NotSeenReason
 	}
 	for _, sitemap := range s.Sitemaps {
 		if sitemap.Problem != "" && sitemap.Problem != store.Unusable && sitemap.NamedBy != store.NamedByGuess {

@@ -96,6 +96,18 @@ func (s *Site) looksMissing(page *URL) bool {
 	return (saysSo || s.isLikeMadeUp(page)) && page.Address != s.landing.Address && (!s.isLikeMadeUp(s.landing) || !s.IsStartAlias(page))
 }
 
+// HasCatchAll reports whether a made-up address is redirected, or shows the start page.
+func (s *Site) HasCatchAll() bool {
+	return s.MadeUp != nil && s.MadeUp.Status/100 == 3 || s.isLikeMadeUp(s.landing)
+}
+
+// ShowsStart reports whether a page leads to the start page, or is a copy that a catch-all has served.
+func (s *Site) ShowsStart(page *URL) bool {
+	chain := page.Chain()
+	end := chain[len(chain)-1]
+	return end == s.landing || end.IfAllowed == NotFound && s.isLikeMadeUp(end) && s.isLikeMadeUp(s.landing)
+}
+
 // isLikeMadeUp compares rendered with rendered, and served with served.
 func (s *Site) isLikeMadeUp(page *URL) bool {
 	if page != nil && page.ScriptsDo(store.SuppliesText) {

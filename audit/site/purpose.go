@@ -14,6 +14,7 @@ var (
 	utilityName = regexp.MustCompile(`(?i)^(` + loginWords + `|log-?out|sign[-_]?(out|up)|register|(my-?)?account|` +
 		`cart|basket|checkout|wishlist|compare|orders?|admin|administrator|wp-admin|search|api|cdn-cgi|feed|print|` +
 		`warenkorb|kasse|suche|panier|recherche)(\.\w+)?$`)
+	legalName   = regexp.MustCompile(`(?i)^(privacy|terms|cookies?|legal|policies|imprint|impressum|datenschutz\w*|agb|mentions-legales)([-_.]|$)`)
 	actionQuery = regexp.MustCompile(`(?i)(^|&)(add[-_]to[-_]\w+|s|q|search|sort\w*|order_?by)=|[=:/](user)?(` + loginWords + `|logout|register|edit|cart|checkout|account)([&/]|$)`)
 	startPath   = regexp.MustCompile(`(?i)^/((home|index|default|start|[a-z]{2}(-[a-z]{2})?)(\.\w+)?/?)?$`)
 
@@ -28,6 +29,9 @@ var (
 
 // IsLogin reports whether a URL looks like a login page.
 func (u *URL) IsLogin() bool { return hasSegment(u.Address.Path(), loginName) }
+
+// IsLegal reports whether a URL looks like a site's terms, privacy notice or imprint.
+func (u *URL) IsLegal() bool { return hasSegment(u.Address.Path(), legalName) }
 
 func hasSegment(path string, name *regexp.Regexp) bool {
 	_, path, _ = strings.Cut(path, "/")

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"strings"
 	"time"
 
@@ -49,7 +48,7 @@ func (r *Request) prepare() (err error) {
 			return fmt.Errorf("the folder will be served under %s, so the robots.txt that governs it is not in it: give that file with --robots", mount)
 		}
 		crawling.Settings.SameOrigin, crawling.Probe = true, nil // a folder has no CDN to probe
-		options.Folder, err = os.OpenRoot(source.Folder)
+		options.Folder, err = fetch.OpenFolder(source.Folder, source.Start)
 	}
 	options.SameOrigin = crawling.Settings.SameOrigin
 	if !source.Staged && !options.SameOrigin && crawling.Robots == nil {

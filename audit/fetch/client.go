@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -37,7 +36,7 @@ type Options struct {
 	// LiveURL is the address that Site or Folder will have once it is live.
 	// Requests for that address are answered by them instead.
 	LiveURL weburl.URL
-	Folder  *os.Root
+	Folder  *Folder
 
 	// OffLimits is a site that is never contacted, in any form of its address.
 	OffLimits weburl.Origin
@@ -78,7 +77,7 @@ func New(ctx context.Context, options Options) *Client {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	client := &Client{options: options}
 	if options.Folder != nil {
-		client.transport = limiter{next: folder{root: options.Folder, base: options.LiveURL}, timeout: options.Timeout}
+		client.transport = limiter{next: options.Folder, timeout: options.Timeout}
 		return client
 	}
 
@@ -96,7 +95,7 @@ func New(ctx context.Context, options Options) *Client {
 // Close releases the client's connections, or its folder.
 func (c *Client) Close() error {
 	if c.network == nil {
-		return c.options.Folder.Close()
+		return c.options.Folder.root.Close()
 	}
 	c.network.direct.CloseIdleConnections()
 	c.network.proxied.CloseIdleConnections()

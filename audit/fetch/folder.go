@@ -10,18 +10,69 @@ import (
 	"path"
 	"strings"
 
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/weburl"
 )
 
-// folder answers from built files as a static host would. Going through an
+// A Folder answers from built files as a static host would. Going through an
 // [os.Root] keeps ".." and symbolic links from leading outside it.
-type folder struct {
+type Folder struct {
 	root *os.Root
 	base weburl.URL
+	host redirects.Host
 }
 
-func (f folder) RoundTrip(request *http.Request) (*http.Response, error) {
-	requested := request.URL.Opaque
+// OpenFolder opens the files that will be served at base. A host takes rules only from the root of a site.
+func OpenFolder(name string, base weburl.URL) (*Folder, error) {
+	root, err := os.OpenRoot(name)
+	if err != nil {
+		return nil, err
+	}
+	f := &Folder{root: root, base: base}
+	if base.Path() == "/" {
+		if f.host, err = redirects.ReadHost(root.FS(), base.Origin()); err != nil {
+			return nil, errors.Join(err, root.Close())
+		}
+	}
+	return f, nil
+}
+
+// RoundTrip answers from a file, unless a rule of the folder's says otherwise.
+func (f *Folder) RoundTrip(request *http.Request) (*http.Response, error) {
+	address := f.base.Origin().At(request.URL.RequestURI())
+	response, err := f.file(request.URL.Opaque, request.URL.RawQuery)
+	if err != nil {
+		return nil, err
+	}
+	if status, to := f.host.Rule(address, response.StatusCode != http.StatusNotFound); status != 0 {
+		if err := response.Body.Close(); err != nil {
+			return nil, err
+		}
+		if response, err = f.ruled(status, to); err != nil {
+			return nil, err
+		}
+	}
+	f.host.AddHeaders(response.Header, address)
+	return response, nil
+}
+
+// ruled answers as a rule of the folder's says.
+func (f *Folder) ruled(status int, to weburl.URL) (*http.Response, error) {
+	switch {
+	case status != http.StatusOK:
+		return answer(status, http.Header{"Location": {to.String()}}), nil
+	case to.Origin().Site() != f.base.Origin().Site(), strings.HasPrefix(to.Path(), "/.netlify/"): // a proxy or a function
+		return nil, ErrOtherOrigin
+	}
+	response, err := f.file(to.Path(), "")
+	if err == nil && response.StatusCode == http.StatusMovedPermanently {
+		return f.file(to.Path()+"/", "")
+	}
+	return response, err
+}
+
+// file answers from the files alone.
+func (f *Folder) file(requested, query string) (*http.Response, error) {
 	mount := strings.TrimSuffix(f.base.Path(), "/")
 	name, inside := strings.CutPrefix(requested, mount)
 	if !inside || name != "" && name[0] != '/' {
@@ -37,7 +88,7 @@ func (f folder) RoundTrip(request *http.Request) (*http.Response, error) {
 			continue
 		}
 		if strings.HasPrefix(file, name+"/") && !strings.HasSuffix(requested, "/") {
-			location := url.URL{Opaque: requested + "/", RawQuery: request.URL.RawQuery}
+			location := url.URL{Opaque: requested + "/", RawQuery: query}
 			return answer(http.StatusMovedPermanently, http.Header{"Location": {location.RequestURI()}}), nil
 		}
 		return f.serve(file)
@@ -48,7 +99,7 @@ func (f folder) RoundTrip(request *http.Request) (*http.Response, error) {
 	return answer(http.StatusNotFound, http.Header{}), nil
 }
 
-func (f folder) serve(name string) (*http.Response, error) {
+func (f *Folder) serve(name string) (*http.Response, error) {
 	file, err := f.root.Open(name)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,45 @@ import (
 	"robotaudit/audit/weburl"
 )
 
+func folderClient(t *testing.T, dir, mount string) *Client {
+	base := weburl.Restore(home + mount)
+	folder, err := OpenFolder(dir, base)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := New(t.Context(), Options{Site: home, LiveURL: base, Folder: folder})
+	t.Cleanup(func() { client.Close() })
+	return client
+}
+
+func TestAFolderAnswersByItsOwnRules(t *testing.T) {
+	dir := t.TempDir()
+	err := os.CopyFS(dir, fstest.MapFS{
+		"_redirects": {Data: []byte("no rule\r\n/old/* /new/:splat\n/kept /new/a 302\n/forced /new/a 302!\n/alias/* /new/:splat 200\n" +
+			"/gone 410\n/de /new/a 301 Country=de\n/api/* https://api.example/:splat 200\n/new/* /404.html 404\n/* /index.html 200\n")},
+		"_headers": {Data: []byte("https://:project.pages.dev/*\n  X-Robots-Tag: none\n/new/*\n  # X-Robots-Tag: none\n  x-robots-tag: noindex\n" +
+			"/new/b.css\n  ! X-Robots-Tag\n")},
+		"index.html": {Data: []byte("home")}, "kept.html": {Data: []byte("kept")}, "forced.html": {Data: []byte("forced")},
+		"new/a/index.html": {Data: []byte("a")}, "new/b.css": {Data: []byte("b")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := folderClient(t, dir, "/")
+	for target, want := range map[string]string{
+		"/old/b.css": "301 /new/b.css []", "/kept": "200 kept []", "/forced": "302 /new/a []", "/alias/a": "200 a []", "/alias/c": "404  []",
+		"/gone": "410  []", "/de": "200 home []", "/new/a/": "200 a [noindex]", "/new/b.css": "200 b []", "/new/c": "404  [noindex]", "/any?a=b": "200 home []",
+	} {
+		response := mustGet(t, client, home+target)
+		if got := fmt.Sprint(response.Status, " ", cmp.Or(response.Location().Target(), string(response.Body)), " ", response.Header["X-Robots-Tag"]); got != want {
+			t.Errorf("%q answers %q, want %q", target, got, want)
+		}
+	}
+	if _, err := client.Get(t.Context(), weburl.Restore(home+"/api/a"), Page()); !errors.Is(err, ErrOtherOrigin) {
+		t.Errorf("a proxied address gave %v", err)
+	}
+}
+
 func TestFolder(t *testing.T) {
 	dir := t.TempDir()
 	link := func(target string) *fstest.MapFile {
@@ -33,12 +72,7 @@ func TestFolder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	root, err := os.OpenRoot(filepath.Join(dir, "site"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	client := New(t.Context(), Options{Site: home, LiveURL: weburl.Restore(home + "/docs/"), Folder: root})
-	defer client.Close()
+	client := folderClient(t, filepath.Join(dir, "site"), "/docs/")
 
 	for target, want := range map[string]string{
 		"/": "200 home", "": "301 /docs/", "/about": "200 about", "/about.html?a=b": "200 about", "/alias.html": "200 about",

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"robotaudit/audit/redirects"
 	"robotaudit/audit/weburl"
 )
 
@@ -12,14 +13,15 @@ import (
 // asking it for each old address of a large map. With none, any address may have a file.
 type FileNames map[string]bool
 
-// ReadFileNames returns none if part of the folder cannot be listed: the audit then meets that error, and reports it.
+// ReadFileNames returns none if the folder has rules of its own, or if part of it
+// cannot be listed: the audit then meets that error, and reports it.
 func ReadFileNames(folder fs.FS) FileNames {
 	names := FileNames{}
 	err := fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
 		names[strings.ToLower(path.Base(name))] = true
 		return err
 	})
-	if err != nil {
+	if err != nil || names[redirects.HostFile] {
 		return nil
 	}
 	return names

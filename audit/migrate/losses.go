@@ -166,7 +166,7 @@ func (j *judge) adviceFor(result *URLResult) (fix, hint string) {
 		return "If the old domain redirects everything, its robots.txt is the new one too. Let it keep a file of its own that blocks nothing.",
 			"Give the old domain's own file with --old-robots."
 	case result.Outcome == Missing && j.isFolder() && j.Plan.Map.IsEmpty():
-		return "", "A folder has no redirects of its own. Give those that the host will serve with --map."
+		return "", "A folder has only the redirects in its _redirects file. Give any others that the host will serve with --map."
 	}
 	return "", result.hint
 }

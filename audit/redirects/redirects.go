@@ -1,5 +1,6 @@
 // Package redirects reads a planned redirect map as people deliver them: a
 // sheet made by hand or by a plugin, a _redirects file or a vercel.json.
+// It also applies the rules that a built folder brings for its host.
 package redirects
 
 import (

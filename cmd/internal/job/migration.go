@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -130,19 +129,6 @@ func (m *migration) readMap(name string) ([]redirects.Row, error) {
 	return rows, nil
 }
 
-// folderRedirects returns the rules that a static host will read from the built files. Unlike a map's, their addresses need not exist today.
-func (m *migration) folderRedirects() []redirects.Row {
-	name := filepath.Join(m.to.Folder, "_redirects")
-	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	rows, err := m.readMap(name)
-	if err != nil {
-		m.console.Say(err.Error() + "; it is left out")
-	}
-	return rows
-}
-
 func (s Migration) check() error {
 	switch {
 	case s.New.Address == "":
@@ -198,9 +184,6 @@ func (m *migration) makePlan(ctx context.Context) error {
 		plan.Files = migrate.ReadFileNames(os.DirFS(m.to.Folder))
 	}
 	plan.AddGiven(m.URLs.Entries, m.maps...)
-	if m.to.Folder != "" && m.maps == nil && !plan.Verify {
-		plan.Map = redirects.NewMap(plan.Old, plan.New, m.folderRedirects())
-	}
 
 	hasClicks := plan.HasClicks() || m.old != nil && m.old.HasClicks()
 	if m.Options.MaxLostClicks.IsSet() && !hasClicks {

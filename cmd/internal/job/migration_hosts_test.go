@@ -1,6 +1,8 @@
 package job_test
 
 import (
+	"cmp"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -177,7 +179,8 @@ func TestAFoldersOwnRedirectsApply(t *testing.T) {
 	t.Parallel()
 	old := public(t, siteOf(sitetest.Pages{"/a": page, "/b": page}))
 	for rules, lost := range map[string]int{
-		"": 1, "/* /index.html 200": 1, "/b /c 301\n/chat https://chat.example 301": 0, "/b /c 301\n/a /gone 301!": 1, "/* /new/:splat 301!": 3,
+		"": 1, "/* /index.html 200": 1, "/b /c 301\n/chat https://chat.example 301": 0, "/b /c 301\n/a /gone 301!": 1,
+		"/b /c 200": 0, "/b /404.html 404": 1, "/* /c.html 200!": 2,
 	} {
 		s := settingsFor(t, old.URL, t.TempDir())
 		s.New.Connection.Auth = ""
@@ -188,5 +191,28 @@ func TestAFoldersOwnRedirectsApply(t *testing.T) {
 		if r := rehearse(t, s); r.Lost.URLs != lost || (r.Decision == migrate.Go) != (lost == 0) {
 			t.Errorf("with %q it is %s, and %d are lost: %q", rules, r.Decision, r.Lost.URLs, r.Reasons)
 		}
+	}
+}
+
+func TestAMapAddsToAFoldersOwnRedirects(t *testing.T) {
+	t.Parallel()
+	old := public(t, siteOf(sitetest.Pages{"/a": page, "/b": page}))
+	s := settingsFor(t, old.URL, t.TempDir())
+	s.New.Connection.Auth, s.Maps = "", []string{file(t, "old,new\n/a,/c\n")}
+	files := fstest.MapFS{"_redirects": {Data: []byte("/b /d")}, "index.html": {Data: []byte(sitetest.Links("/c", "/d"))}, "c.html": {Data: []byte(page)}, "d.html": {Data: []byte(page)}}
+	if err := os.CopyFS(s.New.Address, files); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, rehearse(t, s), migrate.Go, "", map[string]string{"/a": "redirected /c", "/b": "redirected /d"})
+}
+
+func TestAnOldSiteBehindAGateGivesNoVerdict(t *testing.T) {
+	t.Parallel()
+	pages := sitetest.Pages{"/robots.txt": "User-agent: *\n", "/": "<h1>Are you 18?</h1>" + sitetest.Links("/terms"), "/terms": page}
+	old := public(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sitetest.Answer(w, r, cmp.Or(pages[r.RequestURI], "HTTP 302\nLocation: /"))
+	}))
+	if r := rehearse(t, settingsFor(t, old.URL, locked(t, pages).URL)); r.Decision != migrate.Unknown || !strings.Contains(fmt.Sprint(r.Reasons, r.Findings), "an age gate") {
+		t.Errorf("it is %s: %q", r.Decision, r.Reasons)
 	}
 }

@@ -9,26 +9,34 @@ import (
 	"robotaudit/audit/weburl"
 )
 
-// FileNames are the names of all that a folder of built files holds, in lower case. They save
-// asking it for each old address of a large map. With none, any address may have a file.
-type FileNames map[string]bool
+// A FolderIndex tells which addresses a folder of built files may answer, which saves asking it
+// for each old address of a large map. By a nil index, it may answer any.
+type FolderIndex struct {
+	site  weburl.Origin
+	names map[string]bool // of all that it holds, in lower case
+	host  redirects.Host
+}
 
-// ReadFileNames returns none if the folder has rules of its own, or if part of it
-// cannot be listed: the audit then meets that error, and reports it.
-func ReadFileNames(folder fs.FS) FileNames {
-	names := FileNames{}
-	err := fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
+// IndexFolder returns nil if part of the folder cannot be read: the audit then meets that error, and reports it.
+func IndexFolder(folder fs.FS, site weburl.Origin) *FolderIndex {
+	names := map[string]bool{}
+	listErr := fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
 		names[strings.ToLower(path.Base(name))] = true
 		return err
 	})
-	if err != nil || names[redirects.HostFile] {
+	host, hostErr := redirects.ReadHost(folder, site)
+	if listErr != nil || hostErr != nil {
 		return nil
 	}
-	return names
+	return &FolderIndex{site, names, host}
 }
 
 // mayServe is false only for an address that is sure to answer 404. Systems differ in how they spell an escaped name.
-func (n FileNames) mayServe(address weburl.URL) bool {
+func (f *FolderIndex) mayServe(address weburl.URL) bool {
 	name := strings.ToLower(path.Base(address.Path()))
-	return n == nil || name == "/" || strings.Contains(name, "%") || n[name] || n[name+".html"]
+	if f == nil || name == "/" || strings.Contains(name, "%") || f.names[name] || f.names[name+".html"] {
+		return true
+	}
+	status, _ := f.host.Rule(address.On(f.site), false)
+	return status != 0
 }

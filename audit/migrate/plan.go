@@ -18,7 +18,7 @@ type Plan struct {
 	Old, New weburl.Origin // the site's public address, before and after
 	Staging  weburl.Origin // the staging host, of this run or of the rehearsal; empty if there is none
 	Staged   bool          // a staging host or a folder answers for New
-	Files    FileNames     // of that folder
+	Files    *FolderIndex  // of that folder
 	OldMoved bool          // the old domain already redirects, so it can be asked
 
 	// Verify is launch day: the map and the approved file are not taken

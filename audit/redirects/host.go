@@ -13,9 +13,6 @@ import (
 	"robotaudit/audit/weburl"
 )
 
-// HostFile is the name of the file in which a built folder has its own rules.
-const HostFile = "_redirects"
-
 // A Host applies a built folder's _redirects and _headers as Netlify and Cloudflare do.
 // Like them, it skips a line that it cannot read. The zero Host has no rules.
 type Host struct {
@@ -33,7 +30,7 @@ type headerRule struct {
 
 // ReadHost reads the rules of a folder that will be served at the root of a site.
 func ReadHost(folder fs.FS, site weburl.Origin) (Host, error) {
-	rules, rulesErr := readOptional(folder, HostFile)
+	rules, rulesErr := readOptional(folder, "_redirects")
 	headers, headersErr := readOptional(folder, "_headers")
 	host := Host{site: site, statuses: map[int32]int{}, headers: readHeaders(headers)}
 	var rows []Row

@@ -181,7 +181,7 @@ func (m *migration) makePlan(ctx context.Context) error {
 		}
 	}
 	if m.to.Folder != "" {
-		plan.Files = migrate.ReadFileNames(os.DirFS(m.to.Folder))
+		plan.Files = migrate.IndexFolder(os.DirFS(m.to.Folder), plan.New)
 	}
 	plan.AddGiven(m.URLs.Entries, m.maps...)
 

@@ -196,14 +196,14 @@ func TestAFoldersOwnRedirectsApply(t *testing.T) {
 
 func TestAMapAddsToAFoldersOwnRedirects(t *testing.T) {
 	t.Parallel()
-	old := public(t, siteOf(sitetest.Pages{"/a": page, "/b": page}))
+	old := public(t, siteOf(sitetest.Pages{"/a": page, "/b": page, "/e": page}))
 	s := settingsFor(t, old.URL, t.TempDir())
-	s.New.Connection.Auth, s.Maps = "", []string{file(t, "old,new\n/a,/c\n")}
-	files := fstest.MapFS{"_redirects": {Data: []byte("/b /d")}, "index.html": {Data: []byte(sitetest.Links("/c", "/d"))}, "c.html": {Data: []byte(page)}, "d.html": {Data: []byte(page)}}
+	s.New.Connection.Auth, s.Maps = "", []string{file(t, "old,new\n/a,/c\n/e,/c\n")}
+	files := fstest.MapFS{"_redirects": {Data: []byte("/b /d\n/e /d")}, "index.html": {Data: []byte(sitetest.Links("/c", "/d"))}, "c.html": {Data: []byte(page)}, "d.html": {Data: []byte(page)}}
 	if err := os.CopyFS(s.New.Address, files); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, rehearse(t, s), migrate.Go, "", map[string]string{"/a": "redirected /c", "/b": "redirected /d"})
+	expect(t, rehearse(t, s), migrate.Go, "map-differs", map[string]string{"/a": "redirected /c", "/b": "redirected /d", "/e": "redirected /c"})
 }
 
 func TestAnOldSiteBehindAGateGivesNoVerdict(t *testing.T) {

@@ -12,6 +12,7 @@ type draft struct {
 	Row
 	from, to string
 	bare     bool     // paths come without their first slash
+	byName   bool     // only :name in the target is filled in, and * or $1 is sent as it stands
 	compile  compiler // nil if from is one address
 }
 
@@ -71,7 +72,7 @@ func (d draft) finishPattern() (Row, error) {
 	}
 	p, err := d.compile(d)
 	if err == nil && d.to != "" {
-		err = p.setTarget(d.to, d.bare)
+		err = p.setTarget(d)
 	}
 	if err != nil {
 		return Row{}, fmt.Errorf("the pattern %.100q cannot be applied (%w): correct it, or put the rule on staging and leave it out of the map", d.from, err)

@@ -157,6 +157,8 @@ https://alias.example/*  https://example.com/:splat  301!
 		"/index.php?p=7": "/seven", "/news/2020/p/": "/blog/p", "/docs": "https://docs.example/", "/docs/late": "https://docs.example/late",
 		"/geo": "/world", "/closed": "removed shadowed", "/old/p": "removed", "/en/p": "", "https://alias.example/p": "/p", "/api/v1": "", "/p": ""})
 	check(t, "/*\t/index.html\t200!\n", plans{"/p": ""})
+	check(t, "/a/* /x/* 301!\n/b/* /x/$1 301!\n", plans{"/a/p": "/x/*", "/b/p": "/x/$1"})
+	check(t, "/a/*\t/x/:splat  301\n", plans{"/a/p": "/x/p shadowed"})
 	check(t, "/* /gone.html 410!\n", plans{"/p": ""})
 }
 

@@ -55,7 +55,8 @@ func isNetlify(text string) bool {
 		case line.from != "" && !cellBreak.MatchString(line.text):
 			rules++
 			unlikeSheet = unlikeSheet || !hasTab || line.query+line.force+line.conditions != "" ||
-				line.to != "" && strings.HasPrefix(line.text, line.from+"\t\t")
+				line.to != "" && strings.HasPrefix(line.text, line.from+"\t\t") ||
+				line.status != "" && strings.Contains(line.text, " "+line.status)
 		case hasTab && rules == 0: // headings
 			return false
 		default:
@@ -83,7 +84,7 @@ func (l netlifyLine) read() (Row, error) {
 	if err != nil || l.from == "" {
 		return Row{}, fmt.Errorf("%.100q is not a rule of a _redirects file: write it like /old /new 301", l.text)
 	}
-	d := draft{from: l.from, to: l.to, Row: Row{
+	d := draft{from: l.from, to: l.to, byName: true, Row: Row{
 		Shadowed: l.force == "", forced: l.force != "", anySlash: true,
 		off: l.conditions != "" || strings.Contains(l.from, "?"), // neither host matches a query written that way
 	}}

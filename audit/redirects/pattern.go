@@ -83,16 +83,16 @@ func (p pattern) compile(expression string, anyCase bool) (*pattern, error) {
 var reference = regexp.MustCompile(`[$\\]\d+|\$\{\d+\}|/?:[A-Za-z]\w*[*+]?|\*|\$`)
 
 // setTarget reads a target that may use captures, as $1, ${1}, \1, :name or *.
-func (p *pattern) setTarget(target string, bare bool) error {
+func (p *pattern) setTarget(d draft) error {
 	var err error
-	stars := 0
+	target, stars := d.to, 0
 	p.target = target
 	p.template = reference.ReplaceAllStringFunc(target, func(text string) string {
 		slash, name, isNamed := strings.Cut(strings.TrimRight(text, "*+"), ":")
 		number, notNumber := strconv.Atoi(strings.Trim(text, `$\{}`))
 		switch i := slices.Index(p.names, name); {
-		case text == "$":
-			return "$$"
+		case text == "$", d.byName && !isNamed:
+			return strings.ReplaceAll(text, "$", "$$")
 		case text == "*":
 			stars++
 			number = stars
@@ -109,7 +109,7 @@ func (p *pattern) setTarget(target string, bare bool) error {
 		return fmt.Sprintf("${%d}", number)
 	})
 	sample := string(p.expression.ExpandString(nil, p.template, "x", slices.Repeat([]int{0, 1}, p.expression.NumSubexp()+1)))
-	switch u := address(sample, bare || p.splices || p.template != target); {
+	switch u := address(sample, d.bare || p.splices || p.template != target); {
 	case u.IsZero():
 		return cmp.Or(err, unusable("new", target))
 	case u.Origin() != weburl.NoOrigin && !weburl.HasScheme(sample):

@@ -29,6 +29,15 @@ func gated(answer string, open pages) http.Handler {
 	})
 }
 
+func TestAGateMayLeaveItsLegalPagesOpenInAnyLanguage(t *testing.T) {
+	for _, path := range []string{"/aviso-legal/", "/politica-de-privacidad/", "/fr/politique-de-confidentialite", "/contact.html"} {
+		site := pages{"/": ageGate + sitetest.Links(path), path: "Small print"}
+		if result := auditPages(t, gated(redirect(302, "/?next=here"), site)); !result.IsGated {
+			t.Errorf("with %s it is no gate", path)
+		}
+	}
+}
+
 func TestASmallSiteWithACatchAllIsNoGate(t *testing.T) {
 	for name, site := range map[string]pages{
 		"it has another page": {"/": sitetest.Links("/about"), "/about": "About us"},

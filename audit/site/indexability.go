@@ -105,7 +105,7 @@ func (s *Site) HasCatchAll() bool {
 func (s *Site) ShowsStart(page *URL) bool {
 	chain := page.Chain()
 	end := chain[len(chain)-1]
-	return end == s.landing || end.IfAllowed == NotFound && s.isLikeMadeUp(end) && s.isLikeMadeUp(s.landing)
+	return s.IsStartAlias(end) || end.IfAllowed == NotFound && s.isLikeMadeUp(end) && s.isLikeMadeUp(s.landing)
 }
 
 // isLikeMadeUp compares rendered with rendered, and served with served.

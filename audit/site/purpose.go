@@ -14,7 +14,8 @@ var (
 	utilityName = regexp.MustCompile(`(?i)^(` + loginWords + `|log-?out|sign[-_]?(out|up)|register|(my-?)?account|` +
 		`cart|basket|checkout|wishlist|compare|orders?|admin|administrator|wp-admin|search|api|cdn-cgi|feed|print|` +
 		`warenkorb|kasse|suche|panier|recherche)(\.\w+)?$`)
-	legalName   = regexp.MustCompile(`(?i)^(privacy|terms|cookies?|legal|policies|imprint|impressum|datenschutz\w*|agb|mentions-legales)([-_.]|$)`)
+	legalName = regexp.MustCompile(`(?i)(^|[-_])(priva[ct]\w*|terms|termin\w*|condi\w*|cookie\w*|legal\w*|polic(y|ies)|imprint|impressum|datenschutz\w*|agb|cg[uv]|` +
+		`confidentialite|\w*voorwaarden|accessibi\w*|[ck]onta[ckt]t\w*)([-_.]|$)`)
 	actionQuery = regexp.MustCompile(`(?i)(^|&)(add[-_]to[-_]\w+|s|q|search|sort\w*|order_?by)=|[=:/](user)?(` + loginWords + `|logout|register|edit|cart|checkout|account)([&/]|$)`)
 	startPath   = regexp.MustCompile(`(?i)^/((home|index|default|start|[a-z]{2}(-[a-z]{2})?)(\.\w+)?/?)?$`)
 
@@ -30,7 +31,7 @@ var (
 // IsLogin reports whether a URL looks like a login page.
 func (u *URL) IsLogin() bool { return hasSegment(u.Address.Path(), loginName) }
 
-// IsLegal reports whether a URL looks like a site's terms, privacy notice or imprint.
+// IsLegal reports whether a URL looks like a site's terms, privacy notice, imprint or contact details.
 func (u *URL) IsLegal() bool { return hasSegment(u.Address.Path(), legalName) }
 
 func hasSegment(path string, name *regexp.Regexp) bool {

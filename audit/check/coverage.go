@@ -104,6 +104,8 @@ func unreachableRobots(s *subject) (causes []Cause) {
 			cause.Severity = finding.Warning
 		case origin.Known(), !home && origin.Robots.Outcome == store.RobotsNotContacted:
 			continue
+		case origin.Robots.Outcome == store.RobotsNotContacted && s.Run.Kind == store.Folder:
+			cause.Hint = "Give the file that the deployed site will serve with --robots."
 		case origin.Robots.Outcome == store.RobotsNotContacted && s.Run.Settings.SameOrigin:
 			cause.Hint = "Audit the site's final address, with https and www as it has them, or leave out --same-origin."
 		case !origin.Own && pages == 0: // it touches only assets

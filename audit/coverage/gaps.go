@@ -34,7 +34,10 @@ func (s subject) failedPages() []Gap {
 	var gaps lists.Groups[string, Gap] // by what went wrong
 	for page := range s.Pages() {
 		alreadySaid := s.NotSeenReason != "" && page == s.Landing()
-		if page.Answer != nil && page.Answer.Problem != "" && page.Answer.Problem != store.NotContacted && !alreadySaid {
+		if page.Answer == nil || page.Answer.Problem == "" || alreadySaid {
+			continue
+		}
+		if page.Answer.Problem != store.NotContacted || s.Run.Kind == store.Folder && s.Owns(page) { // other origins are left out on purpose
 			gap := gaps.At(page.Answer.Detail, gapFor(page.Answer.Problem))
 			gap.URLs = append(gap.URLs, page)
 		}
@@ -52,6 +55,8 @@ func gapFor(problem store.Problem) Gap {
 		gap.Hint = challengeHint
 	case store.RateLimited:
 		gap.Hint = rateHint
+	case store.NotContacted:
+		gap.Hint = "Audit the deployed site to see these pages."
 	case store.TooLarge, store.TooManyLinks:
 		gap.Fix = "Split these pages: search engines also stop reading a page past a limit."
 	case store.LinkTooLong:

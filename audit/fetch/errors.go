@@ -17,6 +17,7 @@ import (
 var (
 	ErrOtherOrigin = errors.New("it is on another origin, which this audit does not contact")
 	ErrPrivate     = errors.New("it leads to a private address, where a public site may not send the crawler")
+	errProxied     = errors.New("the folder's _redirects file hands it to a proxy or a function")
 	ErrTooLarge    = errors.New("the response is larger than the limit")
 	ErrRateLimited = errors.New("the host kept asking for fewer requests (rate limited)")
 	ErrHostDown    = errors.New("the host stopped answering")
@@ -36,7 +37,9 @@ func mark(kind, err error) error {
 }
 
 // Refused reports whether we chose not to make the request.
-func Refused(err error) bool { return errors.Is(err, ErrOtherOrigin) || errors.Is(err, ErrPrivate) }
+func Refused(err error) bool {
+	return errors.Is(err, ErrOtherOrigin) || errors.Is(err, ErrPrivate) || errors.Is(err, errProxied)
+}
 
 // GivenUp reports whether the request's host is no longer being asked.
 func GivenUp(err error) bool { return errors.Is(err, ErrRateLimited) || errors.Is(err, ErrHostDown) }

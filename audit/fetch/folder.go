@@ -61,8 +61,8 @@ func (f *Folder) ruled(status int, to weburl.URL) (*http.Response, error) {
 	switch {
 	case status != http.StatusOK:
 		return answer(status, http.Header{"Location": {to.String()}}), nil
-	case to.Origin().Site() != f.base.Origin().Site(), strings.HasPrefix(to.Path(), "/.netlify/"): // a proxy or a function
-		return nil, ErrOtherOrigin
+	case to.Origin().Site() != f.base.Origin().Site(), strings.HasPrefix(to.Path(), "/.netlify/"):
+		return nil, errProxied
 	}
 	response, err := f.file(to.Path(), "")
 	if err == nil && response.StatusCode == http.StatusMovedPermanently {

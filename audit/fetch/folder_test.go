@@ -46,7 +46,7 @@ func TestAFolderAnswersByItsOwnRules(t *testing.T) {
 			t.Errorf("%q answers %q, want %q", target, got, want)
 		}
 	}
-	if _, err := client.Get(t.Context(), weburl.Restore(home+"/api/a"), Page()); !errors.Is(err, ErrOtherOrigin) {
+	if _, err := client.Get(t.Context(), weburl.Restore(home+"/api/a"), Page()); !errors.Is(err, errProxied) {
 		t.Errorf("a proxied address gave %v", err)
 	}
 }

@@ -32,6 +32,8 @@ type Options struct {
 	// Site is the audited origin. Credentials go to it alone, and whether it is
 	// public decides whether private addresses may be reached.
 	Site weburl.Origin
+	// StartTarget is the path and query of the start page. If it has a key, the cookies that it sets are kept.
+	StartTarget string
 
 	// LiveURL is the address that Site or Folder will have once it is live.
 	// Requests for that address are answered by them instead.
@@ -67,6 +69,7 @@ type Options struct {
 type Client struct {
 	options   Options
 	transport http.RoundTripper
+	bypass    *bypass
 	pacer     *pacer     // nil for a folder
 	network   *transport // likewise
 }
@@ -75,14 +78,14 @@ type Client struct {
 func New(ctx context.Context, options Options) *Client {
 	options.Concurrency = cmp.Or(options.Concurrency, DefaultConcurrency)
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
-	client := &Client{options: options}
+	client := &Client{options: options, bypass: newBypass(options)}
 	if options.Folder != nil {
 		client.transport = limiter{next: options.Folder, timeout: options.Timeout}
 		return client
 	}
 
 	client.network = newTransport(ctx, options)
-	var stack http.RoundTripper = identity{next: client.network, site: options.Site, header: options.Header, noCache: options.NoCache}
+	var stack http.RoundTripper = identity{next: client.network, site: options.Site, header: client.bypass.header, noCache: options.NoCache}
 	stack = limiter{next: stack, timeout: options.Timeout}
 	client.pacer = &pacer{next: stack, concurrency: options.Concurrency, rate: options.Rate, hosts: map[string]*host{}}
 	client.transport = retrier{next: client.pacer}
@@ -142,6 +145,9 @@ func (r *Response) Location() weburl.URL {
 // Get requests one URL and follows no redirect.
 func (c *Client) Get(ctx context.Context, address weburl.URL, kind Kind) (*Response, error) {
 	served, err := c.servedAt(address)
+	if err == nil && served.Origin() == c.options.Site {
+		err = c.bypass.open(ctx, c.transport)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -48,6 +48,9 @@ func isUnescaped(c rune) bool {
 	return c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c))
 }
 
+// ShortestSecret leaves out the values that turn up by chance.
+const ShortestSecret = 4
+
 var plainWords = regexp.MustCompile(`^\p{Lu}?[\p{Ll}._-]{0,19}$`)
 
 // LooksLikeKey reports whether a text is too odd to turn up in a page by chance.

@@ -127,6 +127,25 @@ func TestATypedKeyIsSentAndKeptNowhere(t *testing.T) {
 	}
 }
 
+func TestTheCookieOfABypassLinkOpensTheSite(t *testing.T) {
+	t.Parallel()
+	pages := sitetest.Pages{"/?bypass=sesame": sitetest.Links("/a"), "/a": sitetest.Links("/b"), "/b": "A page", "/map.xml?pass=s3cret": sitetest.Sitemap("/c"), "/c": "A page"}
+	site := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("bypass") == "sesame" {
+			w.Header().Set("Set-Cookie", "open=1; Path=/")
+		} else if r.Header.Get("Cookie") != "lang=en; open=1" {
+			t.Errorf("%s came with the cookies %q", r.URL, r.Header.Get("Cookie"))
+		}
+		pages.ServeHTTP(w, r)
+	}))
+	dir := t.TempDir()
+	output, err := exec.Command("robotaudit", "audit", site.URL+"/?bypass=sesame", "--sitemap", "map.xml?pass=s3cret", "--cookie", "lang=en", "--out", dir).CombinedOutput()
+	if asked := site.Asked(); err != nil || !slices.Contains(asked, "/b") || !slices.Contains(asked, "/c") {
+		t.Errorf("it ends with %v, asks for %q and prints:\n%s", err, asked, output)
+	}
+	keptNowhere(t, regexp.MustCompile("sesame|s3cret"), dir, string(output))
+}
+
 // keptNowhere looks for a secret in some output, and in the names and contents of a folder's files.
 func keptNowhere(t *testing.T, leak *regexp.Regexp, dir, output string) {
 	t.Helper()

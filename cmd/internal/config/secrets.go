@@ -18,12 +18,9 @@ import (
 // secrets map each value from the environment to the ${NAME} that it replaced.
 type secrets map[string]string
 
-// shortestSecret leaves out the values that turn up by chance.
-const shortestSecret = 4
-
 func (s secrets) longestFirst() []string {
 	values := slices.SortedFunc(maps.Keys(s), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	return slices.DeleteFunc(values, func(value string) bool { return len(value) < shortestSecret })
+	return slices.DeleteFunc(values, func(value string) bool { return len(value) < fetch.ShortestSecret })
 }
 
 // conceal puts the references back into a message.
@@ -51,7 +48,8 @@ func (s secrets) concealKeys(site *settings.Site) {
 			s.addKey("", value, value, start.Origin(), keys)
 		}
 	}
-	site.Address = site.Connection.TakeKeys(keys.Conceal(site.Address))
+	site.Address = keys.Conceal(site.Address)
+	site.TakeKeys()
 	site.Policy.Conceal(keys.Conceal)
 	for _, list := range [][]string{site.Scope.Sitemaps, site.Scope.Include, site.Scope.Exclude} {
 		copy(list, lists.Map(list, keys.Conceal))
@@ -74,7 +72,7 @@ func (s secrets) addKeysOf(address weburl.URL, keys *fetch.Secrets) {
 		part, value := s.partOf(parameter[strings.IndexByte(parameter, '=')+1:])
 		if before, _, _ := strings.Cut(parameter, part); s.isKey(part) {
 			s.addKey("", part, value, address.Origin(), keys)
-		} else if len(part) >= shortestSecret {
+		} else if len(part) >= fetch.ShortestSecret {
 			s.addKey(before, part, value, address.Origin(), keys)
 		}
 	}
@@ -84,7 +82,7 @@ var keyName = regexp.MustCompile(`(?i)(key|token|secret|password|bypass|[{_](pas
 
 // isKey is also true of the value of a variable such as ${PREVIEW_KEY}.
 func (s secrets) isKey(text string) bool {
-	return fetch.LooksLikeKey(text) || len(text) >= shortestSecret && keyName.MatchString(s[text])
+	return fetch.LooksLikeKey(text) || len(text) >= fetch.ShortestSecret && keyName.MatchString(s[text])
 }
 
 // addKey names a key after the variable whose value it is part of.

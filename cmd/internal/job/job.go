@@ -10,7 +10,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"robotaudit/audit"
 	"robotaudit/audit/crawl"
@@ -44,12 +43,9 @@ type Job struct {
 
 // Prepare reads the files that the settings name. It writes nothing.
 func Prepare(ctx context.Context, site settings.Site, console Console) (*Job, error) {
-	site.Address = site.Connection.TakeKeys(site.Address)
-	if name := site.Connection.Secrets.Lacking(site.Address); name != "" {
-		return nil, audit.BadInputf("%s in the address stands for a key, which is never kept: type the key in its place", name)
-	}
+	site.TakeKeys()
 	source, err := audit.ParseSource(site.Address, site.BaseURL)
-	if err := cmp.Or(err, site.Report.Check()); err != nil {
+	if err := cmp.Or(err, site.CheckKeys(), site.Report.Check()); err != nil {
 		return nil, audit.BadInput(err)
 	}
 	inputs, err := site.ReadInputs(ctx, console.Stdin, console.Say, source.Server, source.Start)
@@ -87,10 +83,7 @@ func judgeOptionsOf(site settings.Site, inputs settings.Inputs) audit.JudgeOptio
 // sitemapAddresses makes each address absolute, and drops any password in it.
 func sitemapAddresses(typed []string, site weburl.URL) (addresses []string, err error) {
 	for _, text := range typed {
-		address, err := site.Resolve(text)
-		if host, _, hasPath := strings.Cut(text, "/"); weburl.HasScheme(text) || hasPath && strings.Contains(host, ".") {
-			address, err = weburl.ParseTyped(text)
-		}
+		address, err := settings.SitemapAddress(text, site)
 		if err != nil {
 			return nil, audit.BadInputf("a sitemap's address is not usable: %w", err)
 		}

@@ -66,7 +66,8 @@ func (s Migration) Rehearse(ctx context.Context, console Console) (*migrate.Resu
 	if s.New.Render.Mode == render.Auto { // a go should not rest on a few samples
 		s.New.Render.Mode = render.Thorough
 	}
-	s.New.Address, s.From = s.New.Connection.TakeKeys(s.New.Address), s.New.Connection.TakeKeys(s.From)
+	s.New.TakeKeys()
+	s.From = s.New.Connection.TakeKeys(s.From)
 	m := &migration{Migration: s, console: console}
 	defer func() {
 		if m.stored != nil {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"regexp"
@@ -13,17 +14,43 @@ import (
 )
 
 // keyName matches the names of the parameters, cookies and headers that carry keys.
-var keyName = regexp.MustCompile(`(?i)key|token|secret|password|bypass|signature|session|sid$|auth(orization|$|[-_])`)
+var keyName = regexp.MustCompile(`(?i)token|secret|password|bypass|session|(key|pass|pwd|share|jwt|sig|signature|sid|auth|authorization)($|[-_])`)
 
-// TakeKeys returns an address without the keys that were typed into its query, and leaves those to the client.
-func (c *Connection) TakeKeys(typed string) string {
-	address, err := weburl.ParseTyped(typed)
+// TakeKeys takes the keys that were typed into the queries of the site's addresses, and leaves those to the client.
+func (s *Site) TakeKeys() {
+	start, err := weburl.ParseTyped(s.Address)
 	if err != nil { // a folder, or a mistake that is reported later
-		return typed
+		return
 	}
+	s.Address, s.Scope.Sitemaps = s.Connection.TakeKeys(s.Address), slices.Clone(s.Scope.Sitemaps)
+	for i, typed := range s.Scope.Sitemaps {
+		if address, err := SitemapAddress(typed, start); err == nil {
+			s.Scope.Sitemaps[i] = s.Connection.takeKeysOf(address, typed)
+		}
+	}
+}
+
+// CheckKeys refuses an address that was copied from a report or an earlier audit, and so has lost its key.
+func (s *Site) CheckKeys() error {
+	if name := s.Connection.Secrets.Lacking(s.Address + " " + strings.Join(s.Scope.Sitemaps, " ")); name != "" {
+		return fmt.Errorf("%s in an address stands for a key, which is never kept: type the key in its place", name)
+	}
+	return nil
+}
+
+// TakeKeys returns an address without the keys in its query.
+func (c *Connection) TakeKeys(typed string) string {
+	address, _ := weburl.ParseTyped(typed) // zero for a folder, which has no query
+	return c.takeKeysOf(address, typed)
+}
+
+func (c *Connection) takeKeysOf(address weburl.URL, typed string) string {
 	for parameter := range strings.SplitSeq(address.Query(), "&") {
 		if name, value, _ := strings.Cut(parameter, "="); keyName.MatchString(name) {
 			c.Secrets = withKey(c.Secrets, value, address.Origin())
+			if !isHidden(c.Secrets, parameter) && len(value) >= fetch.ShortestSecret { // a plain word is known only after its name
+				c.Secrets = withSecret(c.Secrets, name+"=", value, address.Origin())
+			}
 			typed = c.Secrets.Conceal(typed)
 		}
 	}
@@ -48,10 +75,17 @@ func withCredentials(secrets fetch.Secrets, header http.Header, site weburl.Orig
 
 // withKey passes over a value that is hidden already, or that pages need, as they do the site's own name.
 func withKey(secrets fetch.Secrets, value string, site weburl.Origin) fetch.Secrets {
-	isHidden := fetch.HasPlaceholder([]byte(secrets.Conceal(value)))
-	if isHidden || !fetch.LooksLikeKey(value) || strings.Contains(value, "://") || strings.Contains(site.Host(), value) {
+	if isHidden(secrets, value) || !fetch.LooksLikeKey(value) || strings.Contains(value, "://") || strings.Contains(site.Host(), value) {
 		return secrets
 	}
+	return withSecret(secrets, "", value, site)
+}
+
+func isHidden(secrets fetch.Secrets, text string) bool {
+	return fetch.HasPlaceholder([]byte(secrets.Conceal(text)))
+}
+
+func withSecret(secrets fetch.Secrets, before, value string, site weburl.Origin) fetch.Secrets {
 	placeholder := fetch.Placeholder("KEY." + strconv.Itoa(len(secrets)+1))
-	return append(slices.Clip(secrets), fetch.NewSecret(value, placeholder, site.Site()))
+	return append(slices.Clip(secrets), fetch.NewSecret(before+value, before+placeholder, site.Site()))
 }

@@ -141,3 +141,11 @@ func (s *Site) KeepLastReports(dir string) error {
 	s.Policy = stated
 	return nil
 }
+
+// SitemapAddress reads a sitemap's address, which may be relative to the start page.
+func SitemapAddress(typed string, start weburl.URL) (weburl.URL, error) {
+	if host, _, hasPath := strings.Cut(typed, "/"); weburl.HasScheme(typed) || hasPath && strings.Contains(host, ".") {
+		return weburl.ParseTyped(typed)
+	}
+	return start.Resolve(typed)
+}

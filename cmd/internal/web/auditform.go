@@ -96,7 +96,11 @@ func (f *auditForm) withoutSecrets() url.Values {
 			fields.Set(name, value)
 		}
 	}
-	fields.Set("site", new(settings.Connection).TakeKeys(fields.Get("site")))
+	site := settings.Site{Address: fields.Get("site")}
+	site.Scope.Sitemaps = lines(fields.Get("sitemap"))
+	site.TakeKeys()
+	fields.Set("site", site.Address)
+	fields.Set("sitemap", strings.Join(site.Scope.Sitemaps, "\n"))
 	return fields
 }
 

@@ -16,7 +16,7 @@ import (
 var ErrNeedsBase = errors.New("a path with no site")
 
 // ParseTyped reads an address as a person types it, where "example.com/a" means
-// https. Its error says what to do, and repeats no password.
+// https. Its error says what to do, and repeats no password or key.
 func ParseTyped(typed string) (URL, error) {
 	text := strings.TrimSpace(typed)
 	address, err := URL{}, ErrInvalid
@@ -30,6 +30,9 @@ func ParseTyped(typed string) (URL, error) {
 	}
 	if at := strings.LastIndexByte(typed, '@'); at >= 0 {
 		typed = "…" + typed[at:]
+	}
+	if before, _, hasQuery := strings.Cut(typed, "?"); hasQuery {
+		typed = before + "?…"
 	}
 	return URL{}, fmt.Errorf("%q is %w: write it like https://example.com", words.Clip(typed, 100), err)
 }

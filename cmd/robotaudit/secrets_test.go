@@ -107,6 +107,27 @@ func TestAKeyInAnAddressIsSentAndKeptNowhere(t *testing.T) {
 	keptNowhere(t, regexp.MustCompile("s3cret|"+mapKey+"|"+pin), dir, printed+fmt.Sprint(other.Asked()))
 }
 
+func TestASitemapsKeyIsKeptNowhereHoweverItsAddressIsWritten(t *testing.T) {
+	t.Parallel()
+	for _, start := range []string{"", "/", "{origin}/"} {
+		site := sitetest.Serve(t, sitetest.Pages{"/": "A page", "/map.xml?k=s3cretKey9": sitetest.Sitemap("/listed"), "/listed": "A page"})
+		dir, sitemap := t.TempDir(), strings.ReplaceAll(start, "{origin}", site.URL)+"map.xml?k=${MAP}"
+		_, printed := auditConfig(t, dir, "sites:\n  - url: "+site.URL+"\n    sitemaps: ['"+sitemap+"']\n", "MAP=s3cretKey9")
+		if asked := site.Asked(); !slices.Contains(asked, "/listed") {
+			t.Errorf("with %s the site was asked for %q", sitemap, asked)
+		}
+		keptNowhere(t, regexp.MustCompile("s3cret"), dir, printed)
+	}
+}
+
+func TestAMistypedAddressIsRefusedWithoutItsKey(t *testing.T) {
+	t.Parallel()
+	output, err := exec.Command("robotaudit", "audit", "htps://127.0.0.1/a?token=s3cretKey9").CombinedOutput()
+	if err == nil || !strings.Contains(string(output), `"htps://127.0.0.1/a?…" is not`) {
+		t.Errorf("it ends with %v and prints:\n%s", err, output)
+	}
+}
+
 func TestATypedKeyIsSentAndKeptNowhere(t *testing.T) {
 	t.Parallel()
 	const key, session = "s3cretKey9", "s3cretSession4"

@@ -37,8 +37,13 @@ func (s secrets) conceal(message string) string {
 func (s secrets) concealKeys(site *settings.Site) {
 	start, _ := weburl.ParseTyped(site.Address) // zero for a folder
 	keys := &site.Connection.Secrets
-	for _, typed := range append([]string{site.Address, site.BaseURL.String(), site.Robots}, site.Scope.Sitemaps...) {
+	for _, typed := range []string{site.Address, site.BaseURL.String(), site.Robots} {
 		if address, err := weburl.ParseTypedOn(start, typed); err == nil {
+			s.addKeysOf(address, keys)
+		}
+	}
+	for _, typed := range site.Scope.Sitemaps {
+		if address, err := settings.SitemapAddress(typed, start); err == nil {
 			s.addKeysOf(address, keys)
 		}
 	}

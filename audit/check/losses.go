@@ -105,7 +105,7 @@ func lostPages(s *subject) []Cause {
 		}
 	}
 	causes := group.Causes(func(why impact.Cause, urls []AffectedURL) Cause { return s.lossCause(why, urls, "page") })
-	unlisted := func(u *site.URL, _ block) bool { return !u.FoundIn.Has(site.InSitemap|site.InList) && s.Wants(u) }
+	unlisted := func(u *site.URL, _ block) bool { return !u.IsListed() && s.Wants(u) }
 	causes = append(causes, s.byBlock(unlisted).Causes(func(b block, urls []AffectedURL) Cause {
 		return s.costs(s.wronglyBlocking(b, urls, s.countOf(urls, "page")), urlsOf(urls))
 	})...)

@@ -88,7 +88,7 @@ func (s subject) unjudgedPages() []Gap {
 	var gaps lists.Groups[*access.Origin, Gap]
 	for page := range s.Pages() {
 		origin := page.Ruling.Origin
-		if origin != s.Home && !origin.Known() && isListed(page) ||
+		if origin != s.Home && !origin.Known() && page.IsListed() ||
 			origin != s.Home && origin.Own && origin.Robots.Outcome == store.RobotsNotContacted {
 			gap := gaps.At(origin, Gap{Kind: OriginUnread, Hint: "If that is the site's real address, audit it there or give it as --base-url."})
 			gap.URLs = append(gap.URLs, page)

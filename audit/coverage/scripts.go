@@ -20,7 +20,7 @@ const (
 func (s subject) shells() []Gap {
 	gap := Gap{Kind: ScriptsNotRun, Fix: serveFix, Hint: renderHint}
 	for page := range s.Pages() {
-		if s.NotSeenReason == "" && isListed(page) && !page.IsPersonal() && s.IsShell(page) && page.Doubt() == "" {
+		if s.NotSeenReason == "" && page.IsListed() && !page.IsPersonal() && s.IsShell(page) && page.Doubt() == "" {
 			gap.URLs = append(gap.URLs, page)
 		}
 	}

@@ -122,16 +122,12 @@ func (s subject) mostlyRefused() *Gap {
 }
 
 func leadsToLogin(page *site.URL) bool {
-	if page.Answer.Redirect == nil {
-		return false
-	}
-	chain := page.Chain()
-	return chain[len(chain)-1].IsLogin()
+	return page.Answer.Redirect != nil && page.Destination().IsLogin()
 }
 
 // noLinks describes a start page from which a crawler gets no further.
 func (s subject) noLinks(landing *site.URL) *Gap {
-	hasList := s.AnyPage(isListed)
+	hasList := s.AnyPage((*site.URL).IsListed)
 	switch answer := landing.Answer; {
 	case answer == nil && len(s.Limits) == 0 && s.Run.Ending == store.Finished:
 		gap := &Gap{
@@ -170,8 +166,6 @@ func (s subject) noLinks(landing *site.URL) *Gap {
 	return nil
 }
 
-func isListed(page *site.URL) bool { return page.FoundIn.Has(site.InSitemap | site.InList) }
-
 // isOnePage needs the page to be listed, since a holding page or an age gate leads nowhere either.
 func (s subject) isOnePage() bool {
 	landing := s.Landing()
@@ -179,7 +173,7 @@ func (s subject) isOnePage() bool {
 		return false
 	}
 	hasOthers := s.AnyPage(func(u *site.URL) bool { return u != landing && s.Owns(u) && !s.IsStartAlias(u) })
-	return !hasOthers && s.AnyPage(isListed)
+	return !hasOthers && s.AnyPage((*site.URL).IsListed)
 }
 
 // isGated reports whether the start page stands in for every other but the legal ones, which a gate leaves open.
@@ -193,7 +187,7 @@ func (s subject) isGated() bool {
 	if s.AnyPage(func(u *site.URL) bool { return isOther(u) && !s.ShowsStart(u) }) {
 		return false
 	}
-	return !s.AnyPage(isListed) || s.AnyPage(func(u *site.URL) bool { return isOther(u) && isListed(u) })
+	return !s.AnyPage((*site.URL).IsListed) || s.AnyPage(func(u *site.URL) bool { return isOther(u) && u.IsListed() })
 }
 
 // readNothing reports whether no page was read, or none beyond the start though no limit is why.

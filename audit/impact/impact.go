@@ -118,7 +118,7 @@ func measure(s *site.Site, before Snapshot, startLinks map[*site.URL]bool) *Impa
 	var unknown Earlier
 	var losses lists.Groups[Cause, *Loss]
 	for page := range s.Pages() {
-		i.Informed = i.Informed || page.FoundIn.Has(site.InSitemap|site.InList) && page.Depth != 0
+		i.Informed = i.Informed || page.IsListed() && page.Depth != 0
 		switch {
 		case !i.Wants(page):
 		case page.Answer == nil: // no more can be said of it, and there may be millions

@@ -58,24 +58,23 @@ func oldSiteGaps(j *judge) []check.Cause {
 		return nil
 	}
 	s := j.Old.Site
-	isListed := func(page *site.URL) bool { return page.FoundIn.Has(site.InSitemap | site.InList) }
 	switch {
 	case j.Old.gap != "":
 		return gap(s, j.Old.gap)
 	case s.Run.Owner == store.Monitor && j.isUnchanged() && j.Lost.URLs == 0:
 		return gap(s, "The monitor's oldest crawl has the same addresses as the site now, so it may be from after the launch.")
-	case !s.AnyPage(isListed) && j.Plan.given == 0:
+	case !s.AnyPage((*site.URL).IsListed) && j.Plan.given == 0:
 		return gap(s, j.Old.WhyLittleWasRead())
 	}
 	return nil
 }
 
 // gapIn says why a reading of the old site may have missed pages, or is "".
-func gapIn(s *site.Site) string {
+func gapIn(s *site.Site, seen coverage.Coverage) string {
 	if why := cutShort(s); why != "" {
 		return why
 	}
-	if seen := coverage.Of(s); seen.IsGated {
+	if seen.IsGated {
 		return seen.NotSeenReason
 	}
 	for _, sitemap := range s.Sitemaps {

@@ -5,6 +5,7 @@ import (
 
 	"robotaudit/audit"
 	"robotaudit/audit/access"
+	"robotaudit/audit/coverage"
 	"robotaudit/audit/impact"
 	"robotaudit/audit/site"
 	"robotaudit/audit/weburl"
@@ -39,7 +40,7 @@ type oldPage struct {
 
 // NewOldSite starts from an audit that was judged for the same crawlers as the new site's.
 func NewOldSite(first *audit.Result) *OldSite {
-	o := &OldSite{Result: first, pages: map[weburl.URL]*oldPage{}, assets: assetsOf(first.Site), gap: gapIn(first.Site)}
+	o := &OldSite{Result: first, pages: map[weburl.URL]*oldPage{}, assets: assetsOf(first.Site), gap: gapIn(first.Site, first.Coverage)}
 	o.take(first.Site, nil)
 	return o
 }
@@ -47,7 +48,7 @@ func NewOldSite(first *audit.Result) *OldSite {
 // Add takes in a later reading, and reports whether it told anything new. It may be of the
 // site that has replaced this one, whose pages are then no old ones under new addresses.
 func (o *OldSite) Add(later *site.Site) bool {
-	moved, closesGap := map[impact.Name]bool{}, o.gap != "" && gapIn(later) == ""
+	moved, closesGap := map[impact.Name]bool{}, o.gap != "" && gapIn(later, coverage.Of(later)) == ""
 	o.IsGone = !o.isStill(later)
 	if o.IsGone {
 		for _, page := range o.pages {
@@ -95,7 +96,7 @@ func (o *OldSite) take(s *site.Site, leftOut map[impact.Name]bool) (added int) {
 		if !s.Owns(page) || !gains {
 			continue
 		}
-		if page.Answer == nil && !page.FoundIn.Has(site.InSitemap|site.InList) && !s.Blocks(page) && !blockedForUs(s, page) {
+		if page.Answer == nil && !page.IsListed() && !s.Blocks(page) && !blockedForUs(s, page) {
 			if isFirst {
 				o.unread++
 			}

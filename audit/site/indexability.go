@@ -103,8 +103,7 @@ func (s *Site) HasCatchAll() bool {
 
 // ShowsStart reports whether a page leads to the start page, or is a copy that a catch-all has served.
 func (s *Site) ShowsStart(page *URL) bool {
-	chain := page.Chain()
-	end := chain[len(chain)-1]
+	end := page.Destination()
 	return s.IsStartAlias(end) || end.IfAllowed == NotFound && s.isLikeMadeUp(end) && s.isLikeMadeUp(s.landing)
 }
 

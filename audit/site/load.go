@@ -49,8 +49,7 @@ func Load(ctx context.Context, db *store.Store, run store.Run, options Options) 
 	}
 	l.Home = l.origin(l.Scope.Home)
 	if l.Start != nil {
-		chain := l.Start.Chain()
-		l.landing = chain[len(chain)-1]
+		l.landing = l.Start.Destination()
 	}
 	l.takeMadeUpRendering()
 	l.classify()

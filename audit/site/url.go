@@ -99,6 +99,9 @@ type Traits struct {
 	Lacks       []*URL // the blocked or missing files that it is the worse without
 }
 
+// IsListed reports whether a sitemap or the user's list names the URL.
+func (u *URL) IsListed() bool { return u.FoundIn.Has(InSitemap | InList) }
+
 // OK reports whether the URL was fetched and is a page in its own right.
 func (u *URL) OK() bool {
 	return u.Answer != nil && u.Answer.Status/100 == 2 && u.Answer.Redirect == nil && u.Answer.Problem != store.Challenged
@@ -126,6 +129,12 @@ func (u *URL) Chain() []*URL {
 		}
 	}
 	return chain
+}
+
+// Destination returns the last URL of the chain.
+func (u *URL) Destination() *URL {
+	chain := u.Chain()
+	return chain[len(chain)-1]
 }
 
 // Loops reports whether the URL's redirects never arrive anywhere, or not before a crawler gives up.

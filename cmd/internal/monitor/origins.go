@@ -26,7 +26,7 @@ func (sc *siteCheck) fileOf(origin string, own bool) *file {
 func (sc *siteCheck) followOrigins(s *site.Site) {
 	listed := map[*access.Origin]bool{}
 	for page := range s.Pages() {
-		if page.FoundIn.Has(site.InSitemap | site.InList) {
+		if page.IsListed() {
 			listed[page.Ruling.Origin] = true
 		}
 	}

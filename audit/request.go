@@ -36,7 +36,7 @@ func (r *Request) prepare() (err error) {
 	if crawling.Robots != nil {
 		crawling.Settings.RobotsSHA256 = fmt.Sprintf("%x", sha256.Sum256(crawling.Robots))
 	}
-	options.StartTarget = source.Start.Target()
+	options.StartURI = source.Start.RequestURI()
 	if source.Staged {
 		options.LiveURL = source.Start
 	}

@@ -50,12 +50,12 @@ func ParseSource(site string, base weburl.URL) (Source, error) {
 	} else if strings.Contains(site, "@"+served.Origin().Hostname()) {
 		return source, errors.New("the login in the address cannot be read: leave it out, and give the password in ROBOTAUDIT_AUTH")
 	}
-	if served.Target() == "/robots.txt" {
+	if served.RequestURI() == "/robots.txt" {
 		served = served.Origin().Root()
 	}
 	if !source.Staged {
 		source.Start = served
-	} else if served.Target() != "/" {
+	} else if served.RequestURI() != "/" {
 		source.Start = served.On(source.Start.Origin())
 	}
 	return source, nil

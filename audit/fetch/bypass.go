@@ -20,8 +20,8 @@ func newBypass(options Options) *bypass {
 	if b.header == nil {
 		b.header = http.Header{}
 	}
-	if HasPlaceholder([]byte(options.StartTarget)) {
-		b.link = options.Secrets.reveal(options.Site.At(options.StartTarget), options.LiveURL.Origin())
+	if HasPlaceholder([]byte(options.StartURI)) {
+		b.link = options.Secrets.reveal(options.Site.At(options.StartURI), options.LiveURL.Origin())
 	}
 	return b
 }

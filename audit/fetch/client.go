@@ -32,8 +32,8 @@ type Options struct {
 	// Site is the audited origin. Credentials go to it alone, and whether it is
 	// public decides whether private addresses may be reached.
 	Site weburl.Origin
-	// StartTarget is the path and query of the start page. If it has a key, the cookies that it sets are kept.
-	StartTarget string
+	// StartURI is the path and query of the start page. If it has a key, the cookies that it sets are kept.
+	StartURI string
 
 	// LiveURL is the address that Site or Folder will have once it is live.
 	// Requests for that address are answered by them instead.
@@ -230,7 +230,7 @@ func newRequest(ctx context.Context, address weburl.URL) *http.Request {
 	origin, path := address.Origin(), address.Path()
 	target := &url.URL{
 		Scheme: origin.Scheme(), Host: origin.Host(), Opaque: path,
-		RawQuery: address.Query(), ForceQuery: len(address.Target()) > len(path),
+		RawQuery: address.Query(), ForceQuery: len(address.RequestURI()) > len(path),
 	}
 	if strings.HasPrefix(path, "//") { // would be taken for a host
 		target.Opaque = "//" + target.Host + path

@@ -96,7 +96,7 @@ func (s Secrets) concealURL(address weburl.URL) weburl.URL {
 	if len(s) == 0 || address.IsZero() {
 		return address
 	}
-	return address.Origin().At(s.Conceal(address.Target()))
+	return address.Origin().At(s.Conceal(address.RequestURI()))
 }
 
 func (s Secrets) concealIn(answer *Response) {
@@ -115,7 +115,7 @@ func (s Secrets) concealIn(answer *Response) {
 func (s Secrets) reveal(served weburl.URL, live weburl.Origin) weburl.URL {
 	for _, secret := range s {
 		if secret.Site == served.Origin().Site() || secret.Site == live.Site() {
-			served = served.Origin().At(strings.ReplaceAll(served.Target(), secret.Placeholder, secret.Value))
+			served = served.Origin().At(strings.ReplaceAll(served.RequestURI(), secret.Placeholder, secret.Value))
 		}
 	}
 	return served

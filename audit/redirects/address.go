@@ -73,7 +73,7 @@ func decodeLetters(text string) string {
 func withoutQuery(u weburl.URL) weburl.URL { return u.Origin().At(u.Path()) }
 
 func withPath(u weburl.URL, path string) weburl.URL {
-	return u.Origin().At(matcher.Escape(path) + u.Target()[len(u.Path()):])
+	return u.Origin().At(matcher.Escape(path) + u.RequestURI()[len(u.Path()):])
 }
 
 // otherSlash adds a trailing slash, or takes it off.

@@ -71,7 +71,7 @@ const NoOrigin Origin = "https://nowhere.invalid"
 // Shown returns the URL for people, which on [NoOrigin] is its path and query alone.
 func (u URL) Shown() string {
 	if u.Origin() == NoOrigin {
-		return u.Target()
+		return u.RequestURI()
 	}
 	return u.text
 }

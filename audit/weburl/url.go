@@ -100,12 +100,16 @@ func (u URL) IsZero() bool { return u.text == "" }
 // Origin returns the scheme, host and port: what one robots.txt governs.
 func (u URL) Origin() Origin { return Origin(u.text[:u.pathStart()]) }
 
-// Target returns the path and query: the text that rules are matched against.
-func (u URL) Target() string { return u.text[u.pathStart():] }
+// RequestURI returns the path and query.
+func (u URL) RequestURI() string { return u.text[u.pathStart():] }
+
+// Target returns the text that rules are matched against: the path and query,
+// without the key that lets us past a site's gate, since no crawler will have that.
+func (u URL) Target() string { return withoutKeys(u.RequestURI()) }
 
 // Path returns the path, still escaped, without the query.
 func (u URL) Path() string {
-	path, _, _ := strings.Cut(u.Target(), "?")
+	path, _, _ := strings.Cut(u.RequestURI(), "?")
 	return path
 }
 
@@ -116,7 +120,7 @@ func (u URL) Query() string {
 }
 
 // On returns the same path and query on another origin.
-func (u URL) On(origin Origin) URL { return URL{string(origin) + u.Target()} }
+func (u URL) On(origin Origin) URL { return URL{string(origin) + u.RequestURI()} }
 
 func (u URL) pathStart() int {
 	const skip = len("https://") // past the slashes of either scheme, as a host is never empty

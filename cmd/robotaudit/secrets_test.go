@@ -167,6 +167,26 @@ func TestTheCookieOfABypassLinkOpensTheSite(t *testing.T) {
 	keptNowhere(t, regexp.MustCompile("sesame|s3cret"), dir, string(output))
 }
 
+func TestAURLIsJudgedWithoutItsKey(t *testing.T) {
+	t.Parallel()
+	const key, session = "s3cretKey9", "s3cretSession4"
+	site := sitetest.Serve(t, sitetest.Pages{
+		"/robots.txt":     "User-agent: *\nDisallow: /*?\nDisallow: /b$\n",
+		"/?token=" + key:  sitetest.Links("/a?token="+key, "/b?token="+key, "/c?token="+key+"&sort=up", "/d?sid="+session),
+		"/a?token=" + key: "A page",
+	})
+	dir := t.TempDir()
+	config := "sites:\n  - {name: %s, url: '" + site.URL + "/?token=%s', cookies: 'sid=%s'}\n"
+	for name, text := range map[string]string{"typed": fmt.Sprintf(config, "typed", key, session), "read": fmt.Sprintf(config, "read", "${STAGING}", "${SESSION_TOKEN}")} {
+		code, printed := auditConfig(t, dir, text, "STAGING="+key, "SESSION_TOKEN="+session)
+		blocked := regexp.MustCompile(`(?m)^http[^?]*`).FindAllString(string(contentOf(t, dir, "audits", name, "blocked.csv")), -1)
+		slices.Sort(blocked)
+		if code != 0 || !slices.Equal(slices.Compact(blocked), []string{site.URL + "/b", site.URL + "/c", site.URL + "/d"}) {
+			t.Errorf("with a key that is %s, %q are blocked, the exit code is %d and the output:\n%s", name, blocked, code, printed)
+		}
+	}
+}
+
 // keptNowhere looks for a secret in some output, and in the names and contents of a folder's files.
 func keptNowhere(t *testing.T, leak *regexp.Regexp, dir, output string) {
 	t.Helper()

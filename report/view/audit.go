@@ -192,7 +192,7 @@ func Indexability(s *site.Site, u *site.URL) string {
 // ShownOn gives an address of one origin by its path alone.
 func ShownOn(origin weburl.Origin, address weburl.URL) string {
 	if address.Origin() == origin {
-		return address.Target()
+		return address.RequestURI()
 	}
 	return address.String()
 }

@@ -73,7 +73,7 @@ func isSafeName(name string) bool {
 
 // folderName names a site by its host, and by its path if it has one.
 func folderName(start weburl.URL) string {
-	name := unsafeInName.ReplaceAllString(audit.Source{Start: start}.Name()+start.Target(), "_")
+	name := unsafeInName.ReplaceAllString(audit.Source{Start: start}.Name()+start.RequestURI(), "_")
 	name = strings.TrimRight(name[:min(len(name), maxNameBytes-1)], "_.-")
 	if !isSafeName(name) {
 		return "_" + name

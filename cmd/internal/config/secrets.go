@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,8 +48,8 @@ func (s secrets) concealKeys(site *settings.Site) {
 	}
 	credentials := strings.Join(slices.Concat(site.Connection.Headers, site.Connection.Cookies, []string{site.Connection.Auth}), "\n")
 	for _, value := range s.longestFirst() { // a site may repeat these in its links
-		if strings.Contains(credentials, value) && fetch.LooksLikeKey(value) {
-			s.addKey("", value, value, start.Origin(), keys)
+		if strings.Contains(credentials, value) {
+			*keys = settings.WithLogin(*keys, value, start.Origin())
 		}
 	}
 	site.Address = keys.Conceal(site.Address)
@@ -83,11 +82,9 @@ func (s secrets) addKeysOf(address weburl.URL, keys *fetch.Secrets) {
 	}
 }
 
-var keyName = regexp.MustCompile(`(?i)(key|token|secret|password|bypass|[{_](pass|pin))\d*[_}]`)
-
 // isKey is also true of the value of a variable such as ${PREVIEW_KEY}.
 func (s secrets) isKey(text string) bool {
-	return fetch.LooksLikeKey(text) || len(text) >= fetch.ShortestSecret && keyName.MatchString(s[text])
+	return fetch.LooksLikeKey(text) || len(text) >= fetch.ShortestSecret && weburl.NamesKey(s[text])
 }
 
 // addKey names a key after the variable whose value it is part of.

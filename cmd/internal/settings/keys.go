@@ -47,9 +47,10 @@ func (c *Connection) TakeKeys(typed string) string {
 func (c *Connection) takeKeysOf(address weburl.URL, typed string) string {
 	for parameter := range strings.SplitSeq(address.Query(), "&") {
 		if name, value, _ := strings.Cut(parameter, "="); keyName.MatchString(name) {
-			c.Secrets = withKey(c.Secrets, value, address.Origin())
-			if !isHidden(c.Secrets, parameter) && len(value) >= fetch.ShortestSecret { // a plain word is known only after its name
-				c.Secrets = withSecret(c.Secrets, name+"=", value, address.Origin())
+			if needsHiding(c.Secrets, value, address.Origin()) {
+				c.Secrets = withSecret(c.Secrets, "KEY", "", value, address.Origin())
+			} else if !isHidden(c.Secrets, parameter) && len(value) >= fetch.ShortestSecret { // a plain word is known only after its name
+				c.Secrets = withSecret(c.Secrets, "KEY", name+"=", value, address.Origin())
 			}
 			typed = c.Secrets.Conceal(typed)
 		}
@@ -62,30 +63,36 @@ func withCredentials(secrets fetch.Secrets, header http.Header, site weburl.Orig
 	const longestChoice = 15 // a cookie may hold a country or a date, which addresses have too
 	for cookie := range strings.SplitSeq(header.Get("Cookie"), ";") {
 		if name, value, _ := strings.Cut(cookie, "="); keyName.MatchString(name) || len(value) > longestChoice {
-			secrets = withKey(secrets, strings.Trim(value, ` "`), site)
+			secrets = WithLogin(secrets, strings.Trim(value, ` "`), site)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		if value := header.Get(name); keyName.MatchString(name) {
-			secrets = withKey(secrets, value[strings.LastIndexByte(value, ' ')+1:], site) // past a scheme such as "Bearer"
+			secrets = WithLogin(secrets, value[strings.LastIndexByte(value, ' ')+1:], site) // past a scheme such as "Bearer"
 		}
 	}
 	return secrets
 }
 
-// withKey passes over a value that is hidden already, or that pages need, as they do the site's own name.
-func withKey(secrets fetch.Secrets, value string, site weburl.Origin) fetch.Secrets {
-	if isHidden(secrets, value) || !fetch.LooksLikeKey(value) || strings.Contains(value, "://") || strings.Contains(site.Host(), value) {
+// WithLogin adds a value from a cookie or a header. It is not named as a key is, since a link that holds
+// it is judged whole: a crawler would get a session of its own there.
+func WithLogin(secrets fetch.Secrets, value string, site weburl.Origin) fetch.Secrets {
+	if !needsHiding(secrets, value, site) {
 		return secrets
 	}
-	return withSecret(secrets, "", value, site)
+	return withSecret(secrets, "LOGIN", "", value, site)
+}
+
+// needsHiding is false for a value that is hidden already, or that pages need, as they do the site's own name.
+func needsHiding(secrets fetch.Secrets, value string, site weburl.Origin) bool {
+	return fetch.LooksLikeKey(value) && !isHidden(secrets, value) && !strings.Contains(value, "://") && !strings.Contains(site.Host(), value)
 }
 
 func isHidden(secrets fetch.Secrets, text string) bool {
 	return fetch.HasPlaceholder([]byte(secrets.Conceal(text)))
 }
 
-func withSecret(secrets fetch.Secrets, before, value string, site weburl.Origin) fetch.Secrets {
-	placeholder := fetch.Placeholder("KEY." + strconv.Itoa(len(secrets)+1))
+func withSecret(secrets fetch.Secrets, kind, before, value string, site weburl.Origin) fetch.Secrets {
+	placeholder := fetch.Placeholder(kind + "." + strconv.Itoa(len(secrets)+1))
 	return append(slices.Clip(secrets), fetch.NewSecret(before+value, before+placeholder, site.Site()))
 }

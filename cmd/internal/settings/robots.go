@@ -26,7 +26,7 @@ func ParseSource(typed string) (Source, error) {
 		return Source{path: typed}, nil
 	}
 	address, err := weburl.ParseTyped(typed)
-	if address.Target() == "/" {
+	if address.RequestURI() == "/" {
 		address = address.Origin().RobotsTxt()
 	}
 	return Source{Address: address}, audit.BadInput(err)

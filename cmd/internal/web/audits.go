@@ -100,7 +100,7 @@ func (f folder) holds(ctx context.Context, name string, start weburl.URL) bool {
 	}
 	h, err := f.history(ctx, name)
 	live := h.find(storedRun.IsLive)
-	return err == nil && live != nil && weburl.Restore(live.StartURL).Target() == start.Target()
+	return err == nil && live != nil && weburl.Restore(live.StartURL).RequestURI() == start.RequestURI()
 }
 
 // A tally is how many findings have a severity.

@@ -56,7 +56,7 @@ func gapFor(problem store.Problem) Gap {
 	case store.RateLimited:
 		gap.Hint = rateHint
 	case store.NotContacted:
-		gap.Hint = "Audit the deployed site to see these pages."
+		gap.Fix = "Audit the deployed site to see these pages."
 	case store.TooLarge, store.TooManyLinks:
 		gap.Fix = "Split these pages: search engines also stop reading a page past a limit."
 	case store.LinkTooLong:

@@ -53,6 +53,9 @@ func (f *Folder) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 	}
 	f.host.AddHeaders(response.Header, address)
+	if response.Header.Get("Basic-Auth") != "" { // Netlify's way to ask for a password
+		return answer(http.StatusUnauthorized, http.Header{}), response.Body.Close()
+	}
 	return response, nil
 }
 

@@ -27,9 +27,10 @@ func TestAFolderAnswersByItsOwnRules(t *testing.T) {
 	dir := t.TempDir()
 	err := os.CopyFS(dir, fstest.MapFS{
 		"_redirects": {Data: []byte("no rule\r\n/old/* /new/:splat\n/kept /new/a 302\n/forced /new/a 302!\n/alias/* /new/:splat 200\n" +
+			"/loop/* http://www.site.test/loop/:splat 301!\n/self /self 301!\nhttp://www.site.test/* http://site.test/:splat 301!\n" +
 			"/gone 410\n/de /new/a 301 Country=de\n/api/* https://api.example/:splat 200\n/new/* /404.html 404\n/* /index.html 200\n")},
 		"_headers": {Data: []byte("https://:project.pages.dev/*\n  X-Robots-Tag: none\n/new/*\n  # X-Robots-Tag: none\n  x-robots-tag: noindex\n" +
-			"/new/b.css\n  ! X-Robots-Tag\n")},
+			"/new/b.css\n  ! X-Robots-Tag\n/members/*\n  Basic-Auth: ann:word\n")},
 		"index.html": {Data: []byte("home")}, "kept.html": {Data: []byte("kept")}, "forced.html": {Data: []byte("forced")},
 		"new/a/index.html": {Data: []byte("a")}, "new/b.css": {Data: []byte("b")},
 	})
@@ -40,6 +41,7 @@ func TestAFolderAnswersByItsOwnRules(t *testing.T) {
 	for target, want := range map[string]string{
 		"/old/b.css": "301 /new/b.css []", "/kept": "200 kept []", "/forced": "302 /new/a []", "/alias/a": "200 a []", "/alias/c": "404  []",
 		"/gone": "410  []", "/de": "200 home []", "/new/a/": "200 a [noindex]", "/new/b.css": "200 b []", "/new/c": "404  [noindex]", "/any?a=b": "200 home []",
+		"/loop/a": "301 /loop/a []", "/self": "301 /self []", "/members/a": "401  []",
 	} {
 		response := mustGet(t, client, home+target)
 		if got := fmt.Sprint(response.Status, " ", cmp.Or(response.Location().Target(), string(response.Body)), " ", response.Header["X-Robots-Tag"]); got != want {

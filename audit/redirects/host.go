@@ -41,7 +41,7 @@ func ReadHost(folder fs.FS, site weburl.Origin) (Host, error) {
 			line.to = cmp.Or(line.to, "/404.html")
 		}
 		if row, err := line.read(); err == nil {
-			row.number = int32(line.number)
+			row.number, row.mayLoop = int32(line.number), row.forced && !row.passes && !weburl.HasScheme(line.from)
 			rows, host.statuses[row.number] = append(rows, row), status
 		}
 	}

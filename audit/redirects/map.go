@@ -122,7 +122,7 @@ func (m *Map) decide(address weburl.URL) (Row, bool) {
 // moves reports whether a row that applies to an address redirects or removes it.
 func (r Row) moves(address weburl.URL) bool {
 	switch {
-	case r.Removes:
+	case r.Removes, r.mayLoop:
 		return true
 	case r.passes, Same(r.From, r.To):
 		return false

@@ -140,6 +140,11 @@ func (p *pattern) apply(r *request, newSite weburl.Origin) (to weburl.URL, match
 	return to, err == nil // a redirect to no valid address saves no page
 }
 
+// keeps reports whether a match leaves an address where it is. A pattern for paths passes the query on.
+func (p *pattern) keeps(address, to weburl.URL) bool {
+	return Same(to, address) || p.form == pathOnly && Same(to, withoutQuery(address))
+}
+
 func (p *pattern) matchesPath(path string) bool {
 	return p.expression.MatchString(newRequest(weburl.NoOrigin.At(path), weburl.NoOrigin).text[p.form])
 }

@@ -22,6 +22,7 @@ type Row struct {
 	off      bool // switched off or conditional, so the server goes on to later rows
 	passes   bool // the server stops at it, and does not redirect
 	forced   bool // it applies even at its own target
+	mayLoop  bool // it applies even if that leads to the same address, as the host serves the www and bare forms alike
 	anySlash bool // it applies with or without a trailing slash
 	anyCase  bool
 	number   int32

@@ -59,7 +59,7 @@ func (t *table) first(address weburl.URL) (Row, bool) {
 				break
 			}
 			row := t.rows[position]
-			if to, matches := row.pattern.apply(&request, t.newSite); matches && !Same(to, address) {
+			if to, matches := row.pattern.apply(&request, t.newSite); matches && (row.mayLoop || !row.pattern.keeps(address, to)) {
 				row.From, row.To = address, to
 				return row, true
 			}

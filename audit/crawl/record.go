@@ -27,7 +27,7 @@ func (c *Crawler) referAll(response *store.Response, from weburl.URL, references
 	for _, reference := range references {
 		// A listed page on another site is asked how it answers, and no more.
 		if own && (!deadEnd || reference.Relation > page.NofollowLink) || reference.Relation == page.Redirect {
-			c.refer(response, c.client.Live(reference.URL), reference.Relation)
+			c.refer(response, c.targetOf(reference, from), reference.Relation)
 		}
 	}
 	for _, ids := range []*store.IDs{&response.Links, &response.NofollowLinks, &response.Alternates, &response.Resources, &response.Media} {
@@ -37,6 +37,15 @@ func (c *Crawler) referAll(response *store.Response, from weburl.URL, references
 	if response.Redirect == response.URL && response.Status/100 == 2 {
 		response.Redirect = 0 // a page that refreshes itself
 	}
+}
+
+// targetOf returns the URL that a page's reference names. A page that was opened with a key is still its own canonical.
+func (c *Crawler) targetOf(reference page.Reference, from weburl.URL) weburl.URL {
+	target := c.client.Live(reference.URL)
+	if reference.Relation == page.Canonical && target.SameButForKeys(from) {
+		return from
+	}
+	return target
 }
 
 // takeResponse takes in a response that has just come, or one that is being replayed.

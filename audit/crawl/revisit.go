@@ -36,7 +36,7 @@ func (c *Crawler) Sight(ctx context.Context, address weburl.URL) (store.Sighting
 	v := c.load(ctx, address)
 	s := store.Sighting{Address: address.String(), Response: v.facts()}
 	for _, reference := range v.References {
-		switch target := c.client.Live(reference.URL); reference.Relation {
+		switch target := c.targetOf(reference, address); reference.Relation {
 		case page.Redirect:
 			if refreshesItself := target == address && s.Status/100 == 2; s.RedirectsTo == "" && !refreshesItself && c.filter.admitsPage(target) {
 				s.RedirectsTo = target.String()

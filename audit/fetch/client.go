@@ -227,11 +227,9 @@ func (c *Client) servedAt(address weburl.URL) (weburl.URL, error) {
 // newRequest asks for exactly the URL that was judged. Left to itself,
 // net/url would escape some paths again and refuse others.
 func newRequest(ctx context.Context, address weburl.URL) *http.Request {
-	origin, path := address.Origin(), address.Path()
-	target := &url.URL{
-		Scheme: origin.Scheme(), Host: origin.Host(), Opaque: path,
-		RawQuery: address.Query(), ForceQuery: len(address.RequestURI()) > len(path),
-	}
+	origin := address.Origin()
+	path, query, hasQuery := strings.Cut(address.RequestURI(), "?")
+	target := &url.URL{Scheme: origin.Scheme(), Host: origin.Host(), Opaque: path, RawQuery: query, ForceQuery: hasQuery}
 	if strings.HasPrefix(path, "//") { // would be taken for a host
 		target.Opaque = "//" + target.Host + path
 	}

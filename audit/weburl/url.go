@@ -113,9 +113,9 @@ func (u URL) Path() string {
 	return path
 }
 
-// Query returns what follows the "?".
+// Query returns what follows the "?" in [URL.Target].
 func (u URL) Query() string {
-	_, query, _ := strings.Cut(u.text, "?")
+	_, query, _ := strings.Cut(u.Target(), "?")
 	return query
 }
 

@@ -120,11 +120,11 @@ func FuzzResolve(f *testing.F) {
 
 func TestTargetLeavesOutOnlyKeys(t *testing.T) {
 	for uri, want := range map[string]string{
-		"/?bypass=$(STAGING)":                  "/",
+		"/?bypass=$(STAGING.KEY)":              "/",
 		"/a?k=$(PREVIEW_KEY)&share=$(KEY.2)":   "/a",
 		"/a?page=2&pin=$(PIN)&sort=up":         "/a?page=2&sort=up",
 		"/a?token=abc&key=":                    "/a?token=abc&key=",
-		"/a?lang=$(LANG)&sid=$(LOGIN.1)":       "/a?lang=$(LANG)&sid=$(LOGIN.1)",
+		"/a?lang=$(LANG)&token=$(LOGIN.1)":     "/a?lang=$(LANG)&token=$(LOGIN.1)",
 		"/$(PREVIEW_KEY)/a?keyword=$(SECTION)": "/$(PREVIEW_KEY)/a?keyword=$(SECTION)",
 	} {
 		address := Origin("https://example.com").At(uri)

@@ -169,14 +169,15 @@ func TestTheCookieOfABypassLinkOpensTheSite(t *testing.T) {
 
 func TestAURLIsJudgedWithoutItsKey(t *testing.T) {
 	t.Parallel()
-	const key, session = "s3cretKey9", "s3cretSession4"
+	const key, session = "k7Qx92mBw4Zt", "s3cretSession4"
 	site := sitetest.Serve(t, sitetest.Pages{
-		"/robots.txt":     "User-agent: *\nDisallow: /*?\nDisallow: /b$\n",
-		"/?token=" + key:  sitetest.Links("/a?token="+key, "/b?token="+key, "/c?token="+key+"&sort=up", "/d?sid="+session),
-		"/a?token=" + key: "A page",
+		"/robots.txt":  "User-agent: *\nDisallow: /*?\nDisallow: /b$\n",
+		"/?in=" + key:  sitetest.Links("/a?in="+key, "/b?in="+key, "/c?in="+key+"&sort=up", "/d?token="+session),
+		"/a?in=" + key: `<link rel="canonical" href="/a">A page`,
+		"/a":           "HTTP 401",
 	})
 	dir := t.TempDir()
-	config := "sites:\n  - {name: %s, url: '" + site.URL + "/?token=%s', cookies: 'sid=%s'}\n"
+	config := "sites:\n  - {name: %s, url: '" + site.URL + "/?in=%s', cookies: 'token=%s'}\n"
 	for name, text := range map[string]string{"typed": fmt.Sprintf(config, "typed", key, session), "read": fmt.Sprintf(config, "read", "${STAGING}", "${SESSION_TOKEN}")} {
 		code, printed := auditConfig(t, dir, text, "STAGING="+key, "SESSION_TOKEN="+session)
 		blocked := regexp.MustCompile(`(?m)^http[^?]*`).FindAllString(string(contentOf(t, dir, "audits", name, "blocked.csv")), -1)
@@ -184,6 +185,35 @@ func TestAURLIsJudgedWithoutItsKey(t *testing.T) {
 		if code != 0 || !slices.Equal(slices.Compact(blocked), []string{site.URL + "/b", site.URL + "/c", site.URL + "/d"}) {
 			t.Errorf("with a key that is %s, %q are blocked, the exit code is %d and the output:\n%s", name, blocked, code, printed)
 		}
+	}
+	if asked := site.Asked(); slices.Contains(asked, "/a") {
+		t.Errorf("a page's canonical was taken for another page: %q", asked)
+	}
+}
+
+func TestTheMonitorSeesALossBehindLinksThatRepeatAKey(t *testing.T) {
+	t.Parallel()
+	var hidden atomic.Bool
+	site := sitetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if hidden.Load() && r.URL.Path != "/" {
+			w.Header().Set("X-Robots-Tag", "noindex")
+		}
+		sitetest.Pages{"/?preview=sesame": sitetest.Links("/a?preview=sesame", "/b?preview=sesame"), "/a?preview=sesame": "A page", "/b?preview=sesame": "Another"}.ServeHTTP(w, r)
+	}))
+	config := filepath.Join(t.TempDir(), "sites.yaml")
+	if err := os.WriteFile(config, []byte("sites:\n  - {render: off, url: '"+site.URL+"/?preview=${WORD}'}\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var printed string
+	for range 3 {
+		monitor := exec.Command("robotaudit", "monitor", "--config", config)
+		monitor.Env = append(os.Environ(), "WORD=sesame")
+		output, _ := monitor.CombinedOutput() // a later run alerts
+		printed += string(output)
+		hidden.Store(true)
+	}
+	if !strings.Contains(printed, "2 pages newly noindex") {
+		t.Errorf("the monitor printed:\n%s", printed)
 	}
 }
 

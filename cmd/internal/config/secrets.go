@@ -69,15 +69,19 @@ func (s secrets) concealKeys(site *settings.Site) {
 func (s secrets) addKeysOf(address weburl.URL, keys *fetch.Secrets) {
 	for segment := range strings.SplitSeq(address.Path(), "/") {
 		if part, value := s.partOf(segment); s.isKey(part) {
-			s.addKey("", part, value, address.Origin(), keys)
+			addKey("", part, s.nameOf(part, value, *keys), address.Origin(), keys)
 		}
 	}
 	for parameter := range strings.SplitSeq(address.Query(), "&") {
 		part, value := s.partOf(parameter[strings.IndexByte(parameter, '=')+1:])
+		name := s.nameOf(part, value, *keys)
+		if settings.CarriesKey(parameter) && !weburl.NamesKey(name) { // so that URLs are judged without it
+			name += ".KEY"
+		}
 		if before, _, _ := strings.Cut(parameter, part); s.isKey(part) {
-			s.addKey("", part, value, address.Origin(), keys)
+			addKey("", part, name, address.Origin(), keys)
 		} else if len(part) >= fetch.ShortestSecret {
-			s.addKey(before, part, value, address.Origin(), keys)
+			addKey(before, part, name, address.Origin(), keys)
 		}
 	}
 }
@@ -87,12 +91,16 @@ func (s secrets) isKey(text string) bool {
 	return fetch.LooksLikeKey(text) || len(text) >= fetch.ShortestSecret && weburl.NamesKey(s[text])
 }
 
-// addKey names a key after the variable whose value it is part of.
-func (s secrets) addKey(before, key, value string, origin weburl.Origin, keys *fetch.Secrets) {
+// nameOf names a key after the variable whose value it is part of.
+func (s secrets) nameOf(key, value string, earlier fetch.Secrets) string {
 	name := strings.Trim(s[value], "${}")
 	if key != value { // one variable may hold an address with several
-		name += "." + strconv.Itoa(len(*keys)+1)
+		name += "." + strconv.Itoa(len(earlier)+1)
 	}
+	return name
+}
+
+func addKey(before, key, name string, origin weburl.Origin, keys *fetch.Secrets) {
 	if !strings.Contains(origin.Host(), key) {
 		*keys = append(*keys, fetch.NewSecret(before+key, before+fetch.Placeholder(name), origin.Site()))
 	}

@@ -13,8 +13,20 @@ import (
 	"robotaudit/audit/weburl"
 )
 
-// keyName matches the names of the parameters, cookies and headers that carry keys.
-var keyName = regexp.MustCompile(`(?i)token|secret|password|bypass|session|(key|pass|pwd|share|jwt|sig|signature|sid|auth|authorization)($|[-_])`)
+var (
+	// keyName matches the names of the parameters, cookies and headers that carry keys.
+	keyName = regexp.MustCompile(`(?i)token|secret|password|bypass|session|preview|unlock|^(access|code|pin|pw)$|` +
+		`(key|pass|pwd|share|jwt|sig|signature|sid|auth|authorization)($|[-_])`)
+
+	longWord     = regexp.MustCompile(`[[:alnum:]]{12,}`)
+	digitsInside = regexp.MustCompile(`\d\D+\d+\D`) // as in "k7Qx92mB", and not in "products2024"
+)
+
+// CarriesKey reports whether a query's "name=value" is a key, by its name or by a value that was made at random.
+func CarriesKey(parameter string) bool {
+	name, value, _ := strings.Cut(parameter, "=")
+	return keyName.MatchString(name) || digitsInside.MatchString(longWord.FindString(value))
+}
 
 // TakeKeys takes the keys that were typed into the queries of the site's addresses, and leaves those to the client.
 func (s *Site) TakeKeys() {
@@ -46,7 +58,7 @@ func (c *Connection) TakeKeys(typed string) string {
 
 func (c *Connection) takeKeysOf(address weburl.URL, typed string) string {
 	for parameter := range strings.SplitSeq(address.Query(), "&") {
-		if name, value, _ := strings.Cut(parameter, "="); keyName.MatchString(name) {
+		if name, value, _ := strings.Cut(parameter, "="); CarriesKey(parameter) {
 			if needsHiding(c.Secrets, value, address.Origin()) {
 				c.Secrets = withSecret(c.Secrets, "KEY", "", value, address.Origin())
 			} else if !isHidden(c.Secrets, parameter) && len(value) >= fetch.ShortestSecret { // a plain word is known only after its name

@@ -26,7 +26,7 @@ func ParseSource(typed string) (Source, error) {
 		return Source{path: typed}, nil
 	}
 	address, err := weburl.ParseTyped(typed)
-	if address.RequestURI() == "/" {
+	if address.Path() == "/" && !strings.Contains(address.Query(), "robots") { // WordPress also serves the file at /?robots=1
 		address = address.Origin().RobotsTxt()
 	}
 	return Source{Address: address}, audit.BadInput(err)

@@ -18,6 +18,8 @@ func TestABareHostIsAnAddressUnlessItMayBeAFile(t *testing.T) {
 		"example.org":           "https://example.org/robots.txt",
 		"example.com/draft.txt": "https://example.com/draft.txt",
 		"http://robots.new":     "http://robots.new/robots.txt",
+		"example.com/?bypass=x": "https://example.com/robots.txt",
+		"example.com/?robots=1": "https://example.com/?robots=1",
 		"draft.new":             "",
 		"robots.live":           "",
 		"draft.txt.new":         "",

@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 # Property tests try the same cases each time; set another seed to try others.
 export RAPID_SEED ?= 1
 
-GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 FUZZ_TIME ?= 2m
 
 # The tag that is checked out, or else a name made from the commit.

@@ -14,11 +14,11 @@ import (
 func TestReplayAgreesWithJudgingEachURL(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	path := func(letters string) string {
-		text := "/"
+		text := []byte("/")
 		for range random.IntN(4) {
-			text += string(letters[random.IntN(len(letters))])
+			text = append(text, letters[random.IntN(len(letters))])
 		}
-		return text
+		return string(text)
 	}
 	file := func() *matcher.File {
 		var text strings.Builder

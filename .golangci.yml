@@ -18,6 +18,8 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - {path: _test\.go, text: stringsbuilder} # a test's few strings read better joined with +=
 formatters:
   enable:
     - gofmt

@@ -19,17 +19,17 @@ func check(t *testing.T, data string, want plans) {
 			t.Fatal(err)
 		}
 		row, found := m.Find(address)
-		said := []string{strings.TrimPrefix(row.To.String(), string(site))}
+		got := strings.TrimPrefix(row.To.String(), string(site))
 		_, near := m.Near(address)
 		for _, trait := range []struct {
 			has  bool
 			word string
 		}{{row.Removes, "removed"}, {row.Temporary, " temporary"}, {row.Shadowed, " shadowed"}, {near, "near"}} {
 			if trait.has {
-				said = append(said, trait.word)
+				got += trait.word
 			}
 		}
-		if got := strings.Join(said, ""); got != plan || found != (row.Removes || row.To != weburl.URL{}) {
+		if got != plan || found != (row.Removes || row.To != weburl.URL{}) {
 			t.Errorf("%s: %q, want %q, in\n%s", from, got, plan, data)
 		}
 	}

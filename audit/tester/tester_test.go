@@ -81,11 +81,10 @@ func TestExplanationsAgreeWithTheMatcher(t *testing.T) {
 		t.Fatal(err)
 	}
 	for range 2000 {
-		lines := make([]string, random.IntN(14))
-		for i := range lines {
-			lines[i] = pick("User-agent: "+pick(tokens...), pick("Allow: ", "Disallow: ")+pick("", "/", "/a", "/A", "/*b", "/a$", "/ab"))
+		text := ""
+		for range random.IntN(14) {
+			text += pick("User-agent: "+pick(tokens...), pick("Allow: ", "Disallow: ")+pick("", "/", "/a", "/A", "/*b", "/a$", "/ab")) + "\n"
 		}
-		text := strings.Join(lines, "\n")
 		file, target := robotsfile.Given("robots.txt", []byte(text)), pick("/", "/a", "/ab", "/robots.txt")
 		test := tester.Against(file, crawlers, urllist.Of(weburl.NoOrigin.At(target)))
 		var reported []string

@@ -14,11 +14,11 @@ import (
 func TestReplayAgreesWithJudgingEachURL(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	path := func(letters string) string {
-		text := []byte("/")
+		text := "/"
 		for range random.IntN(4) {
-			text = append(text, letters[random.IntN(len(letters))])
+			text += string(letters[random.IntN(len(letters))])
 		}
-		return string(text)
+		return text
 	}
 	file := func() *matcher.File {
 		var text strings.Builder
